@@ -1,0 +1,1 @@
+"""The mathematics of the game. No files and no screen."""

@@ -1,0 +1,73 @@
+"""Keyed randomness: every random number is a pure function of its keys.
+
+A seed therefore means the same losses whatever is pulled, for any horizon, NumPy version or
+number of workers. Nothing here may ever change: stored games depend on it.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from bandit_tui.core.arrays import Bits, Floats, Ints
+
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+class Purpose(IntEnum):
+    """The second key, which keeps the uses of one seed apart."""
+
+    LOSS = 0
+    MEAN = 1
+    SHUFFLE = 2
+    POLICY = 3
+    SAMPLE = 4
+
+
+def absorb(state: Bits, key: int | Ints) -> Bits:
+    """Take one more key into the state, through SplitMix64's finaliser."""
+    if isinstance(key, np.ndarray):
+        x = state + (key + 1).astype(np.uint64) * np.uint64(_GOLDEN)
+    else:
+        x = state + np.uint64((int(key) + 1) * _GOLDEN % 2**64)
+    x ^= x >> np.uint64(30)
+    x *= np.uint64(0xBF58476D1CE4E5B9)
+    x ^= x >> np.uint64(27)
+    x *= np.uint64(0x94D049BB133111EB)
+    x ^= x >> np.uint64(31)
+    return x
+
+
+def bits(*keys: int | Ints) -> Bits:
+    """64 random bits for each combination of the keys, which broadcast."""
+    state = np.zeros(1, np.uint64)
+    for key in keys:
+        state = absorb(state, key)
+    return state
+
+
+def streams(seeds: int | Ints, purpose: Purpose, arms: int) -> Bits:
+    """The state after (seed, purpose, machine), of shape (seeds, arms), ready for a round's key."""
+    return bits(np.reshape(seeds, (-1, 1)), purpose, np.arange(arms))
+
+
+def unit(h: Bits) -> Floats:
+    """Uniform on [0, 1)."""
+    return (h >> np.uint64(11)).view(np.int64) * 2.0**-53
+
+
+def halves(h: Bits) -> tuple[Ints, Ints]:
+    """The upper and the lower 32 bits."""
+    return (h >> np.uint64(32)).view(np.int64), (h & np.uint64(0xFFFFFFFF)).view(np.int64)
+
+
+def open_unit(half: Ints) -> Floats:
+    """Uniform on (0, 1) from 32 bits, so that its logarithm is finite."""
+    return (half + 0.5) * 2.0**-32
+
+
+def normal(h: Bits) -> Floats:
+    """Box–Muller. The rounding hides last-bit differences between maths libraries."""
+    hi, lo = halves(h)
+    z = np.sqrt(-2 * np.log(open_unit(hi))) * np.cos(lo * (2 * np.pi * 2.0**-32))
+    rounded: Floats = np.rint(z * 2.0**20) * 2.0**-20
+    return rounded

@@ -1,0 +1,1 @@
+"""Policies: pure functions from what was observed to an index per machine."""

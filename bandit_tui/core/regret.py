@@ -1,0 +1,50 @@
+"""The two regrets, the luck between them, and who won."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeVar
+
+import numpy as np
+
+from bandit_tui.core.arrays import Floats, Ints
+
+Result: TypeAlias = Literal["won", "tied", "lost"]
+Amount = TypeVar("Amount", float, Floats)
+
+
+@dataclass(frozen=True)
+class Score:
+    total_loss: float
+    regret: float
+    pseudo_regret: float
+
+    @property
+    def luck(self) -> float:
+        """Positive is lucky."""
+        return self.pseudo_regret - self.regret
+
+
+def gaps(means: Floats) -> Floats:
+    """Δ_i = m_i − m*, along the last axis."""
+    above: Floats = means - means.min(axis=-1, keepdims=True)
+    return above
+
+
+def regret(total_loss: Amount, t: int | Ints, best_mean: float | Floats) -> Floats:
+    """Σ ℓ_s(I_s) − t·m*."""
+    return np.asarray(total_loss - t * best_mean, np.float64)
+
+
+def pseudo_regret(counts: Floats, gap: Floats) -> Floats:
+    """Σ Δ_i·n_i along the last axis, in an order that does not depend on the other axes."""
+    return np.asarray(np.multiply(counts, gap, order="C").sum(axis=-1))
+
+
+def compare(first: float | Floats, second: float | Floats) -> Floats:
+    """−1 where `first` is lower, 1 where it is higher, and 0 where only rounding parts them."""
+    return np.where(np.isclose(first, second, rtol=1e-11, atol=1e-12), 0.0, np.sign(first - second))
+
+
+def result_of(your_loss: float, rival_loss: float) -> Result:
+    """The lower total loss wins."""
+    sign = compare(your_loss, rival_loss)
+    return "won" if sign < 0 else "lost" if sign > 0 else "tied"

@@ -1,0 +1,1 @@
+"""Games on disk: the session format, the folder, scenarios and exports."""

@@ -1,0 +1,1 @@
+"""The Textual app: keys and clicks in, painted lines out."""
