@@ -12,6 +12,8 @@ from bandit_tui.core.machines import Bernoulli, Gaussian, Machine, means_of
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.regret import gaps, pseudo_regret
 
+GUARANTEED = ("ucb", "ucb-delta")
+
 
 @dataclass(frozen=True, eq=False)
 class Bound:
@@ -21,7 +23,7 @@ class Bound:
 
 def obstacle(policy: Policy, valid_sigma: float, rounds: int) -> str | None:
     """The condition of this policy's guarantee that fails, if one does."""
-    if policy.name not in ("ucb", "ucb-delta"):
+    if policy.name not in GUARANTEED:
         return "none is stated here for this policy"
     given, failed = policy.parameters, []
     if policy.name == "ucb" and given["alpha"] <= 2:
@@ -53,7 +55,7 @@ def lai_robbins(machines: Sequence[Machine], rounds: int) -> Bound | None:
         if all(isinstance(machine, Bernoulli) for machine in machines):
             divergence = kl(means, means.min())
         elif all(isinstance(machine, Gaussian) for machine in machines):
-            divergence = (gaps(means) / [machine.sigma for machine in machines]) ** 2 / 2
+            divergence = np.square(gaps(means) / np.array([machine.sigma for machine in machines])) / 2
         else:
             return None
         return _bound(math.log(rounds) / divergence, gaps(means))

@@ -36,9 +36,7 @@ def kl_lower_bound(p: Floats, budget: Floats) -> Floats:
     rest = 1 - p
     level = _negative_entropy(p) - budget
     # kl ≥ (p − q)² / 2v, where v bounds q(1 − q) on the way: by p, by ¼, or by 1 − q.
-    reach = np.minimum(
-        np.sqrt(2 * budget * np.minimum(p, 0.25)), budget + np.sqrt(budget * (budget + 2 * rest))
-    )
+    reach = np.minimum(np.sqrt(2 * budget * np.minimum(p, 0.25)), budget + np.sqrt(budget * (budget + 2 * rest)))
     x = np.maximum(level / p, np.log(np.maximum(p - reach, _TINY)))
     for _ in range(_NEWTON_STEPS):
         q = np.exp(x)

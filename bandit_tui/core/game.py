@@ -9,6 +9,7 @@ import numpy as np
 
 from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints, Words
+from bandit_tui.core.bounds import GUARANTEED
 from bandit_tui.core.machines import Machine, means_of
 from bandit_tui.core.observed import Observed, running_tally, tally
 from bandit_tui.core.policies.policy import Policy
@@ -61,13 +62,17 @@ class Game:
     def prefix(self, t: int) -> "Game":
         """The game as it stood after t rounds."""
         pulls = {side: column[:t] for side, column in self.pulls.items()}
-        return replace(
-            self, losses=self.losses[:t], pulls=pulls, ms=self.ms[:t], show=self.show[:t], by=self.by[:t]
-        )
+        return replace(self, losses=self.losses[:t], pulls=pulls, ms=self.ms[:t], show=self.show[:t], by=self.by[:t])
 
     def policy(self, side: Side) -> Policy:
         """Whose index a side's table shows: the rival's own, and UCB's on your pulls."""
         return self.settings.policy("ucb" if side == "you" else self.settings.rival)
+
+    @property
+    def guaranteed_policy(self) -> Policy:
+        """The one whose guarantee is of interest: the rival if it has one, else UCB."""
+        rival = self.policy("rival")
+        return rival if rival.name in GUARANTEED else self.policy("you")
 
     def paid(self, side: Side) -> Floats:
         return paid(self.losses, self.pulls[side])

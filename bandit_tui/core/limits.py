@@ -7,7 +7,9 @@ from bandit_tui.core.errors import BanditError, quoted
 
 MAX_SEED = 2**53 - 1
 MAX_NUMBER = 1e9
+SMALLEST_SCALE = 1e-9  # of the lab, which squares and divides by its numbers
 MAX_RUNS = 1_000_000
+MAX_JOBS = 1_024
 MAX_NAME = 100
 MAX_VALUES = 1_000
 MAX_GITTINS_ROUNDS = 200

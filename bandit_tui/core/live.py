@@ -46,9 +46,7 @@ class LiveGame:
 
     def rival_path(self) -> Iterator[Ints]:
         """The rival's coming pulls, which do not depend on the player's."""
-        return solo_pulls(
-            self._whole.policy("rival"), self.settings, self._whole.losses, self.game.pulls["rival"]
-        )
+        return solo_pulls(self._whole.policy("rival"), self.settings, self._whole.losses, self.game.pulls["rival"])
 
     def advice(self, policy: Policy) -> int:
         """The machine that `policy` would pull in the player's place."""
@@ -67,6 +65,10 @@ class LiveGame:
         self._counts[machine] += 1
         self._sums[machine] += whole.losses[row, machine]
         self.played += 1
+
+    def play_out(self, policy: Policy, show: Show = "open") -> None:
+        while not self.finished:
+            self.pull(self.advice(policy), policy.spec, show)
 
     def _copy(self, past: Game) -> None:
         self.played = past.played

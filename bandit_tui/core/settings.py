@@ -112,14 +112,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         """The means as `--means` takes them."""
         return flip_means(self.means, self.kind) if self.means and self.rewards else self.means
 
-    def command_line(self, *command: str) -> str:
+    def command_line(self, *extra: str) -> str:
         """The shortest command that deals this same game. It never spells out dealt means."""
-        words = ["bandit-tui", *command, "--seed", str(self.seed)]
+        words = ["bandit-tui", "--seed", str(self.seed)]
         if self.machines is None:
             words += self._machine_options() + self._other_options(all_of_them=False)
         else:  # the scenario may set anything, so nothing can be left to its default
             words += ["--scenario", self.scenario or "FILE", *self._other_options(all_of_them=True)]
-        return shlex.join(words)
+        return shlex.join([*words, *extra])
 
     def _machine_options(self) -> list[str]:
         words = [] if self.family == "bernoulli" else ["--family", str(self.family)]

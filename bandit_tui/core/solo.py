@@ -18,9 +18,7 @@ def paid(losses: Floats, pulls: Ints) -> Floats:
     return losses[np.arange(len(pulls)), pulls]
 
 
-def solo_pulls(
-    policy: Policy, settings: Settings, losses: Floats, past: Ints | None = None
-) -> Iterator[Ints]:
+def solo_pulls(policy: Policy, settings: Settings, losses: Floats, past: Ints | None = None) -> Iterator[Ints]:
     """The policy's pulls after `past`, in stretches, exactly as if it were asked round by round.
 
     Asking costs the same for one round as for hundreds. So guess the next pulls, ask what the

@@ -53,6 +53,7 @@ class View:
     played: int
     kind: LossKind
     reward_offset: float | None
+    valid_sigma: float
     show: Show
     rival_title: str
     caveat: str | None  # why UCB's guarantee does not hold
@@ -65,7 +66,6 @@ class View:
 
 def view_of(game: Game, show: Show, first_attempt: Game | None = None) -> View:
     settings, rival = game.settings, game.policy("rival")
-    guaranteed = rival if rival.name in ("ucb", "ucb-delta") else game.policy("you")
     paid, pulls = game.paid("you"), game.pulls["you"]
     truth = Truth(game.means, game.gaps, game.losses[-1] if game.played else None)
     return View(
@@ -75,9 +75,10 @@ def view_of(game: Game, show: Show, first_attempt: Game | None = None) -> View:
         played=game.played,
         kind=settings.rules.kind,
         reward_offset=settings.reward_offset,
+        valid_sigma=settings.valid_sigma,
         show=show,
         rival_title=rival.title,
-        caveat=obstacle(guaranteed, settings.valid_sigma, settings.rounds),
+        caveat=obstacle(game.guaranteed_policy, settings.valid_sigma, settings.rounds),
         recent=tuple(paid[np.flatnonzero(pulls == i)[-_RECENT:]] for i in range(settings.arms)),
         you=_player(game, "you", show),
         rival=None if show == "blind" else _player(game, "rival", show),

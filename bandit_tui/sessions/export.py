@@ -15,8 +15,8 @@ from bandit_tui.sessions.record import Session
 _PER_MACHINE = ("loss", "count", "mean", "index")
 
 
-def game_report(game: Game) -> dict[str, Any]:
-    """Always in losses, with machines counted from 1. The index is for the coming round."""
+def game_report(game: Game, first_machine: int = 1) -> dict[str, Any]:
+    """Always in losses. The index is for the coming round."""
     report: dict[str, Any] = {
         "seed": game.settings.seed,
         "rounds": game.settings.rounds,
@@ -26,7 +26,7 @@ def game_report(game: Game) -> dict[str, Any]:
     for side in SIDES:
         seen, score = game.observed(side), game.score(side)
         report[side] = {
-            "pulls": (game.pulls[side] + 1).tolist(),
+            "pulls": (game.pulls[side] + first_machine).tolist(),
             "losses": game.paid(side).tolist(),
             "counts": seen.counts[0].astype(int).tolist(),
             "empirical_means": finite_or_none(np.where(seen.counts, seen.means, np.nan)[0]),

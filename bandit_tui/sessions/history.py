@@ -11,6 +11,7 @@ import msgspec
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, Show
 from bandit_tui.core.regret import Result
+from bandit_tui.core.text import printable
 from bandit_tui.sessions.files import FileError
 from bandit_tui.sessions.folder import SUFFIX, home, session_files
 from bandit_tui.sessions.reader import read_session
@@ -46,6 +47,10 @@ class Rejected(msgspec.Struct, frozen=True):
     file: str
     reason: str
 
+    @classmethod
+    def of(cls, path: Path | str, reason: str) -> "Rejected":
+        return cls(printable(str(path)), printable(reason))
+
 
 class History(msgspec.Struct, frozen=True):
     sessions: list[Summary]  # newest first
@@ -57,7 +62,7 @@ def summarize(session: Session) -> Summary:
     game, settings = session.game, session.game.settings
     return Summary(
         id=session.id,
-        file=str(session.path),
+        file=printable(str(session.path)),
         player=session.header.player,
         started=session.header.started,
         seed=settings.seed,
@@ -84,12 +89,12 @@ def read_summaries() -> Iterator[Summary | Rejected]:
         try:
             fresh[key] = cached.get(key) or summarize(read_session(path))
         except FileError as error:
-            yield Rejected(str(path), error.reason)
+            yield Rejected.of(path, error.reason)
         else:
             bytes_read += 0 if key in cached else found.st_size
             yield fresh[key]
     if bytes_read > _WORTH_CACHING:
-        with suppress(OSError, UnicodeError):
+        with suppress(OSError):
             (home() / _CACHE).write_bytes(msgspec.json.encode(fresh))
 
 

@@ -45,9 +45,7 @@ def read_session(path: Path, any_losses: bool = False) -> Session:
                 raise
             unreadable = not isinstance(error, msgspec.ValidationError | BanditError | RecursionError)
             if columns is None or line.endswith("\n") or not unreadable:
-                raise FileError(
-                    path, _cause(error, "round" if columns else "session header"), number
-                ) from None
+                raise FileError(path, _cause(error, "round" if columns else "session header"), number) from None
             cut_bytes = len(line.encode(errors="surrogateescape"))
     game = columns.game()
     if not any_losses and (row := _first_impossible_loss(game)) is not None:

@@ -10,6 +10,7 @@ import msgspec
 from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Game, Show, by_autopilot
 from bandit_tui.core.machines import Machine
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import printable
 
 FORMAT = 1
 
@@ -27,6 +28,11 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     retry_of: Retry | None = None
     settings: Settings
     machines: tuple[Machine, ...]
+
+    @property
+    def unrevealed(self) -> Show:
+        """The level that hiding the means goes back to."""
+        return "open" if self.show == "all" else self.show
 
 
 class Round(msgspec.Struct, gc=False):
@@ -48,7 +54,12 @@ class Session:
 
     @property
     def id(self) -> str:
-        return self.path.stem if self.path else "unsaved"
+        return printable(self.path.stem) if self.path else "unsaved"
+
+    @property
+    def command_line(self) -> str:
+        show = () if self.header.show == "open" else ("--show", self.header.show)
+        return self.game.settings.command_line(*show)
 
     @property
     def notice(self) -> str | None:

@@ -66,9 +66,7 @@ def _convert(table: dict[str, Any], text: str, path: Path) -> Scenario:
 
 
 def _unknown_keys(table: dict[str, Any]) -> list[tuple[str, str, tuple[str, ...]]]:
-    found = [
-        ("key", key, Scenario.__struct_fields__) for key in table if key not in Scenario.__struct_fields__
-    ]
+    found = [("key", key, Scenario.__struct_fields__) for key in table if key not in Scenario.__struct_fields__]
     machines = table.get("machines")
     for machine in machines if isinstance(machines, list) else ():
         family = machine.get("family") if isinstance(machine, dict) else None
@@ -87,11 +85,15 @@ def _line_of(key: str, text: str, nth: int = 0) -> int | None:
     return lines[nth] if nth < len(lines) and (len(lines) == 1 or key == "machines") else None
 
 
-def resolve(given: Options, source: str | None, size: limits.Size = limits.GAME) -> tuple[Settings, Scenario]:
+def resolve(
+    given: Options, source: str | None, size: limits.Size = limits.GAME, default_seed: int | None = None
+) -> tuple[Settings, Scenario]:
     """The settings that options make, over the scenario at `source` if there is one."""
+    scenario = Scenario() if source is None else load_scenario(source)
+    if all(options.seed is None and not options.daily for options in (given, scenario)):
+        given = msgspec.structs.replace(given, seed=default_seed)
     if source is None:
-        return make_settings(given, size), Scenario()
-    scenario = load_scenario(source)
+        return make_settings(given, size), scenario
     try:
         return make_settings(given, size, scenario, printable(source)), scenario
     except BanditError as error:

@@ -23,16 +23,14 @@ class Entry:
 # From weakest to strongest, by mean pseudo-regret in the default game.
 CATALOG = {
     "uniform": Entry("Uniform", "pulls at random and never learns", indices.uniform),
-    "ucb-delta": Entry("UCB-δ", "UCB with one fixed confidence level", indices.ucb_delta, ("delta", "sigma")),
     "etc": Entry("ETC", "tries each machine m times, then commits", indices.explore_then_commit, ("m",)),
     "ucb": Entry("UCB", "gives every machine the benefit of the doubt", indices.ucb, ("alpha", "sigma")),
+    "ucb-delta": Entry("UCB-δ", "UCB with one fixed confidence level", indices.ucb_delta, ("delta", "sigma")),
     "moss": Entry("MOSS", "stops doubting a machine after T/N pulls", indices.moss, ("sigma",)),
-    "kl-ucb": Entry("KL-UCB", "UCB with tight bounds for values in [0, 1]", indices.kl_ucb),
-    "epsilon-greedy": Entry(
-        "ε-greedy", "greedy, but now and then at random", indices.epsilon_greedy, ("epsilon",)
-    ),
+    "epsilon-greedy": Entry("ε-greedy", "greedy, but now and then at random", indices.epsilon_greedy, ("epsilon",)),
     "thompson": Entry("Thompson", "bets on a random draw from its beliefs", indices.thompson, ("sigma",)),
-    "greedy": Entry("Greedy", "always takes the best average so far", indices.greedy),
+    "kl-ucb": Entry("KL-UCB", "UCB with tight bounds for values in [0, 1]", indices.kl_ucb),
+    "greedy": Entry("Greedy", "takes the best average; risks a disaster", indices.greedy),
     "gittins": Entry("Gittins", "plans ahead to the last round; near-optimal", indices.gittins),
 }
 

@@ -22,9 +22,7 @@ def own_policy(function: IndexFunction, spec: str, title: str) -> Policy:
 
 def describe_failure(error: BaseException, filename: str) -> str:
     """An exception in a few words, with the last line of `filename` that it passed through."""
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename
-    ]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
     return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
 
 
@@ -46,9 +44,7 @@ class _Guarded:
         if index.dtype.kind not in "biuf":
             raise BanditError(f"{where}: it returned {type(returned).__name__}, not an array of numbers")
         if index.shape != seen.counts.shape:
-            raise BanditError(
-                f"{where}: it returned shape {index.shape}, not (runs, machines) = {seen.counts.shape}"
-            )
+            raise BanditError(f"{where}: it returned shape {index.shape}, not (runs, machines) = {seen.counts.shape}")
         if np.isnan(index).any():
             machine = np.isnan(index).any(axis=0).argmax() + 1
             raise BanditError(f"{where}: it returned NaN for machine {machine}")

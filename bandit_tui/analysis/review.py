@@ -1,0 +1,105 @@
+"""A game in perspective: its moves, its standing among UCB's games, and the other rivals' results."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bandit_tui.analysis.block import Block, split_seeds
+from bandit_tui.analysis.moves import GRADES, Moves, judge_moves
+from bandit_tui.analysis.progress import Progress, part, silent
+from bandit_tui.analysis.workers import play_here
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import SIDES, Game
+from bandit_tui.core.policies.catalog import CATALOG, unsuited
+from bandit_tui.core.regret import compare
+from bandit_tui.core.solo import paid, solo_pulls
+
+_MOST_GAMES, _FEWEST_GAMES = 10_000, 100
+_WORK = 1.5e8  # rounds × games × (machines + 10): about a second
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """UCB's pseudo-regret in many games on the same machines, after as many rounds as were played."""
+
+    pseudo_regrets: Floats
+    beaten_share: float  # ties count half
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """The slow parts are missing until they are ready."""
+
+    game: Game
+    moves: Moves | None = None
+    standing: Standing | None = None
+    rivals: dict[str, float] = field(default_factory=dict)  # total loss on this very ℓ_t
+
+
+def review_steps(game: Game, progress: Progress = silent) -> Iterator[Review]:
+    """The review, each time with one more part. The last is complete."""
+    if not game.played:
+        raise BanditError("this game has no rounds to review")
+    yield (review := Review(game, judge_moves(game, part(progress, 0, 0.2))))
+    yield (review := replace(review, standing=_standing(game, part(progress, 0.2, 0.7))))
+    names = [name for name in CATALOG if not unsuited(name, game.settings.rules)]
+    for k, name in enumerate(names):
+        step = part(part(progress, 0.7, 1), k / len(names), (k + 1) / len(names))
+        yield (review := replace(review, rivals=review.rivals | {name: _total_loss(game, name, step)}))
+
+
+def _standing(game: Game, progress: Progress) -> Standing:
+    settings = game.settings
+    games = int(np.clip(round(_WORK / (game.played * (settings.arms + 10)), -2), _FEWEST_GAMES, _MOST_GAMES))
+    if settings.machines is None:
+        fixed = msgspec.structs.replace(settings, shuffle=False, means=tuple(game.means.tolist()))
+    else:
+        fixed = msgspec.structs.replace(settings, shuffle=False, machines=game.machines)
+    seeds = split_seeds(range(settings.seed + 1, settings.seed + 1 + games), settings.arms)
+    blocks = [Block(fixed, game.policy("you"), some) for some in seeds]
+    found = np.concatenate([played.pseudo_regret for played in play_here(blocks, progress, game.played)])
+    return Standing(found, float(np.mean(compare(found, game.score("you").pseudo_regret) + 1) / 2))
+
+
+def _total_loss(game: Game, name: str, progress: Progress) -> float:
+    pulls, done = np.zeros(game.played, np.int64), 0
+    for stretch in solo_pulls(game.settings.policy(name), game.settings, game.losses):
+        pulls[done : done + len(stretch)] = stretch
+        done += len(stretch)
+        progress(done / game.played)
+    return float(paid(game.losses, pulls).cumsum()[-1])  # summed in the order of play, as a game does
+
+
+def review_report(review: Review) -> dict[str, Any]:
+    """A complete review for JSON, with machines counted from 1."""
+    game, moves, standing = review.game, review.moves, review.standing
+    assert moves is not None and standing is not None
+    engine, nothing = moves.engine, [None] * game.played
+    columns = {
+        "t": range(1, game.played + 1),
+        "pull": (game.pulls["you"] + 1).tolist(),
+        "explored": moves.explored.tolist(),
+        "ucb_pull": (moves.ucb_pull + 1).tolist(),
+        "p_best": nothing if moves.p_best is None else moves.p_best.tolist(),
+        "cost": moves.cost.tolist(),
+        "engine_pull": (engine.pull + 1).tolist() if engine else nothing,
+        "engine_gap": engine.gap.tolist() if engine else nothing,
+        "grade": [GRADES[grade] for grade in engine.grade] if engine else nothing,
+        "by": game.by,
+        "show": game.show,
+    }
+    scores = {side: game.score(side) for side in SIDES}
+    return {
+        "seed": game.settings.seed,
+        "rounds": game.settings.rounds,
+        "played": game.played,
+        **{side: asdict(score) | {"luck": score.luck} for side, score in scores.items()},
+        "beats_ucb_share": standing.beaten_share,
+        "ucb_games": len(standing.pseudo_regrets),
+        "rivals": [{"policy": name, "total_loss": total} for name, total in review.rivals.items()],
+        "moves": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)],
+    }
