@@ -1,0 +1,79 @@
+"""Results go to stdout, and everything else to stderr."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+import click
+import msgspec
+from rich.console import Console
+from rich.text import Text
+
+from bandit_tui.analysis.progress import Progress, silent
+from bandit_tui.core.text import printable
+from bandit_tui.render.lines import Line, plain
+from bandit_tui.render.scrubber import progress_bar
+
+# The terminal's own colours, which suit its background.
+_STYLES = {
+    "you": "cyan",
+    "rival": "magenta",
+    "good": "green",
+    "bad": "red",
+    "warn": "yellow",
+    "gold": "yellow",
+    "frame": "dim",
+}
+_PATIENCE = 0.3  # seconds before a progress bar appears
+
+
+def say(message: str) -> None:
+    with suppress(OSError):  # the terminal may have gone
+        click.echo(printable(message), err=True)
+
+
+def report_width() -> int:
+    return min(max(shutil.get_terminal_size().columns, 60), 110) if sys.stdout.isatty() else 80
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    console = Console(soft_wrap=True, highlight=False)
+    for line in lines:
+        text = Text.assemble(*((printable(span.text), _style(span.ink)) for span in line))
+        text.rstrip()
+        if console.is_terminal:
+            console.print(text)
+        else:
+            print(text.plain)
+
+
+def _style(ink: str) -> str:
+    return " ".join(_STYLES.get(name, name) for name in ink.split())
+
+
+def print_json(report: object) -> None:
+    print(msgspec.json.encode(report).decode())
+
+
+@contextmanager
+def progress_on_stderr(label: str) -> Iterator[Progress]:
+    """A bar for work that lasts, if someone is watching."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    due, drawn = time.monotonic() + _PATIENCE, 0
+
+    def draw(share: float) -> None:
+        nonlocal due, drawn
+        if time.monotonic() > due:
+            bar = f"{label} {plain(progress_bar(share, 30))}"
+            due, drawn = time.monotonic() + 0.1, len(bar)
+            click.echo(f"\r{bar}", err=True, nl=False)
+
+    try:
+        yield draw
+    finally:
+        if drawn:
+            click.echo(f"\r{' ' * drawn}\r", err=True, nl=False)

@@ -1,0 +1,114 @@
+"""`play` and `resume`."""
+
+import shlex
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bandit_tui.cli.options import at_most_one, game_options, json_option, player_name, read_game, session_argument
+from bandit_tui.cli.output import print_json, print_lines, report_width, say
+from bandit_tui.cli.policy_file import load_policy
+from bandit_tui.cli.screen import open_app, require_terminal
+from bandit_tui.core.bounds import obstacle
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Show
+from bandit_tui.core.live import LiveGame
+from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.typed import parse_whole
+from bandit_tui.render.outcome import summary
+from bandit_tui.sessions.export import game_report
+from bandit_tui.sessions.files import FileError, refuse_existing
+from bandit_tui.sessions.folder import find_session
+from bandit_tui.sessions.history import latest_unfinished
+from bandit_tui.sessions.record import Session, new_header
+from bandit_tui.sessions.recorder import Recorder
+from bandit_tui.ui.seat import Player, Seat
+
+_autopilot_option = click.option(
+    "--autopilot", metavar="POLICY", help="What u and p play for you: a policy, or FILE.py:NAME.  [default: ucb]"
+)
+
+
+@click.command()
+@game_options
+@click.option("--show", type=click.Choice(SHOW_LEVELS), help="How much you see during play.  [default: open]")
+@click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
+@_autopilot_option
+@click.option("--save", type=click.Path(path_type=Path, readable=False), metavar="FILE", help="Save to this new file.")
+@click.option("--no-save", is_flag=True, help="Do not save the game.")
+@click.option("--pulls", metavar="I,I,…", help="Pull these machines, with no terminal. Saves only with --save.")
+@json_option
+def play(
+    show: Show | None,
+    name: str | None,
+    autopilot: str | None,
+    save: Path | None,
+    no_save: bool,
+    pulls: str | None,
+    as_json: bool,
+    **game: Any,
+) -> int:
+    """Play a game. This is the default command."""
+    at_most_one(save=save, no_save=no_save)
+    at_most_one(pulls=pulls, autopilot=autopilot)
+    if as_json and pulls is None and autopilot is None:
+        raise BanditError("--json needs a game to report: give --pulls, or --autopilot to play every round")
+    settings, scenario = read_game(game)
+    pilot = load_policy("ucb" if autopilot is None else autopilot, settings)
+    player, show = Player(player_name(name), saves=not no_save), show or scenario.show or "open"
+    if save:
+        refuse_existing(save)
+    if pulls is not None or as_json:
+        _scripted(LiveGame(settings), pilot if pulls is None else pulls, player.name, show, save, as_json)
+        return 0
+    require_terminal("bandit-tui play --pulls 1,2,3")
+    seat = Seat.new(settings, show, player, save)
+    seat.autopilot, seat.notice = pilot, ". ".join(filter(None, (scenario.title, scenario.description)))[:300]
+    return open_app(lambda app: app.play(seat), player)
+
+
+def _scripted(live: LiveGame, script: str | Policy, name: str, show: Show, save: Path | None, as_json: bool) -> None:
+    header = new_header(live.game, name, show)
+    if isinstance(script, str):
+        for text in script.split(",") if script.strip() else ():
+            live.pull(parse_whole("each of the pulls", text) - 1, SCRIPT, show)
+    try:
+        if isinstance(script, Policy):
+            live.play_out(script, show)
+    finally:  # what a failing policy has played is kept
+        if save and live.played:
+            _save(Session(header, live.game), save)
+    if reason := obstacle(live.game.guaranteed_policy, live.settings.valid_sigma, live.settings.rounds):
+        say(f"Note: UCB's guarantee does not hold: {reason}.")
+    if as_json:
+        print_json(game_report(live.game))
+    else:
+        print_lines(summary(live.game, report_width(), Session(header, live.game).command_line))
+
+
+def _save(session: Session, path: Path) -> None:
+    with closing(Recorder(session.header, path)) as recorder:
+        recorder.save(session.game)
+    if recorder.trouble:
+        with suppress(OSError):
+            path.unlink() if recorder.saved else None
+        raise FileError(path, f"cannot be written: {recorder.trouble}")
+    say(f"Saved to {path}")
+    say(f"  bandit-tui replay {shlex.quote(str(path))}")
+
+
+@click.command()
+@session_argument
+@_autopilot_option
+def resume(session: str | None, autopilot: str | None) -> int:
+    """Go on with an unfinished game.
+
+    SESSION is a path or an id from `sessions`; without it, the latest unfinished game.
+    """
+    with closing(Seat.resume(latest_unfinished() if session is None else find_session(session))) as seat:
+        if autopilot is not None:
+            seat.autopilot = load_policy(autopilot, seat.live.settings)
+        require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
+        return open_app(lambda app: app.play(seat), Player(seat.header.player))

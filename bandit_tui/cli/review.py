@@ -1,0 +1,90 @@
+"""`replay`, `review` and `sessions`: looking back at stored games."""
+
+import sys
+
+import click
+
+from bandit_tui.analysis.review import review_report, review_steps
+from bandit_tui.cli.options import json_option, session_argument
+from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
+from bandit_tui.cli.screen import has_terminal, open_app, require_terminal
+from bandit_tui.core.errors import BanditError
+from bandit_tui.render.history import history_text
+from bandit_tui.render.review.pages import review_text
+from bandit_tui.sessions.export import game_report
+from bandit_tui.sessions.folder import find_session
+from bandit_tui.sessions.history import make_history, read_summaries
+from bandit_tui.sessions.reader import read_session
+from bandit_tui.sessions.record import Session
+
+_reveal_option = click.option("--reveal", is_flag=True, help="Reveal an unfinished blind game without asking.")
+
+
+def open_session(name: str | None, any_losses: bool = False) -> Session:
+    session = read_session(find_session(name), any_losses)
+    if session.notice:
+        say(f"Note: {session.path}: {session.notice}")
+    return session
+
+
+def _ask_to_reveal(session: Session, reveal: bool) -> None:
+    if not session.secret or reveal:
+        return
+    asked = sys.stdin.isatty() and sys.stderr.isatty()
+    if not (asked and click.confirm("This blind game is not finished. Reveal it?", err=True)):
+        raise BanditError("this blind game is not finished, so it stays hidden; resume it, or add --reveal")
+
+
+@click.command()
+@session_argument
+@json_option
+@_reveal_option
+def replay(session: str | None, as_json: bool, reveal: bool) -> int:
+    """Step through a stored game.
+
+    SESSION is a path or an id from `sessions`; without it, the latest game.
+    """
+    stored = open_session(session)
+    if as_json:
+        _ask_to_reveal(stored, reveal)
+        print_json(game_report(stored.game))
+        return 0
+    require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
+    return open_app(lambda app: app.replay(stored, revealed=reveal))
+
+
+@click.command()
+@session_argument
+@json_option
+@_reveal_option
+def review(session: str | None, as_json: bool, reveal: bool) -> int:
+    """Split a game into luck and skill, and judge every move.
+
+    SESSION is a path or an id from `sessions`; without it, the latest game.
+    """
+    stored = open_session(session)
+    if not stored.game.played:
+        raise BanditError(f"{stored.path} has no rounds to review")
+    _ask_to_reveal(stored, reveal)
+    if not as_json and has_terminal():
+        return open_app(lambda app: app.review(stored, revealed=True))
+    with progress_on_stderr("Reviewing") as progress:
+        *_, complete = review_steps(stored.game, progress)
+    if as_json:
+        print_json(review_report(complete))
+    else:
+        print_lines(review_text(complete, report_width()))
+    return 0
+
+
+@click.command()
+@json_option
+def sessions(as_json: bool) -> None:
+    """List your past games, newest first."""
+    history = make_history(read_summaries())
+    if as_json:
+        print_json(history)
+        return
+    print_lines(history_text(history, report_width()))
+    for entry in history.rejected:
+        say(f"Damaged: {entry.file}: {entry.reason}")

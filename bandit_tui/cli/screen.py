@@ -1,0 +1,27 @@
+"""Opens the app from a command."""
+
+from collections.abc import Callable
+
+from bandit_tui.cli.options import player_name
+from bandit_tui.cli.output import say
+from bandit_tui.core.errors import BanditError
+from bandit_tui.ui import terminal
+from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.seat import Player
+
+
+def has_terminal() -> bool:
+    return terminal.unusable() is None
+
+
+def require_terminal(instead: str) -> None:
+    if reason := terminal.unusable():
+        raise BanditError(f"{reason}, so the screen cannot open. Without one, use: {instead}")
+
+
+def open_app(opening: Callable[[BanditApp], None], player: Player | None = None) -> int:
+    app = BanditApp(player or Player(player_name()), opening)
+    code = terminal.run(app)
+    for line in app.farewells:
+        say(line)
+    return code

@@ -1,0 +1,48 @@
+"""`simulate`."""
+
+import sys
+from typing import Any
+
+import click
+
+from bandit_tui.analysis.simulation import DEFAULT_RUNS, run_simulation
+from bandit_tui.cli.options import at_most_one, csv_option, game_options, json_option, read_game
+from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width
+from bandit_tui.cli.policy_file import load_policy
+from bandit_tui.core import limits
+from bandit_tui.render.simulation import simulation_rows, simulation_text
+from bandit_tui.sessions.export import write_csv
+
+
+@click.command()
+@game_options
+@click.option(
+    "--policy",
+    "specs",
+    multiple=True,
+    metavar="POLICY",
+    help="A policy or FILE.py:NAME; repeat it.  [default: the rival]",
+)
+@click.option("--runs", type=int, default=DEFAULT_RUNS, show_default=True, metavar="R", help="How many games.")
+@click.option("--jobs", type=int, metavar="J", help="The most processes to use.  [default: one per core]")
+@click.option("--log", is_flag=True, help="Draw t on a logarithmic axis.")
+@json_option
+@csv_option
+def simulate(
+    specs: tuple[str, ...], runs: int, jobs: int | None, log: bool, as_json: bool, as_csv: bool, **game: Any
+) -> None:
+    """Run policies on many games, and set the results beside theory.
+
+    Run r is the game with seed S + r, where S is --seed, or 0.
+    """
+    at_most_one(json=as_json, csv=as_csv)
+    settings, _ = read_game(game, limits.SIMULATION, default_seed=0)
+    policies = [load_policy(spec, settings) for spec in specs or (settings.rival,)]
+    with progress_on_stderr("Simulating") as progress:
+        result = run_simulation(settings, policies, runs, jobs, progress)
+    if as_json:
+        print_json(result)
+    elif as_csv:
+        write_csv(simulation_rows(result), sys.stdout)
+    else:
+        print_lines(simulation_text(result, settings, policies, log, report_width()))

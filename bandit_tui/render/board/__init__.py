@@ -1,0 +1,1 @@
+"""The live panels that play and replay share, drawn from a view."""

@@ -1,0 +1,22 @@
+"""The lab's three tables, for print."""
+
+from bandit_tui.analysis.lab import Lab, Tails
+from bandit_tui.render.lab.confidence import miss_table
+from bandit_tui.render.lab.subgaussian import proxy_table
+from bandit_tui.render.lab.tails import tails_table
+from bandit_tui.render.lines import Line, bold, line
+from bandit_tui.render.numbers import short
+
+
+def lab_text(lab: Lab, tails: Tails, width: int) -> list[Line]:
+    return [
+        line(bold(f"A {lab.family} machine with mean {short(tails.mean)}"), f": m̂ of n = {lab.n:,}, seed {lab.seed}"),
+        line(f"Its measured variance is {short(tails.variance_of_mean)}; Var/n is {short(tails.variance / lab.n)}."),
+        [],
+        *tails_table(lab, tails, width),
+        [],
+        *proxy_table(lab, width),
+        [],
+        line(bold("m̂ ± σ√(2 ln(1/δ)/n)"), f" = m̂ ± {short(lab.width)}"),
+        *miss_table(lab, tails),
+    ]

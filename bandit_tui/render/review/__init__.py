@@ -1,0 +1,1 @@
+"""The review: its summary, its timeline and its comments on each move."""

@@ -1,0 +1,1 @@
+"""One module for each screen. Only the app routes between them."""

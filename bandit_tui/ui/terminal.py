@@ -1,0 +1,48 @@
+"""Running the app in a real terminal, and leaving that terminal as it was."""
+
+import asyncio
+import codecs
+import os
+import signal
+import sys
+
+from bandit_tui.ui.app import BanditApp
+
+_WATCH = 0.5  # seconds between two looks at whether the terminal is still there
+
+
+def unusable() -> str | None:
+    """Why the app cannot run here, if it cannot."""
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        return "there is no terminal"
+    if os.environ.get("TERM") in ("dumb", "unknown"):
+        return f"this terminal cannot draw (TERM={os.environ['TERM']})"
+    if codecs.lookup(sys.stderr.encoding).name != "utf-8":
+        return f"this terminal's encoding is {sys.stderr.encoding}, not UTF-8"
+    return None
+
+
+def run(app: BanditApp) -> int:
+    """Returns the exit code."""
+    sys.setswitchinterval(0.0005)  # so that a key waits little for a thread that is computing
+    try:
+        asyncio.run(_run(app))
+    finally:
+        app.leave_seat()
+    return app.return_code or 0
+
+
+async def _run(app: BanditApp) -> None:
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, app.exit, None, 128 + number)
+    watcher = asyncio.create_task(_leave_with_the_terminal(app))
+    await app.run_async()
+    watcher.cancel()
+
+
+async def _leave_with_the_terminal(app: BanditApp) -> None:
+    """A terminal can close without a SIGHUP, and Textual would then spin for ever."""
+    while os.isatty(0):
+        await asyncio.sleep(_WATCH)
+    app.exit(return_code=1)
