@@ -115,7 +115,7 @@ def _table(entries: list[_Entry]) -> Table:
         player = entry.player
         rank = 1 + int(np.sum(compare(totals, player.total_loss) < 0))
         twice = any(handed_in[identity] > 1 for identity in entry.identities)
-        marks = player.marks + ("duplicate",) * twice
+        marks = (*player.marks, "duplicate") if twice else player.marks
         players.append(
             msgspec.structs.replace(player, rank=rank if player.played == settings.rounds else None, marks=marks)
         )

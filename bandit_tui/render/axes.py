@@ -63,7 +63,7 @@ class Upward:
         low, high = widened(low, high)
         best: Upward | None = None
         for step in nice_steps(max((high - low) / rows, least_step))[:7]:
-            for rows_per_step in range(1 if rows < 5 else 2, 7):
+            for rows_per_step in range(1 if rows < 5 or least_step else 2, 7):
                 per_row = step / rows_per_step
                 bottom = math.floor(low / per_row + 0.4) * per_row  # a row reaches a little past its middle
                 fits = bottom + per_row * (rows - 0.6) >= high

@@ -40,13 +40,13 @@ def _terms(game: Game, bound: bounds.Bound, notation: Notation) -> list[Line]:
     played = game.policy(side).name == game.guaranteed_policy.name
     counts, title = game.observed(side).counts[0], game.policy(side).title
     header = [dim(name) for name in ("machine", "Δ", "pulls at most", "× Δ")]
-    rows: list[list[Text]] = [[*header, Span(f"{title} in this game", "rival") if played else ""]]
+    rows: list[list[Text]] = [[*header, Span(f"{title} in this game", "rival")]]
     for i, (gap, most) in enumerate(zip(game.gaps.tolist(), bound.pulls.tolist(), strict=True)):
         limit: list[Text] = [fixed(most, 0), notation.regret(gap * most)] if gap else [Span("best", "gold"), ""]
-        rows.append([str(i + 1), notation.gap(gap), *limit, f"{counts[i]:,.0f} pulls" * played])
-    measured = f"pseudo-regret {notation.regret(game.score(side).pseudo_regret)}" * played
+        rows.append([str(i + 1), notation.gap(gap), *limit, f"{counts[i]:,.0f} pulls"])
+    measured = f"pseudo-regret {notation.regret(game.score(side).pseudo_regret)}"
     rows.append(["", "", bold("R ≤"), bold(notation.regret(bound.regret)), Span(measured, "rival")])
-    return table(rows, ">>>>>")
+    return table(rows if played else [row[:-1] for row in rows], ">>>>>")
 
 
 def _remarks(game: Game, bound: bounds.Bound, notation: Notation) -> list[Text]:

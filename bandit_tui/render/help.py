@@ -38,7 +38,7 @@ def _symbols(notation: Notation) -> list[tuple[str, str]]:
         ("t, T, N", "The round, the number of rounds, and the number of machines."),
         ("$ ·", f"Your latest pulls of a machine: $ is {win}, and · is {miss}."),
         ("▁▄▇", f"The same, on machines whose {w.noun} can be any number: the taller, the larger."),
-        ("7 7 7", "Your last pull there was a win or, on such machines, beat your average."),
+        ("7 7 7", "The last round's pull there was a win or, on such machines, beat your average."),
         (f"{w.count}(t)", "How often a player has pulled the machine in t rounds."),
         (f"{w.mean}(t)  ●", f"The empirical mean: the average {w.noun} that the player got from it."),
         (

@@ -43,7 +43,7 @@ def _result(s: Summary) -> Line:
 
 def _state(s: Summary) -> Line:
     state = dim("finished") if s.result else Span(f"{s.played:,}/{s.rounds:,}", "warn")
-    marks = [mark for mark in (s.show * (s.show != "open"), *s.marks) if mark not in ("", "unfinished")]
+    marks = [mark for mark in (s.show, *s.marks) if mark not in ("open", "unfinished")]
     return joined([state, *map(dim, marks)], " ")
 
 

@@ -13,6 +13,7 @@ from bandit_tui.render.lines import (
     button,
     dim,
     fit,
+    indent,
     joined,
     line,
     table,
@@ -26,10 +27,10 @@ from bandit_tui.render.verdicts import headline, luck_or_skill
 
 _BANNERS = {"won": ("YOU WIN", "gold"), "lost": ("YOU LOSE", "rival"), "tied": ("A TIE", "")}
 _OFFERS = (
-    ("e", "Review", "review", "luck or skill, move by move"),
+    ("e", "Review", "review", "luck or skill? each move"),
     ("r", "Replay", "replay", "step through, take over"),
     ("a", "Again", "again", "the same game once more"),
-    ("n", "New game", "app.new_game", "pick machines and a rival"),
+    ("n", "New game", "app.new_game", "other machines or rival"),
     ("w", "Watch", "watch", "UCB in 10,000 rounds"),
     ("g", "Guarantee", "guarantee", "what UCB promises here"),
 )
@@ -54,12 +55,11 @@ def end_page(game: Game, view: View, size: tuple[int, int], command: str, notes:
     foot = [[], *notes, *wrap(line(dim("Same game: "), command), width), *_offers(width)]
     sums = ledger(game, width)
     spare, used = height - len(head) - len(foot) - 1 - len(sums), max(map(width_of, sums)) + 2
+    middle = indent(sums, (width - used + 2) // 2)
     if spare >= 9:
-        middle = [*([Span(" " * ((width - used + 2) // 2)), *row] for row in sums), []]
-        middle += regret_panel(view, width, spare - 1, framed=True)
-    else:
-        room = (width - used, min(len(sums) + max(spare, 0), 16))
-        middle = beside(sums, used, regret_panel(view, *room, framed=False) if room[0] >= 46 else [])
+        middle += [[], *regret_panel(view, width, spare - 1, framed=True)]
+    elif width - used >= 46:
+        middle = beside(sums, used, regret_panel(view, width - used, min(len(sums) + max(spare, 0), 16), framed=False))
     return [*head, [], *middle, *foot]
 
 
@@ -71,7 +71,7 @@ def _offers(width: int) -> list[Line]:
         return wrap(joined([cell[0] for cell in cells], "  "), width)
     per_row = 3 if width >= 116 else 2
     rows = [[part for cell in cells[k : k + per_row] for part in cell] for k in range(0, len(cells), per_row)]
-    return table(rows, "<" * 6, gap=1 + (width >= 84))
+    return table(rows, "<" * 6)
 
 
 def ledger(game: Game, width: int) -> list[Line]:

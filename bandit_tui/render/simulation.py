@@ -31,8 +31,8 @@ def simulation_text(
         for p, look in zip(result.policies, looks, strict=False)
     ]
     names = [one.key(p.policy) for one, p in zip(series, result.policies, strict=True)]
-    machines = f"{settings.arms:,} {settings.family or 'listed'} machines" + " with dealt means" * (
-        result.means is None
+    machines = f"{settings.arms:,} {settings.family or 'listed'} machines" + (
+        "" if result.means else " with dealt means"
     )
     seeds = f"seeds {result.seed} to {result.seed + result.runs - 1}"
     across = Across(int(log), result.rounds, least_step=1, logarithmic=log)
@@ -41,7 +41,7 @@ def simulation_text(
         [],
         *_scores(result, names, notation),
         [],
-        line(bold("Mean pseudo-regret"), dim(" against t" + ", on a logarithmic axis" * log)),
+        line(bold("Mean pseudo-regret"), dim(" against t, on a logarithmic axis" if log else " against t")),
         *chart(series, across, (width, 14)),
         [],
         *_pulls(result, names, notation),
@@ -98,9 +98,11 @@ def _theory(
     assert settings.listed is not None
     notation, worst = Notation.of(settings), bounds.worst_regret(settings.listed, result.rounds)
     rows: list[list[Text]] = [[dim(name) for name in ("", "pseudo-regret", "regret", "difference ± s.e.", "guarantee")]]
-    remarks = [
-        "The two regrets have the same expectation, so they should differ by less than about two standard errors."
-    ]
+    errors = [abs(p.pseudo_regret - p.regret) / p.luck_standard_error for p in result.policies if p.luck_standard_error]
+    apart = (
+        f" Here they differ by at most {max(errors):.1f} standard errors; chance seldom gives over 3." if errors else ""
+    )
+    remarks = [f"The two regrets have the same expectation.{apart}"]
     for name, p, policy in zip(names, result.policies, policies, strict=True):
         difference = _with_error(p.pseudo_regret - p.regret, p.luck_standard_error, notation)
         bound = "none" if p.bound is None else f"≤ {notation.regret(p.bound)}"

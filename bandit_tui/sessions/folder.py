@@ -23,7 +23,7 @@ def home() -> Path:
 def fresh_path(header: Header, copy: int = 1) -> Path:
     """Named by time, player and seed, so that a class's files can share a folder."""
     player = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", header.player).lower()))[:24]
-    parts = [f"{header.started:%Y%m%d-%H%M%S}", player, str(header.settings.seed), str(copy) * (copy > 1)]
+    parts = [f"{header.started:%Y%m%d-%H%M%S}", player, str(header.settings.seed), str(copy) if copy > 1 else ""]
     return home() / ("-".join(filter(None, parts)) + SUFFIX)
 
 

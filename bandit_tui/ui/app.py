@@ -159,7 +159,8 @@ class BanditApp(App[None]):
     # Questions
 
     def tell(self, message: str, at_exit: bool = False) -> None:
-        self.farewells += [message] * (at_exit and message not in self.farewells)
+        if at_exit and message not in self.farewells:
+            self.farewells.append(message)
         if not isinstance(self.screen, Dialog):
             self.push_screen(Dialog(message))
 
@@ -190,12 +191,8 @@ class BanditApp(App[None]):
 
     # The stack of screens. At its bottom lies Textual's own blank one.
 
-    @property
-    def can_go_back(self) -> bool:
-        return len(self.screen_stack) > 2
-
     async def action_back(self) -> None:
-        if self.can_go_back:
+        if len(self.screen_stack) > 2:
             self.pop_screen()
 
     def _open(self, page: Page) -> None:

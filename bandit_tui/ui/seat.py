@@ -76,7 +76,8 @@ class Seat:
         if recorder and self.path:
             name = shlex.quote(short_name(self.path))
             lines += [f"Saved to {self.path}", f"  bandit-tui replay {name}"]
-            lines += [f"  bandit-tui resume {name}"] * (recorder.saved < self.live.settings.rounds)
+            if recorder.saved < self.live.settings.rounds:
+                lines.append(f"  bandit-tui resume {name}")
         return lines
 
     def set_show(self, show: Show) -> None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from bandit_tui.core.view import PlayerView, View
+from bandit_tui.render.board.explain import short_title
 from bandit_tui.render.board.reels import SPIN_FRAMES, faces, is_win, small_reel, tall_reel
 from bandit_tui.render.histogram import EIGHTHS, runs
 from bandit_tui.render.lines import Line, Span, bold, clickable, dim, first_fit, fit, joined, line, window
@@ -48,11 +49,12 @@ def cabinets(view: View, hand: Hand, width: int, tall: bool) -> list[Line]:
     sizes = (TALL, REGULAR) if tall else (REGULAR,)
     inner = next((size for size in sizes if view.arms * _PITCH[size] <= width), NARROW)
     paged = not all_in_sight(view, width)
+    room = width - 4 if paged else width
     focus = (view.you.last_pull or 0) if hand.selected is None else hand.selected
-    shown = window(view.arms, (width - 4 * paged) // _PITCH[inner], focus)
-    pitch = min((width - 4 * paged) // len(shown), _PITCH[inner] + 6)
+    shown = window(view.arms, room // _PITCH[inner], focus)
+    pitch = min(room // len(shown), _PITCH[inner] + 6)
     columns = [_cabinet(_face(view, hand, i, inner), pitch) for i in shown]
-    lines = [fit(line(*row), width - 4 * paged, "^") for row in zip(*columns, strict=True)]
+    lines = [fit(line(*row), room, "^") for row in zip(*columns, strict=True)]
     if not paged:
         return lines
     back = _pager("‹ ", shown.start - 1, view, hand)
@@ -71,7 +73,9 @@ def _pager(arrow: str, machine: int, view: View, hand: Hand) -> Span:
 
 
 def _face(view: View, hand: Hand, machine: int, inner: int) -> _Face:
-    notation, pulled = Notation.of(view), view.you.last_pull == machine
+    notation, players = Notation.of(view), [player for player in (view.you, view.rival) if player]
+    won = any(player.last_pull == machine and is_win(view, player.last_loss) for player in players)
+    pulled = view.you.last_pull == machine
     rows, footer = _results(view, machine, inner), Span("")
     if inner != NARROW or not rows[-1]:
         rows[len(rows) - (inner == NARROW) :] = [fit(_recent(view, machine, max(inner - 2, 5)), max(inner - 2, 5))]
@@ -83,11 +87,11 @@ def _face(view: View, hand: Hand, machine: int, inner: int) -> _Face:
     return _Face(
         machine=machine,
         inner=inner,
-        reels=faces(view, machine),
+        reels=faces(machine, int(sum(player.seen.counts[0, machine] for player in players)), won),
         frame=hand.frame if pulled else SPIN_FRAMES,
         selected=hand.selected == machine,
         pullable=hand.selected is not None,
-        won=pulled and is_win(view, view.you.last_loss),
+        won=pulled and won,
         rows=tuple(map(tuple, rows)),
         footer=footer,
     )
@@ -97,7 +101,7 @@ def _results(view: View, machine: int, inner: int) -> list[Line]:
     """Who pulled this machine in the last round, and what it cost them."""
     players: list[tuple[PlayerView | None, Span]] = [
         (view.you, bold("You", "you")),
-        (view.rival, bold(view.rival_title, "rival")),
+        (view.rival, bold(view.rival_title if inner == TALL else short_title(view), "rival")),
     ]
     here = [(name, player.last_loss) for player, name in players if player and player.last_pull == machine]
     if not here and view.truth and view.truth.last_losses is not None:
@@ -110,7 +114,7 @@ def _results(view: View, machine: int, inner: int) -> list[Line]:
     else:
         name, loss = here[0] if len(here) == 1 else (bold("Both"), here[0][1])
         if inner == NARROW:
-            return [[name._replace(text=name.text[:NARROW])], [_outcome(view, loss, inner)[-1]]]
+            return [[name], [_outcome(view, loss, inner)[-1]]]
         rows = [_paid(view, name, loss, inner)]
     return rows + [[]] * ((1 if inner == REGULAR else 2) - len(rows))
 
@@ -123,7 +127,7 @@ def _outcome(view: View, loss: float, inner: int) -> list[Span]:
         word = "WIN" if won else "MISS" if notation.rewards else "LOSS"
         return [bold(f"{word} {number}", ink), bold(number, ink)]
     number = notation.shown(loss)
-    return [bold(number if len(number) <= min(inner, 7) else short(notation.value(loss), 2), "good" * won)]
+    return [bold(number if len(number) <= min(inner, 7) else short(notation.value(loss), 2), "good" if won else "")]
 
 
 def _paid(view: View, name: Span, loss: float, inner: int) -> Line:
@@ -165,7 +169,7 @@ def _cabinet(face: _Face, pitch: int) -> list[Line]:
 
 
 def _marquee(face: _Face) -> Line:
-    number = bold(f" {face.machine + 1} ", "you" * face.selected)
+    number = bold(f" {face.machine + 1} ", "you" if face.selected else "")
     if face.inner != TALL:
         return [number]
     lit = face.won if face.frame >= SPIN_FRAMES else face.frame % 2

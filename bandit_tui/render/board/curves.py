@@ -34,7 +34,7 @@ def regret_panel(view: View, width: int, height: int, framed: bool, with_luck: b
     legend = joined(keys, "  ")
     if view.rival and view.played and np.array_equal(series[0].y, series[1].y):
         legend = line(dim("curves coincide  "), legend)
-    title = first_fit(width - width_of(legend) - 8 * framed - 1, *_titles(view, with_luck))
+    title = first_fit(width - width_of(legend) - (9 if framed else 1), *_titles(view, with_luck))
     if framed:
         return boxed(chart(series, across, (width - 4, height - 2)), width, title, legend)
     return [apart(title, legend, width), *chart(series, across, (width, height - 1))]

@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.policies.indices import explores
-from bandit_tui.core.view import PlayerView
+from bandit_tui.core.view import PlayerView, View
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import counted, fixed, short
 
@@ -14,6 +14,11 @@ _BONUSES = {
     "ucb-delta": "σ√(2 ln(1/δ)/{n})",
     "moss": "σ√(4 ln⁺(T/N{n})/{n})",
 }
+
+
+def short_title(view: View) -> str:
+    """The rival's name in five cells."""
+    return view.rival_title if len(view.rival_title) <= 5 else "Rival"
 
 
 def _draws_lots(player: PlayerView) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from bandit_tui.core.view import View
 from bandit_tui.render.board.cabinets import Hand, all_in_sight, cabinets
 from bandit_tui.render.board.curves import regret_panel
-from bandit_tui.render.board.status import hint_line, reasoning, score_line
+from bandit_tui.render.board.status import hint_line, invitation, reasoning, score_line
 from bandit_tui.render.board.tables import index_tables
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, boxed, dim, indent, padded, wrap
 
@@ -31,16 +31,21 @@ def board(
         *cabinets(view, hand, width, roomy),
     ]
     focus = hand.selected if view.arms > 5 else None
-    return padded(top + _panels(view, width, height - len(top), roomy, focus, with_luck), height)
+    inviting = hand.selected is not None and not view.played and not view.ghost
+    return padded(top + _panels(view, width, height - len(top), roomy, focus, with_luck, inviting), height)
 
 
 @lru_cache(maxsize=1)  # the frames of a spin change only the cabinets
-def _panels(view: View, width: int, height: int, roomy: bool, focus: int | None, with_luck: bool) -> list[Line]:
+def _panels(
+    view: View, width: int, height: int, roomy: bool, focus: int | None, with_luck: bool, inviting: bool
+) -> list[Line]:
     why = indent(reasoning(view, width - 2, 1 + roomy))
     spare = height - len(why) - (3 if roomy else 1)
     rows = max(min(view.arms, max(spare - (10 if roomy else 6), min(5, spare))), 1)
     lines = _tables(view, width, rows, roomy, focus) + why
     left = height - len(lines)
+    if inviting:
+        return lines + invitation(view, width, left)
     if roomy and left >= 6:
         return lines + regret_panel(view, width, left, True, with_luck)
     return lines + indent(regret_panel(view, width - 2, left, False, with_luck))

@@ -1,4 +1,4 @@
-"""What a machine's three reels show. It follows from the player's own pulls, and from nothing else."""
+"""What a machine's three reels show. It follows from the pulls in the view, and from nothing else."""
 
 from functools import cache
 
@@ -17,15 +17,14 @@ _BAND = [row for symbol in _ORDER for row in (*SYMBOLS[symbol], ".....", "....."
 def is_win(view: View, loss: float) -> bool:
     """A loss of 0; or, where losses vary, one below your average so far."""
     if view.kind == "bernoulli":
-        return loss == 0
-    return loss < view.you.total_loss / max(view.played, 1)
+        return bool(loss == 0)
+    return bool(loss < view.you.total_loss / max(view.played, 1))
 
 
-def faces(view: View, machine: int) -> tuple[int, int, int]:
-    """Three of a kind if your last pull here was a win."""
-    pulls, recent = int(view.you.seen.counts[0, machine]), view.recent[machine]
+def faces(machine: int, pulls: int, won: bool) -> tuple[int, int, int]:
+    """Three of a kind for a win; otherwise a mix that changes with each pull."""
     first = (machine + 3 * pulls) % 4
-    if pulls and is_win(view, recent[-1]):
+    if won:
         return (pulls + 1) % 2, (pulls + 1) % 2, (pulls + 1) % 2
     return first, (first + (pulls % 3 != 1)) % 4, (first + 2 + pulls % 2) % 4
 

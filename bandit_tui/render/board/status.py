@@ -3,10 +3,8 @@
 from bandit_tui.core.regret import result_of
 from bandit_tui.core.view import PlayerView, View
 from bandit_tui.render.board.explain import reasons
-from bandit_tui.render.lines import Line, Span, apart, bold, dim, first_fit, joined, line, width_of
+from bandit_tui.render.lines import Line, Span, apart, bold, button, dim, first_fit, fit, joined, line, width_of
 from bandit_tui.render.notation import Notation
-
-BRAND = Span(" bandit-tui ", "brand")
 
 
 def score_line(view: View, width: int, mode: str = "") -> Line:
@@ -14,17 +12,14 @@ def score_line(view: View, width: int, mode: str = "") -> Line:
     finished = view.played == view.rounds
     t = view.played if mode or finished else view.played + 1
     round_ = line(dim("round "), bold(f"{t:,}"), dim(f"/{view.rounds:,}"))
-    seed, level = (
-        dim(f"seed {view.seed}"),
-        Span({"open": "", "all": "revealed"}.get(view.show, view.show), "warn"),
-    )
-    brand, level_ = Span(f" {mode} ", "brand") if mode else BRAND, level if level.text else ""
+    seed, brand = dim(f"seed {view.seed}"), Span(f" {mode or 'bandit-tui'} ", "brand")
+    level = "" if finished or view.show == "open" else Span("blind" if view.show == "blind" else "revealed", "warn")
     score = first_fit(width - 2 - width_of(round_), line(_totals(view), _lead(view, finished)), _totals(view))
     left = first_fit(
         width - width_of(score) - 1,
-        joined([brand, round_, seed, level_], "  "),
-        joined([brand, round_, level_], "  "),
-        joined([round_, level_], "  "),
+        joined([brand, round_, seed, level], "  "),
+        joined([brand, round_, level], "  "),
+        joined([round_, level], "  "),
         round_,
     )
     return apart(left, score, width)
@@ -64,6 +59,20 @@ def hint_line(view: View, width: int, all_in_sight: bool) -> Line:
     else:
         legend = line(Span("$", "good"), dim(" win  · " + ("miss" if notation.rewards else "loss")))
     return apart(goal, legend, width) if width_of(line(goal, legend)) < width else line(goal)
+
+
+def invitation(view: View, width: int, height: int) -> list[Line]:
+    """Stands where the chart will be, until the first pull."""
+    keys = Span(f" {pull_keys(view.arms)} ", "key reverse")
+    lines = [
+        line(bold("Press "), keys, bold(" or click a machine to pull it.")),
+        line(dim("← → and Enter work too.  "), button("?", "explains everything.", "app.help")),
+    ]
+    return [*([] for _ in range((height - len(lines)) // 2)), *(fit(text, width, "^") for text in lines)]
+
+
+def pull_keys(arms: int) -> str:
+    return f"1-{min(arms, 9)}"
 
 
 def _last_pull(player: PlayerView, name: str, notation: Notation) -> str:

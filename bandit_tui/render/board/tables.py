@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.core.view import PlayerView, View
 from bandit_tui.render.axes import Across, labelled
-from bandit_tui.render.board.explain import index_name, on_loss_scale, shown_index
+from bandit_tui.render.board.explain import index_name, on_loss_scale, short_title, shown_index
 from bandit_tui.render.lines import Line, Span, bold, dim, fit, line, width_of, window
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed, nice_steps, short, subscript, ticks, widened
@@ -17,12 +17,13 @@ _LEAST_BAR = 10
 
 def index_tables(view: View, width: int, rows: int, selected: int | None, named: bool) -> list[list[Line]]:
     """A header and `rows` machines for each player in the view. `named` puts names in the headers."""
-    players = [(view.you, "You", "you", view.you.next_pull if selected is None else selected)]
+    names = ("You", short_title(view)) if named else ("", "")
+    players = [(view.you, names[0], "you", view.you.next_pull if selected is None else selected)]
     if view.rival:
-        players.append((view.rival, view.rival_title, "rival", view.rival.next_pull))
+        players.append((view.rival, names[1], "rival", view.rival.next_pull))
     shown = [window(view.arms, rows, focus) for *_, focus in players]
     for detailed in (True, False):
-        cells = [_cells(view, p[0], p[1] * named, some, detailed) for p, some in zip(players, shown, strict=True)]
+        cells = [_cells(view, p[0], p[1], some, detailed) for p, some in zip(players, shown, strict=True)]
         widths = [max(width_of(row[k]) for table in cells for row in table) + (k > 0) for k in range(4)]
         if width - sum(widths) > _LEAST_BAR:
             break

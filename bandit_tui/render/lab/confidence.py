@@ -70,7 +70,9 @@ def _intervals(lab: Lab, deviations: Floats, missed: list[bool], rows: int) -> l
 def miss_table(lab: Lab, tails: Tails) -> list[Line]:
     rows: list[list[Text]] = [[dim(f"{tails.samples:,} samples"), dim("miss rate"), dim("promised")]]
     for name, rate in (("wholly above m", tails.miss_rate), ("wholly below m", tails.miss_rate_low)):
-        measured = Span(short(rate) if rate else f"fewer than 1 in {tails.samples:,}", "bad" * (rate > lab.delta))
+        measured = Span(
+            short(rate) if rate else f"fewer than 1 in {tails.samples:,}", "bad" if rate > lab.delta else ""
+        )
         promise = (
             f"≤ δ = {short(lab.delta)}"
             if lab.sigma_holds

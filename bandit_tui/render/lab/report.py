@@ -10,7 +10,7 @@ from bandit_tui.render.numbers import short
 
 def lab_text(lab: Lab, tails: Tails, width: int) -> list[Line]:
     return [
-        line(bold(f"A {lab.family} machine with mean {short(tails.mean)}"), f": m̂ of n = {lab.n:,}, seed {lab.seed}"),
+        line(bold(f"The {lab.family} machine with mean {short(tails.mean)}"), f": m̂ of n = {lab.n:,}, seed {lab.seed}"),
         line(f"Its measured variance is {short(tails.variance_of_mean)}; Var/n is {short(tails.variance / lab.n)}."),
         [],
         *tails_table(lab, tails, width),

@@ -7,11 +7,11 @@ import numpy as np
 from bandit_tui.analysis import concentration as theory
 from bandit_tui.analysis.lab import Lab
 from bandit_tui.render.axes import Across
-from bandit_tui.render.chart import DASHED, DOTTED, GUTTER, SOLID, Series, chart
+from bandit_tui.render.chart import DOTTED, GUTTER, SOLID, Series, chart
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, dim, first_fit, joined, line, table, wrap
 from bandit_tui.render.numbers import short
 
-_CAPTION = "Lower σ until the parabola cuts ψ. Raise n: the shape stays, but λ's axis stretches, as every figure falls like 1/n."
+_CAPTION = "Lower σ until the parabola cuts ψ. Raise n: every figure falls like 1/n, so λ's axis stretches."
 _EXPONENTIAL = (
     "An exponential with mean {0} has ψ = ∞ from λ = 1/mean = {1} on: it leaves every parabola, so no σ works."
 )
@@ -30,7 +30,7 @@ def subgaussian_view(lab: Lab, exponential: bool, width: int, height: int) -> li
     keys = [
         Span("── ψ(λ) = ln E exp(λ(X − m))", "you"),
         Span("┄┄ λ²σ²/2", "rival"),
-        Span("╌╌ exponential" * exponential, "gold"),
+        Span("x exponential" if exponential else "", "gold"),
     ]
     return [joined(keys, "   "), *beside(one, width // 2, many), *below]
 
@@ -45,9 +45,10 @@ def _picture(lab: Lab, n: int, exponential_mean: float | None, size: tuple[int, 
     series = [Series(lam, psi, "you", SOLID), Series(lam, parabola, "rival", DOTTED)]
     if exponential_mean:
         series.insert(
-            0, Series(lam, np.minimum(theory.exponential_psi(exponential_mean, lam, n), 2 * top), "gold", DASHED)
+            0, Series(lam, np.minimum(theory.exponential_psi(exponential_mean, lam, n), 2 * top), "gold", SOLID, "x")
         )
-    broken = (psi > parabola + 1e-12 * top).reshape(-1, 2).any(axis=1) & (not lab.sigma_holds)
+    above = (psi > parabola + 1e-12 * top) & (not lab.sigma_holds)
+    broken = above[::2] | above[1::2]
     title = bold("One draw" if n == 1 else f"The mean of {n:,} draws")
     return [
         first_fit(size[0], line(title, dim(" against λ")), title),

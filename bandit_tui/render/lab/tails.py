@@ -24,9 +24,7 @@ _CURVES = {
     "Cramér–Chernoff": ("rival", SOLID, "K"),
     "central limit": ("bad", DOTTED, "c"),
 }
-_CAPTION = (
-    "Bounds stay above the measured curve; the approximation need not. Raise ε or n, and see which falls fastest."
-)
+_CAPTION = "Bounds stay above the truth; central limit need not. Raise ε: which is best?"
 
 
 def tails_view(lab: Lab, spread: Spread, tails: Tails, width: int, height: int) -> list[Line]:

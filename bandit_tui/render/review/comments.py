@@ -45,21 +45,21 @@ def move_line(game: Game, moves: Moves, row: int) -> Line:
         mark = GRADE_MARKS[grade]
         parts.append([bold(f" {mark.text} {GRADES[grade]} ".replace("  ", " "), f"{mark.ink} reverse")])
     parts.append([Span("explored" if moves.explored[row] else "exploited")])
-    marks = (
-        f"autopilot {by}" * by_autopilot(by),
-        "finish key" * (by == FINISH),
-        "means revealed" * (game.show[row] == "all"),
-    )
-    return joined([*parts, *(Span(mark, "warn") for mark in marks if mark)], "  ")
+    marks = {
+        f"autopilot {by}": by_autopilot(by),
+        "finish key": by == FINISH,
+        "means revealed": game.show[row] == "all",
+    }
+    return joined([*parts, *(Span(mark, "warn") for mark, applies in marks.items() if applies)], "  ")
 
 
 def move_comment(game: Game, moves: Moves, row: int, width: int) -> list[Line]:
     notation, engine = Notation.of(game.settings), moves.engine
     known = [line(dim("UCB's pull "), str(moves.ucb_pull[row] + 1))]
     if engine:
-        known.append(line(dim("engine's pull "), str(engine.pull[row] + 1), dim(", gap "), f"{engine.gap[row]:.3f}"))
+        known.append(line(dim("engine's pull "), str(engine.pull[row] + 1), dim(f" (gap {engine.gap[row]:.3f})")))
     if moves.p_best is not None:
-        known.append(line(dim("chance yours was best "), percent(moves.p_best[row])))
+        known.append(line(percent(moves.p_best[row]), dim(" chance of best")))
     cost = f"cost Δ = {notation.gap(moves.cost[row])}" if moves.cost[row] else "the best machine"
     lines = wrap(move_line(game, moves, row), width)
     lines += wrap(line("Known then:  ", joined(known, "  ")), width)
@@ -72,7 +72,7 @@ def move_comment(game: Game, moves: Moves, row: int, width: int) -> list[Line]:
 def small_print(game: Game, moves: Moves) -> Span:
     """How the moves are judged."""
     engine = "The engine (Gittins) is near-optimal, and judges from your own pulls only."
-    prior = "a uniform prior on each mean" if game.settings.kind == "bernoulli" else "a N(0, 1) prior and known noise"
+    prior = "uniform priors" if game.settings.kind == "bernoulli" else "N(0, 1) priors and known noise"
     chances = (
         "Chances need all machines Bernoulli or all Gaussian." if moves.p_best is None else f"Chances assume {prior}."
     )

@@ -8,15 +8,14 @@ from bandit_tui.render.review.comments import move_comment, move_line, small_pri
 from bandit_tui.render.review.summary import summary_page
 from bandit_tui.render.review.timeline import timeline
 
-_COMMENT_ROWS = 5
-
 
 def moves_page(review: Review, row: int, width: int, height: int) -> list[Line]:
     game, moves = review.game, review.moves
     comment = move_comment(game, moves, row, width) if moves else [[dim("Judging your moves…")]]
     notes = wrap(small_print(game, moves), width) if moves else []
-    lines = timeline(game, moves, width, height - _COMMENT_ROWS - len(notes) - 1, row)
-    return [*lines, [], *padded(comment, max(len(comment), _COMMENT_ROWS)), *notes]
+    kept = 5 if width < 110 else 4  # for the longest comment, so that the timeline stands still
+    lines = timeline(game, moves, width, height - kept - len(notes) - 1, row)
+    return [*lines, [], *padded(comment, max(len(comment), kept)), *notes]
 
 
 def review_text(review: Review, width: int) -> list[Line]:

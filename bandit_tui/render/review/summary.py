@@ -3,7 +3,8 @@
 import numpy as np
 
 from bandit_tui.analysis.moves import GRADES, Moves
-from bandit_tui.analysis.review import Review, Standing
+from bandit_tui.analysis.review import Review
+from bandit_tui.core.arrays import Ints
 from bandit_tui.core.game import SIDES, Game, by_autopilot
 from bandit_tui.core.policies.catalog import CATALOG, unsuited
 from bandit_tui.render.histogram import around, histogram, pointer
@@ -26,7 +27,7 @@ _RATINGS = (
 def summary_page(review: Review, width: int, height: int) -> list[Line]:
     game = review.game
     top = [
-        _rating(review.standing, width),
+        _verdict(review, width),
         *_grades(game, review.moves, width),
         [],
         *wrap(headline(game), width),
@@ -34,17 +35,31 @@ def summary_page(review: Review, width: int, height: int) -> list[Line]:
         *_split(game, width),
         [],
     ]
-    left, rows = width - _RIVALS_WIDTH - 3, max(height - len(top), 6)
-    return top + beside(_standing(review, left, rows), left + 3, _rivals(review))
+    rows = max(height - len(top), 6)
+    columns = 1 if rows > len(CATALOG) + 1 or width < 76 else 2
+    left = width - columns * _RIVALS_WIDTH - 3
+    return top + beside(_standing(review, left, rows), left + 3, _rivals(review, columns))
 
 
-def _rating(standing: Standing | None, width: int) -> Line:
-    if standing is None:
+def rating(beaten_share: float, grades: Ints | None) -> Span:
+    """The standing knows the true means and the grades do not. Where they disagree, chance decided."""
+    flagged, serious = (0.0, 0.0) if grades is None else (np.mean(grades >= 1), np.mean(grades >= 2))
+    if beaten_share >= 0.6 and serious >= 0.25:
+        return Span("A gamble that paid off", "warn")
+    if beaten_share < 0.4 and grades is not None and flagged <= 0.05:
+        return Span("Sound, but misled by luck", "good")
+    ratings = _RATINGS[1:] if serious > 0.05 else _RATINGS
+    return next(Span(name, ink) for least, name, ink in ratings if beaten_share >= least)
+
+
+def _verdict(review: Review, width: int) -> Line:
+    if review.standing is None or review.moves is None:
         return [dim("Playing UCB on your machines…")]
-    share = standing.beaten_share
-    name, ink = next((name, ink) for least, name, ink in _RATINGS if share >= least)
+    share, engine = review.standing.beaten_share, review.moves.engine
+    name, ink, _ = rating(share, engine.grade if engine else None)
     badge, beat = bold(f" {name} ", f"{ink} reverse"), line(" Your choices beat ", bold(percent(share)))
-    return first_fit(width, line(badge, beat, " of UCB's games on these machines."), line(badge, beat, " of UCB's."))
+    endings = (" of UCB's games on these machines.", " of UCB's games here.", " of UCB's.")
+    return first_fit(width, *(line(badge, beat, ending) for ending in endings))
 
 
 def _grades(game: Game, moves: Moves | None, width: int) -> list[Line]:
@@ -54,14 +69,15 @@ def _grades(game: Game, moves: Moves | None, width: int) -> list[Line]:
         tally = line(dim(f"Grades are not available: {unsuited('gittins', game.settings.rules)}."))
     else:
         counts = np.bincount(moves.engine.grade, minlength=len(GRADES)).tolist()
-        names = (("good move", None), ("inaccuracy", "inaccuracies"), ("mistake", None), ("blunder", None))
+        names = (("good", "good"), ("inaccuracy", "inaccuracies"), ("mistake", None), ("blunder", None))
         tally = joined(
             (
                 Span(f"{mark.text} {counted(count, *name)}".strip(), mark.ink if count else "dim")
                 for count, name, mark in zip(counts, names, GRADE_MARKS, strict=True)
             ),
-            "   ",
+            "  ",
         )
+        tally = first_fit(width, line(dim("On what you knew: "), tally), tally)
     helped = {
         "by autopilot": sum(int(np.sum(game.by == by)) for by in set(game.by) if by_autopilot(by)),
         "with the means revealed": int(np.sum(game.show == "all")),
@@ -77,7 +93,7 @@ def _split(game: Game, width: int) -> list[Line]:
         "",
         f"total {notation.words.noun}" if wide else "total",
         "= best machine" if wide else "= best",
-        f"{plus} pseudo-regret" + " (skill)" * wide,
+        f"{plus} pseudo-regret (skill)" if wide else f"{plus} pseudo-regret",
         f"{minus} luck",
     )
     rows: list[list[Text]] = [[dim(name) for name in header]]
@@ -95,20 +111,22 @@ def _standing(review: Review, width: int, height: int) -> list[Line]:
     across, games = around(theirs, yours), counted(len(theirs), "game")
     title = bold(f"UCB's pseudo-regret in {games}")
     return [
-        first_fit(width, line(title, dim(" with fresh luck")), title),
+        first_fit(width, line(title, dim(" with fresh luck")), title, bold(f"UCB in {games}")),
         *histogram(theirs, across, (width, height - 2), lambda x: "rival" if x >= yours else "dim"),
         pointer(across, width, yours, bold(f"You {Notation.of(review.game.settings).regret(yours)}", "you")),
     ]
 
 
-def _rivals(review: Review) -> list[Line]:
+def _rivals(review: Review, columns: int) -> list[Line]:
     game, notation = review.game, Notation.of(review.game.settings)
     totals = [(game.total_loss("you"), "You", "you bold")]
     totals += [
-        (total, CATALOG[name].title, "rival" * (name == game.settings.rival)) for name, total in review.rivals.items()
+        (total, CATALOG[name].title, "rival" if name == game.settings.rival else "")
+        for name, total in review.rivals.items()
     ]
     rows = [
         [Span(name.ljust(10), ink), Span(notation.total(total, game.played), ink)]
         for total, name, ink in sorted(totals, key=lambda entry: entry[0])
     ]
-    return [[bold(f"{notation.words.total} on this luck")], *table(rows, "<>")]
+    lines, cut = table(rows, "<>", gap=1), -(-len(rows) // columns)
+    return [[bold(f"{notation.words.total} on this luck")], *beside(lines[:cut], _RIVALS_WIDTH, lines[cut:])]

@@ -39,7 +39,11 @@ def _lanes(game: Game, side: Side, name: str, starts: Ints, lanes: int, at: int 
         else:
             label = dim(f"{machine + 1} ") if game.gaps[machine] else Span(f"best {machine + 1} ", "gold")
         lines.append(
-            [bold((name * (lane == 0)).ljust(_GUTTER - len(label.text)), side), label, *_clickable(cells, inks, starts)]
+            [
+                bold(("" if lane else name).ljust(_GUTTER - len(label.text)), side),
+                label,
+                *_clickable(cells, inks, starts),
+            ]
         )
     return lines
 

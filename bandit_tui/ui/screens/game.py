@@ -8,6 +8,7 @@ from textual.binding import Binding
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import FINISH, HUMAN
 from bandit_tui.core.view import view_of
+from bandit_tui.render.board.status import pull_keys
 from bandit_tui.render.lines import Line, Span, Text, button, joined
 from bandit_tui.ui.pace import TICK
 from bandit_tui.ui.screens.page import Publish
@@ -15,17 +16,18 @@ from bandit_tui.ui.screens.stepping import SPEED_KEYS, RunningScreen
 from bandit_tui.ui.seat import Seat
 from bandit_tui.ui.widgets.board import CURVE, Board
 
+_PULL = Binding(
+    "enter,space",
+    "pull_selected",
+    "Pull",
+    tooltip="Pull a machine by its digit (0 is the tenth) or a click; Enter or Space pulls the selected one.",
+)
+
 
 class GameScreen(RunningScreen):
     BINDINGS = [
-        Binding(
-            "enter,space",
-            "pull_selected",
-            "Pull",
-            key_display="1-9",
-            tooltip="Pull a machine by its digit (0 is the tenth) or a click; Enter or Space pulls the selected one.",
-        ),
-        Binding("right,l", "move(1)", "Select", key_display="←→", tooltip="Select a machine. h and l too."),
+        _PULL,
+        Binding("right,l", "move(1)", "Pick", key_display="←→", tooltip="Select a machine. h and l too."),
         Binding("left,h", "move(-1)"),
         Binding("p", "toggle_run", "Auto", tooltip="Run or pause the autopilot, a policy that plays for you."),
         Binding("f", "finish", "Finish", tooltip="Play all remaining rounds on the selected machine."),
@@ -58,6 +60,10 @@ class GameScreen(RunningScreen):
                 publish(None)
 
         self.in_background(dry_run)
+
+    def own_keys(self) -> list[Binding]:
+        digits = pull_keys(self.seat.live.settings.arms)
+        return [replace(key, key_display=digits) if key is _PULL else key for key in super().own_keys()]
 
     def body(self, width: int, height: int) -> list[Line]:
         return self.board.draw((width, height), self._notes(), self.selected)

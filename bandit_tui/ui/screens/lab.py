@@ -83,10 +83,8 @@ class LabScreen(Page):
         dials = []
         for k, name in enumerate(DIALS):
             reading = Span(self.bench.reading(name), "you bold reverse" if k == self.dial else "you", f"pick({k})")
-            arrows = width >= 78 or k == self.dial
-            dials.append(
-                line(Span("‹" * arrows, "key", f"turn(-1, {k})"), reading, Span("›" * arrows, "key", f"turn(1, {k})"))
-            )
+            down, up = "‹›" if width >= 78 or k == self.dial else ("", "")
+            dials.append(line(Span(down, "key", f"turn(-1, {k})"), reading, Span(up, "key", f"turn(1, {k})")))
         return line(" ", joined(dials, "  " if width >= 90 else " "))
 
     def own_keys(self) -> list[Binding]:

@@ -26,7 +26,7 @@ BACK = Binding("escape", "app.back", "Back", key_display="Esc", tooltip="Go back
 HELP = Binding("question_mark,f1", "app.help", "Help", key_display="?", tooltip="The rules, keys and symbols. F1 too.")
 MENU = Binding("ctrl+p", "app.command_palette", "Menu", key_display="^p", tooltip="All commands, and the themes.")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit. Ctrl+C too. Every round is already saved.")
-NEW = Binding("n", "app.new_game", "New game", tooltip="Set up a new game: machines, rival, scenario.")
+NEW = Binding("n", "app.new_game", "New", tooltip="Set up a new game: machines, rival, scenario.")
 SESSIONS = Binding("s", "app.sessions", "Sessions", tooltip="Your past games, to replay, review or resume.")
 LAB = Binding("t", "app.lab", "Lab", tooltip="The concentration lab: why UCB works.")
 EVERYWHERE = (NEW, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
@@ -89,7 +89,7 @@ class Page(Screen[None]):
         if width < SMALLEST[0] or height < SMALLEST[1]:
             needed = f"Too small: {width}×{height}. Make the window at least {SMALLEST[0]}×{SMALLEST[1]}, or press q."
             return wrap(Span(needed, "warn"), width)
-        back = [BACK] if self.app.can_go_back else []
+        back = [BACK] if self in self.app.screen_stack[2:] else []
         own = [binding for binding in self.own_keys() if binding.show]
         leave = [QUIT] if width >= (100 if back else 80) else []
         bar = key_bar([*own, NEW, SESSIONS, LAB], [*back, HELP, MENU, *leave], width)

@@ -72,6 +72,10 @@ class Canvas(Widget):
 
     def _ink(self, ink: str) -> Style:
         if ink not in self._inks:
-            parts = (self.get_component_rich_style(f"ink--{name}", partial=True) for name in ink.split())
-            self._inks[ink] = Style.chain(self.rich_style, *parts)
+            self._inks[ink] = Style.chain(self.rich_style, *map(self._role, ink.split()))
         return self._inks[ink]
+
+    def _role(self, name: str) -> Style:
+        """Only what the stylesheet sets for this role, with a translucent colour blended in."""
+        own, blended = (self.get_component_rich_style(f"ink--{name}", partial=partial) for partial in (True, False))
+        return own + Style(color=blended.color) if own.color else own
