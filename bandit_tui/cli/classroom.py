@@ -8,9 +8,8 @@ from pathlib import Path
 import click
 
 from bandit_tui.analysis.standings import make_standings
-from bandit_tui.cli.options import at_most_one, csv_option, json_option
+from bandit_tui.cli.options import at_most_one, csv_option, json_option, open_session
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
-from bandit_tui.cli.review import open_session
 from bandit_tui.core.errors import BanditError
 from bandit_tui.render.lines import Span, line
 from bandit_tui.render.numbers import counted

@@ -1,6 +1,6 @@
 """The `bandit-tui` command."""
 
-import io
+import importlib
 import os
 import sys
 from collections.abc import Sequence
@@ -8,12 +8,20 @@ from contextlib import suppress
 
 import click
 
-from bandit_tui.cli import classroom, play, review, simulate, tails
 from bandit_tui.cli.output import say
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.sessions.files import os_cause
 
 BAD_INPUT, INTERRUPTED = 2, 130
+
+# Each command's module. Only the one that runs is imported, so a report does not wait for the app, or the reverse.
+_MODULES = {
+    **dict.fromkeys(("play", "resume"), "play"),
+    **dict.fromkeys(("replay", "review", "sessions"), "review"),
+    **dict.fromkeys(("verify", "standings", "export"), "classroom"),
+    "simulate": "simulate",
+    "tails": "tails",
+}
 
 
 class _Commands(click.Group):
@@ -22,12 +30,18 @@ class _Commands(click.Group):
         if not ctx.resilient_parsing:
             if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
                 args = ["play", *args]
-            elif not args[0].startswith("-") and args[0] not in self.commands:
-                raise unknown("command", args[0], self.commands)
+            elif not args[0].startswith("-") and args[0] not in _MODULES:
+                raise unknown("command", args[0], _MODULES)
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"bandit_tui.cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -37,13 +51,6 @@ def commands() -> None:
 
     With no command it starts a game, and takes the options of `bandit-tui play`.
     """
-
-
-for command in (
-    *(play.play, play.resume, review.replay, review.review, review.sessions),
-    *(classroom.verify, classroom.standings, classroom.export, simulate.simulate, tails.tails),
-):
-    commands.add_command(command)
 
 
 def run(args: Sequence[str] | None = None) -> int:
@@ -67,9 +74,3 @@ def run(args: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again at exit
         return BAD_INPUT
     return int(code or 0)
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # JSON and CSV are UTF-8 whatever the locale
-    sys.exit(run())

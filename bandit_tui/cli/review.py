@@ -5,26 +5,17 @@ import sys
 import click
 
 from bandit_tui.analysis.review import review_report, review_steps
-from bandit_tui.cli.options import json_option, session_argument
+from bandit_tui.cli.options import json_option, open_session, session_argument
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.cli.screen import has_terminal, open_app, require_terminal
 from bandit_tui.core.errors import BanditError
 from bandit_tui.render.history import history_text
 from bandit_tui.render.review.pages import review_text
 from bandit_tui.sessions.export import game_report
-from bandit_tui.sessions.folder import find_session
 from bandit_tui.sessions.history import make_history, read_summaries
-from bandit_tui.sessions.reader import read_session
 from bandit_tui.sessions.record import Session
 
 _reveal_option = click.option("--reveal", is_flag=True, help="Reveal an unfinished blind game without asking.")
-
-
-def open_session(name: str | None, any_losses: bool = False) -> Session:
-    session = read_session(find_session(name), any_losses)
-    if session.notice:
-        say(f"Note: {session.path}: {session.notice}")
-    return session
 
 
 def _ask_to_reveal(session: Session, reveal: bool) -> None:
