@@ -1,0 +1,37 @@
+"""What the benchmarks share: a scratch folder, stored games, and a line per figure."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from bandit_tui.core.live import LiveGame
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.sessions.record import new_header
+from bandit_tui.sessions.recorder import Recorder
+
+
+@contextmanager
+def scratch_home() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["BANDIT_TUI_HOME"] = folder
+        yield Path(folder)
+
+
+def store_game(path: Path, played: int, player: str = "benchmark", **options: Any) -> Path:
+    """The first `played` rounds of a game, as Thompson plays them."""
+    live = LiveGame(make_settings(Options(**({"seed": 1} | options))))
+    policy = live.settings.policy("thompson")
+    for _ in range(played):
+        live.pull(live.advice(policy))
+    with closing(Recorder(new_header(live.game, player, "open"), path)) as recorder:
+        recorder.save(live.game)
+    return path
+
+
+def report(name: str, value: float, baseline: float, unit: str = "ms") -> None:
+    """Times come in seconds."""
+    scale = 1e3 if unit == "ms" else 1
+    print(f"{name:58}{value * scale:9.1f} {unit}  / {baseline * scale:7.1f} {unit}  = {value / baseline:6.2f}×")

@@ -1,0 +1,98 @@
+"""The real command in a 120×40 pseudo-terminal, beside an empty Textual app. Medians."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import median
+
+from bandit_tui.sessions.reader import read_session
+from benchmarks.common import report, scratch_home, store_game
+from benchmarks.terminal import BANDIT_TUI, Terminal
+
+EMPTY = (sys.executable, "-m", "benchmarks.empty_app")
+STARTS, KEYS, BURST = 15, 40, 300
+# Textual parks the cursor here at the end of every update.
+PAINTED = "\x1b[0m\x1b[1;1H"
+
+
+@contextmanager
+def started(*arguments: str) -> Iterator[Terminal]:
+    """The empty app, without arguments."""
+    with Terminal((*BANDIT_TUI, *arguments) if arguments else EMPTY) as terminal:
+        terminal.time_until("Menu" if arguments else "ready")
+        terminal.settle()
+        yield terminal
+
+
+def first_frame(command: tuple[str, ...], marker: str) -> float:
+    with Terminal(command) as terminal:
+        return terminal.time_until(marker)
+
+
+def repaint(terminal: Terminal, key: str) -> float:
+    """From the key to the last byte of the update that it causes."""
+    seen = len(terminal.output)
+    seconds = terminal.time_until("\x1b[", key)
+    if not terminal.output[seen:].endswith(PAINTED.encode()):
+        seconds += terminal.time_until(PAINTED)
+    terminal.settle(0.1)  # until the reels rest
+    return seconds
+
+
+def starts(long_game: Path) -> None:
+    commands = ((EMPTY, "ready"), (BANDIT_TUI, "Menu"), ((*BANDIT_TUI, "replay", str(long_game)), "Menu"))
+    times = [[first_frame(*command) for command in commands] for _ in range(STARTS)]
+    empty, game, replay = map(median, zip(*times, strict=True))
+    report("first frame / empty app", game, empty)
+    report("first frame of a 100,000-round replay / empty app", replay, empty)
+
+
+def keys(home: Path, long_game: Path) -> None:
+    early, late = (store_game(home / f"at-{t}.jsonl", t, rounds=20_000) for t in (10, 10_000))
+    cases = {
+        "empty": ((), "1"),
+        "pull": (("--seed", "1"), "12345"),
+        "early": (("resume", str(early)), "12345"),
+        "late": (("resume", str(late)), "12345"),
+        "pull against gittins": (("--seed", "1", "--rival", "gittins"), "12345"),
+        "jump in a 100,000-round replay": (("replay", str(long_game)), ("\x1b[F", "\x1b[H")),
+        "turn of the lab's n near 10,000": (("tails", "--n", "10000"), "-+"),
+    }
+    times: dict[str, list[float]] = {name: [] for name in cases}
+    with ExitStack() as stack:
+        terminals = {name: stack.enter_context(started(*arguments)) for name, (arguments, _) in cases.items()}
+        for k in range(KEYS):  # in turns, so that a busy moment of the machine hits all alike
+            for name, (_, presses) in cases.items():
+                times[name].append(repaint(terminals[name], presses[k % len(presses)]))
+                terminals[name].settle(0.2 if "lab" in name else 0)  # it draws its samples meanwhile
+    medians = {name: median(seconds) for name, seconds in times.items()}
+    empty, early_key, late_key = (medians.pop(name) for name in ("empty", "early", "late"))
+    for name, seconds in medians.items():
+        report(f"{name} / a key in the empty app", seconds, empty)
+    report("pull at round 10,000 / at round 10", late_key, early_key)
+
+
+def burst(home: Path) -> None:
+    path, pulls = home / "burst.jsonl", [k * k % 5 for k in range(BURST)]
+    with started() as terminal:
+        empty = terminal.time_until(f"pressed {BURST}", "1" * BURST)
+    with started("--rounds", "1000", "--save", str(path)) as terminal:
+        game = terminal.time_until(f"n({BURST})", "".join(str(pull + 1) for pull in pulls))
+    report(f"burst of {BURST} keys / empty app", game, empty)
+    print("every key is in the file, in order:", read_session(path).game.pulls["you"].tolist() == pulls)
+
+
+def autopilot() -> None:
+    with started("--seed", "1", "--rounds", "10000") as terminal:
+        seconds = terminal.time_until("Guarantee", "++++p")
+    print(f"the autopilot at full speed plays {10_000 / seconds:,.0f} rounds a second")
+
+
+if __name__ == "__main__":
+    with scratch_home() as folder:
+        stored = store_game(folder / "long.jsonl", 100_000, rounds=100_000)
+        starts(stored)
+        keys(folder, stored)
+        burst(folder)
+        autopilot()

@@ -1,0 +1,60 @@
+import json
+import shlex
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bandit_tui.cli.main import run
+
+# The same examples on every run. `--hypothesis-profile=thorough` searches afresh, and for longer.
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
+settings.register_profile("thorough", derandomize=False, max_examples=5_000, **_COMMON)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has an empty working folder, and a sessions folder that does not exist yet."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("BANDIT_TUI_HOME", str(tmp_path / "home"))
+    for name in ("NO_COLOR", "FORCE_COLOR", "TEXTUAL_THEME"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "home"
+
+
+@dataclass(frozen=True)
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out, parse_constant=lambda name: pytest.fail(f"{name} is not strict JSON"))
+
+    @property
+    def words(self):
+        """The output, unwrapped."""
+        assert self.code == 0, self.err
+        return " ".join(self.out.split())
+
+    @property
+    def refusal(self):
+        assert (self.code, self.out) == (2, "")
+        return self.err
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command line in this process, with no terminal."""
+
+    def call(command, *more):
+        capsys.readouterr()
+        code = run([*shlex.split(command.removeprefix("bandit-tui")), *map(str, more)])
+        return Ran(code, *capsys.readouterr())
+
+    return call

@@ -1,0 +1,74 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bandit_tui.core import draws
+from bandit_tui.core.machines import Bernoulli, Discrete, Gaussian, Uniform
+from bandit_tui.core.policies.beta import beta_draws
+
+
+def plain_bits(*keys):
+    x = 0
+    for key in keys:
+        x = (x + 0x9E3779B97F4A7C15 * (key + 1)) % 2**64
+        x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        x = (x ^ x >> 27) * 0x94D049BB133111EB % 2**64
+        x ^= x >> 31
+    return x
+
+
+def test_bits_of_zero_is_splitmix64s_first_output():
+    assert draws.bits(0).item() == 0xE220A8397B1DCDAF
+
+
+@given(st.lists(st.integers(0, 2**53 - 1), min_size=1, max_size=5))
+def test_arrays_and_scalars_agree_with_whole_number_arithmetic(keys):
+    h = plain_bits(*keys)
+    assert draws.bits(*keys).item() == draws.bits(*(np.array([key]) for key in keys)).item() == h
+    assert draws.unit(draws.bits(*keys)).item() == (h >> 11) / 2**53
+    z = math.sqrt(-2 * math.log(((h >> 32) + 0.5) / 2**32)) * math.cos(2 * math.pi * (h % 2**32) / 2**32)
+    assert draws.normal(draws.bits(*keys)).item() == round(z * 2**20) / 2**20
+
+
+@pytest.mark.parametrize(
+    ("machine", "mean", "variance", "sigma"),
+    [
+        (Bernoulli(0.3), 0.3, 0.21, 0.5),
+        (Gaussian(-2, 3), -2, 9, 3),
+        (Uniform(1, 0.6), 1, 0.12, 0.6),
+        (Discrete((1, -9), (93, 7)), 0.3, 6.51, 5),
+        (Discrete((0, 1, 5)), 2, 14 / 3, 2.5),
+    ],
+)
+def test_each_family_draws_what_it_states(machine, mean, variance, sigma):
+    losses = machine.loss(draws.bits(1, np.arange(200_000)))
+    assert (machine.mean, machine.sigma) == pytest.approx((mean, sigma))
+    assert losses.mean() == pytest.approx(mean, abs=4 * math.sqrt(variance / len(losses)))
+    assert losses.var() == pytest.approx(variance, rel=0.03)
+    assert machine.support[0] <= losses.min() <= losses.max() <= machine.support[1]
+
+
+@pytest.mark.parametrize(("a", "b"), [(1, 1), (1, 2), (9, 1), (2, 2), (3, 40), (300, 500)])
+def test_beta_draws_have_the_exact_distribution(a, b):
+    size, n = 50_000, a + b - 1
+    drawn = np.sort(beta_draws(np.full(size, float(a)), np.full(size, float(b)), draws.bits(a, b, np.arange(size))))
+    for share in np.linspace(0.02, 0.98, 25):
+        x = float(drawn[int(share * size)])
+        below = sum(math.comb(n, k) * x**k * (1 - x) ** (n - k) for k in range(a, n + 1))
+        assert below == pytest.approx(share, abs=2 / math.sqrt(size))  # Kolmogorov's bound at p < 0.001
+
+
+def test_beta_draws_never_change():
+    a, b = np.array([1.0, 1, 7, 3, 250, 2]), np.array([1.0, 5, 1, 4, 90, 2000])
+    pinned = [
+        0.96896533749532,
+        0.13563196720349,
+        0.98654422630028,
+        0.37411364892362,
+        0.72245926380415,
+        0.0011855169763846,
+    ]
+    assert beta_draws(a, b, draws.bits(5, np.arange(6))) == pytest.approx(pinned, rel=1e-12)

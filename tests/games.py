@@ -1,0 +1,61 @@
+"""Games for the tests to look at."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+from bandit_tui.core import limits
+from bandit_tui.core.live import LiveGame
+from bandit_tui.core.options import Options
+from bandit_tui.sessions.reader import read_session
+from bandit_tui.sessions.record import new_header
+from bandit_tui.sessions.recorder import Recorder
+from bandit_tui.sessions.scenarios import resolve
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+OPENING = [int(key) - 1 for key in "123453323335333313333333"]  # on seed 4866, it leads 10 to 13
+
+
+def settings_of(scenario=None, size=limits.GAME, **options):
+    return resolve(Options(**({"seed": 4866} | options)), scenario, size)[0]
+
+
+def game_of(player=OPENING, **options):
+    """`player` is a list of pulls, or a policy that plays every round."""
+    live = LiveGame(settings_of(**options))
+    if isinstance(player, str):
+        live.play_out(live.settings.policy(player))
+    else:
+        for machine in player:
+            live.pull(machine)
+    return live.game
+
+
+def store(path, pulls=OPENING, name="zoe", show="open", **options):
+    live, path = LiveGame(settings_of(**options)), Path(path)
+    for machine in pulls:
+        live.pull(machine, show=show)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(Recorder(new_header(live.game, name, show), path)) as recorder:
+        recorder.save(live.game)
+    return path
+
+
+def edit(path, line, **changes):
+    """Change keys on a line of a session: 0 is the header, and t is round t."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    lines[line] = json.dumps(json.loads(lines[line]) | changes)
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return path
+
+
+def write(path, text):
+    Path(path).write_text(text, encoding="utf-8")
+    return Path(path)
+
+
+def stored_games(folder):
+    """Oldest first."""
+    paths = sorted(folder.glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns)
+    return [read_session(path) for path in paths]
