@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bandit_tui.cli import policy_file
 from bandit_tui.cli.main import run
 
 # The same examples on every run. `--hypothesis-profile=thorough` searches afresh, and for longer.
@@ -54,6 +55,7 @@ def cli(capsys):
 
     def call(command, *more):
         capsys.readouterr()
+        policy_file._run.cache_clear()  # as in a new process
         code = run([*shlex.split(command.removeprefix("bandit-tui")), *map(str, more)])
         return Ran(code, *capsys.readouterr())
 

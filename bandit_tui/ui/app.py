@@ -11,6 +11,7 @@ from textual import constants
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
+from textual.theme import ThemeProvider
 
 from bandit_tui.analysis.lab import Lab, make_lab
 from bandit_tui.core.errors import BanditError
@@ -26,6 +27,7 @@ from bandit_tui.ui.screens.end import EndScreen, GuaranteeScreen
 from bandit_tui.ui.screens.game import GameScreen
 from bandit_tui.ui.screens.help import HelpScreen
 from bandit_tui.ui.screens.lab import LabScreen
+from bandit_tui.ui.screens.menu import Menu
 from bandit_tui.ui.screens.new_game import NewGameScreen
 from bandit_tui.ui.screens.page import EVERYWHERE, MENU, Page
 from bandit_tui.ui.screens.replay import ReplayScreen
@@ -64,6 +66,13 @@ class BanditApp(App[None]):
                 run = partial(self.run_action, key.action, screen)
                 yield SystemCommand(key.description, f"{key_name(key)}  {key.tooltip}", run)
         yield SystemCommand("Theme", "Change the colours.", self.action_change_theme)
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Menu):
+            self.push_screen(Menu())
+
+    def search_themes(self) -> None:
+        self.push_screen(Menu([ThemeProvider], placeholder="Search for themes…"))
 
     # Games
 

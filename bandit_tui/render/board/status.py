@@ -53,12 +53,14 @@ def hint_line(view: View, width: int, all_in_sight: bool) -> Line:
     if view.played and not all_in_sight:
         players = ((view.you, "You", "you"), (view.rival, view.rival_title, "rival"))
         pulls = [Span(_last_pull(player, name, notation), ink) for player, name, ink in players if player]
-        return line(dim(f"{view.arms} machines. "), joined(pulls, "  "))
+        return first_fit(width, line(dim(f"{view.arms} machines. "), joined(pulls, "  ")), joined(pulls, "  "))
     if view.kind != "bernoulli":
         legend = line(Span("▁▄▇", "you"), dim(f" {notation.words.noun}"))
     else:
         legend = line(Span("$", "good"), dim(" win  · " + ("miss" if notation.rewards else "loss")))
-    return apart(goal, legend, width) if width_of(line(goal, legend)) < width else line(goal)
+    if width_of(line(goal, legend)) < width:
+        return apart(goal, legend, width)
+    return first_fit(width, goal, goal.partition(",")[0] + ".")
 
 
 def invitation(view: View, width: int, height: int) -> list[Line]:
@@ -85,8 +87,9 @@ def reasoning(view: View, width: int, room: int) -> list[Line]:
     if view.played == view.rounds:
         return [line(dim("The game is over. ▸ marks what one more round would bring.")), []][:room]
     speakers = [(view.rival, bold(view.rival_title, "rival")), (view.you, bold("In your place UCB", "you"))]
-    return [
-        first_fit(width, *(line(name, " ", reason) for reason in reasons(player, Notation.of(view))))
-        for player, name in speakers
-        if player
-    ][:room]
+    return [_sentence(name, player, Notation.of(view), width) for player, name in speakers if player][:room]
+
+
+def _sentence(name: Span, player: PlayerView, notation: Notation, width: int) -> Line:
+    wordings = [*reasons(player, notation), f"takes machine {player.next_pull + 1}"]
+    return first_fit(width, *(line(name, " ", wording) for wording in wordings))

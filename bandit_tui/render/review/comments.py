@@ -33,7 +33,7 @@ def why_flagged(game: Game, moves: Moves, row: int) -> str:
         return f"You pulled {here}, which {record(yours)}, with {there} untried and {counted(left, 'round')} left."
     if not moves.explored[row]:
         return f"You trusted {here}, which {record(yours)}; {there} {record(better)} and deserved another try."
-    return f"You tried {here}, which {record(yours)}, although {there} {record(better)}."
+    return f"You chose {here}, which {record(yours)}, although {there} {record(better)}."
 
 
 def move_line(game: Game, moves: Moves, row: int) -> Line:

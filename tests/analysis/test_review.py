@@ -1,0 +1,98 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bandit_tui.analysis.moves import GRADES, Engine, judge_moves
+from bandit_tui.analysis.posterior import p_best
+from bandit_tui.core.machines import Bernoulli, Gaussian
+from tests.games import OPENING, game_of, store
+
+
+def chance(machines, counts, sums, machine=0):
+    return p_best(machines, np.array([counts], float), np.array([sums], float), np.array([machine]))[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_gittins_has_no_flagged_move(seed):
+    assert not judge_moves(game_of("gittins", seed=seed)).engine.grade.any()
+
+
+def test_staying_after_ten_losses_is_a_blunder():
+    engine = judge_moves(game_of([0] * 11, means=(1, 0.5, 0.5))).engine
+    assert (GRADES[engine.grade[10]], engine.pull[10]) == ("blunder", 1)
+
+
+def test_a_grade_begins_at_its_threshold():
+    gaps = np.array([0, 0.049999, 0.05, 0.149999, 0.15, 0.299999, 0.3])
+    assert Engine(None, gaps).grade.tolist() == [0, 0, 1, 1, 2, 2, 3]
+
+
+def test_unseen_losses_change_no_judgement():
+    game = game_of()
+    seen = np.arange(5) == np.array(OPENING)[:, None]
+    before, after = judge_moves(game), judge_moves(replace(game, losses=np.where(seen, game.losses, 1 - game.losses)))
+    assert before.engine.grade.any()
+    assert before.engine.gap.tolist() == after.engine.gap.tolist()
+    for name in ("explored", "ucb_pull", "p_best"):
+        assert getattr(before, name).tolist() == getattr(after, name).tolist()
+
+
+def test_exploring_is_an_untried_machine_or_not_the_lowest_mean():
+    assert judge_moves(game_of([0, 0, 1, 1, 0], means=(0, 1))).explored.tolist() == [True, False, True, True, False]
+
+
+def test_p_best_after_one_win_and_one_loss():
+    assert chance([Bernoulli(0.5)] * 2, [1, 1], [0, 1]) == pytest.approx(5 / 6, abs=1e-6)
+
+
+def test_p_best_of_two_gaussians():
+    # With an N(0, 1) prior and sd 2, the posteriors are N(−1/4, 1/2) and N(1/8, 1/4).
+    expected = (1 + math.erf((1 / 8 + 1 / 4) / math.sqrt(2 * 3 / 4))) / 2
+    assert chance([Gaussian(0, 2)] * 2, [4, 12], [-2, 2]) == pytest.approx(expected, abs=1e-5)
+
+
+def test_p_best_agrees_with_sampling_when_one_belief_is_sharp():
+    counts, sums = np.array([90_000, 40, 0]), np.array([27_000, 13, 0])
+    winners = np.random.default_rng(0).beta(1 + sums, 1 + counts - sums, (400_000, 3)).argmin(axis=1)
+    found = [chance([Bernoulli(0.5)] * 3, counts, sums, machine) for machine in range(3)]
+    assert found == pytest.approx(np.bincount(winners) / 400_000, abs=0.004)
+
+
+def test_the_report_of_an_unfinished_game(cli):
+    report = cli("review --json", store("game.jsonl")).json
+    you, moves = report["you"], report["moves"]
+    assert you["luck"] == pytest.approx(you["pseudo_regret"] - you["regret"])
+    assert sum(move["cost"] for move in moves) == pytest.approx(you["pseudo_regret"])
+    assert [move["pull"] - 1 for move in moves] == OPENING
+    assert moves[0]["p_best"] == pytest.approx(1 / 5, abs=1e-6)
+    assert report["ucb_games"] == 10_000
+    for rival in report["rivals"]:
+        assert rival["total_loss"] == game_of(rival=rival["policy"]).total_loss("rival")
+
+
+@pytest.mark.parametrize(("pulls", "share"), [([0, 0], 1), ([0, 1], 0.5), ([1, 1], 0)])
+def test_the_standing_counts_ties_as_half(pulls, share, cli):
+    path = store("game.jsonl", pulls, means=(0.2, 0.8))  # in two rounds, UCB always tries both
+    assert cli("review --json", path).json["beats_ucb_share"] == share
+
+
+@pytest.mark.parametrize(
+    ("game", "has_chances"), [({"family": "gaussian"}, True), ({"family": "uniform"}, False), ({"rounds": 201}, True)]
+)
+def test_other_games_get_all_but_the_grades(game, has_chances, cli):
+    move = cli("review --json", store("game.jsonl", **game)).json["moves"][-1]
+    assert (move["grade"], move["p_best"] is not None) == (None, has_chances)
+    assert "Grades are not available" in cli("review game.jsonl").words
+
+
+@pytest.mark.parametrize(
+    ("pulls", "game", "sentence"),
+    [
+        ([0, 0, 0, 0, 0, 1], {"means": (0, 1), "rounds": 8}, "Still exploring with 3 rounds left"),
+        ([0, 0, 0], {"means": (1, 0.5)}, "with machine 2 untried"),
+    ],
+)
+def test_a_flagged_move_gets_its_reason(pulls, game, sentence, cli):
+    assert sentence in cli("review", store("game.jsonl", pulls, **game)).words

@@ -1,0 +1,113 @@
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from bandit_tui import play, simulate
+from bandit_tui.analysis import simulation
+from bandit_tui.core.policies.catalog import CATALOG
+
+
+def one(policy, **options):
+    return simulate(policy, **options)["policies"][0]
+
+
+@pytest.mark.parametrize(
+    ("policy", "figure", "figures_runs", "game"),
+    [
+        ("ucb:alpha=4", 86.86, 10_000, {"arms": 10, "rounds": 500}),
+        ("kl-ucb", 25.87, 10_000, {"arms": 10, "rounds": 500}),
+        ("thompson", 23.68, 10_000, {"arms": 10, "rounds": 500}),
+        ("etc:m=50", 27.794, math.inf, {"family": "gaussian", "means": [0, 0.5], "rounds": 1000}),
+        ("uniform", 33.4, 20_000, {}),
+        ("ucb", 14.72, 20_000, {}),
+        ("moss", 11.21, 20_000, {}),
+        ("thompson", 8.26, 20_000, {}),
+        ("greedy", 7.29, 20_000, {}),
+        ("ucb:alpha=0.25", 5.91, 20_000, {}),
+        ("gittins", 4.68, 20_000, {}),
+    ],
+)
+def test_known_figures_within_four_standard_errors(policy, figure, figures_runs, game):
+    result = one(policy, runs=2_000, **game)
+    error = result["standard_error"] * math.sqrt(1 + 2_000 / figures_runs)
+    assert result["pseudo_regret"] == pytest.approx(figure, abs=4 * error)
+
+
+@pytest.mark.parametrize(
+    ("policy", "game"),
+    [
+        *((name, {"rounds": 60}) for name in CATALOG),
+        ("thompson", {"family": "gaussian"}),
+        ("ucb", {"family": "uniform", "means": [0.1, 0.5, 0.3], "shuffle": True}),
+        ("epsilon-greedy", {"scenario": "jackpot"}),
+    ],
+)
+def test_run_r_is_the_game_with_seed_s_plus_r(policy, game):
+    result = one(policy, runs=4, seed=50, **game)
+    games = [play(policy, seed=seed, **game)["you"] for seed in range(50, 54)]
+    for key in ("regret", "pseudo_regret"):
+        assert result[key] == pytest.approx(np.mean([game[key] for game in games]), abs=1e-9)
+    assert result["curve"]["pseudo_regret"][-1] == pytest.approx(result["pseudo_regret"])
+
+
+def test_the_worst_runs_command_opens_that_game(cli):
+    result = one("thompson", runs=300, rounds=20, arms=3)
+    opened = cli(result["worst_command"], "--json", "--pulls", ",".join("1" * 20)).json
+    assert opened["rival"]["pseudo_regret"] == pytest.approx(result["worst_pseudo_regret"])
+    assert result["worst_pseudo_regret"] >= result["percentile_95"] >= result["median"]
+
+
+def test_jobs_never_change_the_output(cli, monkeypatch):
+    monkeypatch.setattr(simulation, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(simulation, "available_cores", lambda: 3)
+    command = "simulate --family gaussian --policy ucb --policy thompson --runs 777 --json --jobs"
+    assert cli(command, 1).json == cli(command, 2).json == cli(command, 3).json
+
+
+def test_a_small_job_starts_no_worker(cli, monkeypatch):
+    monkeypatch.delattr(simulation.play_in_workers.__module__ + ".ProcessPoolExecutor")
+    assert cli("simulate --json").json["runs"] == 1000
+
+
+def test_counts_follow_the_listed_order_through_a_shuffle():
+    counts = one("ucb", means=[0.9, 0.1, 0.5], shuffle=True, runs=100)["counts"]
+    assert counts[1] > counts[2] > counts[0]
+    assert sum(counts) == pytest.approx(100)
+
+
+@pytest.mark.parametrize(("policy", "bound"), [("ucb:alpha=3", 333.0723), ("ucb-delta", 222.5482)])
+def test_measurements_stay_under_both_guarantees(policy, bound):
+    result = one(policy, family="gaussian", means=[0, 0.5], rounds=1000)
+    assert result["pseudo_regret"] < result["bound"] == pytest.approx(bound, abs=1e-4)
+    assert result["counts"][1] < result["counts_bound"][1] < 1000
+    assert result["regret"] == pytest.approx(result["pseudo_regret"], abs=4 * result["luck_standard_error"])
+
+
+@pytest.mark.parametrize("game", [{}, {"means": [0.1, 0.5], "alpha": 2}, {"means": [0.1, 0.5], "sigma": 0.1}])
+def test_no_bound_is_given_where_none_applies(game):
+    assert one("ucb", runs=1, **game)["bound"] is None
+
+
+def test_shares_are_against_the_first_policy():
+    first, second = simulate(["uniform", "greedy"], means=[0, 1], runs=50)["policies"]
+    assert (first["won_share"], first["tied_share"], second["won_share"]) == (0, 1, 1)
+
+
+def test_memory_does_not_grow_with_rounds():
+    def peak(rounds):
+        tracemalloc.start()
+        assert len(one("ucb", runs=500, rounds=rounds)["curve"]["t"]) <= 200
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(3_000) < 1.2 * peak(300)
+
+
+@pytest.mark.parametrize("options", ["--means 0.3,0.5", "--log", "--runs 1 --rounds 1", "--arms 200", "--rewards"])
+def test_the_report_fits_80_columns(options, cli):
+    ran = cli(f"simulate --policy ucb --policy greedy --runs 20 {options}")
+    assert "Worst runs" in ran.words
+    assert max(len(line) for line in ran.out.splitlines() if "bandit-tui" not in line) <= 80

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bandit_tui.core.machines import Bernoulli
+from bandit_tui.core.view import view_of
+from bandit_tui.render.board.cabinets import Hand
+from bandit_tui.render.board.layout import board
+from bandit_tui.render.lines import plain, width_of
+from tests.games import OPENING, game_of
+
+SIZES = [(60, 19), (80, 23), (120, 39), (200, 59)]  # the key bar takes the last row
+
+
+def drawn(game, show="open", size=(80, 23), selected=0):
+    return board(view_of(game, show), size, Hand(selected))
+
+
+def text_of(lines):
+    return " ".join(" ".join(map(plain, lines)).split())
+
+
+def test_the_board_shows_both_players_numbers():
+    text = text_of(drawn(game_of()))
+    for part in ("round 25/100", "3 17 0.29 −0.19", "▸ 4 1 0.00 −2.01", "▸ 3 7 0.29 −0.47", "0.286 − 0.758 = −0.472"):
+        assert part in text
+
+
+def test_rewards_mirror_the_numbers():
+    text = text_of(drawn(game_of(rewards=True)))
+    assert "▸ 3 7 0.71 1.47" in text
+    assert "μ̂" in text
+    assert "m̂" not in text
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_blind_board_depends_only_on_what_you_observed(size):
+    game = game_of()
+    seen = np.arange(5) == np.array(OPENING)[:, None]
+    other = replace(
+        game,
+        machines=tuple(Bernoulli(mean) for mean in (0.9, 0.01, 0.6, 0.2, 0.5)),
+        losses=np.where(seen, game.losses, 1 - game.losses),
+        pulls=game.pulls | {"rival": (game.pulls["rival"] + 2) % 5},
+    )
+    assert drawn(game, "blind", size) == drawn(other, "blind", size)
+    assert drawn(game, "open", size) != drawn(other, "open", size)
+
+
+def test_an_open_board_does_not_name_the_best_machine():
+    game = game_of()
+    other = replace(game, machines=game.machines[::-1][1:] + game.machines[-1:])
+    assert drawn(game) == drawn(other)
+    assert drawn(game, "all") != drawn(other, "all")
+
+
+@given(
+    size=st.sampled_from(SIZES) | st.tuples(st.integers(60, 160), st.integers(19, 50)),
+    show=st.sampled_from(["blind", "open", "all"]),
+    arms=st.sampled_from([2, 5, 10, 50]),
+    played=st.sampled_from([0, 1, 60]),
+    options=st.sampled_from(
+        [
+            {},
+            {"rival": "thompson", "rewards": True},
+            {"rival": "epsilon-greedy", "family": "uniform"},
+            {"rival": "etc", "family": "gaussian", "noise": 1e9},
+            {"rival": "moss", "family": "gaussian", "noise": 1e-300},
+            {"rival": "kl-ucb", "alpha": 1},
+            {"rival": "gittins"},
+        ]
+    ),
+)
+def test_every_board_fits_its_screen(size, show, arms, played, options):
+    lines = drawn(game_of([t * t % arms for t in range(played)], arms=arms, **options), show, size, arms - 1)
+    assert len(lines) == size[1]
+    assert max(map(width_of, lines)) <= size[0]
+    assert any(span.action == f"pull({arms - 1})" for line in lines for span in line)
+
+
+def test_a_void_guarantee_is_said():
+    assert "guarantee does not hold" in text_of(drawn(game_of(alpha=2)))
+    assert "guarantee does not hold" not in text_of(drawn(game_of()))

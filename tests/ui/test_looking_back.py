@@ -1,0 +1,104 @@
+"""Replay, review, retry and the list of sessions."""
+
+import pytest
+
+from bandit_tui.sessions.reader import read_session
+from tests.games import OPENING, edit, store, stored_games, write
+from tests.ui.driver import opened, playing
+
+
+def replaying(path):
+    return opened(lambda app: app.replay(read_session(path)))
+
+
+async def test_replay_shows_the_panels_of_play_at_any_round():
+    async with replaying(store("game.jsonl")) as ui:
+        for keys, t in (
+            (["left"], 0),
+            (["right", "l"], 2),
+            (["g", "1", "7", "enter"], 17),
+            (["home"], 0),
+            (["end"], 24),
+        ):
+            await ui.press(*keys)
+            assert f"round {t}/100" in ui.text
+        assert "0.286 − 0.758 = −0.472" in ui.text
+        await ui.click("go(12)")
+        assert "round 12/100" in ui.text
+        await ui.press("plus", "space")
+        await ui.until("round 24/100")
+
+
+async def test_taking_over_makes_a_retry_and_leaves_the_original(home):
+    path = store(home / "first.jsonl")
+    before = path.read_bytes()
+    async with replaying(path) as ui:
+        await ui.press("g", "5", "enter", "b", "4")
+        assert "first" in ui.text.lower()  # the ghost's legend
+    original, retry = stored_games(home)
+    assert path.read_bytes() == before
+    assert (retry.header.retry_of.session, retry.header.retry_of.round) == ("first", 5)
+    assert retry.game.pulls["you"].tolist() == [*OPENING[:5], 3]
+    assert retry.game.losses.tolist() == original.game.losses[:6].tolist()
+
+
+async def test_the_review_jumps_between_flagged_moves_and_takes_one_back():
+    async with playing() as ui:
+        await ui.hold("12345332")
+        await ui.press("f", "e")
+        await ui.until("seed 4866")
+        assert all(text in ui.text for text in ("10,000 games", "Gittins", "mistakes"))
+        await ui.press("]")
+        assert all(text in ui.text for text in ("Round 6:", "? mistake", "machine 4 had won 1 of 1", "near-optimal"))
+        await ui.press("]", "]", "[")
+        assert "Round 7:" in ui.text
+        await ui.press("b")
+        assert (ui.screen, ui.app.seat.live.played) == ("Game", 6)
+
+
+async def test_the_review_marks_autopilot_and_revealed_moves():
+    async with playing("all") as ui:
+        await ui.press("u", "f", "e", "tab")
+        await ui.until("Round 1:")
+        assert all(text in ui.text for text in ("autopilot ucb", "means revealed"))
+
+
+@pytest.mark.parametrize("key", ["e", "v"])
+async def test_an_unfinished_blind_game_asks_before_it_is_revealed(key):
+    async with replaying(store("game.jsonl", show="blind")) as ui:
+        await ui.press("end", key)
+        assert ui.screen == "Confirm"
+        await ui.press("escape")
+        assert "UCB plays unseen" in ui.text
+
+
+async def test_the_list_replays_reviews_and_resumes(home):
+    edit(store(home / "old.jsonl", show="blind"), 0, player="[/]\x1b[2J")
+    write(home / "broken.jsonl", "{")
+    async with playing() as ui:
+        await ui.press("s")
+        await ui.until("1 damaged")
+        assert "[/]" in ui.text
+        for keys, screen in ((["r"], "Replay"), (["e", "y"], "Review"), (["down", "r"], "Dialog")):
+            await ui.press(*keys)
+            assert ui.screen == screen
+            await ui.press("escape")
+        await ui.press("up", "c", "1")
+        assert all(text in ui.text for text in ("round 26/100", "blind"))
+    assert read_session(home / "old.jsonl").game.played == 25
+
+
+async def test_the_mouse_alone_plays_reviews_and_retries():
+    async with playing() as ui:
+        for wanted, screen in (
+            ("pull(0)", "Game"),
+            ("finish", "End"),
+            ("review", "Review"),
+            ("turn_page", "Review"),
+            ("take_over", "Game"),
+            ("app.help", "Help"),
+            ("app.back", "Game"),
+            ("app.command_palette", "Menu"),
+        ):
+            await ui.click(wanted)
+            assert ui.screen == screen

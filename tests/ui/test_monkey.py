@@ -1,0 +1,54 @@
+"""Seeded keys, clicks and resizes across all screens. MONKEY_EVENTS=100000 makes a long run."""
+
+import os
+import random
+
+import pytest
+from textual import events
+from textual.geometry import Size
+
+from bandit_tui.sessions.verify import first_difference
+from tests.games import stored_games
+from tests.ui.driver import playing
+
+EVENTS_PER_RUN = 500
+RUNS = int(os.environ.get("MONKEY_EVENTS", 2_000)) // EVENTS_PER_RUN
+GAMES = [
+    {},
+    {"arms": 50, "rival": "thompson"},
+    {"scenario": "jackpot", "show": "blind"},
+    {"rounds": 3, "rewards": True},
+]
+CHARACTERS = {"question_mark": "?", "plus": "+", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
+NAMED = ["left", "right", "up", "down", "enter", "space", "tab", "home", "end", "pagedown", "backspace", "ctrl+p"]
+KEYS = [*"1230abcdeefghlmnprrstuvwxyé", *CHARACTERS, *NAMED, *["escape"] * 5]
+SIZES = [(1, 1), (2, 50), (200, 2), (59, 19), (60, 20), (80, 24), (80, 24), (120, 40), (200, 60)]
+
+
+def random_events(chance, size):
+    roll = chance.random()
+    if roll < 0.75:
+        key = chance.choice(KEYS)
+        return [events.Key(key, CHARACTERS.get(key))]
+    if roll < 0.97:
+        x, y = chance.randrange(size.width), chance.choice([size.height - 1, *chance.choices(range(size.height), k=2)])
+        kinds = (events.MouseDown, events.MouseUp) if roll < 0.94 else (events.MouseScrollDown,)
+        return [kind(None, x, y, 0, 0, 1, False, False, False) for kind in kinds]
+    size = Size(*chance.choice([*SIZES, (chance.randint(1, 140), chance.randint(1, 45))]))
+    return [events.Resize(size, size)]
+
+
+@pytest.mark.parametrize("seed", range(RUNS))
+async def test_nothing_crashes_and_every_file_is_genuine(seed, home, monkeypatch):
+    chance = random.Random(seed)
+    async with playing(**GAMES[seed % len(GAMES)]) as ui:
+        monkeypatch.setattr(ui.app, "action_quit", lambda: None)
+        await ui.press("1")
+        for _ in range(EVENTS_PER_RUN):
+            for event in random_events(chance, ui.app.size):
+                ui.app.post_message(event)
+            if chance.random() < 0.3:  # the others arrive in bursts
+                await ui.pilot.pause(0)
+        await ui.pilot.pause()
+        assert ui.app.is_running
+    assert {first_difference(session.game) for session in stored_games(home)} == {None}
