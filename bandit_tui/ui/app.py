@@ -12,6 +12,7 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.theme import ThemeProvider
+from textual.widgets import OptionList
 
 from bandit_tui.analysis.lab import Lab, make_lab
 from bandit_tui.core.errors import BanditError
@@ -66,6 +67,11 @@ class BanditApp(App[None]):
                 run = partial(self.run_action, key.action, screen)
                 yield SystemCommand(key.description, f"{key_name(key)}  {key.tooltip}", run)
         yield SystemCommand("Theme", "Change the colours.", self.action_change_theme)
+
+    async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
+        if isinstance(default_namespace, OptionList):  # its paging crashes while it has no room; our lists are short
+            action = {"page_up": "first", "page_down": "last"}.get(action, action)
+        return await super().run_action(action, default_namespace, namespaces)
 
     def action_command_palette(self) -> None:
         if not isinstance(self.screen, Menu):

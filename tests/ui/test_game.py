@@ -1,5 +1,6 @@
 import pytest
 from textual import events
+from textual.command import CommandList
 
 from bandit_tui.core.policies.own import own_policy
 from tests.games import game_of, stored_games, write
@@ -102,6 +103,17 @@ async def test_a_double_click_closes_only_the_menu():
             ui.app.post_message(kind(None, 0, 0, 0, 0, 1, False, False, False))
         await ui.finish_work()
         assert ui.screen == "Game"
+
+
+async def test_a_click_in_the_menu_runs_its_command_once(home):
+    async with playing() as ui:
+        await ui.press("ctrl+p", *"one auto")
+        await ui.finish_work()
+        x, y = ui.app.screen.query_one(CommandList).content_region.offset
+        for kind in (events.MouseDown, events.MouseUp) * 2:
+            ui.app.post_message(kind(None, x + 3, y, 0, 0, 1, False, False, False))
+        await ui.until("round 2/100")
+    assert stored_games(home)[0].game.by.tolist() == ["ucb"]
 
 
 async def test_the_menu_changes_the_theme():

@@ -54,9 +54,6 @@ class NewGameScreen(ModalScreen[Order | None]):
     BINDINGS = [
         Binding("ctrl+s", "start", "Start", key_display="Enter"),
         Binding("tab", "app.focus_next", "Next field", key_display="Tab"),
-        # Kept from the lists, whose paging crashes when they have no room.
-        Binding("pageup", "app.focus_previous", priority=True),
-        Binding("pagedown", "app.focus_next", priority=True),
         Binding("escape", "back", "Back", key_display="Esc"),
         Binding("q", "app.quit"),
     ]
