@@ -16,7 +16,7 @@ from bandit_tui.core.settings import Settings
 
 # Curves are summed over groups of this many runs, so their rounding never depends on the blocks.
 GROUP = 50
-_ENTRIES = 24_000  # runs × machines of a block that stays in the processor's cache
+_ENTRIES = 48_000  # runs × machines of a block that stays in the processor's cache
 _ROUNDS_PER_TICK = 16
 
 
@@ -48,6 +48,7 @@ def split_seeds(seeds: range, arms: int, workers: int = 1) -> list[range]:
 
 def play_block(block: Block, tick: Callable[[int], None], rounds: int | None = None) -> Played:
     """Play to the horizon, or stop after `rounds`. `tick` hears of the pulls made since its last call."""
+    _keep_freed_memory()
     settings, seeds = block.settings, np.arange(block.seeds.start, block.seeds.stop)
     runs, rounds = len(seeds), settings.rounds if rounds is None else rounds
     true_means, order = deal_means(settings, seeds), deal_order(settings, seeds)
@@ -77,6 +78,14 @@ def play_block(block: Block, tick: Callable[[int], None], rounds: int | None = N
         counts_by_rank=_summed_in_order(counts, true_means),
         curves=np.array(curves).reshape(len(curves), len(groups)).T,
     )
+
+
+def _keep_freed_memory() -> None:
+    """Once glibc has freed a large array, it stops handing each round's small ones back to the system.
+
+    Faulting them in again took two thirds of Thompson's time.
+    """
+    np.empty(16 * 2**20, np.uint8)
 
 
 def _summed_in_order(counts: Floats, key: Floats | Ints) -> Floats:
