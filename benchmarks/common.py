@@ -34,4 +34,4 @@ def store_game(path: Path, played: int, player: str = "benchmark", **options: An
 def report(name: str, value: float, baseline: float, unit: str = "ms") -> None:
     """Times come in seconds."""
     scale = 1e3 if unit == "ms" else 1
-    print(f"{name:58}{value * scale:9.1f} {unit}  / {baseline * scale:7.1f} {unit}  = {value / baseline:6.2f}×")
+    print(f"{name:58}{value * scale:9.2f} {unit:2} / {baseline * scale:7.2f} {unit:2} = {value / baseline:6.2f}×")
