@@ -92,8 +92,9 @@ def _save(session: Session, path: Path) -> None:
     with closing(Recorder(session.header, path)) as recorder:
         recorder.save(session.game)
     if recorder.trouble:
-        with suppress(OSError):
-            path.unlink() if recorder.saved else None
+        if recorder.saved:  # half a scripted game would pass for a whole one
+            with suppress(OSError):
+                path.unlink()
         raise FileError(path, f"cannot be written: {recorder.trouble}")
     say(f"Saved to {path}")
     say(f"  bandit-tui replay {shlex.quote(str(path))}")
