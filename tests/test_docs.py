@@ -84,9 +84,5 @@ def test_the_reference_names_every_json_key(command, cli, home):
     home.mkdir()
     for folder in (home, Path()):
         store(folder / "game.jsonl")
-    (row,) = (
-        line
-        for line in TEXTS["reference.md"].split("## JSON")[1].split("\n")
-        if f"`{command.split()[0]}` |" in line[:25]
-    )
+    row = re.search(rf"`{command.split()[0]}` \|(.*)", TEXTS["reference.md"].split("## JSON")[1])[1]
     assert keys_in(cli(command, "--json").json) <= set(re.findall(r"`(\w+)`", row))

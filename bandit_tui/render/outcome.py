@@ -28,7 +28,7 @@ from bandit_tui.render.verdicts import headline, luck_or_skill
 _BANNERS = {"won": ("YOU WIN", "gold"), "lost": ("YOU LOSE", "rival"), "tied": ("A TIE", "")}
 _OFFERS = (
     ("e", "Review", "review", "luck or skill? each move"),
-    ("r", "Replay", "replay", "step through, take over"),
+    ("r", "Replay", "replay", "step through and retry"),
     ("a", "Again", "again", "the same game once more"),
     ("n", "New game", "app.new_game", "other machines or rival"),
     ("w", "Watch", "watch", "UCB in 10,000 rounds"),

@@ -99,7 +99,7 @@ class BanditApp(App[None]):
 
     def retry(self, session: Session, kept: int) -> None:
         if kept == session.game.settings.rounds:
-            self.tell("This is the end of the game. Step back to the round that you want to take over from.")
+            self.tell("This is the end of the game. Step back to the round that you want to retry from.")
             return
         with self._telling_errors():
             seat = Seat.retry(session, kept, self.player)

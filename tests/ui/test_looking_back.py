@@ -95,7 +95,7 @@ async def test_the_mouse_alone_plays_reviews_and_retries():
             ("finish", "End"),
             ("review", "Review"),
             ("turn_page", "Review"),
-            ("take_over", "Game"),
+            ("retry", "Game"),
             ("app.help", "Help"),
             ("app.back", "Game"),
             ("app.command_palette", "Menu"),

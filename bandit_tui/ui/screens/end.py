@@ -21,7 +21,7 @@ class EndScreen(ScrollingPage):
     BINDINGS = [
         Binding("escape", "board", "Final board", key_display="Esc", tooltip="Back to the board, at its last round."),
         Binding("e", "review", "Review", show=False, tooltip="Luck or skill? Every move judged."),
-        Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and take over at any round."),
+        Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
         Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
         Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
         Binding(WATCH.key, WATCH.action, WATCH.description, show=False, tooltip=WATCH.tooltip),

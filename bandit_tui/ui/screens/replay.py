@@ -14,7 +14,7 @@ from bandit_tui.ui.widgets.board import CURVE, Board
 class ReplayScreen(SteppingScreen):
     BINDINGS = [
         *STEP_KEYS,
-        Binding("b", "take_over", "Take over", tooltip="Play on from here, as a new session. This one stays as it is."),
+        Binding("b", "retry", "Retry", tooltip="Play on from here, as a new session. This one stays as it is."),
         Binding("e", "review", "Review", tooltip="Luck or skill? Every move judged."),
         *GO_TO_KEYS,
         Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means."),
@@ -49,7 +49,7 @@ class ReplayScreen(SteppingScreen):
     def action_review(self, direction: int = 0) -> None:
         self.app.review(self.session, self.t, direction, self.revealed)
 
-    def action_take_over(self) -> None:
+    def action_retry(self) -> None:
         self.app.retry(self.session, self.t)
 
     def action_reveal(self) -> None:

@@ -31,7 +31,7 @@ class ReviewScreen(SteppingScreen):
             tooltip="The previous or next flagged move.",
         ),
         Binding("left_square_bracket", "flagged(-1)"),
-        Binding("b", "take_over", "Retry", tooltip="Take this move back and play on, as a new session."),
+        Binding("b", "retry", "Retry", tooltip="Take this move back and play on, as a new session."),
         *STEP_KEYS,
         Binding("r,v", "replay", "Replay", tooltip="See the whole board, revealed, at this move. v too."),
         *GO_TO_KEYS,
@@ -111,7 +111,7 @@ class ReviewScreen(SteppingScreen):
         ahead = [other for other in flagged if (other - t) * direction > 0]
         self.action_go(next(iter(ahead + flagged), self.t))
 
-    def action_take_over(self) -> None:
+    def action_retry(self) -> None:
         self.app.retry(self.session, self.t - 1)
 
     def action_replay(self) -> None:
