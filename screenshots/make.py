@@ -16,7 +16,7 @@ from screenshots.camera import develop, photograph
 FOLDER = Path(__file__).parent
 PLAYER = Player("you", saves=False)
 SEED = 4866
-PULLS = "123453323335333313333333"
+PULLS = "123414554454122333335333"
 
 
 @asynccontextmanager
