@@ -83,9 +83,10 @@ async def test_the_list_replays_reviews_and_resumes(home):
             await ui.press(*keys)
             assert ui.screen == screen
             await ui.press("escape")
-        await ui.press("up", "c", "1")
+        await ui.press("up", "c", "enter")
         assert all(text in ui.text for text in ("round 26/100", "blind"))
-    assert read_session(home / "old.jsonl").game.played == 25
+    resumed = read_session(home / "old.jsonl").game
+    assert resumed.pulls["you"].tolist() == [*OPENING, OPENING[-1]]  # the last machine was still selected
 
 
 async def test_the_mouse_alone_plays_reviews_and_retries():

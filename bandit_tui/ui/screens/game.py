@@ -40,7 +40,8 @@ class GameScreen(RunningScreen):
 
     def __init__(self, seat: Seat, running: bool = False) -> None:
         super().__init__(seat.live.settings)
-        self.seat, self.selected = seat, 0
+        self.seat, pulls = seat, seat.live.game.pulls["you"]
+        self.selected = int(pulls[-1]) if len(pulls) else 0
         self.board = Board(self.canvas, lambda: view_of(seat.live.game, seat.show, seat.ghost))
         self._starts_running = running
         self._speed_shown = seat.autopilot.spec != "ucb"
