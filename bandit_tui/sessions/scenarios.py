@@ -10,7 +10,7 @@ import msgspec
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.core.game import Show
+from bandit_tui.core.game import SHOW_LEVELS, Show
 from bandit_tui.core.machines import Machine
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.settings import Settings
@@ -54,6 +54,8 @@ def load_scenario(source: str) -> Scenario:
 
 
 def _convert(table: dict[str, Any], text: str, path: Path) -> Scenario:
+    if isinstance(show := table.get("show"), str) and show not in SHOW_LEVELS:
+        raise FileError(path, str(unknown("show level", show, SHOW_LEVELS)), _line_of("show", text))
     for what, key, known in _unknown_keys(table):
         raise FileError(path, str(unknown(what, key, known)), _line_of(key, text))
     try:

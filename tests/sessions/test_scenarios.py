@@ -92,6 +92,7 @@ def test_a_scenario_as_windows_saves_it_is_the_same(tmp_path):
         ("rounds", "round", "line 2: unknown key 'round'. Did you mean rounds"),
         ("half_width", "halfwidth", "line 16: unknown uniform machine key 'halfwidth'"),
         ('"gaussian"', '"gauss"', "Did you mean gaussian"),
+        ("rounds = 30", 'show = "Blind"', "line 2: .*Did you mean blind"),
         ("mean = 0.3", "mean = 3", "line 4: .*from 0 to 1"),
         ("sd = 0.1", "sd = nan", "finite"),
         ("sd = 0.1", "sd = 0,1", "not valid TOML.*line 11"),
