@@ -1,5 +1,6 @@
 """The app: it holds the game in play, and routes between the screens."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -7,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from textual import constants
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
@@ -54,8 +54,9 @@ class BanditApp(App[None]):
         self.farewells: list[str] = []  # for the terminal, once the app has gone
         for theme in (NIGHT, DAY):
             self.register_theme(theme)
-        if constants.DEFAULT_THEME == "textual-dark" or constants.DEFAULT_THEME not in self.available_themes:
-            self.theme = NIGHT.name
+        wanted = os.environ.get("TEXTUAL_THEME", "")
+        self.theme = wanted if wanted in self.available_themes else NIGHT.name
+        self.mutate_reactive(App.theme)  # Textual may have taken the name before it knew our themes
 
     def on_mount(self) -> None:
         self._opening(self)

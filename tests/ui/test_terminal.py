@@ -8,9 +8,12 @@ import termios
 import time
 
 import pytest
+from textual.color import Color
+from textual.theme import BUILTIN_THEMES
 
 from bandit_tui.sessions.reader import read_session
 from bandit_tui.sessions.verify import first_difference
+from bandit_tui.ui.themes import DAY, NIGHT
 from benchmarks.terminal import BANDIT_TUI, Terminal
 from tests.games import stored_games
 
@@ -67,6 +70,17 @@ def test_ctrl_c_stops_a_simulation_cleanly():
         os.killpg(terminal.process.pid, signal.SIGINT)
         assert terminal.exit_code() == 130
         assert b"Traceback" not in terminal.output
+
+
+@pytest.mark.parametrize(
+    ("name", "theme"), [(DAY.name, DAY), ("no-such-theme", NIGHT), ("gruvbox", BUILTIN_THEMES["gruvbox"])]
+)
+def test_the_environment_chooses_the_theme(name, theme):
+    with started(TEXTUAL_THEME=name, COLORTERM="truecolor") as terminal:
+        terminal.wait_for("Menu")
+        terminal.send("q")
+        assert terminal.exit_code() == 0
+    assert b"48;2;%d;%d;%d" % Color.parse(theme.background).rgb in terminal.output
 
 
 def test_after_kill_9_every_shown_round_is_in_the_file_and_it_resumes(tmp_path):
