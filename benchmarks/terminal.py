@@ -3,6 +3,7 @@
 import fcntl
 import os
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import termios
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
 import pyte
@@ -33,6 +35,7 @@ class Terminal:
             stderr=self.slave,
             env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PYTHONUTF8": "1"} | environment,
             start_new_session=True,
+            preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
         )
 
     def __enter__(self) -> Self:
