@@ -12,6 +12,7 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.theme import ThemeProvider
+from textual.widget import AwaitMount
 from textual.widgets import OptionList
 
 from bandit_tui.analysis.lab import Lab, make_lab
@@ -210,6 +211,11 @@ class BanditApp(App[None]):
     async def action_back(self) -> None:
         if len(self.screen_stack) > 2:
             self.pop_screen()
+
+    async def _replace_screen(self, screen: Screen[Any]) -> Screen[Any]:
+        if not screen.is_mounted:  # Textual's widgets crash if their screen is removed half built
+            await AwaitMount(screen, [screen])
+        return await super()._replace_screen(screen)
 
     def _open(self, page: Page) -> None:
         """A page takes the place of an earlier one of its kind, so the stack stays short."""

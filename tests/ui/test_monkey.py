@@ -1,5 +1,6 @@
 """Seeded keys, clicks and resizes across all screens. MONKEY_EVENTS=100000 makes a long run."""
 
+import asyncio
 import os
 import random
 
@@ -52,3 +53,30 @@ async def test_nothing_crashes_and_every_file_is_genuine(seed, home, monkeypatch
         await ui.pilot.pause()
         assert ui.app.is_running
     assert {first_difference(session.game) for session in stored_games(home)} == {None}
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [["ctrl+p"], ["n"], ["n", "tab", "tab", "space"], ["f", "r", "g"]],
+    ids=["menu", "form", "list in the form", "dialog"],
+)
+async def test_text_is_never_wrapped_to_no_columns(keys):
+    async with playing() as ui:
+        await ui.press(*keys)
+        await ui.finish_work()
+        screen = ui.screen
+        for width in range(30, 0, -1):
+            await ui.pilot.resize_terminal(width, 24)
+        assert (ui.app.is_running, ui.screen) == (True, screen)
+
+
+@pytest.mark.parametrize("ticks", range(4))
+@pytest.mark.parametrize("action", ["command_palette", "new_game", "sessions"])
+async def test_a_screen_may_be_closed_before_it_is_built(action, ticks):
+    async with playing() as ui:
+        getattr(ui.app, f"action_{action}")()
+        for _ in range(ticks):
+            await asyncio.sleep(0)
+        ui.app.pop_screen()
+        await ui.press("1")
+        assert "round 2/100" in ui.text
