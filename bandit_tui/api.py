@@ -63,7 +63,7 @@ def _settings(game: dict[str, Any], size: limits.Size, default_seed: int | None 
     scenario = game.pop("scenario", None)
     try:
         options = msgspec.convert({name: np.asarray(value).tolist() for name, value in game.items()}, Options)
-    except (ValueError, msgspec.ValidationError) as error:
+    except ValueError as error:
         raise BanditError(str(error)) from None
     return resolve(options, None if scenario is None else str(scenario), size, default_seed)[0]
 

@@ -1,8 +1,8 @@
 """The simulator's inner loop: one policy plays a block of seeds side by side."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core import draws, regret
@@ -20,16 +20,14 @@ _ENTRIES = 48_000  # runs × machines of a block that stays in the processor's c
 _ROUNDS_PER_TICK = 16
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(msgspec.Struct, frozen=True):
     settings: Settings
     policy: Policy
     seeds: range
     checkpoints: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
-class Played:
+class Played(msgspec.Struct, frozen=True, eq=False):
     total_loss: Floats  # per run
     regret: Floats
     pseudo_regret: Floats

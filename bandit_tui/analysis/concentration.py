@@ -1,8 +1,8 @@
 """What theory says about the mean m̂ of n draws from one machine."""
 
 import math
-from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from bandit_tui.analysis.special import log_choose, normal_tail
@@ -10,8 +10,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines import Bernoulli, Discrete, Gaussian, Machine, Uniform
 
 
-@dataclass(frozen=True, eq=False)
-class Spread:
+class Spread(msgspec.Struct, frozen=True, eq=False):
     """A discrete distribution of m̂ − m, exact or measured, in rising order."""
 
     deviations: Floats

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import msgspec
 import numpy as np
@@ -23,8 +22,7 @@ _MOST_DRAWS = 20_000_000
 _DRAWS_AT_ONCE = 50_000
 
 
-@dataclass(frozen=True)
-class Lab:
+class Lab(msgspec.Struct, frozen=True):
     family: str
     machine: Machine
     sigma: float  # assumed

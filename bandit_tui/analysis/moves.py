@@ -1,7 +1,6 @@
 """Every move of a game, judged on what the player had observed by then."""
 
-from dataclasses import dataclass
-
+import msgspec
 import numpy as np
 
 from bandit_tui.analysis.posterior import has_prior, p_best
@@ -15,8 +14,7 @@ GRADES = ("good", "inaccuracy", "mistake", "blunder")
 GRADE_FROM = (0.05, 0.15, 0.30)  # the gap at which each grade after `good` begins
 
 
-@dataclass(frozen=True, eq=False)
-class Engine:
+class Engine(msgspec.Struct, frozen=True, eq=False):
     """What `gittins` makes of each move."""
 
     pull: Ints
@@ -28,8 +26,7 @@ class Engine:
         return np.searchsorted(GRADE_FROM, self.gap, side="right")
 
 
-@dataclass(frozen=True, eq=False)
-class Moves:
+class Moves(msgspec.Struct, frozen=True, eq=False):
     explored: Bools
     ucb_pull: Ints
     p_best: Floats | None

@@ -6,9 +6,9 @@ in length on the way there resolve wide and narrow beliefs alike.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 
+import msgspec
 import numpy as np
 
 from bandit_tui.analysis.special import log_choose
@@ -21,8 +21,7 @@ _ENTRIES = 400  # rows × machines at a time, which keeps the grids in the proce
 _NARROWEST = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
-class _Beliefs:
+class _Beliefs(msgspec.Struct, frozen=True, eq=False):
     """About every machine's mean, in arrays of shape (rows, machines)."""
 
     low: Floats

@@ -1,11 +1,11 @@
 """A game in perspective: its moves, its standing among UCB's games, and the other rivals' results."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import asdict, replace
 
 from bandit_tui.analysis.block import Block, split_seeds
 from bandit_tui.analysis.moves import GRADES, Moves, judge_moves
@@ -22,22 +22,20 @@ _MOST_GAMES, _FEWEST_GAMES = 10_000, 100
 _WORK = 1.5e8  # rounds × games × (machines + 10): about a second
 
 
-@dataclass(frozen=True, eq=False)
-class Standing:
+class Standing(msgspec.Struct, frozen=True, eq=False):
     """UCB's pseudo-regret in many games on the same machines, after as many rounds as were played."""
 
     pseudo_regrets: Floats
     beaten_share: float  # ties count half
 
 
-@dataclass(frozen=True, eq=False)
-class Review:
+class Review(msgspec.Struct, frozen=True, eq=False):
     """The slow parts are missing until they are ready."""
 
     game: Game
     moves: Moves | None = None
     standing: Standing | None = None
-    rivals: dict[str, float] = field(default_factory=dict)  # total loss on this very ℓ_t
+    rivals: dict[str, float] = msgspec.field(default_factory=dict)  # total loss on this very ℓ_t
 
 
 def review_steps(game: Game, progress: Progress = silent) -> Iterator[Review]:

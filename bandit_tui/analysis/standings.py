@@ -5,7 +5,6 @@ import os
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -48,8 +47,7 @@ class Standings(msgspec.Struct, frozen=True):
     rejected: list[Rejected]
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(msgspec.Struct, frozen=True):
     """What is kept of a session, so that a thousand long ones fit in memory."""
 
     player: Player

@@ -3,10 +3,11 @@
 import runpy
 import sys
 from contextlib import redirect_stdout
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.observed import Observed
@@ -45,8 +46,7 @@ def _run(file: str) -> dict[str, Any]:
         raise FileError(file, f"loading it failed: {describe_failure(error, file)}") from None
 
 
-@dataclass(frozen=True)
-class _FromFile:
+class _FromFile(msgspec.Struct, frozen=True):
     """Only the path goes to a worker process, which loads the file for itself."""
 
     file: str

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
@@ -15,8 +15,7 @@ from bandit_tui.core.regret import gaps, pseudo_regret
 GUARANTEED = ("ucb", "ucb-delta")
 
 
-@dataclass(frozen=True, eq=False)
-class Bound:
+class Bound(msgspec.Struct, frozen=True, eq=False):
     pulls: Floats  # on E[n_i(T)]; NaN for a best machine
     regret: float  # on R_T
 

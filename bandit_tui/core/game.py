@@ -1,11 +1,12 @@
 """A game as it stands: its settings, its machines and its rounds, kept as columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias, get_args
 
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints, Words
@@ -33,8 +34,7 @@ def by_autopilot(by: str) -> bool:
     return by not in (HUMAN, FINISH, SCRIPT)
 
 
-@dataclass(frozen=True, eq=False)
-class Game:
+class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
     settings: Settings
     machines: tuple[Machine, ...]
     losses: Floats  # (played, arms)

@@ -1,7 +1,8 @@
 """Every stated limit, and the checks that enforce them."""
 
-from dataclasses import dataclass
 from numbers import Integral
+
+import msgspec
 
 from bandit_tui.core.errors import BanditError, quoted
 
@@ -20,8 +21,7 @@ MAX_LINES = 1_000_000
 MAX_SCENARIO_MB = 1
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(msgspec.Struct, frozen=True):
     """How many machines and rounds are allowed."""
 
     arms: int

@@ -1,7 +1,6 @@
 """All that a policy may know."""
 
-from dataclasses import dataclass
-
+import msgspec
 import numpy as np
 
 from bandit_tui.core import draws
@@ -9,8 +8,7 @@ from bandit_tui.core.arrays import Bits, Floats, Ints
 from bandit_tui.core.machines import LossKind
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(msgspec.Struct, frozen=True):
     """What everyone is told before the first round."""
 
     horizon: int
@@ -19,8 +17,7 @@ class Rules:
     kind: LossKind
 
 
-@dataclass(frozen=True, eq=False)
-class Observed:
+class Observed(msgspec.Struct, frozen=True, eq=False):
     """A policy's own pulls before round `t`. The arrays have shape (runs, machines).
 
     Built-in policies also accept rows that are successive rounds of one run, with `t` as a

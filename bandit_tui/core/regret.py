@@ -1,8 +1,8 @@
 """The two regrets, the luck between them, and who won."""
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
@@ -11,8 +11,7 @@ Result: TypeAlias = Literal["won", "tied", "lost"]
 Amount = TypeVar("Amount", float, Floats)
 
 
-@dataclass(frozen=True)
-class Score:
+class Score(msgspec.Struct, frozen=True):
     total_loss: float
     regret: float
     pseudo_regret: float

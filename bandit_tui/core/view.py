@@ -1,7 +1,6 @@
 """What the screen may show of a game. What a level hides is not in the view, so it cannot leak."""
 
-from dataclasses import dataclass
-
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
@@ -14,8 +13,7 @@ from bandit_tui.core.policies.policy import Policy, lowest
 _RECENT = 24
 
 
-@dataclass(frozen=True, eq=False)
-class Curves:
+class Curves(msgspec.Struct, frozen=True, eq=False):
     """Running totals after 0, 1, … rounds. Regret gives away m*, and pseudo-regret the best machine."""
 
     loss: Floats
@@ -23,8 +21,7 @@ class Curves:
     pseudo_regret: Floats | None
 
 
-@dataclass(frozen=True, eq=False)
-class PlayerView:
+class PlayerView(msgspec.Struct, frozen=True, eq=False):
     policy: Policy
     seen: Observed
     index: Floats  # for the coming round
@@ -38,15 +35,13 @@ class PlayerView:
         return float(self.curves.loss[-1])
 
 
-@dataclass(frozen=True, eq=False)
-class Truth:
+class Truth(msgspec.Struct, frozen=True, eq=False):
     means: Floats
     gaps: Floats
     last_losses: Floats | None
 
 
-@dataclass(frozen=True, eq=False)
-class View:
+class View(msgspec.Struct, frozen=True, eq=False):
     seed: int
     arms: int
     rounds: int

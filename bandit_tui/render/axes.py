@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
@@ -11,8 +11,7 @@ from bandit_tui.render.lines import Line, Span, dim
 from bandit_tui.render.numbers import nice_steps, short, ticks, widened
 
 
-@dataclass(frozen=True)
-class Across:
+class Across(msgspec.Struct, frozen=True):
     """A horizontal axis."""
 
     low: float
@@ -50,8 +49,7 @@ def labelled(labels: Sequence[tuple[int, Span]], width: int, fill: Span) -> Line
     return [*spans, Span(fill.text * (width - used), fill.ink)]
 
 
-@dataclass(frozen=True)
-class Upward:
+class Upward(msgspec.Struct, frozen=True):
     """A vertical axis whose round ticks fall exactly on rows."""
 
     low: float  # at the middle of the bottom row

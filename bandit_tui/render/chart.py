@@ -1,9 +1,9 @@
 """Line charts in braille dots, resampled to the width at hand."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Bools, Floats, Ints
@@ -17,8 +17,7 @@ _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _BLANK_BRAILLE = 0x2800
 
 
-@dataclass(frozen=True)
-class Stroke:
+class Stroke(msgspec.Struct, frozen=True):
     """Of every `period` columns of dots, the first `drawn` are drawn."""
 
     sample: str
@@ -29,8 +28,7 @@ class Stroke:
 SOLID, DOTTED, DASHED, SPARSE = Stroke("──", 1, 1), Stroke("┄┄", 1, 2), Stroke("╌╌", 4, 6), Stroke("··", 1, 4)
 
 
-@dataclass(frozen=True, eq=False)
-class Series:
+class Series(msgspec.Struct, frozen=True, eq=False):
     x: Floats  # rising
     y: Floats
     ink: str

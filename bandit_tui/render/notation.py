@@ -1,8 +1,9 @@
 """Everything is computed in losses. A notation turns that into losses or rewards when it is drawn."""
 
 import math
-from dataclasses import dataclass
 from typing import TypeVar
+
+import msgspec
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.settings import Settings
@@ -12,8 +13,7 @@ from bandit_tui.render.numbers import fixed
 Value = TypeVar("Value", float, Floats)
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(msgspec.Struct, frozen=True):
     noun: str
     total: str  # heads a running total
     verb: str  # in the past tense
@@ -36,8 +36,7 @@ REWARDS = Words(
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(msgspec.Struct, frozen=True):
     reward_offset: float | None = None
     scale: float = 0.5  # the machines' noise, which sets how many decimals matter
 

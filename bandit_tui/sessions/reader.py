@@ -3,7 +3,6 @@
 import sys
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import MAXYEAR, MINYEAR
 from pathlib import Path
 from typing import TextIO
@@ -90,12 +89,11 @@ def _parse_header(line: str) -> Header:
     return header
 
 
-@dataclass
-class _Columns:
+class _Columns(msgspec.Struct):
     header: Header
-    rounds: list[Round] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    losses: "array[float]" = field(default_factory=lambda: array("d"))
+    rounds: list[Round] = msgspec.field(default_factory=list)
+    lines: list[int] = msgspec.field(default_factory=list)
+    losses: "array[float]" = msgspec.field(default_factory=lambda: array("d"))
 
     def append(self, row: Round, line: int) -> None:
         arms, rounds, t = self.header.settings.arms, self.header.settings.rounds, len(self.rounds) + 1

@@ -1,6 +1,5 @@
 """The session format: a header, then a line of JSON per round. Machines count from 1 here."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -45,8 +44,7 @@ class Round(msgspec.Struct, gc=False):
     by: str
 
 
-@dataclass(frozen=True, eq=False)
-class Session:
+class Session(msgspec.Struct, frozen=True, eq=False):
     header: Header
     game: Game
     path: Path | None = None  # None for a game that is not saved

@@ -1,9 +1,10 @@
 """The lab's dials, and what a turn of each does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
+import msgspec
 from msgspec import structs
+from msgspec.structs import replace
 
 from bandit_tui.analysis.lab import LAB_FAMILIES, Lab, make_lab
 from bandit_tui.core import limits
@@ -32,8 +33,7 @@ def _next(stops: Sequence[float], value: float, step: int) -> float:
     return min(beyond, key=lambda stop: abs(stop - value), default=value)
 
 
-@dataclass(frozen=True)
-class Bench:
+class Bench(msgspec.Struct, frozen=True):
     lab: Lab
     t: int | None = None  # while δ is tied to a round, its dial turns t
     free_delta: float = 0.05  # what δ goes back to

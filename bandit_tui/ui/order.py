@@ -1,6 +1,6 @@
 """The new-game form's fields as text, and the game that they order."""
 
-from dataclasses import dataclass
+import msgspec
 
 from bandit_tui.core.game import SHOW_LEVELS, Show
 from bandit_tui.core.machines import DEFAULT_NOISE, FAMILIES
@@ -11,8 +11,7 @@ from bandit_tui.core.typed import as_typed, parse_means, parse_number, parse_who
 from bandit_tui.sessions.scenarios import Scenario
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(msgspec.Struct, frozen=True):
     settings: Settings
     show: Show
     autopilot: Policy

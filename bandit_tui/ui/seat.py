@@ -3,8 +3,9 @@
 import os
 import shlex
 import time
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from bandit_tui.core.game import SHOW_LEVELS, Game, Show
 from bandit_tui.core.live import LiveGame
@@ -16,8 +17,7 @@ from bandit_tui.sessions.recorder import Recorder
 from bandit_tui.sessions.verify import require_genuine
 
 
-@dataclass(frozen=True)
-class Player:
+class Player(msgspec.Struct, frozen=True):
     """What holds for every game of one run of the program."""
 
     name: str

@@ -1,8 +1,8 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from bandit_tui.analysis.moves import GRADES, Engine, judge_moves
 from bandit_tui.analysis.posterior import p_best

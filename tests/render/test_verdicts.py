@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from bandit_tui.render.lines import plain
 from bandit_tui.render.verdicts import headline, luck_or_skill

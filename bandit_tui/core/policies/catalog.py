@@ -1,7 +1,8 @@
 """The built-in policies by name, and the reader of specs such as `ucb:alpha=0.5,sigma=1`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+import msgspec
 
 from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats
@@ -12,8 +13,7 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.typed import as_typed, parse_number
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(msgspec.Struct, frozen=True):
     title: str
     summary: str
     function: Callable[..., Floats]

@@ -1,11 +1,12 @@
 """Someone's own policy, guarded so that it can neither harm the game nor fail obscurely."""
 
-import dataclasses
 import traceback
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from bandit_tui.core.arrays import Floats
@@ -26,8 +27,7 @@ def describe_failure(error: BaseException, filename: str) -> str:
     return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
 
 
-@dataclasses.dataclass(frozen=True)
-class _Guarded:
+class _Guarded(msgspec.Struct, frozen=True):
     function: IndexFunction
     spec: str
 
@@ -37,7 +37,7 @@ class _Guarded:
             name: _sealed(getattr(seen, name)) for name in ("counts", "sums", "means", "_streams")
         }
         try:
-            returned = self.function(dataclasses.replace(seen, **arrays))
+            returned = self.function(replace(seen, **arrays))
             index = np.asarray(returned)
         except (Exception, SystemExit) as error:
             raise BanditError(f"{where}: {describe_failure(error, self.spec.rpartition(':')[0])}") from error

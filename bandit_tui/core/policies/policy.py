@@ -1,16 +1,15 @@
 """A policy with its parameters filled in, ready to play."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Observed
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(msgspec.Struct, frozen=True):
     name: str  # "ucb"; empty for someone's own policy
     spec: str  # "ucb:alpha=0.5", as the command line takes it
     title: str  # "UCB", as the screen calls it

@@ -1,8 +1,8 @@
 """The row of slot machines, in the largest of three sizes that fits."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core.view import PlayerView, View
@@ -22,16 +22,14 @@ _LEVERS = {
 }
 
 
-@dataclass(frozen=True)
-class Hand:
+class Hand(msgspec.Struct, frozen=True):
     """What the player is doing, as opposed to what has happened in the game."""
 
     selected: int | None = None  # None where no one can pull
     frame: int = SPIN_FRAMES  # of the spin after the last pull
 
 
-@dataclass(frozen=True)
-class _Face:
+class _Face(msgspec.Struct, frozen=True):
     """All that one cabinet shows, so that one that has not changed is not drawn again."""
 
     machine: int
