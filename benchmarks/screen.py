@@ -11,7 +11,7 @@ from benchmarks.common import report, scratch_home, store_game
 from benchmarks.terminal import BANDIT_TUI, Terminal
 
 EMPTY = (sys.executable, "-m", "benchmarks.empty_app")
-STARTS, KEYS, BURST = 15, 40, 300
+STARTS, KEYS, BURST = 41, 40, 300
 # Textual parks the cursor here at the end of every update.
 PAINTED = "\x1b[0m\x1b[1;1H"
 
