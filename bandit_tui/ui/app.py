@@ -1,6 +1,5 @@
 """The app: it holds the game in play, and routes between the screens."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,8 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 from textual.app import App, SystemCommand
 from textual.binding import Binding
+from textual.reactive import Reactive
 from textual.screen import Screen
-from textual.theme import ThemeProvider
+from textual.theme import Theme, ThemeProvider
 from textual.widget import AwaitMount
 from textual.widgets import OptionList
 
@@ -36,7 +36,7 @@ from bandit_tui.ui.screens.replay import ReplayScreen
 from bandit_tui.ui.screens.review import ReviewScreen
 from bandit_tui.ui.screens.sessions import SessionsScreen
 from bandit_tui.ui.seat import Player, Seat
-from bandit_tui.ui.themes import DAY, NIGHT
+from bandit_tui.ui.themes import THEMES, first_theme
 from bandit_tui.ui.widgets.keybar import key_name
 
 _LONG_GAME = 10_000
@@ -47,17 +47,19 @@ class BanditApp(App[None]):
     CSS_PATH = "app.tcss"
     BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
 
+    theme = Reactive[str](first_theme)
+
     def __init__(self, player: Player, opening: Callable[["BanditApp"], None]) -> None:
         """`opening` shows the first screen, with one of this class's methods."""
         super().__init__()
         self.player, self._opening = player, opening
         self.seat: Seat | None = None
         self.farewells: list[str] = []  # for the terminal, once the app has gone
-        for theme in (NIGHT, DAY):
-            self.register_theme(theme)
-        wanted = os.environ.get("TEXTUAL_THEME", "")
-        self.theme = wanted if wanted in self.available_themes else NIGHT.name
-        self.mutate_reactive(App.theme)  # Textual may have taken the name before it knew our themes
+
+    @property
+    def available_themes(self) -> dict[str, Theme]:
+        """Textual reads the stylesheet before a theme can be registered, and would have to read it again."""
+        return THEMES
 
     def on_mount(self) -> None:
         self._opening(self)

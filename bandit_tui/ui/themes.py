@@ -1,6 +1,8 @@
 """The game's own two themes. Textual's work too."""
 
-from textual.theme import Theme
+import os
+
+from textual.theme import BUILTIN_THEMES, Theme
 
 
 def _theme(name: str, dark: bool, ground: tuple[str, str, str, str], inks: tuple[str, str, str, str, str]) -> Theme:
@@ -30,3 +32,9 @@ DAY = _theme(
     "bandit-day", False, ("#fcf9f2", "#f4efe3", "#e9e2d0", "#201b2c"),
     ("#0060a8", "#a81a7c", "#835600", "#14702f", "#bf1f1f"),
 )  # fmt: skip
+THEMES = {NIGHT.name: NIGHT, DAY.name: DAY, **BUILTIN_THEMES}
+
+
+def first_theme() -> str:
+    wanted = os.environ.get("TEXTUAL_THEME", "")
+    return wanted if wanted in THEMES else NIGHT.name
