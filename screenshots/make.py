@@ -52,7 +52,7 @@ async def stills() -> None:
 
 async def film() -> None:
     frames: list[tuple[str, int]] = []  # the screen, and its milliseconds
-    async with game((100, 32)) as pilot:
+    async with game((120, 40)) as pilot:
         frames.append((pilot.app.export_screenshot(), 1_200))
         for k, key in enumerate(PULLS):
             await pilot.press(key)
