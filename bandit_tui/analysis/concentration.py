@@ -8,6 +8,12 @@ import numpy as np
 from bandit_tui.analysis.special import log_choose, normal_tail
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines import Bernoulli, Discrete, Gaussian, Machine, Uniform
+from bandit_tui.core.regret import Amount
+
+
+def threshold(epsilon: Amount) -> Amount:
+    """From where a deviation reaches ε. One equal to ε counts, whatever rounding made of it."""
+    return epsilon * (1 - 1e-9)
 
 
 class Spread(msgspec.Struct, frozen=True, eq=False):
@@ -18,7 +24,7 @@ class Spread(msgspec.Struct, frozen=True, eq=False):
 
     def tails(self, epsilon: Floats) -> tuple[Floats, Floats]:
         """P(m̂ − m ≤ −ε) and P(m̂ − m ≥ ε), each summed from its own end."""
-        reach = epsilon * (1 - 1e-9)  # a deviation equal to ε counts, whatever rounding made of it
+        reach = threshold(epsilon)
         below, above = (np.append(0, weights.cumsum()) for weights in (self.weights, self.weights[::-1]))
         low = below[np.searchsorted(self.deviations, -reach, side="right")]
         high = above[len(self.weights) - np.searchsorted(self.deviations, reach)]

@@ -54,9 +54,9 @@ def _standing(game: Game, progress: Progress) -> Standing:
     settings = game.settings
     games = int(np.clip(round(_WORK / (game.played * (settings.arms + 10)), -2), _FEWEST_GAMES, _MOST_GAMES))
     if settings.machines is None:
-        fixed = msgspec.structs.replace(settings, shuffle=False, means=tuple(game.means.tolist()))
+        fixed = replace(settings, shuffle=False, means=tuple(game.means.tolist()))
     else:
-        fixed = msgspec.structs.replace(settings, shuffle=False, machines=game.machines)
+        fixed = replace(settings, shuffle=False, machines=game.machines)
     seeds = split_seeds(range(settings.seed + 1, settings.seed + 1 + games), settings.arms)
     blocks = [Block(fixed, game.policy("you"), some) for some in seeds]
     found = np.concatenate([played.pseudo_regret for played in play_here(blocks, progress, game.played)])

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
@@ -54,10 +55,8 @@ def load_scenario(source: str) -> Scenario:
 
 
 def _convert(table: dict[str, Any], text: str, path: Path) -> Scenario:
-    if isinstance(show := table.get("show"), str) and show not in SHOW_LEVELS:
-        raise FileError(path, str(unknown("show level", show, SHOW_LEVELS)), _line_of("show", text))
-    for what, key, known in _unknown_keys(table):
-        raise FileError(path, str(unknown(what, key, known)), _line_of(key, text))
+    for key, error in _unknown_names(table):
+        raise FileError(path, str(error), _line_of(key, text))
     try:
         return msgspec.convert(table, Scenario)
     except msgspec.ValidationError as error:
@@ -67,17 +66,22 @@ def _convert(table: dict[str, Any], text: str, path: Path) -> Scenario:
         raise FileError(path, message[:200], _line_of(at[1], text, nth) if at else None) from None
 
 
-def _unknown_keys(table: dict[str, Any]) -> list[tuple[str, str, tuple[str, ...]]]:
-    found = [("key", key, Scenario.__struct_fields__) for key in table if key not in Scenario.__struct_fields__]
+def _unknown_names(table: dict[str, Any]) -> Iterator[tuple[str, BanditError]]:
+    """Each with the key whose line to point at."""
+    if isinstance(show := table.get("show"), str) and show not in SHOW_LEVELS:
+        yield "show", unknown("show level", show, SHOW_LEVELS)
+    yield from _unknown_keys("key", table, Scenario.__struct_fields__)
     machines = table.get("machines")
     for machine in machines if isinstance(machines, list) else ():
         family = machine.get("family") if isinstance(machine, dict) else None
         if isinstance(family, str) and family not in _MACHINE_KEYS:
-            found.append(("family", family, tuple(_MACHINE_KEYS)))
+            yield family, unknown("family", family, _MACHINE_KEYS)
         elif isinstance(family, str):
-            known = _MACHINE_KEYS[family]
-            found += [(f"{family} machine key", key, known) for key in machine if key not in known]
-    return found
+            yield from _unknown_keys(f"{family} machine key", machine, _MACHINE_KEYS[family])
+
+
+def _unknown_keys(what: str, table: dict[str, Any], known: tuple[str, ...]) -> Iterator[tuple[str, BanditError]]:
+    return ((key, unknown(what, key, known)) for key in table if key not in known)
 
 
 def _line_of(key: str, text: str, nth: int = 0) -> int | None:

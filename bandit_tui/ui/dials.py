@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import msgspec
-from msgspec import structs
 from msgspec.structs import replace
 
 from bandit_tui.analysis.lab import LAB_FAMILIES, Lab, make_lab
@@ -78,7 +77,7 @@ def _turned(lab: Lab, dial: str, step: int) -> Lab:
             return make_lab(family, n=lab.n, delta=lab.delta, seed=lab.seed)
         case "mean" if not isinstance(machine, Discrete):
             mean = _next(_CHANCES if isinstance(machine, Bernoulli) else _MEANS, machine.mean, step)
-            return replace(lab, machine=structs.replace(machine, mean=mean))
+            return replace(lab, machine=replace(machine, mean=mean))
         case "n":
             return replace(lab, n=int(_next(_WHOLE, lab.n, step)))
         case "epsilon":

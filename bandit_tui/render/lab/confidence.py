@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bandit_tui.analysis.concentration import threshold
 from bandit_tui.analysis.lab import Lab, Tails
 from bandit_tui.core.arrays import Floats
 from bandit_tui.render.axes import Upward
@@ -15,7 +16,6 @@ def confidence_view(
     lab: Lab, deviations: Floats, tails: Tails, as_bonus: tuple[int, float] | None, width: int, height: int
 ) -> list[Line]:
     """`as_bonus` is (t, α) where δ is set to t^−α."""
-    formula = line(bold("m̂ ± σ√(2 ln(1/δ)/n)"), f" = m̂ ± {short(lab.width)}")
     if as_bonus:
         t, alpha = as_bonus
         caption = Span(
@@ -31,11 +31,16 @@ def confidence_view(
     below = [*miss_table(lab, tails), *wrap(caption, width)]
     columns = width - GUTTER
     shown = deviations[:columns]
-    missed = abs(shown) >= lab.width * (1 - 1e-9)
+    missed = abs(shown) >= threshold(lab.width)
     count = line(
         dim(f"   {len(shown)} samples, "), Span(f"{missed.sum()} miss m (✕)", "bad" if missed.any() else "dim")
     )
-    return [line(formula, count), *_intervals(lab, shown, missed.tolist(), max(height - len(below) - 1, 7)), *below]
+    intervals = _intervals(lab, shown, missed.tolist(), max(height - len(below) - 1, 7))
+    return [line(interval_formula(lab), count), *intervals, *below]
+
+
+def interval_formula(lab: Lab) -> Line:
+    return line(bold("m̂ ± σ√(2 ln(1/δ)/n)"), f" = m̂ ± {short(lab.width)}")
 
 
 def _intervals(lab: Lab, deviations: Floats, missed: list[bool], rows: int) -> list[Line]:

@@ -1,7 +1,7 @@
 """The lab's three tables, for print."""
 
 from bandit_tui.analysis.lab import Lab, Tails
-from bandit_tui.render.lab.confidence import miss_table
+from bandit_tui.render.lab.confidence import interval_formula, miss_table
 from bandit_tui.render.lab.subgaussian import proxy_table
 from bandit_tui.render.lab.tails import tails_table
 from bandit_tui.render.lines import Line, bold, line
@@ -17,6 +17,6 @@ def lab_text(lab: Lab, tails: Tails, width: int) -> list[Line]:
         [],
         *proxy_table(lab, width),
         [],
-        line(bold("m̂ ± σ√(2 ln(1/δ)/n)"), f" = m̂ ± {short(lab.width)}"),
+        interval_formula(lab),
         *miss_table(lab, tails),
     ]

@@ -47,7 +47,7 @@ def _samples(lab: Lab, spread: Spread, tails: Tails, width: int, height: int) ->
         values,
         across,
         (width, height - 3),
-        lambda x: "bad" if abs(x - mean) >= lab.epsilon * (1 - 1e-9) else "you",
+        lambda x: "bad" if abs(x - mean) >= theory.threshold(lab.epsilon) else "you",
         lattice,
     )
     return [

@@ -1,5 +1,7 @@
 """The end of a game, and UCB's guarantee for it."""
 
+from dataclasses import replace
+
 from textual.binding import Binding
 
 from bandit_tui.core.game import Game
@@ -24,7 +26,7 @@ class EndScreen(ScrollingPage):
         Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
         Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
         Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
-        Binding(WATCH.key, WATCH.action, WATCH.description, show=False, tooltip=WATCH.tooltip),
+        replace(WATCH, show=False),
     ]
 
     def __init__(self, seat: Seat) -> None:
