@@ -96,3 +96,8 @@ def test_other_games_get_all_but_the_grades(game, has_chances, cli):
 )
 def test_a_flagged_move_gets_its_reason(pulls, game, sentence, cli):
     assert sentence in cli("review", store("game.jsonl", pulls, **game)).words
+
+
+def test_ucbs_pull_is_ucbs_on_your_own_pulls_whoever_the_rival_is():
+    game = game_of("ucb", rival="greedy")
+    assert judge_moves(game).ucb_pull.tolist() == game.pulls["you"].tolist()

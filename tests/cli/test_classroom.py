@@ -115,3 +115,25 @@ def test_export_joins_games_of_different_sizes_and_never_overwrites(cli):
     assert (table(written)[0]["count_5"], table(written)[-1]["count_5"]) == ("0", "")
     assert "already exists" in cli("export --output all.csv game.jsonl").refusal
     assert Path("all.csv").read_text(encoding="utf-8") == written
+
+
+@pytest.mark.parametrize(
+    "difference",
+    [
+        {"seed": 2},
+        {"rounds": 50},
+        {"means": (0.4, 0.6)},
+        {"sigma": 1},
+        {"alpha": 3},
+        {"rival": "moss"},
+        {"show": "all"},
+    ],
+    ids=str,
+)
+def test_games_that_differ_in_one_thing_get_a_table_each(difference, cli):
+    game = {"means": (0.3, 0.6), "rival": "greedy"}
+    store("a", [0, 1], "a", **game)
+    store("b", [0, 1], "b", **game)
+    store("c", [0, 1], "c", **(game | difference))
+    tables = cli("standings . --json").json["games"]
+    assert [[player["player"] for player in found["players"]] for found in tables] == [["a", "b"], ["c"]]

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -83,3 +85,18 @@ def test_every_board_fits_its_screen(size, show, arms, played, options):
 def test_a_void_guarantee_is_said():
     assert "guarantee does not hold" in text_of(drawn(game_of(alpha=2)))
     assert "guarantee does not hold" not in text_of(drawn(game_of()))
+
+
+@pytest.mark.parametrize(("means", "word", "other_word"), [((0, 0.5), "WIN", "LOSS"), ((1, 0.5), "LOSS", "WIN")])
+def test_a_machine_shows_what_its_pull_gave(means, word, other_word):
+    text = text_of(drawn(game_of([0], means=means)))
+    assert word in text
+    assert other_word not in text
+
+
+@pytest.mark.parametrize("rewards", [False, True])
+def test_the_machine_called_best_is_the_one_that_loses_least(rewards):
+    game = game_of(rewards=rewards)
+    footers = next(row for row in map(plain, drawn(game, "all")) if " best " in row)
+    called_best = ["best" in footer for footer in re.split("[╯╝]", footers)[:5]]
+    assert called_best == (game.means == game.means.min()).tolist()

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bandit_tui.render.lines import plain
 from bandit_tui.render.verdicts import headline, luck_or_skill
-from tests.games import game_of
+from tests.games import game_of, store
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,13 @@ def test_the_verdict_follows_from_the_numbers(yours, your_loss, rivals_loss, res
     game = replace(game, losses=losses, pulls=game.pulls | {"rival": np.array([1])})
     assert plain(headline(game)).startswith(result)
     assert luck_or_skill(game).startswith(verdict)
+
+
+def test_the_summary_calls_the_machine_best_that_loses_least(cli):
+    rows = cli("--seed 1 --means 0.6,0.2,0.4 --pulls 1").out.splitlines()
+    assert [row.split()[0] for row in rows if "best" in row] == ["2"]
+
+
+@pytest.mark.parametrize(("machine", "words"), [(0, "Excellent play"), (1, "Far below UCB's level")])
+def test_the_review_praises_the_better_machine_and_blames_the_worse(machine, words, cli):
+    assert words in cli("review", store("game.jsonl", [machine] * 100, means=(0.1, 0.9))).words

@@ -44,3 +44,13 @@ def test_the_cache_follows_the_files_and_survives_damage(cli, home, monkeypatch)
     assert cli("sessions --json").json == first
     edit(path, 0, player="renamed")
     assert cli("sessions --json").json["sessions"][0]["player"] == "renamed"
+
+
+def test_the_record_counts_only_games_without_marks(cli, home):
+    store(home / "honest.jsonl", rounds=24)
+    edit(store(home / "revealed.jsonl", rounds=24), 5, show="all")
+    edit(store(home / "autopilot.jsonl", rounds=24), 5, by="ucb")
+    edit(store(home / "scripted.jsonl", rounds=24), 5, by="script")
+    edit(store(home / "retried.jsonl", rounds=24), 0, retry_of={"session": "honest", "round": 3})
+    store(home / "unfinished.jsonl")
+    assert cli("sessions --json").json["record"] == {"ucb": {"won": 1, "tied": 0, "lost": 0}}

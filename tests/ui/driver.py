@@ -1,14 +1,14 @@
-"""Runs the app under Textual's Pilot, and reads its screen."""
+"""Runs the app under Textual's Pilot, and reads its screen as a person would."""
 
 import asyncio
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
+from rich.segment import Segment
 from textual import events
 
-from bandit_tui.render.lines import plain, width_of
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.seat import Player, Seat
-from bandit_tui.ui.widgets.canvas import Canvas
 from tests.games import settings_of
 
 PLAYER = Player("zoe")
@@ -16,39 +16,53 @@ PLAYER = Player("zoe")
 
 class Driver:
     def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+        self.pilot = pilot
+        self.app = pilot.app
 
     @property
     def screen(self):
         return type(self.app.screen).__name__.removesuffix("Screen")
 
     @property
+    def segments(self):
+        """What the terminal shows, as a list of styled pieces for each row."""
+        with self.app._context():
+            update = self.app.screen._compositor.render_update(full=True, screen_stack=self.app._background_screens)
+            rendered = self.app.console.render(update)
+            return list(Segment.split_lines(piece for piece in rendered if not piece.control))
+
+    @property
+    def rows(self):
+        return ["".join(piece.text for piece in row) for row in self.segments]
+
+    @property
     def text(self):
-        """What the top screen shows, unwrapped."""
-        lines = [plain(line) for canvas in self.app.screen.query(Canvas) for line in canvas.lines]
-        return " ".join(" ".join([getattr(self.app.screen, "text", ""), *lines]).split())
+        """What the terminal shows, unwrapped."""
+        return " ".join(" ".join(self.rows).split())
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
-        await self.pilot.pause()
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
 
     async def hold(self, digits):
         """Keys in one burst, which Pilot would space out."""
         for digit in digits:
             self.app.post_message(events.Key(digit, digit))
-        await self.pilot.pause()
-        await self.pilot.pause()
+        await self.settle()
 
-    async def click(self, wanted):
-        """The last thing on screen whose text or action this is."""
-        places = [
-            (canvas, (width_of(line[:k]), y))
-            for canvas in self.app.screen.query(Canvas)
-            for y, line in enumerate(canvas.lines)
-            for k, span in enumerate(line)
-            if span.action and span.text and wanted in (span.text.strip(), span.action)
-        ]
-        await self.pilot.click(*places[-1])
+    async def click(self, text):
+        """On the last place where this text stands."""
+        places = [(cell_len(row[: row.rindex(text)]), y) for y, row in enumerate(self.rows) if text in row]
+        await self.click_at(*places[-1])
+
+    async def click_at(self, x, y):
+        await self.pilot.click(offset=(x, y))
+        await self.settle()
+
+    async def settle(self):
+        """A request goes up to the app, and the screen that answers it is built and drawn."""
+        await self.pilot.pause()
         await self.pilot.pause()
 
     async def until(self, text):
@@ -57,18 +71,20 @@ class Driver:
                 await self.pilot.pause(0.02)
 
     async def finish_work(self):
-        await self.pilot.pause()
-        await self.app.workers.wait_for_complete([w for w in self.app.workers if not w.is_cancelled])
-        await self.pilot.pause()
+        await self.settle()
+        await self.app.workers.wait_for_complete([worker for worker in self.app.workers if not worker.is_cancelled])
+        await self.settle()
 
 
 @asynccontextmanager
 async def opened(opening, size=(80, 24)):
     app = BanditApp(PLAYER, opening)
+    app.animation_level = "none"
     try:
         async with app.run_test(size=size) as pilot:
-            await pilot.pause()
-            yield Driver(pilot)
+            driver = Driver(pilot)
+            await driver.settle()
+            yield driver
     finally:
         app.leave_seat()
 

@@ -12,7 +12,7 @@ async def test_a_whole_game_by_every_kind_of_pull(size, home):
     async with playing(size=size) as ui:
         assert "Find the machine that loses least" in ui.text
         await ui.press("2", "right", "enter", "h", "h", "space", "9", "u")
-        await ui.click("pull(4)")
+        await ui.click_at(size[0] - 8, 4)  # the last machine
         assert "round 6/100" in ui.text
         await ui.press("left", "left", "f", "1", "enter", "space")
         assert ui.screen == "End"

@@ -23,7 +23,7 @@ async def test_replay_shows_the_panels_of_play_at_any_round():
             await ui.press(*keys)
             assert f"round {t}/100" in ui.text
         assert "0.286 − 0.758 = −0.472" in ui.text
-        await ui.click("go(12)")
+        await ui.click_at(37, 22)  # halfway along the scrubber
         assert "round 12/100" in ui.text
         await ui.press("plus", "space")
         await ui.until("round 24/100")
@@ -92,14 +92,25 @@ async def test_the_list_replays_reviews_and_resumes(home):
 async def test_the_mouse_alone_plays_reviews_and_retries():
     async with playing() as ui:
         for wanted, screen in (
-            ("pull(0)", "Game"),
-            ("finish", "End"),
-            ("review", "Review"),
-            ("turn_page", "Review"),
-            ("retry", "Game"),
-            ("app.help", "Help"),
-            ("app.back", "Game"),
-            ("app.command_palette", "Menu"),
+            ("═ 1 ═", "Game"),
+            ("Finish", "End"),
+            ("Review", "Review"),
+            ("Moves", "Review"),
+            ("Retry", "Game"),
+            ("Help", "Help"),
+            ("Back", "Game"),
+            ("Menu", "Menu"),
         ):
             await ui.click(wanted)
             assert ui.screen == screen
+
+
+@pytest.mark.parametrize("show", ["blind", "open"])
+async def test_reviewing_the_game_in_play_marks_it_revealed(show, home):
+    async with playing(show) as ui:
+        await ui.press("1", "s")
+        await ui.until("1 game")
+        await ui.press("e", "y")
+        assert ui.screen == "Review"
+        await ui.press("escape", "escape", "1")
+    assert "revealed" in stored_games(home)[0].marks

@@ -1,0 +1,96 @@
+"""Every screen, as text and colours. After a change, look at the difference, then run pytest --snapshot-update."""
+
+import string
+from datetime import datetime
+
+import pytest
+from rich.cells import cell_len
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from tests.games import edit, store, write
+from tests.ui.driver import playing
+
+PULLS = "123414554454122333335333"  # on seed 4866, with a few slips
+SIZES = [(80, 24), (120, 40)]
+
+# name: (the game, the machines pulled, the keys pressed after that)
+SCENES = {
+    "start": ({}, "", ""),
+    "game": ({}, PULLS, ""),
+    "blind": ({"show": "blind"}, PULLS, ""),
+    "revealed": ({"show": "all"}, PULLS, ""),
+    "rewards": ({"rewards": True}, PULLS, ""),
+    "gaussian": ({"family": "gaussian", "rival": "thompson"}, PULLS, ""),
+    "fifty-machines": ({"arms": 50}, PULLS, ""),
+    "light": ({}, PULLS, ""),
+    "question": ({}, PULLS, "v"),
+    "end": ({}, PULLS, "f"),
+    "end-rewards": ({"rewards": True}, PULLS, "f"),
+    "end-fifty-machines": ({"arms": 50}, PULLS, "f"),
+    "guarantee": ({}, PULLS, "f g"),
+    "replay": ({}, PULLS, "f r g 2 0 enter"),
+    "go-to": ({}, PULLS, "f r g"),
+    "retry": ({}, PULLS, "f r g 2 0 enter b 1"),
+    "review": ({}, PULLS, "f e"),
+    "review-move": ({}, PULLS, "f e ]"),
+    "new-game": ({}, "", "n"),
+    "sessions": ({}, "", "s"),
+    "help": ({}, "", "?"),
+    "menu": ({}, "", "ctrl+p"),
+    "lab-tails": ({}, "", "t"),
+    "lab-sub-gaussian": ({}, "", "t 2"),
+    "lab-confidence": ({}, "", "t 3"),
+}
+
+
+class TextFile(SingleFileSnapshotExtension):
+    _write_mode = WriteMode.TEXT
+    file_extension = "txt"
+
+
+def picture(ui):
+    """The text; then the same cells, with a letter for each style; then what the letters stand for."""
+    letters = {}
+    styled_rows = []
+    for row in ui.segments:
+        cells = ""
+        for piece in row:
+            for character in piece.text:
+                cells += style_letter(character, piece.style, letters) * cell_len(character)
+        styled_rows.append(cells)
+    legend = [f"{letter} {style}" for style, letter in letters.items()]
+    return "\n".join(row.rstrip() for row in [*ui.rows, "", *styled_rows, "", *legend]) + "\n"
+
+
+def style_letter(character, style, letters):
+    if character == " ":
+        return " "
+    description = str(style.clear_meta_and_links())
+    return letters.setdefault(description, string.ascii_letters[len(letters)])
+
+
+def store_past_games(home):
+    games = {"won": ([2] * 100, {}), "lost": ([4] * 100, {"rival": "thompson"}), "left": ([0, 1], {"show": "blind"})}
+    for day, (name, (pulls, options)) in enumerate(games.items(), 1):
+        started = datetime(2026, 3, day, 14, 30).astimezone()
+        edit(store(home / f"{name}.jsonl", pulls, **options), 0, started=started.isoformat())
+    write(home / "broken.jsonl", "{")
+
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
+@pytest.mark.parametrize("scene", SCENES)
+async def test_screen(scene, size, snapshot, home, monkeypatch):
+    game, pulls, keys = SCENES[scene]
+    if scene == "light":
+        monkeypatch.setenv("TEXTUAL_THEME", "bandit-day")
+    if scene == "sessions":
+        store_past_games(home)
+    async with playing(size=size, **game) as ui:
+        await ui.hold(pulls)
+        for key in keys.split():
+            await ui.press(key)
+            await ui.finish_work()
+        for field in ui.app.screen.query("Input"):
+            field.cursor_blink = False
+        await ui.settle()
+        assert picture(ui) == snapshot(extension_class=TextFile)
