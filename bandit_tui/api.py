@@ -7,17 +7,17 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from bandit_tui.analysis.simulation import DEFAULT_RUNS, run_simulation
+from bandit_tui.analysis.simulation.runner import DEFAULT_RUNS, run_simulation
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.game import SCRIPT
-from bandit_tui.core.live import LiveGame
 from bandit_tui.core.options import Options
-from bandit_tui.core.policies.own import IndexFunction, own_policy
 from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.policies.user_policy import IndexFunction, UserPolicy
 from bandit_tui.core.settings import Settings
-from bandit_tui.sessions.export import game_report
-from bandit_tui.sessions.scenarios import resolve
+from bandit_tui.play.live_game import LiveGame
+from bandit_tui.render.game_report import game_report
+from bandit_tui.storage.scenarios import resolve
 
 _GAME_OPTIONS = (*(name for name in Options.__struct_fields__ if name != "machines"), "scenario")
 
@@ -72,4 +72,4 @@ def _policy(policy: str | IndexFunction, settings: Settings) -> Policy:
     if isinstance(policy, str):
         return settings.policy(policy)
     name = getattr(policy, "__name__", type(policy).__name__)
-    return own_policy(policy, name, name)
+    return UserPolicy(policy, name, name)

@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from bandit_tui.core.live import LiveGame
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.sessions.record import new_header
-from bandit_tui.sessions.recorder import Recorder
+from bandit_tui.play.live_game import LiveGame
+from bandit_tui.play.recorder import Recorder
+from bandit_tui.storage.session import new_header
 
 
 @contextmanager

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from bandit_tui.analysis.review import review_steps
-from bandit_tui.sessions.reader import read_session
+from bandit_tui.analysis.review.steps import review_steps
+from bandit_tui.storage.reader import read_session
 from benchmarks.common import report, scratch_home, store_game
 from benchmarks.terminal import BANDIT_TUI
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 
-from bandit_tui.sessions.reader import read_session
+from bandit_tui.storage.reader import read_session
 from benchmarks.common import report, scratch_home, store_game
 from benchmarks.terminal import BANDIT_TUI, Terminal
 

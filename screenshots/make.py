@@ -9,8 +9,8 @@ from PIL import Image
 from textual.pilot import Pilot
 
 from bandit_tui.core.options import Options, make_settings
+from bandit_tui.play.game_session import Player, Seat
 from bandit_tui.ui.app import BanditApp
-from bandit_tui.ui.seat import Player, Seat
 from screenshots.camera import develop, photograph
 
 FOLDER = Path(__file__).parent

@@ -5,12 +5,12 @@ from contextlib import closing
 from pathlib import Path
 
 from bandit_tui.core import limits
-from bandit_tui.core.live import LiveGame
 from bandit_tui.core.options import Options
-from bandit_tui.sessions.reader import read_session
-from bandit_tui.sessions.record import new_header
-from bandit_tui.sessions.recorder import Recorder
-from bandit_tui.sessions.scenarios import resolve
+from bandit_tui.play.live_game import LiveGame
+from bandit_tui.play.recorder import Recorder
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.scenarios import resolve
+from bandit_tui.storage.session import new_header
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

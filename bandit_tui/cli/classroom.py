@@ -7,16 +7,16 @@ from pathlib import Path
 
 import click
 
-from bandit_tui.analysis.standings import make_standings
+from bandit_tui.analysis.classroom.standings import make_standings
 from bandit_tui.cli.options import at_most_one, csv_option, json_option, open_session
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.text import counted
+from bandit_tui.render.export import tidy_rows, write_csv
 from bandit_tui.render.lines import Span, line
-from bandit_tui.render.numbers import counted
 from bandit_tui.render.standings import standings_rows, standings_text
-from bandit_tui.sessions.export import tidy_rows, write_csv
-from bandit_tui.sessions.files import FileError, os_cause, refuse_existing
-from bandit_tui.sessions.verify import first_difference
+from bandit_tui.storage.files import FileError, os_cause, refuse_existing
+from bandit_tui.storage.verify import first_difference
 
 _sessions_argument = click.argument("names", metavar="[SESSION]...", nargs=-1, type=click.Path(readable=False))
 

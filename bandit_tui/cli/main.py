@@ -10,7 +10,7 @@ import click
 
 from bandit_tui.cli.output import say
 from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.sessions.files import os_cause
+from bandit_tui.storage.files import os_cause
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

@@ -9,16 +9,16 @@ import click
 from bandit_tui.cli.output import say
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.machines import FAMILIES
+from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
 from bandit_tui.core.options import Options
+from bandit_tui.core.parsing import parse_means
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import check_name, printable
-from bandit_tui.core.typed import parse_means
-from bandit_tui.sessions.folder import find_session
-from bandit_tui.sessions.reader import read_session
-from bandit_tui.sessions.record import Session
-from bandit_tui.sessions.scenarios import BUILTIN, Scenario, resolve
+from bandit_tui.storage.folder import find_session
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.scenarios import BUILTIN, Scenario, resolve
+from bandit_tui.storage.session import Session
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -27,7 +27,7 @@ _GAME_OPTIONS = (
     click.option("--daily", is_flag=True, default=None, help="Use today's UTC date as the seed."),
     click.option("--arms", type=int, metavar="N", help="How many machines.  [default: 5]"),
     click.option("--rounds", type=int, metavar="T", help="How many rounds.  [default: 100]"),
-    click.option("--family", metavar="|".join(FAMILIES), help="The kind of machine.  [default: bernoulli]"),
+    click.option("--family", metavar="|".join(SIMPLE_FAMILIES), help="The kind of machine.  [default: bernoulli]"),
     click.option("--means", metavar="M,M,…", help="The machines' means, instead of dealing them."),
     click.option("--shuffle/--no-shuffle", default=None, help="Put listed machines in a seeded order."),
     click.option("--noise", type=float, metavar="S", help="A Gaussian's sd or a uniform's half-width."),

@@ -11,20 +11,19 @@ from bandit_tui.cli.options import at_most_one, game_options, json_option, playe
 from bandit_tui.cli.output import print_json, print_lines, report_width, say
 from bandit_tui.cli.policy_file import load_policy
 from bandit_tui.cli.screen import open_app, require_terminal
-from bandit_tui.core.bounds import obstacle
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Show
-from bandit_tui.core.live import LiveGame
+from bandit_tui.core.parsing import parse_whole
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.typed import parse_whole
+from bandit_tui.play.game_session import Player, Seat
+from bandit_tui.play.live_game import LiveGame
+from bandit_tui.play.recorder import Recorder
+from bandit_tui.render.game_report import game_report
 from bandit_tui.render.outcome import summary
-from bandit_tui.sessions.export import game_report
-from bandit_tui.sessions.files import FileError, refuse_existing
-from bandit_tui.sessions.folder import find_session
-from bandit_tui.sessions.history import latest_unfinished
-from bandit_tui.sessions.record import Session, new_header
-from bandit_tui.sessions.recorder import Recorder
-from bandit_tui.ui.seat import Player, Seat
+from bandit_tui.storage.files import FileError, refuse_existing
+from bandit_tui.storage.folder import find_session
+from bandit_tui.storage.history import latest_unfinished
+from bandit_tui.storage.session import Session, new_header
 
 _autopilot_option = click.option(
     "--autopilot", metavar="POLICY", help="What u and p play for you: a policy, or FILE.py:NAME.  [default: ucb]"
@@ -80,7 +79,7 @@ def _scripted(live: LiveGame, script: str | Policy, name: str, show: Show, save:
     finally:  # what a failing policy has played is kept
         if save and live.played:
             _save(Session(header, live.game), save)
-    if reason := obstacle(live.game.guaranteed_policy, live.settings.valid_sigma, live.settings.rounds):
+    if reason := live.settings.why_no_guarantee:
         say(f"Note: UCB's guarantee does not hold: {reason}.")
     if as_json:
         print_json(game_report(live.game))

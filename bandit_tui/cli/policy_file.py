@@ -12,11 +12,11 @@ import msgspec
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.catalog import names_a_file
-from bandit_tui.core.policies.own import describe_failure, own_policy
 from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.policies.user_policy import UserPolicy, describe_failure
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
-from bandit_tui.sessions.files import FileError
+from bandit_tui.storage.files import FileError
 
 
 def load_policy(spec: str, settings: Settings) -> Policy:
@@ -29,7 +29,7 @@ def load_policy(spec: str, settings: Settings) -> Policy:
     if name not in functions:
         own = [key for key, value in functions.items() if getattr(value, "__module__", "") == _MODULE]
         raise FileError(file, str(unknown("function", name, own)) if own else "it defines no function")
-    return own_policy(_FromFile(file, name), printable(spec), printable(name)[:8])
+    return UserPolicy(_FromFile(file, name), printable(spec), printable(name)[:8])
 
 
 _MODULE = "bandit_policy"

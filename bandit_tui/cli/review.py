@@ -4,16 +4,17 @@ import sys
 
 import click
 
-from bandit_tui.analysis.review import review_report, review_steps
+from bandit_tui.analysis.review.steps import review_steps
 from bandit_tui.cli.options import json_option, open_session, session_argument
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.cli.screen import has_terminal, open_app, require_terminal
 from bandit_tui.core.errors import BanditError
+from bandit_tui.render.game_report import game_report
 from bandit_tui.render.history import history_text
 from bandit_tui.render.review.pages import review_text
-from bandit_tui.sessions.export import game_report
-from bandit_tui.sessions.history import make_history, read_summaries
-from bandit_tui.sessions.record import Session
+from bandit_tui.render.review.report import review_report
+from bandit_tui.storage.history import make_history, read_summaries
+from bandit_tui.storage.session import Session
 
 _reveal_option = click.option("--reveal", is_flag=True, help="Reveal an unfinished blind game without asking.")
 

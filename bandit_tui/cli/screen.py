@@ -5,9 +5,9 @@ from collections.abc import Callable
 from bandit_tui.cli.options import player_name
 from bandit_tui.cli.output import say
 from bandit_tui.core.errors import BanditError
+from bandit_tui.play.game_session import Player
 from bandit_tui.ui import terminal
 from bandit_tui.ui.app import BanditApp
-from bandit_tui.ui.seat import Player
 
 
 def has_terminal() -> bool:

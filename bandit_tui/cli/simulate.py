@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from bandit_tui.analysis.simulation import DEFAULT_RUNS, run_simulation
+from bandit_tui.analysis.simulation.runner import DEFAULT_RUNS, run_simulation
 from bandit_tui.cli.options import at_most_one, csv_option, game_options, json_option, read_game
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width
 from bandit_tui.cli.policy_file import load_policy
 from bandit_tui.core import limits
+from bandit_tui.render.export import write_csv
 from bandit_tui.render.simulation import simulation_rows, simulation_text
-from bandit_tui.sessions.export import write_csv
 
 
 @click.command()

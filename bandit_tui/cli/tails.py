@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from bandit_tui.analysis.lab import LAB_FAMILIES, make_lab, run_lab
+from bandit_tui.analysis.lab.experiment import LAB_FAMILIES, make_lab, run_lab
 from bandit_tui.cli.options import json_option
 from bandit_tui.cli.output import print_json, print_lines, report_width
 from bandit_tui.cli.screen import has_terminal, open_app

@@ -1,5 +1,6 @@
 """Names for the kinds of array that the mathematics passes around."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,3 +11,7 @@ Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Bits: TypeAlias = NDArray[np.uint64]
 Words: TypeAlias = NDArray[np.object_]
+
+
+def finite_or_none(values: Floats) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values.tolist()]

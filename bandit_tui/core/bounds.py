@@ -7,63 +7,53 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.confidence import kl
-from bandit_tui.core.machines import Bernoulli, Gaussian, Machine, means_of
-from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.machines.machine import Machine, common_family, means_of
+from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.regret import gaps, pseudo_regret
-
-GUARANTEED = ("ucb", "ucb-delta")
 
 
 class Bound(msgspec.Struct, frozen=True, eq=False):
     pulls: Floats  # on E[n_i(T)]; NaN for a best machine
     regret: float  # on R_T
 
+    @classmethod
+    def from_pulls(cls, pulls: Floats, gap: Floats) -> "Bound":
+        regret = pseudo_regret(np.where(gap > 0, pulls, 0), gap)
+        return cls(np.where(gap > 0, pulls, np.nan), float(regret))
 
-def obstacle(policy: Policy, valid_sigma: float, rounds: int) -> str | None:
-    """The condition of this policy's guarantee that fails, if one does."""
-    if policy.name not in GUARANTEED:
-        return "none is stated here for this policy"
-    given, failed = policy.parameters, []
-    if policy.name == "ucb" and given["alpha"] <= 2:
-        failed.append(f"α = {given['alpha']:g} is not above 2")
-    if policy.name == "ucb-delta" and not math.isclose(given["delta"], rounds**-2):
-        failed.append(f"δ = {given['delta']:g} is not 1/T²")
-    if given["sigma"] < valid_sigma:
-        failed.append(f"σ = {given['sigma']:g} is below the machines' {valid_sigma:g}")
+
+def failed_conditions(policy: GuaranteedPolicy, valid_sigma: float, rounds: int) -> str | None:
+    """Why this policy's guarantee does not hold, if it does not."""
+    failed = []
+    if condition := policy.failed_condition(rounds):
+        failed.append(condition)
+    if policy.sigma < valid_sigma:
+        failed.append(f"σ = {policy.sigma:g} is below the machines' {valid_sigma:g}")
     return " and ".join(failed) or None
 
 
 def guarantee(policy: Policy, machines: Sequence[Machine], rounds: int) -> Bound | None:
-    """The upper bounds for `ucb` and `ucb-delta`, where their conditions hold."""
-    if obstacle(policy, max(machine.sigma for machine in machines), rounds):
+    """The policy's upper bound, if it has one and its conditions hold."""
+    if not isinstance(policy, GuaranteedPolicy):
+        return None
+    if failed_conditions(policy, max(machine.sigma for machine in machines), rounds):
         return None
     gap = gaps(means_of(machines))
     with np.errstate(all="ignore"):
-        difficulty = (policy.parameters["sigma"] / gap) ** 2 * math.log(rounds)
-        if policy.name == "ucb-delta":
-            return _bound(16 * difficulty + 3, gap)
-        alpha = policy.parameters["alpha"]
-        return _bound(8 * alpha * difficulty + alpha / (alpha - 2), gap)
+        difficulty = (policy.sigma / gap) ** 2 * math.log(rounds)
+        return Bound.from_pulls(policy.most_pulls(difficulty), gap)
 
 
 def lai_robbins(machines: Sequence[Machine], rounds: int) -> Bound | None:
     """The asymptotic floor for any consistent policy, times ln T. A finite game may lie below it."""
     means = means_of(machines)
     with np.errstate(all="ignore"):
-        if all(isinstance(machine, Bernoulli) for machine in machines):
-            divergence = kl(means, means.min())
-        elif all(isinstance(machine, Gaussian) for machine in machines):
-            divergence = np.square(gaps(means) / np.array([machine.sigma for machine in machines])) / 2
-        else:
+        divergences = [machine.divergence_from(means.min()) for machine in machines]
+        if common_family(machines) is None or None in divergences:
             return None
-        return _bound(math.log(rounds) / divergence, gaps(means))
+        return Bound.from_pulls(math.log(rounds) / np.array(divergences), gaps(means))
 
 
 def worst_regret(machines: Sequence[Machine], rounds: int) -> float:
     """T·max Δ: the pseudo-regret of always pulling the worst machine."""
     return rounds * float(gaps(means_of(machines)).max())
-
-
-def _bound(pulls: Floats, gap: Floats) -> Bound:
-    return Bound(np.where(gap > 0, pulls, np.nan), float(pseudo_regret(np.where(gap > 0, pulls, 0), gap)))

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.arrays import Bits, Floats, Ints
 from bandit_tui.core.draws import Purpose
-from bandit_tui.core.machines import Machine, means_of
+from bandit_tui.core.machines.machine import Machine, means_of
 from bandit_tui.core.settings import Settings
 
 
 def deal_order(settings: Settings, seeds: int | Ints) -> Ints:
     """Which listed machine stands at each position on screen, of shape (seeds, arms)."""
-    lots = draws.absorb(draws.streams(seeds, Purpose.SHUFFLE, settings.arms), 0)
+    lots = _one_draw_per_machine(settings, seeds, Purpose.SHUFFLE)
     if settings.shuffle and settings.listed is not None:
         return np.argsort(lots, axis=1, kind="stable")
     return np.broadcast_to(np.arange(settings.arms), lots.shape)
@@ -23,17 +23,22 @@ def deal_means(settings: Settings, seeds: int | Ints) -> Floats:
     """The true means in screen order, of shape (seeds, arms)."""
     if settings.listed is not None:
         return means_of(settings.listed)[deal_order(settings, seeds)]
-    h = draws.absorb(draws.streams(seeds, Purpose.MEAN, settings.arms), 0)
-    return draws.normal(h) if settings.family == "gaussian" else draws.unit(h)
+    return settings.machine_class.deal_means(_one_draw_per_machine(settings, seeds, Purpose.MEAN))
 
 
 def deal_machines(settings: Settings) -> tuple[Machine, ...]:
     if settings.listed is not None:
         return tuple(settings.listed[i] for i in deal_order(settings, settings.seed)[0])
-    return tuple(map(settings.machine, deal_means(settings, settings.seed)[0].tolist()))
+    means = deal_means(settings, settings.seed)[0]
+    return tuple(settings.machine(mean) for mean in means.tolist())
 
 
 def deal_losses(seed: int, machines: Sequence[Machine], rounds: int) -> Floats:
     """ℓ_t(i) for t = 1 … rounds, of shape (rounds, arms)."""
     t = np.arange(1, rounds + 1)
-    return np.column_stack([m.loss(draws.bits(seed, Purpose.LOSS, i, t)) for i, m in enumerate(machines)])
+    columns = [machine.loss(draws.bits(seed, Purpose.LOSS, i, t)) for i, machine in enumerate(machines)]
+    return np.column_stack(columns)
+
+
+def _one_draw_per_machine(settings: Settings, seeds: int | Ints, purpose: Purpose) -> Bits:
+    return draws.absorb(draws.streams(seeds, purpose, settings.arms), 0)

@@ -13,7 +13,9 @@ def quoted(text: object) -> str:
     if isinstance(text, int) and abs(text) > 10**38:  # Python refuses to print the longest of them
         return "a number this long"
     shown = repr(text)
-    return shown if len(shown) <= 40 else shown[:38] + "…"
+    if len(shown) > 40:
+        return shown[:38] + "…"
+    return shown
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> BanditError:

@@ -10,13 +10,11 @@ from msgspec.structs import replace
 
 from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints, Words
-from bandit_tui.core.bounds import GUARANTEED
-from bandit_tui.core.machines import Machine, means_of
-from bandit_tui.core.observed import Observed, running_tally, tally
-from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.machines.machine import Machine, means_of
+from bandit_tui.core.observed import Observed, Tally, paid
+from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.core.regret import Result, Score, result_of
 from bandit_tui.core.settings import Settings
-from bandit_tui.core.solo import paid
 
 Show: TypeAlias = Literal["blind", "open", "all"]
 SHOW_LEVELS: tuple[Show, ...] = get_args(Show)  # from least to most revealing
@@ -25,9 +23,11 @@ Side: TypeAlias = Literal["you", "rival"]
 SIDES: tuple[Side, ...] = get_args(Side)
 
 # Who made a pull. Any other value is the spec of an autopilot.
-HUMAN, FINISH, SCRIPT = "human", "finish", "script"
+HUMAN = "human"
+FINISH = "finish"
+SCRIPT = "script"
 
-_STRETCH = 2_000
+_ROUNDS_AT_ONCE = 2_000
 
 
 def by_autopilot(by: str) -> bool:
@@ -64,43 +64,48 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
         pulls = {side: column[:t] for side, column in self.pulls.items()}
         return replace(self, losses=self.losses[:t], pulls=pulls, ms=self.ms[:t], show=self.show[:t], by=self.by[:t])
 
-    def policy(self, side: Side) -> Policy:
+    def policy(self, side: Side) -> BuiltinPolicy:
         """Whose index a side's table shows: the rival's own, and UCB's on your pulls."""
-        return self.settings.policy("ucb" if side == "you" else self.settings.rival)
-
-    @property
-    def guaranteed_policy(self) -> Policy:
-        """The one whose guarantee is of interest: the rival if it has one, else UCB."""
-        rival = self.policy("rival")
-        return rival if rival.name in GUARANTEED else self.policy("you")
+        if side == "you":
+            return self.settings.ucb
+        return self.settings.rival_policy
 
     def paid(self, side: Side) -> Floats:
         return paid(self.losses, self.pulls[side])
 
+    def tally(self, side: Side) -> Tally:
+        return Tally.of(self.pulls[side], self.paid(side), self.settings.arms)
+
     def observed(self, side: Side) -> Observed:
         """What a side knows before the coming round."""
-        counts, sums = tally(self.pulls[side], self.paid(side), self.settings.arms)
-        return self.settings.observed(counts, sums, self.played)
+        return self.settings.observed(self.tally(side), self.played)
 
-    def history(self, side: Side, after: bool = False) -> Iterator[tuple[slice, Observed]]:
-        """What a side knew before (or after) each round, a row per round, in stretches of rounds."""
-        counts = sums = np.zeros(self.settings.arms)
-        rows = slice(1, None) if after else slice(-1)
-        for start in range(0, self.played, _STRETCH):
-            rounds = slice(start, min(start + _STRETCH, self.played))
-            all_counts, all_sums = running_tally(self.pulls[side][rounds], self.losses[rounds], counts, sums)
-            yield rounds, self.settings.observed(all_counts[rows], all_sums[rows], start + after)
-            counts, sums = all_counts[-1], all_sums[-1]
+    def before_each_round(self, side: Side) -> Iterator[tuple[slice, Observed]]:
+        """What a side knew, a row for each round, in stretches of rounds."""
+        for rounds, tallies in self._running_tallies(side):
+            yield rounds, self.settings.observed(tallies[:-1], rounds.start)
+
+    def after_each_round(self, side: Side) -> Iterator[tuple[slice, Observed]]:
+        for rounds, tallies in self._running_tallies(side):
+            yield rounds, self.settings.observed(tallies[1:], rounds.start + 1)
+
+    def _running_tallies(self, side: Side) -> Iterator[tuple[slice, Tally]]:
+        tally = Tally.empty(self.settings.arms)
+        for start in range(0, self.played, _ROUNDS_AT_ONCE):
+            rounds = slice(start, min(start + _ROUNDS_AT_ONCE, self.played))
+            tallies = tally.running(self.pulls[side][rounds], self.losses[rounds])
+            yield rounds, tallies
+            tally = tallies[-1]
 
     def loss_curve(self, side: Side) -> Floats:
         """Total loss after 0, 1, … rounds."""
-        return _running_total(self.paid(side))
+        return running_total(self.paid(side))
 
     def regret_curve(self, side: Side) -> Floats:
         return regret.regret(self.loss_curve(side), np.arange(self.played + 1), self.means.min())
 
     def pseudo_regret_curve(self, side: Side) -> Floats:
-        return _running_total(self.gaps[self.pulls[side]])
+        return running_total(self.gaps[self.pulls[side]])
 
     def total_loss(self, side: Side) -> float:
         return float(self.loss_curve(side)[-1])
@@ -111,13 +116,21 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
         return result_of(self.total_loss("you"), self.total_loss("rival"))
 
     def score(self, side: Side) -> Score:
-        total = self.total_loss(side)
-        return Score(
-            total_loss=total,
-            regret=float(regret.regret(total, self.played, self.means.min())),
-            pseudo_regret=float(regret.pseudo_regret(self.observed(side).counts[0], self.gaps)),
-        )
+        return score_of(self.pulls[side], self.losses, self.means)
 
 
-def _running_total(steps: Floats) -> Floats:
+def score_of(pulls: Ints, losses: Floats, means: Floats) -> Score:
+    """Of any player who made these pulls."""
+    costs = paid(losses, pulls)
+    total = float(running_total(costs)[-1])
+    counts = Tally.of(pulls, costs, len(means)).counts
+    return Score(
+        total_loss=total,
+        regret=float(regret.regret(total, len(pulls), means.min())),
+        pseudo_regret=float(regret.pseudo_regret(counts, regret.gaps(means))),
+    )
+
+
+def running_total(steps: Floats) -> Floats:
+    """After 0, 1, … steps, added up in the order of play."""
     return np.concatenate([[0.0], steps]).cumsum()

@@ -55,6 +55,12 @@ def check_positive(name: str, value: float) -> None:
         raise BanditError(f"{name} must be greater than 0, not {value:g}")
 
 
+def check_count(name: str, value: float) -> None:
+    check_positive(name, value)
+    if not value.is_integer():
+        raise BanditError(f"{name} must be a whole number, not {value:g}")
+
+
 def check_probability(name: str, value: float) -> None:
     if not 0 <= value <= 1:
         raise BanditError(f"{name} must be from 0 to 1, not {quoted(value)}")

@@ -4,8 +4,8 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Bits, Floats, Ints
-from bandit_tui.core.machines import LossKind
+from bandit_tui.core.arrays import Bits, Bools, Floats, Ints
+from bandit_tui.core.machines.machine import LossKind
 
 
 class Rules(msgspec.Struct, frozen=True):
@@ -61,13 +61,40 @@ def empirical_means(counts: Floats, sums: Floats) -> Floats:
     return sums / np.maximum(counts, 1)
 
 
-def tally(pulls: Ints, paid: Floats, arms: int) -> tuple[Floats, Floats]:
-    """Counts and sums of losses per machine."""
-    counts, sums = np.bincount(pulls, minlength=arms), np.bincount(pulls, paid, minlength=arms)
-    return counts.astype(np.float64), sums.astype(np.float64)
+def paid(losses: Floats, pulls: Ints) -> Floats:
+    """ℓ_t(I_t), round by round."""
+    return losses[np.arange(len(pulls)), pulls]
 
 
-def running_tally(pulls: Ints, losses: Floats, counts: Floats, sums: Floats) -> tuple[Floats, Floats]:
-    """The tally at the start and after each of `pulls`, added up in the order of play."""
-    pulled = pulls[:, None] == np.arange(len(counts))
-    return np.vstack([counts, pulled]).cumsum(axis=0), np.vstack([sums, pulled * losses]).cumsum(axis=0)
+class Tally(msgspec.Struct, frozen=True, eq=False):
+    """The pulls of each machine, and the sum of their losses. A running tally has a row for each round."""
+
+    counts: Floats
+    sums: Floats
+
+    @classmethod
+    def empty(cls, arms: int) -> "Tally":
+        return cls(np.zeros(arms), np.zeros(arms))
+
+    @classmethod
+    def of(cls, pulls: Ints, costs: Floats, arms: int) -> "Tally":
+        counts = np.bincount(pulls, minlength=arms)
+        sums = np.bincount(pulls, costs, minlength=arms)
+        return cls(counts.astype(np.float64), sums.astype(np.float64))
+
+    def __getitem__(self, rows: int | slice) -> "Tally":
+        return Tally(self.counts[rows], self.sums[rows])
+
+    def add(self, machine: int, loss: float) -> None:
+        self.counts[machine] += 1
+        self.sums[machine] += loss
+
+    def running(self, pulls: Ints, losses: Floats) -> "Tally":
+        """A row for now, and one after each of `pulls`."""
+        return self.running_over(pulls[:, None] == np.arange(len(self.counts)), losses)
+
+    def running_over(self, seen: Bools, losses: Floats) -> "Tally":
+        """The same, where a round may show several machines' losses. They are added in the order of play."""
+        counts = np.vstack([self.counts, seen])
+        sums = np.vstack([self.sums, seen * losses])
+        return Tally(counts.cumsum(axis=0), sums.cumsum(axis=0))

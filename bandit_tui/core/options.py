@@ -2,14 +2,19 @@
 
 import random
 from datetime import UTC, datetime
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from bandit_tui.core import limits
-from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.core.machines import DEFAULT_NOISE, FAMILIES, Family, Machine, flip_means
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.machines.catalog import DEFAULT_FAMILY, StoredMachine, simple_family
+from bandit_tui.core.policies.catalog import DEFAULT_POLICY
+from bandit_tui.core.rewards import flip_means
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
+
+Value = TypeVar("Value")
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True):
@@ -19,7 +24,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     daily: bool | None = None
     arms: int | None = None
     rounds: int | None = None
-    family: Family | None = None
+    family: str | None = None
     means: tuple[float, ...] | None = None
     shuffle: bool | None = None
     noise: float | None = None
@@ -27,11 +32,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     alpha: float | None = None
     rival: str | None = None
     rewards: bool | None = None
-    machines: tuple[Machine, ...] | None = None
-
-
-def random_seed() -> int:
-    return random.randrange(100_000, 1_000_000)
+    machines: tuple[StoredMachine, ...] | None = None
 
 
 def make_settings(
@@ -41,36 +42,51 @@ def make_settings(
     source: str | None = None,
 ) -> Settings:
     """Fill in what `given` leaves open from the scenario found at `source`, then from the defaults."""
-    options = given if scenario is None else _overlay(given, scenario)
+    options = given
+    author_of_means = given
+    if scenario is not None:
+        options = _overlay(given, scenario)
+        # A scenario's means keep their own language, so --rewards does not change its game.
+        author_of_means = scenario if given.means is None else options
     _check_agreement(options)
-    listed = options.means if options.machines is None else options.machines
-    family = (options.family or "bernoulli") if options.machines is None else None
+    draft = _draft(options, source)
+    draft.check(size)
+    if draft.means and author_of_means.rewards:
+        draft = replace(draft, means=flip_means(draft.means, draft.kind))
+    rival = draft.policy(_or_default(options.rival, DEFAULT_POLICY))
     # Given alone, noise or sigma sets both: the textbook's "known σ".
-    noise = options.sigma if options.noise is None else options.noise
-    sigma = options.noise if options.sigma is None else options.sigma
-    arms = DEFAULT_ARMS if listed is None else len(listed)
+    sigma = options.sigma or options.noise or draft.valid_sigma or 1.0
+    return replace(draft, sigma=sigma, rival=rival.spec)
+
+
+def _draft(options: Options, source: str | None) -> Settings:
+    """With stand-ins for σ and the rival, which depend on the machines."""
+    listed = options.machines or options.means or ()
+    has_a_list = options.machines is not None or options.means is not None
     draft = Settings(
         seed=_seed(options),
-        arms=arms if options.arms is None else options.arms,
-        rounds=DEFAULT_ROUNDS if options.rounds is None else options.rounds,
-        family=family,
+        arms=_or_default(options.arms, len(listed) if has_a_list else DEFAULT_ARMS),
+        rounds=_or_default(options.rounds, DEFAULT_ROUNDS),
+        family=None,
         means=options.means,
         shuffle=bool(options.shuffle and listed),
-        noise=(noise or DEFAULT_NOISE[family]) if family and family in DEFAULT_NOISE else None,
-        sigma=sigma or 1.0,
-        alpha=DEFAULT_ALPHA if options.alpha is None else options.alpha,
-        rival="ucb",
+        sigma=1.0,
+        alpha=_or_default(options.alpha, DEFAULT_ALPHA),
+        rival=DEFAULT_POLICY,
         rewards=bool(options.rewards),
-        scenario=None if family else source,
-        machines=options.machines,
     )
-    draft.check(size)
-    # A scenario's means keep their own language, so --rewards does not change its game.
-    author = scenario if scenario is not None and given.means is None else options
-    if draft.means and author.rewards:
-        draft = replace(draft, means=flip_means(draft.means, draft.kind))
-    rival = draft.policy("ucb" if options.rival is None else options.rival)
-    return replace(draft, sigma=sigma or draft.valid_sigma or 1.0, rival=rival.spec)
+    if options.machines is not None:
+        return replace(draft, machines=options.machines, scenario=source)
+    family = _or_default(options.family, DEFAULT_FAMILY)
+    default_noise = simple_family(family).default_noise
+    if default_noise is None:
+        return replace(draft, family=family)
+    return replace(draft, family=family, noise=options.noise or options.sigma or default_noise)
+
+
+def _or_default(value: Value | None, default: Value) -> Value:
+    """Unlike `or`, it keeps a 0, so that a check can refuse it."""
+    return default if value is None else value
 
 
 def _check_agreement(options: Options) -> None:
@@ -78,8 +94,6 @@ def _check_agreement(options: Options) -> None:
         raise BanditError("seed and daily contradict each other: daily takes today's date as the seed")
     if options.machines is not None and (options.means is not None or options.family is not None):
         raise BanditError("a list of machines leaves no room for means or family")
-    if options.family is not None and options.family not in FAMILIES:
-        raise unknown("family", options.family, FAMILIES)
     for name, value in (("noise", options.noise), ("sigma", options.sigma)):
         if value is not None:
             limits.check_positive(name, value)
@@ -88,7 +102,9 @@ def _check_agreement(options: Options) -> None:
 def _seed(options: Options) -> int:
     if options.daily:
         return int(datetime.now(UTC).strftime("%Y%m%d"))
-    return random_seed() if options.seed is None else options.seed
+    if options.seed is None:
+        return random.randrange(100_000, 1_000_000)
+    return options.seed
 
 
 def _overlay(given: Options, scenario: Options) -> Options:
@@ -99,5 +115,4 @@ def _overlay(given: Options, scenario: Options) -> Options:
         scenario = replace(scenario, arms=None, machines=None)
     if given.family is not None:
         scenario = replace(scenario, machines=None)
-    merged = {key: getattr(scenario, key) if value is None else value for key, value in asdict(given).items()}
-    return Options(**merged)
+    return replace(scenario, **{name: value for name, value in asdict(given).items() if value is not None})

@@ -46,4 +46,8 @@ def compare(first: float | Floats, second: float | Floats) -> Floats:
 def result_of(your_loss: float, rival_loss: float) -> Result:
     """The lower total loss wins."""
     sign = compare(your_loss, rival_loss)
-    return "won" if sign < 0 else "lost" if sign > 0 else "tied"
+    if sign < 0:
+        return "won"
+    if sign > 0:
+        return "lost"
+    return "tied"

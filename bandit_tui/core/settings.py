@@ -1,28 +1,19 @@
 """The recipe for a game, with every default filled in. Dealing it gives the machines."""
 
-import shlex
 from functools import cached_property
 
 import msgspec
 import numpy as np
 
-from bandit_tui.core import draws, limits
-from bandit_tui.core.arrays import Bits, Floats, Ints
+from bandit_tui.core import bounds, draws, limits, rewards
+from bandit_tui.core.arrays import Bits, Ints
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.machines import (
-    DEFAULT_NOISE,
-    Family,
-    LossKind,
-    Machine,
-    flip_means,
-    loss_kind,
-    make_machine,
-    reward_offset,
-)
-from bandit_tui.core.observed import Observed, Rules, empirical_means
+from bandit_tui.core.machines.catalog import StoredMachine, simple_family
+from bandit_tui.core.machines.machine import LossKind, Machine, SimpleMachine, loss_kind
+from bandit_tui.core.observed import Observed, Rules, Tally, empirical_means
+from bandit_tui.core.policies.builtin.ucb import UCB
 from bandit_tui.core.policies.catalog import builtin_policy
-from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.typed import as_typed
+from bandit_tui.core.policies.policy import BuiltinPolicy, GuaranteedPolicy
 
 DEFAULT_ARMS = 5
 DEFAULT_ROUNDS = 100
@@ -35,7 +26,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     seed: int
     arms: int
     rounds: int
-    family: Family | None
+    family: str | None
     means: tuple[float, ...] | None = None  # always of losses
     shuffle: bool = False
     noise: float | None = None
@@ -44,7 +35,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     rival: str
     rewards: bool = False
     scenario: str | None = None  # where `machines` came from; only ever printed
-    machines: tuple[Machine, ...] | None = None
+    machines: tuple[StoredMachine, ...] | None = None
 
     def check(self, size: limits.Size) -> None:
         size.check(self.arms, self.rounds)
@@ -59,90 +50,93 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             raise BanditError(f"arms is {self.arms}, but {len(self.listed)} machines are listed")
         self.policy(self.rival)
 
+    # The machines
+
+    @property
+    def machine_class(self) -> type[SimpleMachine]:
+        """Of a game that has a `family`."""
+        assert self.family is not None
+        return simple_family(self.family)
+
     def machine(self, mean: float) -> Machine:
         """A machine of this game's family."""
-        assert self.family is not None
-        return make_machine(self.family, mean, self.noise)
+        family = self.machine_class
+        return family.of(mean, self.noise or family.default_noise or 0.0)
 
     @cached_property
     def listed(self) -> tuple[Machine, ...] | None:
         """The machines before any shuffle, or None if their means are dealt from the seed."""
-        if self.machines is not None or self.means is None:
+        if self.machines is not None:
             return self.machines
-        return tuple(map(self.machine, self.means))
+        if self.means is not None:
+            return tuple(self.machine(mean) for mean in self.means)
+        return None
 
     @property
-    def _possible(self) -> tuple[Machine, ...]:
-        """Machines that span what any seed can deal, so what follows from them gives nothing away."""
+    def _possible_machines(self) -> tuple[Machine, ...]:
+        """They span what any seed can deal, so what follows from them gives nothing away."""
         return self.listed or (self.machine(0.0), self.machine(1.0))
 
-    @property
+    @cached_property
     def kind(self) -> LossKind:
-        return loss_kind(self._possible)
+        return loss_kind(self._possible_machines)
 
-    @property
+    @cached_property
     def valid_sigma(self) -> float:
         """The largest sub-Gaussian σ among the machines."""
-        return max(machine.sigma for machine in self._possible)
+        return max(machine.sigma for machine in self._possible_machines)
+
+    @property
+    def reward_offset(self) -> float | None:
+        """A reward is this minus the loss; None in a game that speaks of losses."""
+        if not self.rewards:
+            return None
+        return rewards.reward_offset(self.kind)
+
+    @property
+    def spoken_means(self) -> tuple[float, ...] | None:
+        """The listed means in the game's own language, as `--means` takes them."""
+        if self.means and self.rewards:
+            return rewards.flip_means(self.means, self.kind)
+        return self.means
+
+    # The policies
 
     @cached_property
     def rules(self) -> Rules:
         return Rules(self.rounds, self.sigma, self.alpha, self.kind)
 
-    def policy(self, spec: str) -> Policy:
+    def policy(self, spec: str) -> BuiltinPolicy:
         return builtin_policy(spec, self.rules)
+
+    @cached_property
+    def rival_policy(self) -> BuiltinPolicy:
+        return self.policy(self.rival)
+
+    @cached_property
+    def ucb(self) -> UCB:
+        """With the game's own α and σ."""
+        return UCB(spec=UCB.name, alpha=self.alpha, sigma=self.sigma)
+
+    @property
+    def guaranteed_policy(self) -> GuaranteedPolicy:
+        """The one whose guarantee is of interest: the rival if it has one, else UCB."""
+        if isinstance(self.rival_policy, GuaranteedPolicy):
+            return self.rival_policy
+        return self.ucb
+
+    @property
+    def why_no_guarantee(self) -> str | None:
+        return bounds.failed_conditions(self.guaranteed_policy, self.valid_sigma, self.rounds)
 
     @cached_property
     def _policy_streams(self) -> Bits:
         return draws.streams(self.seed, draws.Purpose.POLICY, self.arms)
 
-    def observed(self, counts: Floats, sums: Floats, played: int) -> Observed:
-        """What a player of this game knows: a row after `played` rounds, and a row for each round on."""
-        counts, sums = np.atleast_2d(counts, sums)
-        t: int | Ints = played + 1 if len(counts) == 1 else played + 1 + np.arange(len(counts))[:, None]
+    def observed(self, tally: Tally, played: int) -> Observed:
+        """What a player of this game knows after `played` rounds. A tally with more rows goes on, a round for each."""
+        counts, sums = np.atleast_2d(tally.counts, tally.sums)
+        t: int | Ints = played + 1
+        if len(counts) > 1:
+            t = t + np.arange(len(counts))[:, None]
         return Observed(counts, sums, empirical_means(counts, sums), t, self.rules, self._policy_streams)
-
-    @property
-    def reward_offset(self) -> float | None:
-        """A reward is this minus the loss; None in a game that speaks of losses."""
-        return reward_offset(self.kind) if self.rewards else None
-
-    @property
-    def typed_means(self) -> tuple[float, ...] | None:
-        """The means as `--means` takes them."""
-        return flip_means(self.means, self.kind) if self.means and self.rewards else self.means
-
-    def command_line(self, *extra: str) -> str:
-        """The shortest command that deals this same game. It never spells out dealt means."""
-        words = ["bandit-tui", "--seed", str(self.seed)]
-        if self.machines is None:
-            words += self._machine_options() + self._other_options(all_of_them=False)
-        else:  # the scenario may set anything, so nothing can be left to its default
-            words += ["--scenario", self.scenario or "FILE", *self._other_options(all_of_them=True)]
-        return shlex.join([*words, *extra])
-
-    def _machine_options(self) -> list[str]:
-        words = [] if self.family == "bernoulli" else ["--family", str(self.family)]
-        if self.typed_means is not None:
-            words += ["--means", ",".join(map(as_typed, self.typed_means))]
-        elif self.arms != DEFAULT_ARMS:
-            words += ["--arms", str(self.arms)]
-        if self.family is not None and self.noise is not None:
-            usual = self.noise == DEFAULT_NOISE.get(self.family) == self.sigma
-            words += [] if usual else ["--noise", as_typed(self.noise)]
-        return words
-
-    def _other_options(self, all_of_them: bool) -> list[str]:
-        words = []
-        for option, value, default in (
-            ("--rounds", str(self.rounds), str(DEFAULT_ROUNDS)),
-            ("--sigma", as_typed(self.sigma), as_typed(self.valid_sigma)),
-            ("--alpha", as_typed(self.alpha), as_typed(DEFAULT_ALPHA)),
-            ("--rival", self.rival, "ucb"),
-        ):
-            if all_of_them or value != default:
-                words += [option, value]
-        for flag, is_on in (("shuffle", self.shuffle), ("rewards", self.rewards)):
-            if is_on or all_of_them:
-                words.append(f"--{flag}" if is_on else f"--no-{flag}")
-        return words

@@ -1,4 +1,4 @@
-"""People's text, kept as text."""
+"""People's text, kept as text; and a count with its noun."""
 
 import unicodedata
 
@@ -13,7 +13,20 @@ def printable(text: str) -> str:
     """The text with a visible mark in place of whatever a terminal would obey."""
     if text.isprintable():
         return text
-    return "".join("�" if c in _TURNS_DIRECTION or unicodedata.category(c) in _CONTROLS else c for c in text)
+    return "".join(_printable_character(character) for character in text)
+
+
+def _printable_character(character: str) -> str:
+    if character in _TURNS_DIRECTION or unicodedata.category(character) in _CONTROLS:
+        return "�"
+    return character
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    """Such as "1 round" or "1,000 rounds"."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,.0f} {plural or noun + 's'}"
 
 
 def check_name(name: str) -> None:

@@ -1,14 +1,12 @@
 """What the screen may show of a game. What a level hides is not in the view, so it cannot leak."""
 
 import msgspec
-import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.bounds import obstacle
 from bandit_tui.core.game import Game, Show, Side
-from bandit_tui.core.machines import LossKind
+from bandit_tui.core.machines.machine import LossKind
 from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.policy import Policy, lowest
+from bandit_tui.core.policies.reason import Reason
 
 _RECENT = 24
 
@@ -17,17 +15,21 @@ class Curves(msgspec.Struct, frozen=True, eq=False):
     """Running totals after 0, 1, … rounds. Regret gives away m*, and pseudo-regret the best machine."""
 
     loss: Floats
-    regret: Floats | None
-    pseudo_regret: Floats | None
+    regret: Floats | None = None
+    pseudo_regret: Floats | None = None
+
+
+class Pull(msgspec.Struct, frozen=True):
+    machine: int
+    loss: float
 
 
 class PlayerView(msgspec.Struct, frozen=True, eq=False):
-    policy: Policy
     seen: Observed
     index: Floats  # for the coming round
     next_pull: int
-    last_pull: int | None
-    last_loss: float
+    reason: Reason
+    last: Pull | None
     curves: Curves
 
     @property
@@ -51,55 +53,74 @@ class View(msgspec.Struct, frozen=True, eq=False):
     valid_sigma: float
     show: Show
     rival_title: str
-    caveat: str | None  # why UCB's guarantee does not hold
+    why_no_guarantee: str | None
     recent: tuple[Floats, ...]  # your latest losses on each machine
     you: PlayerView
     rival: PlayerView | None
     truth: Truth | None
-    ghost: Curves | None  # your first attempt, in a retry
+    first_attempt: Curves | None  # in a retry
+
+    @property
+    def finished(self) -> bool:
+        return self.played == self.rounds
+
+    @property
+    def players(self) -> list[PlayerView]:
+        """Those who can be seen."""
+        return [player for player in (self.you, self.rival) if player]
 
 
 def view_of(game: Game, show: Show, first_attempt: Game | None = None) -> View:
-    settings, rival = game.settings, game.policy("rival")
-    paid, pulls = game.paid("you"), game.pulls["you"]
-    truth = Truth(game.means, game.gaps, game.losses[-1] if game.played else None)
+    settings = game.settings
+    paid = game.paid("you")
     return View(
         seed=settings.seed,
         arms=settings.arms,
         rounds=settings.rounds,
         played=game.played,
-        kind=settings.rules.kind,
+        kind=settings.kind,
         reward_offset=settings.reward_offset,
         valid_sigma=settings.valid_sigma,
         show=show,
-        rival_title=rival.title,
-        caveat=obstacle(game.guaranteed_policy, settings.valid_sigma, settings.rounds),
-        recent=tuple(paid[np.flatnonzero(pulls == i)[-_RECENT:]] for i in range(settings.arms)),
+        rival_title=settings.rival_policy.title,
+        why_no_guarantee=settings.why_no_guarantee,
+        recent=tuple(paid[game.pulls["you"] == machine][-_RECENT:] for machine in range(settings.arms)),
         you=_player(game, "you", show),
         rival=None if show == "blind" else _player(game, "rival", show),
-        truth=truth if show == "all" else None,
-        ghost=None if first_attempt is None else _curves(first_attempt, "you", show),
+        truth=_truth(game) if show == "all" else None,
+        first_attempt=_curves(first_attempt, "you", show) if first_attempt else None,
     )
 
 
 def _player(game: Game, side: Side, show: Show) -> PlayerView:
-    policy, seen = game.policy(side), game.observed(side)
+    policy = game.policy(side)
+    seen = game.observed(side)
     index = policy.index(seen)
-    last_pull = int(game.pulls[side][-1]) if game.played else None
     return PlayerView(
-        policy=policy,
         seen=seen,
         index=index[0],
-        next_pull=int(lowest(index)[0]),
-        last_pull=last_pull,
-        last_loss=0.0 if last_pull is None else float(game.losses[-1, last_pull]),
+        next_pull=int(policy.pick(seen, index)[0]),
+        reason=policy.reason(seen),
+        last=_last_pull(game, side),
         curves=_curves(game, side, show),
     )
 
 
+def _last_pull(game: Game, side: Side) -> Pull | None:
+    if not game.played:
+        return None
+    machine = int(game.pulls[side][-1])
+    return Pull(machine, float(game.losses[-1, machine]))
+
+
+def _truth(game: Game) -> Truth:
+    return Truth(game.means, game.gaps, last_losses=game.losses[-1] if game.played else None)
+
+
 def _curves(game: Game, side: Side, show: Show) -> Curves:
-    return Curves(
-        loss=game.loss_curve(side),
-        regret=None if show == "blind" else game.regret_curve(side),
-        pseudo_regret=game.pseudo_regret_curve(side) if show == "all" else None,
-    )
+    loss = game.loss_curve(side)
+    if show == "blind":
+        return Curves(loss)
+    if show == "open":
+        return Curves(loss, game.regret_curve(side))
+    return Curves(loss, game.regret_curve(side), game.pseudo_regret_curve(side))

@@ -11,7 +11,7 @@ from bandit_tui.render.lines import Line, Span, dim
 from bandit_tui.render.numbers import nice_steps, short, ticks, widened
 
 
-class Across(msgspec.Struct, frozen=True):
+class HorizontalAxis(msgspec.Struct, frozen=True):
     """A horizontal axis."""
 
     low: float
@@ -49,7 +49,7 @@ def labelled(labels: Sequence[tuple[int, Span]], width: int, fill: Span) -> Line
     return [*spans, Span(fill.text * (width - used), fill.ink)]
 
 
-class Upward(msgspec.Struct, frozen=True):
+class VerticalAxis(msgspec.Struct, frozen=True):
     """A vertical axis whose round ticks fall exactly on rows."""
 
     low: float  # at the middle of the bottom row
@@ -57,9 +57,9 @@ class Upward(msgspec.Struct, frozen=True):
     rows_per_step: int
 
     @classmethod
-    def covering(cls, low: float, high: float, rows: int, least_step: float = 0.0) -> "Upward":
+    def covering(cls, low: float, high: float, rows: int, least_step: float = 0.0) -> "VerticalAxis":
         low, high = widened(low, high)
-        best: Upward | None = None
+        best: VerticalAxis | None = None
         for step in nice_steps(max((high - low) / rows, least_step))[:7]:
             for rows_per_step in range(1 if rows < 5 or least_step else 2, 7):
                 per_row = step / rows_per_step
@@ -79,9 +79,9 @@ class Upward(msgspec.Struct, frozen=True):
         return None if rest else steps * self.step
 
 
-def rounds_axis(played: int, rounds: int) -> Across:
+def rounds_axis(played: int, rounds: int) -> HorizontalAxis:
     """Grows in round steps, so that a curve has room without the chart moving at every pull."""
     least = max(played, 10)
     decade = 10 ** int(math.log10(least))
     end = next(k * decade for k in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if k * decade >= least)
-    return Across(0, min(end, rounds), least_step=1)
+    return HorizontalAxis(0, min(end, rounds), least_step=1)

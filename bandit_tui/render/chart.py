@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Bools, Floats, Ints
-from bandit_tui.render.axes import Across, Upward
+from bandit_tui.render.axes import HorizontalAxis, VerticalAxis
 from bandit_tui.render.lines import Line, Span, dim, line
 from bandit_tui.render.numbers import short
 
@@ -42,7 +42,7 @@ class Series(msgspec.Struct, frozen=True, eq=False):
 
 def chart(
     series: Sequence[Series],
-    across: Across,
+    across: HorizontalAxis,
     size: tuple[int, int],
     span: tuple[float, float] | None = None,
     label: Callable[[float], str] = short,
@@ -54,7 +54,7 @@ def chart(
     if width < 4 or rows < 2:
         return []
     span = span or (min(0, *(s.y.min() for s in series)), max(0, *(s.y.max() for s in series)))
-    upward = Upward.covering(float(span[0]), float(span[1]), rows, least_step)
+    upward = VerticalAxis.covering(float(span[0]), float(span[1]), rows, least_step)
     inks = ["frame", *(s.ink for s in series)]
     codes, owners = _paint(series, across, upward, width, rows)
     values = [upward.tick(row) for row in reversed(range(rows))]
@@ -75,7 +75,9 @@ def chart(
     return [*lines, line(Span("└".rjust(GUTTER), "frame"), across.draw(width))]
 
 
-def _paint(series: Sequence[Series], across: Across, upward: Upward, width: int, rows: int) -> tuple[Ints, Ints]:
+def _paint(
+    series: Sequence[Series], across: HorizontalAxis, upward: VerticalAxis, width: int, rows: int
+) -> tuple[Ints, Ints]:
     """The character of each cell, and which series owns it, counted from 1."""
     layers = [_cells(_dots(one, across, upward, 2 * width, 4 * rows)) for one in series]
     bits = np.bitwise_or.reduce(layers).astype(np.int64)
@@ -97,7 +99,7 @@ def _cells(dots: Bools) -> Ints:
     return np.asarray(sum(ones[r::4, c::2] * _DOT_BITS[r, c] for r in range(4) for c in range(2)))
 
 
-def _dots(series: Series, across: Across, upward: Upward, columns: int, rows: int) -> Bools:
+def _dots(series: Series, across: HorizontalAxis, upward: VerticalAxis, columns: int, rows: int) -> Bools:
     """In each column, the dots from the curve's lowest to its highest point there."""
     x = across.share(series.x) * columns
     edges = np.arange(columns + 1)

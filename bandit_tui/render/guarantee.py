@@ -6,17 +6,13 @@ from bandit_tui.render.lines import Line, Span, Text, bold, dim, indent, line, t
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed, short
 
-_SYMBOLS = {"alpha": "α", "sigma": "σ", "delta": "δ"}
-
 
 def guarantee_page(game: Game, width: int) -> list[Line]:
     settings, notation = game.settings, Notation.of(game.settings)
-    policy, n = game.guaranteed_policy, notation.words.count
-    if policy.name == "ucb":
-        statement, condition = f"E[{n}] ≤ 8σ²α·ln T/Δ² + α/(α − 2)", "α > 2"
-    else:
-        statement, condition = f"E[{n}] ≤ 16σ²·ln T/Δ² + 3", "δ = 1/T²"
-    given = ", ".join(f"{_SYMBOLS[name]} = {short(value)}" for name, value in policy.parameters.items())
+    policy, n = game.settings.guaranteed_policy, notation.words.count
+    statement = policy.statement.format(count=n)
+    condition = policy.condition
+    given = ", ".join(f"{parameter.symbol} = {short(value)}" for parameter, value in policy.parameter_values.items())
     lines = [
         *wrap(
             f"If {condition} and σ is no smaller than the machines' own, then in T rounds {policy.title} pulls a "
@@ -29,7 +25,7 @@ def guarantee_page(game: Game, width: int) -> list[Line]:
     ]
     bound = bounds.guarantee(policy, game.machines, settings.rounds)
     if bound is None:
-        reason = bounds.obstacle(policy, settings.valid_sigma, settings.rounds)
+        reason = settings.why_no_guarantee
         return [*lines, *wrap(Span(f"The guarantee does not hold: {reason}.", "warn"), width)]
     lines += [*indent(_terms(game, bound, notation), 2), []]
     return lines + [row for text in _remarks(game, bound, notation) for row in wrap(text, width)]
@@ -37,7 +33,7 @@ def guarantee_page(game: Game, width: int) -> list[Line]:
 
 def _terms(game: Game, bound: bounds.Bound, notation: Notation) -> list[Line]:
     side: Side = "rival"
-    played = game.policy(side).name == game.guaranteed_policy.name
+    played = game.policy(side) == game.settings.guaranteed_policy
     counts, title = game.observed(side).counts[0], game.policy(side).title
     header = [dim(name) for name in ("machine", "Δ", "pulls at most", "× Δ")]
     rows: list[list[Text]] = [[*header, Span(f"{title} in this game", "rival")]]

@@ -7,23 +7,23 @@ from itertools import groupby
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.render.axes import Across, labelled
+from bandit_tui.render.axes import HorizontalAxis, labelled
 from bandit_tui.render.lines import Line, Span
 from bandit_tui.render.numbers import widened
 
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
-def around(values: Floats, *included: float, trim: float = 0.0) -> Across:
+def around(values: Floats, *included: float, trim: float = 0.0) -> HorizontalAxis:
     """An axis for these values, less a share `trim` at each end."""
     low, high = np.quantile(values, [trim, 1 - trim]).tolist()
     low, high = widened(min([low, *included]), max([high, *included]))
     margin = (high - low) * 0.04
-    return Across(low - margin, high + margin)
+    return HorizontalAxis(low - margin, high + margin)
 
 
 def histogram(
-    values: Floats, across: Across, size: tuple[int, int], ink: Callable[[float], str], lattice: float = 0.0
+    values: Floats, across: HorizontalAxis, size: tuple[int, int], ink: Callable[[float], str], lattice: float = 0.0
 ) -> list[Line]:
     """Bars and their axis. Values that lie `lattice` apart get bins that hold equally many of them."""
     width, rows = size[0], size[1] - 1
@@ -47,7 +47,7 @@ def runs(characters: Sequence[str], inks: Sequence[str]) -> Line:
     return [Span("".join(character for character, _ in run), ink) for ink, run in pairs]
 
 
-def pointer(across: Across, width: int, x: float, label: Span) -> Line:
+def pointer(across: HorizontalAxis, width: int, x: float, label: Span) -> Line:
     """An arrow exactly under x, with its label on the side that has room."""
     column = across.column(x, width)
     text = f"▲ {label.text}" if column + len(label.text) + 2 <= width else f"{label.text} ▲"

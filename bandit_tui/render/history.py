@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, fit, joined, line, table, width_of, wrap
 from bandit_tui.render.notation import Notation
-from bandit_tui.sessions.history import History, Rejected, Summary
+from bandit_tui.storage.history import History, Rejected, Summary
 
 _RESULT_INKS = {"won": "good", "lost": "bad", "tied": ""}
 

@@ -36,10 +36,6 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def counted(count: float, noun: str, plural: str | None = None) -> str:
-    return f"{count:,.0f} {noun if count == 1 else plural or noun + 's'}"
-
-
 def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
 

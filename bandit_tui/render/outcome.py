@@ -1,7 +1,10 @@
 """Who won and why: the end screen, and the summary of a scripted game."""
 
 from bandit_tui.core.game import SIDES, Game
-from bandit_tui.core.machines import Bernoulli, Discrete, Gaussian, Machine
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.families.discrete import Discrete
+from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.view import View
 from bandit_tui.render.board.curves import regret_panel
 from bandit_tui.render.lines import (

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bandit_tui.analysis.simulation import PolicyResult, Simulation
+from bandit_tui.analysis.simulation.runner import PolicyResult, Simulation
 from bandit_tui.core import bounds
-from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.settings import Settings
-from bandit_tui.render.axes import Across
+from bandit_tui.core.text import counted
+from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.chart import DASHED, DOTTED, SOLID, Series, chart
+from bandit_tui.render.export import csv_text
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, line, table, wrap
 from bandit_tui.render.notation import Notation
-from bandit_tui.render.numbers import counted, fixed, percent, short
-from bandit_tui.sessions.export import csv_text
+from bandit_tui.render.numbers import fixed, percent, short
 
 _INKS = ("you", "rival", "good", "bad", "gold", "")
 _TAGS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -35,7 +36,7 @@ def simulation_text(
         "" if result.means else " with dealt means"
     )
     seeds = f"seeds {result.seed} to {result.seed + result.runs - 1}"
-    across = Across(int(log), result.rounds, least_step=1, logarithmic=log)
+    across = HorizontalAxis(int(log), result.rounds, least_step=1, logarithmic=log)
     return [
         line(bold(f"{counted(result.runs, 'run')} of {counted(result.rounds, 'round')}"), f" on {machines}, {seeds}"),
         [],
@@ -107,8 +108,8 @@ def _theory(
         difference = _with_error(p.pseudo_regret - p.regret, p.luck_standard_error, notation)
         bound = "none" if p.bound is None else f"≤ {notation.regret(p.bound)}"
         rows.append([name, notation.gap(p.pseudo_regret), notation.gap(p.regret), difference, bound])
-        if policy.name in bounds.GUARANTEED and (
-            reason := bounds.obstacle(policy, settings.valid_sigma, result.rounds)
+        if isinstance(policy, GuaranteedPolicy) and (
+            reason := bounds.failed_conditions(policy, settings.valid_sigma, result.rounds)
         ):
             remarks.append(f"No guarantee for {p.policy}: {reason}.")
         elif p.bound is not None and p.bound >= worst > 0:

@@ -5,14 +5,14 @@ from pathlib import PurePath
 
 import numpy as np
 
-from bandit_tui.analysis.standings import Standings, Table
+from bandit_tui.analysis.classroom.standings import Standings, Table
 from bandit_tui.core.regret import result_of
+from bandit_tui.core.text import counted
+from bandit_tui.render.export import csv_text
 from bandit_tui.render.histogram import around, histogram, pointer
 from bandit_tui.render.history import rejected_lines
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, fit, line, table, width_of
 from bandit_tui.render.notation import Notation
-from bandit_tui.render.numbers import counted
-from bandit_tui.sessions.export import csv_text
 
 
 def standings_text(standings: Standings, width: int) -> list[Line]:

@@ -2,9 +2,9 @@
 
 from bandit_tui.core.game import Game
 from bandit_tui.core.regret import compare
+from bandit_tui.core.text import counted
 from bandit_tui.render.lines import Line, bold, line
 from bandit_tui.render.notation import Notation
-from bandit_tui.render.numbers import counted
 
 
 def headline(game: Game) -> Line:

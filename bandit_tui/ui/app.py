@@ -15,15 +15,16 @@ from textual.theme import Theme, ThemeProvider
 from textual.widget import AwaitMount
 from textual.widgets import OptionList
 
-from bandit_tui.analysis.lab import Lab, make_lab
+from bandit_tui.analysis.lab.experiment import Lab, make_lab
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.settings import Settings
-from bandit_tui.sessions.history import first_attempt
-from bandit_tui.sessions.reader import read_session
-from bandit_tui.sessions.record import Session
-from bandit_tui.ui.order import Order
+from bandit_tui.play.game_session import Player, Seat
+from bandit_tui.play.new_game_form import Order
+from bandit_tui.storage.history import first_attempt
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.session import Session
 from bandit_tui.ui.screens.dialogs import Confirm, Dialog, GoTo
 from bandit_tui.ui.screens.end import EndScreen, GuaranteeScreen
 from bandit_tui.ui.screens.game import GameScreen
@@ -35,7 +36,6 @@ from bandit_tui.ui.screens.page import EVERYWHERE, MENU, Page
 from bandit_tui.ui.screens.replay import ReplayScreen
 from bandit_tui.ui.screens.review import ReviewScreen
 from bandit_tui.ui.screens.sessions import SessionsScreen
-from bandit_tui.ui.seat import Player, Seat
 from bandit_tui.ui.themes import THEMES, first_theme
 from bandit_tui.ui.widgets.keybar import key_name
 

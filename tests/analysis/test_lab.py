@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_tui.analysis import concentration as theory
-from bandit_tui.analysis.lab import LAB_FAMILIES, draw_deviations, make_lab, measure, measured_spread
+from bandit_tui.analysis.lab import theory
+from bandit_tui.analysis.lab.experiment import LAB_FAMILIES, draw_deviations, make_lab, measure, measured_spread
 from tests.games import game_of
 
 labs = st.builds(

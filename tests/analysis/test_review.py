@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from bandit_tui.analysis.moves import GRADES, Engine, judge_moves
-from bandit_tui.analysis.posterior import p_best
-from bandit_tui.core.machines import Bernoulli, Gaussian
+from bandit_tui.analysis.review.moves import GRADES, Engine, judge_moves
+from bandit_tui.analysis.review.posterior import p_best
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.families.gaussian import Gaussian
 from tests.games import OPENING, game_of, store
 
 

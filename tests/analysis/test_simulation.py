@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bandit_tui import play, simulate
-from bandit_tui.analysis import simulation
+from bandit_tui.analysis.simulation import runner as simulation
 from bandit_tui.core.policies.catalog import CATALOG
 
 

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_tui.sessions.reader import read_session
-from bandit_tui.sessions.scenarios import BUILTIN
+from bandit_tui.core.command import game_command
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.scenarios import BUILTIN
 from tests.games import FIXTURES, settings_of, store, write
 
 GOLDEN = json.loads((FIXTURES / "golden.json").read_text(encoding="utf-8"))
@@ -72,7 +73,7 @@ def test_a_void_guarantee_is_allowed_with_a_note(options, cli):
 )
 def test_the_printed_command_deals_the_same_game(scenario, options, cli, tmp_path_factory):
     settings, path = settings_of(scenario, **options), tmp_path_factory.mktemp("game") / "game.jsonl"
-    assert cli(settings.command_line(), "--pulls", "1", "--save", path).code == 0
+    assert cli(game_command(settings), "--pulls", "1", "--save", path).code == 0
     assert read_session(path).game.settings == settings
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bandit_tui.analysis import simulation
-from bandit_tui.sessions.reader import read_session
+from bandit_tui.analysis.simulation import runner as simulation
+from bandit_tui.storage.reader import read_session
 from tests.games import write
 
 GREEDY = (

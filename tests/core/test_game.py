@@ -5,13 +5,16 @@ from hypothesis import strategies as st
 
 from bandit_tui.core import bounds
 from bandit_tui.core.game import SIDES
-from bandit_tui.core.machines import FAMILIES, Bernoulli, Gaussian, Uniform
+from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.machines.families.uniform import Uniform
 from bandit_tui.core.policies.catalog import CATALOG
 from tests.games import game_of, settings_of
 
 SEEDS = st.integers(0, 2**53 - 1)
 PULLS = st.lists(st.integers(0, 4), min_size=40, max_size=40)
-FAMILY = st.sampled_from(FAMILIES)
+FAMILY = st.sampled_from(list(SIMPLE_FAMILIES))
 
 
 @given(SEEDS, FAMILY, PULLS, PULLS)
@@ -86,7 +89,7 @@ def test_at_human_horizons_the_bound_exceeds_the_worst_regret():
 def test_a_failed_condition_is_named_and_gives_no_number(spec, cause):
     settings = settings_of(means=(0.3, 0.5))
     assert bounds.guarantee(settings.policy(spec), settings.listed, 100) is None
-    assert cause in bounds.obstacle(settings.policy(spec), 0.5, 100)
+    assert cause in bounds.failed_conditions(settings.policy(spec), 0.5, 100)
 
 
 def test_lai_robbins_rates():

@@ -7,15 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.observed import Tally
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.policies.gittins import gittins_index
+from bandit_tui.core.policies.gittins_index import gittins_index
 from bandit_tui.core.policies.policy import lowest
 from tests.games import game_of, settings_of
 
 
 def index(spec, counts, means, t, **options):
     settings, counts = settings_of(arms=len(counts), **options), np.array(counts, float)
-    return settings.policy(spec).index(settings.observed(counts, counts * means, t - 1))[0]
+    return settings.policy(spec).index(settings.observed(Tally(counts, counts * means), t - 1))[0]
 
 
 def test_ucb_check_values():

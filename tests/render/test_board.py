@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bandit_tui.core.machines import Bernoulli
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.view import view_of
 from bandit_tui.render.board.cabinets import Hand
 from bandit_tui.render.board.layout import board

@@ -1,13 +1,13 @@
 import numpy as np
 
-from bandit_tui.render.axes import Across
+from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.chart import GUTTER, Series, chart
 from bandit_tui.render.lines import plain
 
 
 def rows_of(values):
     series = Series(np.arange(len(values), dtype=float), np.array(values, float), "you")
-    *rows, _axis = chart([series], Across(0, len(values) - 1), (40, 12))
+    *rows, _axis = chart([series], HorizontalAxis(0, len(values) - 1), (40, 12))
     return [plain(row) for row in rows]
 
 

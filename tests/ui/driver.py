@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 
+from bandit_tui.play.game_session import Player, Seat
 from bandit_tui.ui.app import BanditApp
-from bandit_tui.ui.seat import Player, Seat
 from tests.games import settings_of
 
 PLAYER = Player("zoe")

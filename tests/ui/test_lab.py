@@ -1,6 +1,6 @@
 import pytest
 
-from bandit_tui.analysis.lab import LAB_FAMILIES, make_lab
+from bandit_tui.analysis.lab.experiment import LAB_FAMILIES, make_lab
 from bandit_tui.render.lines import width_of
 from tests.ui.driver import opened
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bandit_tui.sessions.reader import read_session
+from bandit_tui.storage.reader import read_session
 from tests.games import OPENING, edit, store, stored_games, write
 from tests.ui.driver import opened, playing
 

@@ -8,7 +8,7 @@ import pytest
 from textual import events
 from textual.geometry import Size
 
-from bandit_tui.sessions.verify import first_difference
+from bandit_tui.storage.verify import first_difference
 from tests.games import stored_games
 from tests.ui.driver import playing
 

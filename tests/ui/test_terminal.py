@@ -11,8 +11,8 @@ import pytest
 from textual.color import Color
 from textual.theme import BUILTIN_THEMES
 
-from bandit_tui.sessions.reader import read_session
-from bandit_tui.sessions.verify import first_difference
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.verify import first_difference
 from bandit_tui.ui.themes import DAY, NIGHT
 from benchmarks.terminal import BANDIT_TUI, Terminal
 from tests.games import stored_games

@@ -17,16 +17,20 @@ _LN_4 = math.log(4)
 def beta_draws(a: Floats, b: Floats, streams: Bits) -> Floats:
     """One draw from Beta(a, b) per entry, for a, b ≥ 1. All three arrays have one shape."""
     shape = a.T.shape  # the simulator stores its arrays by column, so these ravels copy nothing
-    a, b, streams = a.T.ravel(), b.T.ravel(), streams.T.ravel()
+    a = a.T.ravel()
+    b = b.T.ravel()
+    streams = streams.T.ravel()
     total = a + b
     # At a = 1 or b = 1 this is 1, as the method requires; the floors settle 0/0 at a = b = 1.
     spread = np.sqrt(np.maximum(total - 2, 1) / np.maximum(2 * a * b - total, 1))
     drawn, rejected = _attempt(a, b, spread, draws.absorb(streams, 0))
-    waiting, k = np.flatnonzero(rejected), 1
+    waiting = np.flatnonzero(rejected)
+    k = 1
     while waiting.size:
         h = draws.absorb(streams[waiting], k)
         drawn[waiting], rejected = _attempt(a[waiting], b[waiting], spread[waiting], h)
-        waiting, k = waiting[rejected], k + 1
+        waiting = waiting[rejected]
+        k += 1
     return drawn.reshape(shape).T
 
 
@@ -36,6 +40,7 @@ def _attempt(a: Floats, b: Floats, spread: Floats, h: Bits) -> tuple[Floats, Boo
     logit = np.log(u1 / (1 - u1))
     v = spread * logit
     w = a * np.exp(v)
-    total, scale = a + b, b + w
+    total = a + b
+    scale = b + w
     fit = total * np.log(total / scale) + a * v + logit - _LN_4
     return w / scale, fit < np.log(u1 * u1 * u2)

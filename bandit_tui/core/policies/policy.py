@@ -1,36 +1,105 @@
-"""A policy with its parameters filled in, ready to play."""
+"""A policy gives each machine an index, and pulls the machine whose index is lowest."""
 
-from collections.abc import Callable, Mapping
+from typing import ClassVar
 
 import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.observed import Observed
+from bandit_tui.core.observed import Observed, Rules
+from bandit_tui.core.policies.parameters import Parameter
+from bandit_tui.core.policies.reason import Reason
+
+_MANY_RUNS = 200
+_MOST_ARMS_IN_A_BYTE = 255
 
 
-class Policy(msgspec.Struct, frozen=True):
-    name: str  # "ucb"; empty for someone's own policy
+class Policy:
+    """Ready to play, with its parameters filled in."""
+
+    __slots__ = ()
+
     spec: str  # "ucb:alpha=0.5", as the command line takes it
     title: str  # "UCB", as the screen calls it
-    function: Callable[..., Floats]
-    parameters: Mapping[str, float]
+
+    def formula(self, seen: Observed) -> Floats:
+        """The index of each machine in each run."""
+        raise NotImplementedError
 
     def index(self, seen: Observed) -> Floats:
         # Formulas divide by the count of a machine that has not been pulled, then overwrite the result.
         with np.errstate(all="ignore"):
-            return self.function(seen, **self.parameters)
+            return self.formula(seen)
+
+    def pick(self, seen: Observed, index: Floats) -> Ints:
+        """The pull in each run, given the index."""
+        return lowest(index)
 
     def choose(self, seen: Observed) -> Ints:
-        return lowest(self.index(seen))
+        return self.pick(seen, self.index(seen))
+
+
+class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
+    """A subclass has a field for each of its `parameters`."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    rung: ClassVar[int | None] = None  # on the ladder of rivals, from the weakest in the default game; or off it
+    plans_ahead: ClassVar[bool] = False  # slow in a new position, but remembers what it has worked out
+
+    spec: str
+
+    @classmethod
+    def unsuited(cls, rules: Rules) -> str | None:
+        """Why it cannot play under these rules, if it cannot."""
+        return None
+
+    def reason(self, seen: Observed) -> Reason:
+        """For its next pull in one game."""
+        raise NotImplementedError
+
+    @property
+    def parameter_values(self) -> dict[Parameter, float]:
+        return {parameter: getattr(self, parameter.name) for parameter in self.parameters}
+
+    @property
+    def identity(self) -> tuple[str | float, ...]:
+        """The same for `ucb` and `ucb:alpha=2.5` where those are one policy."""
+        return self.name, *self.parameter_values.values()
+
+
+class GuaranteedPolicy(BuiltinPolicy, frozen=True):
+    """One with a proven bound on its pulls of a bad machine, provided that its σ is valid."""
+
+    statement: ClassVar[str]  # the bound, with {count} for the symbol of the pulls
+    condition: ClassVar[str]
+
+    sigma: float
+
+    def failed_condition(self, rounds: int) -> str | None:
+        """How its parameters break `condition`, if they do."""
+        raise NotImplementedError
+
+    def most_pulls(self, difficulty: Floats) -> Floats:
+        """The bound on E[n_i(T)], given σ²·ln T / Δ_i²."""
+        raise NotImplementedError
+
+
+def untried_first(seen: Observed, index: Floats) -> Floats:
+    """The index, with −∞ for a machine that has not been pulled."""
+    if seen.counts.min() > 0:
+        return index
+    return np.where(seen.counts == 0, -np.inf, index)
 
 
 def lowest(index: Floats) -> Ints:
     """The machine with the lowest index in each row. Ties go to the lowest-numbered one."""
     runs, arms = index.shape
-    if runs < 200 or arms > 255:
+    if runs < _MANY_RUNS or arms > _MOST_ARMS_IN_A_BYTE:
         return np.asarray(index.argmin(axis=1))
     # argmin pays for every short row; whole-column operations are several times faster.
     countdown = np.arange(arms, 0, -1, dtype=np.uint8)
-    ties = (index == index.min(axis=1, keepdims=True)).view(np.uint8)
-    return np.asarray(arms - (ties * countdown).max(axis=1), np.int64)
+    is_lowest = index == index.min(axis=1, keepdims=True)
+    first_lowest = (is_lowest.view(np.uint8) * countdown).max(axis=1)
+    return np.asarray(arms - first_lowest, np.int64)

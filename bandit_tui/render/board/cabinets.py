@@ -48,7 +48,7 @@ def cabinets(view: View, hand: Hand, width: int, tall: bool) -> list[Line]:
     inner = next((size for size in sizes if view.arms * _PITCH[size] <= width), NARROW)
     paged = not all_in_sight(view, width)
     room = width - 4 if paged else width
-    focus = (view.you.last_pull or 0) if hand.selected is None else hand.selected
+    focus = (view.you.last.machine if view.you.last else 0) if hand.selected is None else hand.selected
     shown = window(view.arms, room // _PITCH[inner], focus)
     pitch = min(room // len(shown), _PITCH[inner] + 6)
     columns = [_cabinet(_face(view, hand, i, inner), pitch) for i in shown]
@@ -72,8 +72,8 @@ def _pager(arrow: str, machine: int, view: View, hand: Hand) -> Span:
 
 def _face(view: View, hand: Hand, machine: int, inner: int) -> _Face:
     notation, players = Notation.of(view), [player for player in (view.you, view.rival) if player]
-    won = any(player.last_pull == machine and is_win(view, player.last_loss) for player in players)
-    pulled = view.you.last_pull == machine
+    won = any(player.last and player.last.machine == machine and is_win(view, player.last.loss) for player in players)
+    pulled = view.you.last is not None and view.you.last.machine == machine
     rows, footer = _results(view, machine, inner), Span("")
     if inner != NARROW or not rows[-1]:
         rows[len(rows) - (inner == NARROW) :] = [fit(_recent(view, machine, max(inner - 2, 5)), max(inner - 2, 5))]
@@ -101,7 +101,11 @@ def _results(view: View, machine: int, inner: int) -> list[Line]:
         (view.you, bold("You", "you")),
         (view.rival, bold(view.rival_title if inner == TALL else short_title(view), "rival")),
     ]
-    here = [(name, player.last_loss) for player, name in players if player and player.last_pull == machine]
+    here = [
+        (name, player.last.loss)
+        for player, name in players
+        if player and player.last and player.last.machine == machine
+    ]
     if not here and view.truth and view.truth.last_losses is not None:
         unseen = _outcome(view, view.truth.last_losses[machine], inner)[-1]
         rows = [[dim(unseen.text)]]

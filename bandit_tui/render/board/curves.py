@@ -24,8 +24,8 @@ def regret_panel(view: View, width: int, height: int, framed: bool, with_luck: b
     drawn = [("You", curve(view.you.curves), "you", SOLID)]
     if view.rival:
         drawn.append((view.rival_title, curve(view.rival.curves), "rival", DOTTED))
-    if view.ghost:
-        drawn.append(("first try", curve(view.ghost)[: int(across.high) + 1], "dim", SPARSE))
+    if view.first_attempt:
+        drawn.append(("first try", curve(view.first_attempt)[: int(across.high) + 1], "dim", SPARSE))
     series = [Series(np.arange(len(y), dtype=float), y, ink, stroke) for _, y, ink, stroke in drawn]
     keys = [
         one.key(f"{name} {notation.regret(one.y[min(view.played, len(one.y) - 1)])}")

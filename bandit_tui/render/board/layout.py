@@ -23,15 +23,15 @@ def board(
 ) -> list[Line]:
     width, height = size
     roomy = width >= _ROOMY[0] and height >= _ROOMY[1]
-    if view.caveat:
-        notes = [*notes, Span(f"UCB's guarantee does not hold: {view.caveat}.", "warn")]
+    if view.why_no_guarantee:
+        notes = [*notes, Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")]
     top = [
         *indent([score_line(view, width - 2, mode), hint_line(view, width - 2, all_in_sight(view, width))]),
         *indent([text for note in notes for text in wrap(note, width - 2)[:2]]),
         *cabinets(view, hand, width, roomy),
     ]
     focus = hand.selected if view.arms > 5 else None
-    inviting = hand.selected is not None and not view.played and not view.ghost
+    inviting = hand.selected is not None and not view.played and not view.first_attempt
     return padded(top + _panels(view, width, height - len(top), roomy, focus, with_luck, inviting), height)
 
 

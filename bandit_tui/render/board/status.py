@@ -78,8 +78,8 @@ def pull_keys(arms: int) -> str:
 
 
 def _last_pull(player: PlayerView, name: str, notation: Notation) -> str:
-    assert player.last_pull is not None
-    return f"{name} {notation.words.verb} {notation.total(player.last_loss, 1)} on {player.last_pull + 1}."
+    assert player.last is not None
+    return f"{name} {notation.words.verb} {notation.total(player.last.loss, 1)} on {player.last.machine + 1}."
 
 
 def reasoning(view: View, width: int, room: int) -> list[Line]:

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from bandit_tui.core.policies.reason import IndexKind
 from bandit_tui.core.view import PlayerView, View
-from bandit_tui.render.axes import Across, labelled
-from bandit_tui.render.board.explain import index_name, on_loss_scale, short_title, shown_index
+from bandit_tui.render.axes import HorizontalAxis, labelled
+from bandit_tui.render.board.explain import index_name, short_title, shown_index
 from bandit_tui.render.lines import Line, Span, bold, dim, fit, line, width_of, window
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed, nice_steps, short, subscript, ticks, widened
@@ -60,10 +61,10 @@ def _cells(view: View, player: PlayerView, name: str, machines: range, detailed:
     return rows
 
 
-def _scale(view: View) -> Across:
+def _scale(view: View) -> HorizontalAxis:
     """Covers every mean. Indices far beyond them are clipped, so that the bars can be told apart."""
     players = [player for player in (view.you, view.rival) if player]
-    index = np.concatenate([player.index for player in players if on_loss_scale(player)])
+    index = np.concatenate([player.index for player in players if player.reason.kind.is_a_loss])
     if view.kind != "real":
         low, high = -0.5 if index.min() < 0 else 0.0, 1.0
     else:
@@ -75,16 +76,16 @@ def _scale(view: View) -> Across:
         step = nice_steps((high - low) / 6)[0]
         low, high = math.floor(low / step) * step, math.ceil(high / step) * step
     ends = [Notation.of(view).value(end) for end in (low, high)]
-    return Across(min(ends), max(ends))
+    return HorizontalAxis(min(ends), max(ends))
 
 
-def _column(scale: Across, value: float, width: int) -> int:
+def _column(scale: HorizontalAxis, value: float, width: int) -> int:
     """−1 and `width` stand for values beyond the scale."""
     share = (value - scale.low) / (scale.high - scale.low)
     return -1 if share < -1e-9 else width if share > 1 + 1e-9 else round(share * (width - 1))
 
 
-def _scale_labels(scale: Across, width: int) -> Line:
+def _scale_labels(scale: HorizontalAxis, width: int) -> Line:
     if width < 4:
         return []
     values = ticks(scale.low, scale.high, min(max(width // 4, 3), 4))
@@ -93,19 +94,19 @@ def _scale_labels(scale: Across, width: int) -> Line:
     return labelled(labels, width, Span(" "))
 
 
-def _bar(view: View, player: PlayerView, i: int, scale: Across, width: int, ink: str) -> Line:
+def _bar(view: View, player: PlayerView, i: int, scale: HorizontalAxis, width: int, ink: str) -> Line:
     """From the index to the empirical mean ●, with the true mean ◆ where it is revealed."""
     if width < 4:
         return []
     notation, cells = Notation.of(view), [" "] * width
     tried = player.seen.counts[0, i] > 0
     mean = min(max(_column(scale, notation.value(player.seen.means[0, i]), width), 0), width - 1)
-    if on_loss_scale(player):
+    if player.reason.kind.is_a_loss:
         tip = _column(scale, notation.value(player.index[i]), width)
         end = min(max(tip, 0), width - 1)
         if tried:
             cells[min(end, mean) : max(end, mean)] = "─" * abs(end - mean)
-        within = "◇" if player.policy.name == "thompson" or not tried else "├" if end < mean else "┤"
+        within = "◇" if player.reason.kind is IndexKind.DRAW or not tried else "├" if end < mean else "┤"
         cells[end] = "◂" if tip < 0 else "▸" if tip == width else within
     if tried:
         cells[mean] = "●"

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bandit_tui.analysis.concentration import threshold
-from bandit_tui.analysis.lab import Lab, Tails
+from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.core.arrays import Floats
-from bandit_tui.render.axes import Upward
+from bandit_tui.core.machines.concentration import threshold
+from bandit_tui.render.axes import VerticalAxis
 from bandit_tui.render.chart import GUTTER
 from bandit_tui.render.histogram import runs
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, line, table, wrap
@@ -47,7 +47,7 @@ def _intervals(lab: Lab, deviations: Floats, missed: list[bool], rows: int) -> l
     """One to a column. The true mean runs exactly through the middle row."""
     rows -= 1 - rows % 2
     reach = float(abs(deviations).max()) + lab.width
-    axis = Upward(-reach, reach, rows // 2)
+    axis = VerticalAxis(-reach, reach, rows // 2)
     low, centre, high = (np.rint((deviations + shift) / axis.per_row) for shift in (-lab.width, 0, lab.width))
     # Rounding to rows must never carry a miss across the mean.
     low, high = (np.where(missed, np.sign(deviations) * np.maximum(abs(end), 1), end) for end in (low, high))

@@ -1,6 +1,6 @@
 """The lab's three tables, for print."""
 
-from bandit_tui.analysis.lab import Lab, Tails
+from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.render.lab.confidence import interval_formula, miss_table
 from bandit_tui.render.lab.subgaussian import proxy_table
 from bandit_tui.render.lab.tails import tails_table

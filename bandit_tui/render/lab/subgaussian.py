@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from bandit_tui.analysis import concentration as theory
-from bandit_tui.analysis.lab import Lab
-from bandit_tui.render.axes import Across
+from bandit_tui.analysis.lab import theory
+from bandit_tui.analysis.lab.experiment import Lab
+from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.chart import DOTTED, GUTTER, SOLID, Series, chart
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, dim, first_fit, joined, line, table, wrap
 from bandit_tui.render.numbers import short
@@ -52,7 +52,7 @@ def _picture(lab: Lab, n: int, exponential_mean: float | None, size: tuple[int, 
     title = bold("One draw" if n == 1 else f"The mean of {n:,} draws")
     return [
         first_fit(size[0], line(title, dim(" against λ")), title),
-        *chart(series, Across(-reach, reach), (size[0], size[1] - 2), (0, top)),
+        *chart(series, HorizontalAxis(-reach, reach), (size[0], size[1] - 2), (0, top)),
         line(" " * GUTTER, Span("".join("▲" if cell else " " for cell in broken), "bad")),
     ]
 

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from bandit_tui.analysis import concentration as theory
-from bandit_tui.analysis.concentration import Spread
-from bandit_tui.analysis.lab import Lab, Tails
+from bandit_tui.analysis.lab import theory
+from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.core.arrays import Bools, Floats
-from bandit_tui.core.machines import Bernoulli, Discrete
-from bandit_tui.render.axes import Across
+from bandit_tui.core.machines.concentration import Spread
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.families.discrete import Discrete
+from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.chart import DASHED, DOTTED, GUTTER, SOLID, SPARSE, Series, chart
 from bandit_tui.render.histogram import around, histogram
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, dim, first_fit, fit, line, table, width_of, wrap
@@ -73,7 +74,7 @@ def _curves(lab: Lab, spread: Spread, width: int, height: int) -> tuple[list[Lin
     }
     decades = 5 if height < 14 else 6
     series = [_series(name, epsilon, chance) for name, chance in chances.items() if chance.any()]
-    plot = chart(series, Across(0, end), (width, height - 1), (-decades, 0), _power_of_ten, 1, lab.epsilon)
+    plot = chart(series, HorizontalAxis(0, end), (width, height - 1), (-decades, 0), _power_of_ten, 1, lab.epsilon)
     chebyshev_wins = chances["Chebyshev"] < np.minimum(chances["Cramér–Chernoff"], 1)
     too_low = _falls_short(chances["central limit"], chances.get("exact"), chances["measured"], len(spread.weights))
     strips = [

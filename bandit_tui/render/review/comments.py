@@ -1,10 +1,11 @@
 """What the review says about one move."""
 
-from bandit_tui.analysis.moves import GRADES, Moves
+from bandit_tui.analysis.review.moves import GRADES, Moves
 from bandit_tui.core.game import FINISH, Game, by_autopilot
+from bandit_tui.core.text import counted
 from bandit_tui.render.lines import Line, Span, bold, dim, joined, line, wrap
 from bandit_tui.render.notation import Notation
-from bandit_tui.render.numbers import counted, percent
+from bandit_tui.render.numbers import percent
 
 GRADE_MARKS = (Span("", "good"), Span("?!", "warn"), Span("?", "bad"), Span("??", "bad bold"))
 _LATE = 10  # rounds left, from which on little can be gained by learning

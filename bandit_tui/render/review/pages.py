@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.analysis.review import Review
+from bandit_tui.analysis.review.steps import Review
 from bandit_tui.render.lines import Line, bold, dim, indent, line, padded, wrap
 from bandit_tui.render.review.comments import move_comment, move_line, small_print, why_flagged
 from bandit_tui.render.review.summary import summary_page

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from bandit_tui.analysis.moves import GRADES, Moves
-from bandit_tui.analysis.review import Review
+from bandit_tui.analysis.review.moves import GRADES, Moves
+from bandit_tui.analysis.review.steps import Review
 from bandit_tui.core.arrays import Ints
 from bandit_tui.core.game import SIDES, Game, by_autopilot
-from bandit_tui.core.policies.catalog import CATALOG, unsuited
+from bandit_tui.core.policies.builtin.gittins import Gittins
+from bandit_tui.core.policies.catalog import LADDER
+from bandit_tui.core.text import counted
 from bandit_tui.render.histogram import around, histogram, pointer
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, dim, first_fit, joined, line, table, wrap
 from bandit_tui.render.notation import Notation
-from bandit_tui.render.numbers import counted, percent, signed
+from bandit_tui.render.numbers import percent, signed
 from bandit_tui.render.review.comments import GRADE_MARKS
 from bandit_tui.render.verdicts import headline, luck_or_skill
 
@@ -36,7 +38,7 @@ def summary_page(review: Review, width: int, height: int) -> list[Line]:
         [],
     ]
     rows = max(height - len(top), 6)
-    columns = 1 if rows > len(CATALOG) + 1 or width < 76 else 2
+    columns = 1 if rows > len(LADDER) + 1 or width < 76 else 2
     left = width - columns * _RIVALS_WIDTH - 3
     return top + beside(_standing(review, left, rows), left + 3, _rivals(review, columns))
 
@@ -66,7 +68,7 @@ def _grades(game: Game, moves: Moves | None, width: int) -> list[Line]:
     if moves is None:
         return [[dim("Judging your moves…")]]
     if moves.engine is None:
-        tally = line(dim(f"Grades are not available: {unsuited('gittins', game.settings.rules)}."))
+        tally = line(dim(f"Grades are not available: {Gittins.unsuited(game.settings.rules)}."))
     else:
         counts = np.bincount(moves.engine.grade, minlength=len(GRADES)).tolist()
         names = (("good", "good"), ("inaccuracy", "inaccuracies"), ("mistake", None), ("blunder", None))
@@ -121,7 +123,7 @@ def _rivals(review: Review, columns: int) -> list[Line]:
     game, notation = review.game, Notation.of(review.game.settings)
     totals = [(game.total_loss("you"), "You", "you bold")]
     totals += [
-        (total, CATALOG[name].title, "rival" if name == game.settings.rival else "")
+        (total, LADDER[name].title, "rival" if name == game.settings.rival else "")
         for name, total in review.rivals.items()
     ]
     rows = [

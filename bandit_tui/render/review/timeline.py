@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bandit_tui.analysis.moves import Moves
+from bandit_tui.analysis.review.moves import Moves
 from bandit_tui.core.arrays import Ints
 from bandit_tui.core.game import SIDES, Game, Side
-from bandit_tui.render.axes import Across
+from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.histogram import EIGHTHS
 from bandit_tui.render.lines import Line, Span, bold, dim, fit, line
 from bandit_tui.render.review.comments import GRADE_MARKS
@@ -21,7 +21,7 @@ def timeline(game: Game, moves: Moves | None, width: int, height: int, cursor: i
     at = None if cursor is None else int(np.searchsorted(starts, cursor, "right")) - 1
     names = ("You", game.policy("rival").title)
     yours, theirs = (_lanes(game, side, name, starts, lanes, at) for side, name in zip(SIDES, names, strict=True))
-    axis = line(fit(dim("round "), _GUTTER, ">"), Across(0, game.played, least_step=1).draw(columns))
+    axis = line(fit(dim("round "), _GUTTER, ">"), HorizontalAxis(0, game.played, least_step=1).draw(columns))
     return [*yours, _flags(moves, starts, at), *theirs, axis]
 
 

@@ -9,8 +9,8 @@ from textual.widgets import Input, Static
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import check_whole
+from bandit_tui.core.parsing import parse_whole
 from bandit_tui.core.text import printable
-from bandit_tui.core.typed import parse_whole
 from bandit_tui.render.lines import Line, button, joined
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.keybar import key_name

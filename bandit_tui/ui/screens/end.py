@@ -6,13 +6,13 @@ from textual.binding import Binding
 
 from bandit_tui.core.game import Game
 from bandit_tui.core.view import view_of
+from bandit_tui.play.game_session import Seat
 from bandit_tui.render.board.status import score_line
 from bandit_tui.render.guarantee import guarantee_page
 from bandit_tui.render.lines import Line, Span, dim, line
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.outcome import end_page
 from bandit_tui.ui.screens.page import ScrollingPage, title_line
-from bandit_tui.ui.seat import Seat
 
 WATCH = Binding("w", "watch", "Watch", tooltip="Watch 10,000 rounds on these machines: Thompson against UCB.")
 

@@ -8,12 +8,12 @@ from textual.binding import Binding
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import FINISH, HUMAN
 from bandit_tui.core.view import view_of
+from bandit_tui.play.game_session import Seat
+from bandit_tui.play.playback import TICK
 from bandit_tui.render.board.status import pull_keys
 from bandit_tui.render.lines import Line, Span, Text, button, joined
-from bandit_tui.ui.pace import TICK
 from bandit_tui.ui.screens.page import Publish
 from bandit_tui.ui.screens.stepping import SPEED_KEYS, RunningScreen
-from bandit_tui.ui.seat import Seat
 from bandit_tui.ui.widgets.board import CURVE, Board
 
 _PULL = Binding(

@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 from textual.binding import Binding
 
-from bandit_tui.analysis.lab import Lab, draw_deviations, measure, measured_spread
+from bandit_tui.analysis.lab.dials import DIALS, LabControls
+from bandit_tui.analysis.lab.experiment import Lab, draw_deviations, measure, measured_spread
 from bandit_tui.core.arrays import Floats
 from bandit_tui.render.lab.confidence import confidence_view
+from bandit_tui.render.lab.dials import dial_reading
 from bandit_tui.render.lab.subgaussian import subgaussian_view
 from bandit_tui.render.lab.tails import tails_view
 from bandit_tui.render.lines import Line, Span, dim, indent, joined, line
-from bandit_tui.ui.dials import DIALS, Bench
 from bandit_tui.ui.screens.page import Page, Publish, title_line
 
 _VIEWS = ("Tails", "Sub-Gaussian", "Confidence")
@@ -42,7 +43,7 @@ class LabScreen(Page):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
-        self.bench = Bench(lab)
+        self.bench = LabControls(lab)
         self.view, self.dial, self.exponential = 0, DIALS.index("n"), False
         self._take(next(draw_deviations(lab)))
 
@@ -82,7 +83,9 @@ class LabScreen(Page):
     def _dials(self, width: int) -> Line:
         dials = []
         for k, name in enumerate(DIALS):
-            reading = Span(self.bench.reading(name), "you bold reverse" if k == self.dial else "you", f"pick({k})")
+            reading = Span(
+                dial_reading(self.bench, name), "you bold reverse" if k == self.dial else "you", f"pick({k})"
+            )
             down, up = "‹›" if width >= 78 or k == self.dial else ("", "")
             dials.append(line(Span(down, "key", f"turn(-1, {k})"), reading, Span(up, "key", f"turn(1, {k})")))
         return line(" ", joined(dials, "  " if width >= 90 else " "))
@@ -127,7 +130,7 @@ class LabScreen(Page):
     def action_reseed(self) -> None:
         self._set(self.bench.reseeded())
 
-    def _set(self, bench: Bench) -> None:
+    def _set(self, bench: LabControls) -> None:
         old, new = self.bench.lab, bench.lab
         self.bench = bench
         if (old.machine, old.n, old.seed) != (new.machine, new.n, new.seed):

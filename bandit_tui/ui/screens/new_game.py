@@ -12,13 +12,13 @@ from textual.widgets import Input, Label, OptionList, Select
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS
-from bandit_tui.core.machines import FAMILIES
+from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
 from bandit_tui.core.options import Options
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.text import printable
+from bandit_tui.play.new_game_form import Order, fields_of, read_order
 from bandit_tui.render.lines import Line, Span, dim, line, wrap
-from bandit_tui.sessions.scenarios import BUILTIN, Scenario, resolve
-from bandit_tui.ui.order import Order, fields_of, read_order
+from bandit_tui.storage.scenarios import BUILTIN, Scenario, resolve
 from bandit_tui.ui.screens.page import title_line
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.keybar import key_bar
@@ -61,7 +61,7 @@ class NewGameScreen(ModalScreen[Order | None]):
     def __init__(self, last: Order) -> None:
         """The form opens on the last game's settings."""
         super().__init__()
-        self._own = None if last.autopilot.name else last.autopilot
+        self._own = None if last.autopilot.spec.partition(":")[0] in CATALOG else last.autopilot
         self._first_source = last.settings.scenario or _NONE
         self._first = Scenario(machines=last.settings.machines), last.settings
         self._scenario, self._source = self._first[0], self._first_source
@@ -75,7 +75,7 @@ class NewGameScreen(ModalScreen[Order | None]):
     def compose(self) -> ComposeResult:
         choices: dict[str, Iterable[str]] = {
             "scenario": (_NONE, *BUILTIN),
-            "family": FAMILIES,
+            "family": SIMPLE_FAMILIES,
             "shuffle": ("no", "yes"),
             "show": SHOW_LEVELS,
             "speak": ("losses", "rewards"),

@@ -6,7 +6,7 @@ from bandit_tui.core.game import Game, Show
 from bandit_tui.core.view import view_of
 from bandit_tui.render.lines import Line, Span
 from bandit_tui.render.scrubber import scrubber
-from bandit_tui.sessions.record import Session
+from bandit_tui.storage.session import Session
 from bandit_tui.ui.screens.stepping import GO_TO_KEYS, STEP_KEYS, SteppingScreen
 from bandit_tui.ui.widgets.board import CURVE, Board
 

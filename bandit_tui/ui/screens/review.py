@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from textual.binding import Binding
 
-from bandit_tui.analysis.review import Review, review_steps
+from bandit_tui.analysis.review.steps import Review, review_steps
 from bandit_tui.render.lines import Line, Span, dim, indent, joined
 from bandit_tui.render.review.pages import moves_page
 from bandit_tui.render.review.summary import summary_page
 from bandit_tui.render.scrubber import progress_bar
-from bandit_tui.sessions.record import Session
+from bandit_tui.storage.session import Session
 from bandit_tui.ui.screens.page import Publish, title_line
 from bandit_tui.ui.screens.stepping import GO_TO_KEYS, STEP_KEYS, SteppingScreen
 

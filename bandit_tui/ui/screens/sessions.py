@@ -6,11 +6,11 @@ from pathlib import Path, PurePath
 
 from textual.binding import Binding
 
+from bandit_tui.core.text import counted
 from bandit_tui.render.history import record_lines, session_rows
 from bandit_tui.render.lines import Line, Span, clickable, dim, fit, indent, line, padded, plain, window, wrap
-from bandit_tui.render.numbers import counted
-from bandit_tui.sessions.folder import home
-from bandit_tui.sessions.history import History, Rejected, Summary, make_history, read_summaries
+from bandit_tui.storage.folder import home
+from bandit_tui.storage.history import History, Rejected, Summary, make_history, read_summaries
 from bandit_tui.ui.screens.page import Page, Publish, title_line
 
 _REFRESH = 0.15  # seconds between two showings of a list that is still growing

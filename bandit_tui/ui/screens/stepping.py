@@ -4,9 +4,9 @@ from textual.binding import Binding
 from textual.timer import Timer
 
 from bandit_tui.core.settings import Settings
+from bandit_tui.play.playback import TICK, Pace
 from bandit_tui.render.notation import Notation
-from bandit_tui.sessions.record import Session
-from bandit_tui.ui.pace import TICK, Pace
+from bandit_tui.storage.session import Session
 from bandit_tui.ui.screens.page import Page
 
 SPEED_KEYS = [

@@ -1,0 +1,1 @@
+"""Policies on many games at once."""

@@ -1,0 +1,52 @@
+"""The command that deals a game again."""
+
+import shlex
+
+from bandit_tui.core.machines.catalog import DEFAULT_FAMILY
+from bandit_tui.core.parsing import as_typed
+from bandit_tui.core.policies.catalog import DEFAULT_POLICY
+from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
+
+
+def game_command(settings: Settings, *extra: str) -> str:
+    """The shortest one. It never spells out dealt means."""
+    words = ["bandit-tui", "--seed", str(settings.seed)]
+    if settings.machines is None:
+        words += _machine_options(settings)
+        words += _other_options(settings, defaults_too=False)
+    else:  # the scenario may set anything, so nothing can be left to its default
+        words += ["--scenario", settings.scenario or "FILE"]
+        words += _other_options(settings, defaults_too=True)
+    return shlex.join([*words, *extra])
+
+
+def _machine_options(settings: Settings) -> list[str]:
+    words = []
+    if settings.family != DEFAULT_FAMILY:
+        words += ["--family", str(settings.family)]
+    if settings.spoken_means is not None:
+        words += ["--means", ",".join(as_typed(mean) for mean in settings.spoken_means)]
+    elif settings.arms != DEFAULT_ARMS:
+        words += ["--arms", str(settings.arms)]
+    usual_noise = settings.noise == settings.machine_class.default_noise == settings.sigma
+    if settings.noise is not None and not usual_noise:
+        words += ["--noise", as_typed(settings.noise)]
+    return words
+
+
+def _other_options(settings: Settings, defaults_too: bool) -> list[str]:
+    words = []
+    for option, value, default in (
+        ("--rounds", str(settings.rounds), str(DEFAULT_ROUNDS)),
+        ("--sigma", as_typed(settings.sigma), as_typed(settings.valid_sigma)),
+        ("--alpha", as_typed(settings.alpha), as_typed(DEFAULT_ALPHA)),
+        ("--rival", settings.rival, DEFAULT_POLICY),
+    ):
+        if defaults_too or value != default:
+            words += [option, value]
+    for flag, is_on in (("shuffle", settings.shuffle), ("rewards", settings.rewards)):
+        if is_on:
+            words.append(f"--{flag}")
+        elif defaults_too:
+            words.append(f"--no-{flag}")
+    return words

@@ -1,0 +1,1 @@
+"""Slot machines. Each turns random bits into a loss."""

@@ -1,0 +1,27 @@
+"""The families of machines, by name."""
+
+import operator
+from functools import reduce
+from typing import TYPE_CHECKING, TypeAlias
+
+from bandit_tui.core.discovery import subclasses_in
+from bandit_tui.core.errors import unknown
+from bandit_tui.core.machines import families
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.machine import Machine, SimpleMachine
+
+ALL_FAMILIES = {family.family_name(): family for family in subclasses_in(families, Machine)}
+SIMPLE_FAMILIES = {name: family for name, family in ALL_FAMILIES.items() if issubclass(family, SimpleMachine)}
+DEFAULT_FAMILY = Bernoulli.family_name()
+
+# The type of a machine in a file. msgspec picks the family from a union, and a type checker needs only the base.
+if TYPE_CHECKING:
+    StoredMachine: TypeAlias = Machine
+else:
+    StoredMachine = reduce(operator.or_, ALL_FAMILIES.values())
+
+
+def simple_family(name: str) -> type[SimpleMachine]:
+    if name not in SIMPLE_FAMILIES:
+        raise unknown("family", name, SIMPLE_FAMILIES)
+    return SIMPLE_FAMILIES[name]

@@ -1,0 +1,110 @@
+"""What is known exactly about the mean m̂ of n draws from one machine."""
+
+import math
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.regret import Amount
+from bandit_tui.core.special import log_choose
+
+
+class Concentration(msgspec.Struct, frozen=True):
+    """The defaults suit a continuous, symmetric loss."""
+
+    @property
+    def variance(self) -> float:
+        raise NotImplementedError
+
+    def psi(self, lam: Floats) -> Floats:
+        """ln E[exp(λ(X − m))] of one draw."""
+        raise NotImplementedError
+
+    def mean_deviation(self, n: int) -> float:
+        """E|m̂ − m|"""
+        raise NotImplementedError
+
+    def exact_tails(self, n: int, epsilon: Floats) -> tuple[Floats, Floats] | None:
+        """P(m̂ − m ≤ −ε) and P(m̂ − m ≥ ε), where a formula gives them."""
+        return None
+
+    @property
+    def tightest_lambda(self) -> float:
+        """Where 2ψ(λ)/λ² is largest."""
+        return 0.0
+
+    def lattice(self, n: int) -> float:
+        """The distance between the values that m̂ can take."""
+        return 0.0
+
+
+def parabola(sigma_squared: float, lam: Floats) -> Floats:
+    """λ²σ²/2: a Gaussian's ψ, and the ceiling over that of any σ-sub-Gaussian loss."""
+    return lam**2 * sigma_squared / 2
+
+
+def standard_score(variance: float, n: int, epsilon: Floats) -> Floats:
+    """ε in standard errors of m̂. It stays finite for a machine without noise."""
+    with np.errstate(divide="ignore", over="ignore"):
+        return np.asarray(np.minimum(epsilon / np.sqrt(variance / n), 1e100))
+
+
+def threshold(epsilon: Amount) -> Amount:
+    """From where a deviation reaches ε. One equal to ε counts, whatever rounding made of it."""
+    return epsilon * (1 - 1e-9)
+
+
+class Spread(msgspec.Struct, frozen=True, eq=False):
+    """A discrete distribution of m̂ − m, exact or measured, in rising order."""
+
+    deviations: Floats
+    weights: Floats
+
+    def tails(self, epsilon: Floats) -> tuple[Floats, Floats]:
+        """P(m̂ − m ≤ −ε) and P(m̂ − m ≥ ε). Each is summed from its own end, so that a tiny one is not lost."""
+        reach = threshold(epsilon)
+        how_many_low = np.searchsorted(self.deviations, -reach, side="right")
+        how_many_high = len(self.weights) - np.searchsorted(self.deviations, reach)
+        from_below = np.append(0, self.weights.cumsum())
+        from_above = np.append(0, self.weights[::-1].cumsum())
+        return from_below[how_many_low] / from_below[-1], from_above[how_many_high] / from_above[-1]
+
+
+class TwoPoints(Concentration, frozen=True):
+    """A loss with two values that lie `span` apart. The upper one has chance `p`."""
+
+    span: float
+    p: float
+
+    @property
+    def variance(self) -> float:
+        return self.span**2 * self.p * (1 - self.p)
+
+    def psi(self, lam: Floats) -> Floats:
+        with np.errstate(divide="ignore"):
+            log_moment = np.logaddexp(np.log1p(-self.p), np.log(self.p) + lam * self.span)
+        return np.asarray(log_moment - lam * self.span * self.p)
+
+    def mean_deviation(self, n: int) -> float:
+        spread = self._binomial(n)
+        return float(abs(spread.deviations) @ spread.weights)
+
+    def exact_tails(self, n: int, epsilon: Floats) -> tuple[Floats, Floats]:
+        return self._binomial(n).tails(epsilon)
+
+    @property
+    def tightest_lambda(self) -> float:
+        if self.p in (0, 1):
+            return 0.0
+        return 2 * (math.log1p(-self.p) - math.log(self.p)) / self.span
+
+    def lattice(self, n: int) -> float:
+        return self.span / n
+
+    def _binomial(self, n: int) -> Spread:
+        if self.p in (0, 1):
+            return Spread(np.zeros(1), np.ones(1))
+        k = np.arange(n + 1.0)
+        log_chances = log_choose(n, k) + k * math.log(self.p) + (n - k) * math.log1p(-self.p)
+        return Spread(self.span * (k / n - self.p), np.exp(log_chances))

@@ -1,0 +1,1 @@
+"""A file for each family of machines. The catalog finds whatever is defined here."""

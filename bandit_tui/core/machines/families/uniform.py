@@ -1,0 +1,70 @@
+"""A machine whose loss is spread evenly around its mean."""
+
+import math
+from typing import Self
+
+import numpy as np
+
+from bandit_tui.core import draws, limits
+from bandit_tui.core.arrays import Bits, Floats
+from bandit_tui.core.machines.concentration import Concentration
+from bandit_tui.core.machines.machine import SimpleMachine
+
+
+class Uniform(SimpleMachine, frozen=True):
+    default_noise = 0.5
+    noise_label = "±"
+
+    mean: float
+    half_width: float = default_noise
+
+    def __post_init__(self) -> None:
+        limits.check_number("mean", self.mean)
+        limits.check_positive("half_width", self.half_width)
+
+    @classmethod
+    def of(cls, mean: float, noise: float) -> Self:
+        return cls(mean, noise)
+
+    @staticmethod
+    def losses(h: Bits, mean: float | Floats, noise: float) -> Floats:
+        return mean + noise * (2 * draws.unit(h) - 1)
+
+    def loss(self, h: Bits) -> Floats:
+        return self.losses(h, self.mean, self.half_width)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return self.mean - self.half_width, self.mean + self.half_width
+
+    @property
+    def sigma(self) -> float:
+        """Hoeffding's, but exact: a large mean would round the support's width."""
+        return self.half_width
+
+    @property
+    def concentration(self) -> Concentration:
+        return _Flat(self.half_width)
+
+
+class _Flat(Concentration, frozen=True):
+    half_width: float
+
+    @property
+    def variance(self) -> float:
+        return self.half_width**2 / 3
+
+    def psi(self, lam: Floats) -> Floats:
+        """ln(sinh x / x), in a form that does not overflow."""
+        x = np.maximum(abs(lam) * self.half_width, 1e-100)
+        return np.asarray(x + np.log(-np.expm1(-2 * x) / (2 * x)))
+
+    def mean_deviation(self, n: int) -> float:
+        """E|Z| = (2/π)·∫ (1 − φ(u))/u² du over u > 0, where φ is the characteristic function of Z."""
+        step = 0.05
+        end = 400
+        u = np.arange(step / 2, end, step)
+        phi = np.sinc(u * math.sqrt(3 / n) / math.pi) ** n
+        integral = float(((1 - phi) / u**2).sum() * step + 1 / end)
+        standard_error = math.sqrt(self.variance / n)
+        return standard_error * 2 / math.pi * integral

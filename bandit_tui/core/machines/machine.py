@@ -1,0 +1,98 @@
+"""What every machine can tell about itself."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Literal, Self, TypeAlias
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core import draws
+from bandit_tui.core.arrays import Bits, Floats
+from bandit_tui.core.machines.concentration import Concentration
+
+# What a policy may assume: every loss is 0 or 1, every loss is in [0, 1], or neither.
+LossKind: TypeAlias = Literal["bernoulli", "unit", "real"]
+
+
+class Machine(msgspec.Struct, frozen=True, tag_field="family", tag=str.lower):
+    """A subclass is a family. Its name and fields are the keys that scenarios and sessions use."""
+
+    @classmethod
+    def family_name(cls) -> str:
+        return cls.__name__.lower()
+
+    @property
+    def mean(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """The lowest and the highest loss."""
+        raise NotImplementedError
+
+    def loss(self, h: Bits) -> Floats:
+        """A loss for each entry of random bits."""
+        raise NotImplementedError
+
+    @property
+    def sigma(self) -> float:
+        """A valid sub-Gaussian σ. For a bounded loss, Hoeffding's lemma gives this one."""
+        low, high = self.support
+        return (high - low) / 2
+
+    @property
+    def kind(self) -> LossKind:
+        low, high = self.support
+        if low >= 0 and high <= 1:
+            return "unit"
+        return "real"
+
+    def divergence_from(self, best_mean: float) -> float | None:
+        """The KL divergence from the family's machine with the best mean, where it is known."""
+        return None
+
+    @property
+    def concentration(self) -> Concentration | None:
+        """What the lab needs to know. Without it, the family stays out of the lab."""
+        return None
+
+
+class SimpleMachine(Machine, frozen=True):
+    """Of a family that a mean and a noise describe, so that `--family` can name it."""
+
+    default_noise: ClassVar[float | None] = None  # None if the mean alone describes it
+    noise_label: ClassVar[str] = ""
+
+    @classmethod
+    def of(cls, mean: float, noise: float) -> Self:
+        raise NotImplementedError
+
+    @staticmethod
+    def losses(h: Bits, mean: float | Floats, noise: float) -> Floats:
+        """The family's formula. The simulator calls it with a mean for each entry."""
+        raise NotImplementedError
+
+    @staticmethod
+    def deal_means(h: Bits) -> Floats:
+        return draws.unit(h)
+
+
+def loss_kind(machines: Sequence[Machine]) -> LossKind:
+    kinds = {machine.kind for machine in machines}
+    if kinds == {"bernoulli"}:
+        return "bernoulli"
+    if "real" in kinds:
+        return "real"
+    return "unit"
+
+
+def means_of(machines: Sequence[Machine]) -> Floats:
+    return np.array([machine.mean for machine in machines], np.float64)
+
+
+def common_family(machines: Sequence[Machine]) -> type[Machine] | None:
+    """The family of all these machines, or None if they are mixed."""
+    families = {type(machine) for machine in machines}
+    if len(families) > 1:
+        return None
+    return families.pop()

@@ -1,0 +1,40 @@
+"""Greedy, except when a coin says explore."""
+
+import numpy as np
+
+from bandit_tui.core import limits
+from bandit_tui.core.arrays import Bools, Floats
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.parameters import Parameter
+from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
+from bandit_tui.core.policies.reason import IndexKind, Reason
+
+
+class EpsilonGreedy(BuiltinPolicy, frozen=True):
+    """A lottery number with probability ε, else m̂"""
+
+    name = "epsilon-greedy"
+    title = "ε-greedy"
+    summary = "greedy, but now and then at random"
+    rung = 6
+    parameters = (Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.1),)
+
+    epsilon: float
+
+    def formula(self, seen: Observed) -> Floats:
+        return np.where(explores(seen, self.epsilon), seen.uniform(), untried_first(seen, seen.means))
+
+    def reason(self, seen: Observed) -> Reason:
+        return reason_of_the_coin(seen, self.epsilon, exploiting="{best} {mean}, {value}")
+
+
+def explores(seen: Observed, epsilon: float) -> Bools:
+    """Whether the coin says explore, as a column. The first machine's draw is the coin."""
+    return seen.uniform(1)[:, :1] < epsilon
+
+
+def reason_of_the_coin(seen: Observed, epsilon: float, exploiting: str) -> Reason:
+    coin = f"its coin (ε = {epsilon:.3g}) says"
+    if explores(seen, epsilon).item():
+        return Reason(IndexKind.LOTTERY, (f"{coin} explore, so it draws lots", "exploring by lot"))
+    return Reason(IndexKind.ESTIMATE, (f"{coin} exploit; {exploiting}", exploiting))

@@ -1,0 +1,40 @@
+"""Tries every machine m times, and then stays with the best of them for good."""
+
+import numpy as np
+
+from bandit_tui.core import limits
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.parameters import Parameter
+from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
+from bandit_tui.core.policies.reason import IndexKind, Reason
+from bandit_tui.core.text import counted
+
+
+class ExploreThenCommit(BuiltinPolicy, frozen=True):
+    """n while t ≤ mN, m̂ at t = mN + 1, and −n from then on"""
+
+    name = "etc"
+    title = "ETC"
+    summary = "tries each machine m times, then commits"
+    rung = 2
+    parameters = (Parameter("m", "m", limits.check_count, lambda rules: 10),)
+
+    m: float
+
+    def formula(self, seen: Observed) -> Floats:
+        decision = self._decision_round(seen)
+        committed = np.where(seen.t == decision, seen.means, -seen.counts)
+        return untried_first(seen, np.where(seen.t < decision, seen.counts, committed))
+
+    def reason(self, seen: Observed) -> Reason:
+        decision = self._decision_round(seen)
+        if seen.t < decision:
+            return Reason(IndexKind.COUNT, (f"it first tries each {counted(self.m, 'time')}",))
+        if seen.t == decision:
+            return Reason(IndexKind.ESTIMATE, ("it now commits to the {best} {mean}, {value}",))
+        return Reason(IndexKind.COUNT, ("it has committed to it",))
+
+    def _decision_round(self, seen: Observed) -> float:
+        arms: int = seen.counts.shape[1]
+        return self.m * arms + 1

@@ -1,0 +1,21 @@
+"""Tries each machine once, and from then on only exploits."""
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
+from bandit_tui.core.policies.reason import IndexKind, Reason
+
+
+class Greedy(BuiltinPolicy, frozen=True):
+    """m̂"""
+
+    name = "greedy"
+    title = "Greedy"
+    summary = "takes the best average; risks a disaster"
+    rung = 9
+
+    def formula(self, seen: Observed) -> Floats:
+        return untried_first(seen, seen.means)
+
+    def reason(self, seen: Observed) -> Reason:
+        return Reason(IndexKind.ESTIMATE, ("it has the {best} {mean}, {value}",))

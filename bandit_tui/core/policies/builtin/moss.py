@@ -1,0 +1,31 @@
+"""The minimax optimal strategy in the stochastic case."""
+
+import numpy as np
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.confidence import width
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.parameters import SIGMA
+from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
+from bandit_tui.core.policies.reason import IndexKind, Reason
+
+
+class MOSS(BuiltinPolicy, frozen=True):
+    """m̂ − σ√((4/n)·ln max(1, T/(N·n)))"""
+
+    name = "moss"
+    title = "MOSS"
+    summary = "stops doubting a machine after T/N pulls"
+    rung = 5
+    parameters = (SIGMA,)
+
+    sigma: float
+
+    def formula(self, seen: Observed) -> Floats:
+        arms = seen.counts.shape[1]
+        neglect = np.maximum(1, seen.horizon / (arms * seen.counts))
+        bonus = width(self.sigma, 2 * np.log(neglect), seen.counts)
+        return untried_first(seen, seen.means - bonus)
+
+    def reason(self, seen: Observed) -> Reason:
+        return Reason(IndexKind.BEST_CASE, bonus="σ√(4 ln⁺(T/N{count})/{count})")

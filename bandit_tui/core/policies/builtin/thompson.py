@@ -1,0 +1,31 @@
+"""Thompson sampling."""
+
+import numpy as np
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.beta import beta_draws
+from bandit_tui.core.policies.parameters import SIGMA
+from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
+from bandit_tui.core.policies.reason import IndexKind, Reason
+
+
+class Thompson(BuiltinPolicy, frozen=True):
+    """A draw from Beta(1 + losses, 1 + wins) on Bernoulli machines, else from N(m̂, σ²/n)"""
+
+    name = "thompson"
+    title = "Thompson"
+    summary = "bets on a random draw from its beliefs"
+    rung = 7
+    parameters = (SIGMA,)
+
+    sigma: float
+
+    def formula(self, seen: Observed) -> Floats:
+        if seen.kind == "bernoulli":
+            return beta_draws(1 + seen.sums, 1 + seen.counts - seen.sums, seen._round_streams())
+        return untried_first(seen, seen.means + self.sigma * seen.normal() / np.sqrt(seen.counts))
+
+    def reason(self, seen: Observed) -> Reason:
+        wordings = ("its random guess at each mean is {best} there, {value}", "{best} draw, {value}")
+        return Reason(IndexKind.DRAW, wordings)

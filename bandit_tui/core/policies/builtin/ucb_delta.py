@@ -1,0 +1,40 @@
+"""UCB with one confidence level for the whole game, as Lattimore and Szepesvári teach it."""
+
+import math
+
+from bandit_tui.core import limits
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.confidence import width
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.parameters import SIGMA, Parameter
+from bandit_tui.core.policies.policy import GuaranteedPolicy, untried_first
+from bandit_tui.core.policies.reason import IndexKind, Reason
+
+
+class UCBDelta(GuaranteedPolicy, frozen=True):
+    """m̂ − σ√(2·ln(1/δ) / n)"""
+
+    name = "ucb-delta"
+    title = "UCB-δ"
+    summary = "UCB with one fixed confidence level"
+    rung = 4
+    parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
+    statement = "E[{count}] ≤ 16σ²·ln T/Δ² + 3"
+    condition = "δ = 1/T²"
+
+    delta: float
+
+    def formula(self, seen: Observed) -> Floats:
+        bonus = width(self.sigma, -math.log(self.delta), seen.counts)
+        return untried_first(seen, seen.means - bonus)
+
+    def reason(self, seen: Observed) -> Reason:
+        return Reason(IndexKind.BEST_CASE, bonus="σ√(2 ln(1/δ)/{count})")
+
+    def failed_condition(self, rounds: int) -> str | None:
+        if math.isclose(self.delta, rounds**-2):
+            return None
+        return f"δ = {self.delta:g} is not 1/T²"
+
+    def most_pulls(self, difficulty: Floats) -> Floats:
+        return 16 * difficulty + 3

@@ -1,0 +1,21 @@
+"""Only explores."""
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.policy import BuiltinPolicy
+from bandit_tui.core.policies.reason import IndexKind, Reason
+
+
+class UniformPlay(BuiltinPolicy, frozen=True):
+    """A lottery number"""
+
+    name = "uniform"
+    title = "Uniform"
+    summary = "pulls at random and never learns"
+    rung = 1
+
+    def formula(self, seen: Observed) -> Floats:
+        return seen.uniform()
+
+    def reason(self, seen: Observed) -> Reason:
+        return Reason(IndexKind.LOTTERY, ("it draws lots, whatever it has seen",))

@@ -1,0 +1,26 @@
+"""The facts that the board needs to explain a policy's next pull."""
+
+from enum import Enum, auto
+
+import msgspec
+
+
+class IndexKind(Enum):
+    BEST_CASE = auto()  # the optimistic end of a confidence interval
+    ESTIMATE = auto()
+    DRAW = auto()  # a random guess at the mean
+    LOTTERY = auto()
+    COUNT = auto()
+
+    @property
+    def is_a_loss(self) -> bool:
+        """Whether such an index can be compared with a mean."""
+        return self not in (IndexKind.LOTTERY, IndexKind.COUNT)
+
+
+class Reason(msgspec.Struct, frozen=True):
+    """Its texts serve for losses and rewards alike: the board fills in {best}, {noun}, {mean}, {count} and {value}."""
+
+    kind: IndexKind
+    wordings: tuple[str, ...] = ()  # the longest first
+    bonus: str | None = None  # the formula of what a best case takes off the mean

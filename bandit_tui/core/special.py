@@ -1,0 +1,27 @@
+"""The two special functions that the mathematics needs."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from bandit_tui.core.arrays import Floats
+
+
+def log_choose(n: Floats | int, k: Floats) -> Floats:
+    """ln of n choose k, for whole numbers."""
+    whole_n = np.asarray(n, np.int64)
+    whole_k = k.astype(np.int64)
+    size = 2 ** int(whole_n.max()).bit_length()  # a power of two, so that few tables are ever made
+    table = _log_factorials(size)
+    return np.asarray(table[whole_n] - table[whole_k] - table[whole_n - whole_k])
+
+
+@cache
+def _log_factorials(count: int) -> Floats:
+    return np.array([math.lgamma(k + 1) for k in range(count)])
+
+
+def normal_tail(z: Floats) -> Floats:
+    """1 − Φ(z), accurate far into the tail."""
+    return np.array([math.erfc(value / math.sqrt(2)) / 2 for value in z.tolist()])

@@ -1,1 +1,0 @@
-"""Games on disk: the session format, the folder, scenarios and exports."""

@@ -1,0 +1,56 @@
+import os
+
+from bandit_tui.storage import history
+from tests.games import edit, store, write
+
+
+def test_games_are_listed_newest_first_with_a_record_and_damage_hides_nothing(cli, home):
+    edit(store(home / "won.jsonl", rounds=24), 0, started="2026-01-01T10:00:00Z")
+    edit(store(home / "lost.jsonl", [4] * 100, rival="moss"), 0, started="2026-01-03T10:00:00Z")
+    edit(store(home / "going.jsonl"), 0, started="2026-01-02T10:00:00Z")
+    write(home / "broken.jsonl", "oops\n")
+    listed = cli("sessions --json").json
+    assert [(s["id"], s["result"]) for s in listed["sessions"]] == [("lost", "lost"), ("going", None), ("won", "won")]
+    assert listed["record"] == {"moss": {"won": 0, "tied": 0, "lost": 1}, "ucb": {"won": 1, "tied": 0, "lost": 0}}
+    text = cli("sessions")
+    assert "won 10 : 13" in text.out and "24/100" in text.out
+    assert "broken.jsonl: line 1" in text.err
+
+
+def test_an_unfinished_blind_game_stays_blind(cli, home):
+    store(home / "blind.jsonl", show="blind")
+    assert cli("sessions --json").json["sessions"][0]["rival_total_loss"] is None
+    assert "10 : ?" in cli("sessions").out
+    for command in ("replay", "review"):
+        assert "--reveal" in cli(f"{command} --json").refusal
+        assert cli(f"{command} --json --reveal").json["rival"]["total_loss"] == 13
+
+
+def test_a_session_is_found_by_path_by_id_or_as_the_latest(cli, home):
+    os.utime(store(home / "old.jsonl", seed=1), (0, 0))
+    store(home / "new.jsonl", seed=2, rounds=24)
+    found = [cli("replay --json", *name).json["seed"] for name in ([], ["old"], [home / "old.jsonl"])]
+    assert found == [2, 1, 1]
+    assert history.latest_unfinished() == home / "old.jsonl"
+
+
+def test_the_cache_follows_the_files_and_survives_damage(cli, home, monkeypatch):
+    monkeypatch.setattr(history, "_WORTH_CACHING", 0)
+    path = store(home / "game.jsonl")
+    first = cli("sessions --json").json
+    (cache,) = home.glob(".*")
+    assert cli("sessions --json").json == first
+    write(cache, "{")
+    assert cli("sessions --json").json == first
+    edit(path, 0, player="renamed")
+    assert cli("sessions --json").json["sessions"][0]["player"] == "renamed"
+
+
+def test_the_record_counts_only_games_without_marks(cli, home):
+    store(home / "honest.jsonl", rounds=24)
+    edit(store(home / "revealed.jsonl", rounds=24), 5, show="all")
+    edit(store(home / "autopilot.jsonl", rounds=24), 5, by="ucb")
+    edit(store(home / "scripted.jsonl", rounds=24), 5, by="script")
+    edit(store(home / "retried.jsonl", rounds=24), 0, retry_of={"session": "honest", "round": 3})
+    store(home / "unfinished.jsonl")
+    assert cli("sessions --json").json["record"] == {"ucb": {"won": 1, "tied": 0, "lost": 0}}

@@ -1,0 +1,131 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bandit_tui import BanditError, simulate
+from bandit_tui.storage.scenarios import Scenario
+from tests.games import game_of, settings_of, write
+
+MIXED = """title = "Café"
+rounds = 30
+
+[[machines]]
+family = "bernoulli"
+mean = 0.3
+
+[[machines]]
+family = "gaussian"
+mean = 0.5
+sd = 0.1
+
+[[machines]]
+family = "uniform"
+mean = 1
+half_width = 2
+
+[[machines]]
+family = "discrete"
+values = [1, -9]
+weights = [0.93, 0.07]
+"""
+
+
+def lesson(scenario, *policies):
+    return simulate(policies, scenario=scenario, runs=600)["policies"]
+
+
+def test_in_a_close_race_ucb_splits_its_pulls_and_pays_little():
+    (ucb,) = lesson("close-race", "ucb")
+    assert min(ucb["counts"]) > 0.42 * 200
+    assert ucb["pseudo_regret"] < 2.5
+
+
+def test_thompson_settles_on_the_needle_sooner_than_ucb():
+    ucb, thompson = lesson("needle", "ucb", "thompson")
+    assert ucb["counts"][0] < 300 / 2 < thompson["counts"][0]
+
+
+def test_the_trap_catches_greedy_and_not_ucb():
+    ucb, greedy = lesson("greedy-trap", "ucb", "greedy")
+    assert greedy["pseudo_regret"] > 2 * ucb["pseudo_regret"]
+    assert greedy["percentile_95"] == pytest.approx(299 * 0.25)  # one pull of the better machine, and never again
+
+
+def test_greedy_mostly_gives_up_on_the_jackpot():
+    (greedy,) = lesson("jackpot", "greedy")
+    assert greedy["median"] == pytest.approx(199 * 0.2)
+
+
+def test_too_small_a_sigma_settles_on_the_wrong_machine_in_one_game_of_five():
+    overconfident, right = lesson("overconfident", "ucb", "ucb:sigma=1")
+    assert 0.15 < overconfident["counts"][1] / 500 < 0.25
+    assert overconfident["median"] < 5 and overconfident["percentile_95"] > 245 > right["worst_pseudo_regret"]
+
+
+def test_on_the_testbed_greedy_has_disasters_and_thompson_beats_both():
+    ucb, greedy, thompson = lesson("testbed", "ucb", "greedy", "thompson")
+    assert greedy["percentile_95"] > 1.5 * ucb["worst_pseudo_regret"]
+    assert thompson["pseudo_regret"] < 0.7 * min(ucb["pseudo_regret"], greedy["pseudo_regret"])
+
+
+def test_all_families_mix_and_options_win():
+    settings = settings_of(str(write("mixed.toml", MIXED)), rounds=7)
+    assert [machine.mean for machine in settings.listed] == pytest.approx([0.3, 0.5, 1, 0.3])
+    assert (settings.rounds, settings.sigma) == (7, 5)
+
+
+def test_rewards_do_not_change_a_scenarios_game():
+    assert settings_of("close-race", rewards=True).listed == settings_of("close-race").listed
+
+
+def test_a_scenario_as_windows_saves_it_is_the_same(tmp_path):
+    path = tmp_path / "leçon 1.toml"
+    path.write_text("\n" + MIXED.rstrip(), encoding="utf-8-sig", newline="\r\n")
+    assert settings_of(str(path)).listed == settings_of(str(write("clean.toml", MIXED))).listed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("rounds", "round", "line 2: unknown key 'round'. Did you mean rounds"),
+        ("half_width", "halfwidth", "line 16: unknown uniform machine key 'halfwidth'"),
+        ('"gaussian"', '"gauss"', "Did you mean gaussian"),
+        ("rounds = 30", 'show = "Blind"', "line 2: .*Did you mean blind"),
+        ("mean = 0.3", "mean = 3", "line 4: .*from 0 to 1"),
+        ("sd = 0.1", "sd = nan", "finite"),
+        ("sd = 0.1", "sd = 0,1", "not valid TOML.*line 11"),
+        ("30", '"30"', "line 2: .*int"),
+        ("[0.93, 0.07]", "[1]", "as many weights"),
+        ("rounds = 30", 'rival = "evil.py:f"', "only --policy and --autopilot"),
+        ("rounds = 30", "means = [0.1, 0.2]", "no room for means"),
+    ],
+)
+def test_a_mistake_is_named(old, new, cause):
+    with pytest.raises(BanditError, match=f"bad.toml: .*{cause}"):
+        settings_of(str(write("bad.toml", MIXED.replace(old, new))))
+
+
+def plays_or_is_refused(text):
+    try:
+        game = game_of([0], scenario=str(write("fuzzed.toml", text)))
+    except BanditError as error:
+        assert "fuzzed.toml" in str(error)
+    else:
+        assert game.played == 1
+
+
+_NUMBERS = st.integers().map(str) | st.integers(0, 9).map(str) | st.floats().map(str) | st.floats(0, 1).map(str)
+_WORDS = st.sampled_from(["gaussian", "uniform", "gittins", "blind", True, False]) | st.text(max_size=5)
+_VALUES = _NUMBERS | _WORDS.map(json.dumps) | st.lists(_NUMBERS, max_size=3).map(lambda v: f"[{','.join(v)}]")
+
+
+@given(st.dictionaries(st.sampled_from(Scenario.__struct_fields__), _VALUES, max_size=3))
+def test_any_keys_play_or_are_refused(table):
+    plays_or_is_refused("\n".join(f"{key} = {value}" for key, value in table.items()))
+
+
+@given(st.integers(0, len(MIXED)), st.integers(0, 9), st.text(max_size=4) | _VALUES)
+def test_any_edit_plays_or_is_refused(start, length, put):
+    plays_or_is_refused(MIXED[:start] + put + MIXED[start + length :])
