@@ -1,5 +1,10 @@
-"""The real command in a 120×40 pseudo-terminal, beside an empty Textual app. Medians."""
+"""The real command in a 120×40 pseudo-terminal, beside an empty Textual app. Medians.
 
+With `--beside FOLDER`, it also compares the first frame with that of the checkout there, such as the last release.
+"""
+
+import argparse
+import compileall
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,9 +22,9 @@ PAINTED = "\x1b[0m\x1b[1;1H"
 
 
 @contextmanager
-def started(*arguments: str) -> Iterator[Terminal]:
+def started(*arguments: str, **environment: str) -> Iterator[Terminal]:
     """The empty app, without arguments."""
-    with Terminal((*BANDIT_TUI, *arguments) if arguments else EMPTY) as terminal:
+    with Terminal((*BANDIT_TUI, *arguments) if arguments else EMPTY, **environment) as terminal:
         terminal.time_until("Menu" if arguments else "ready")
         terminal.settle()
         yield terminal
@@ -40,12 +45,23 @@ def repaint(terminal: Terminal, key: str) -> float:
     return seconds
 
 
-def starts(long_game: Path) -> None:
-    commands = ((EMPTY, "ready"), (BANDIT_TUI, "Menu"), ((*BANDIT_TUI, "replay", str(long_game)), "Menu"))
-    times = [[first_frame(*command) for command in commands] for _ in range(STARTS)]
-    empty, game, replay = map(median, zip(*times, strict=True))
-    report("first frame / empty app", game, empty)
-    report("first frame of a 100,000-round replay / empty app", replay, empty)
+def starts(long_game: Path, other_checkout: Path | None) -> None:
+    commands = {
+        "empty": (EMPTY, "ready"),
+        "game": (BANDIT_TUI, "Menu"),
+        "replay": ((*BANDIT_TUI, "replay", str(long_game)), "Menu"),
+    }
+    if other_checkout:
+        commands["other"] = (("env", "-C", str(other_checkout), *BANDIT_TUI), "Menu")
+        commands["here"] = (("env", "-C", ".", *BANDIT_TUI), "Menu")
+    for checkout in (Path(), other_checkout or Path()):  # as pip does when it installs
+        compileall.compile_dir(checkout / "bandit_tui", quiet=1)
+    turns = [{name: first_frame(*command) for name, command in commands.items()} for _ in range(STARTS)]
+    medians = {name: median(turn[name] for turn in turns) for name in commands}
+    report("first frame / empty app", medians["game"], medians["empty"])
+    report("first frame of a 100,000-round replay / empty app", medians["replay"], medians["empty"])
+    if other_checkout:
+        report("first frame / the other checkout's", medians["here"], medians["other"])
 
 
 def keys(home: Path, long_game: Path) -> None:
@@ -73,8 +89,20 @@ def keys(home: Path, long_game: Path) -> None:
     report("pull at round 10,000 / at round 10", late_key, early_key)
 
 
+def bytes_per_pull() -> None:
+    for reels, animations in (("still", "none"), ("spinning", "full")):
+        sizes = []
+        with started("--seed", "1", TEXTUAL_ANIMATIONS=animations) as terminal:
+            for k in range(KEYS):
+                before = len(terminal.output)
+                repaint(terminal, "12345"[k % 5])
+                sizes.append(len(terminal.output) - before)
+        print(f"a pull with {reels} reels writes {median(sizes) / 1000:.1f} KB")
+
+
 def burst(home: Path) -> None:
-    path, pulls = home / "burst.jsonl", [k * k % 5 for k in range(BURST)]
+    path = home / "burst.jsonl"
+    pulls = [k * k % 5 for k in range(BURST)]
     with started() as terminal:
         empty = terminal.time_until(f"pressed {BURST}", "1" * BURST)
     with started("--rounds", "1000", "--save", str(path)) as terminal:
@@ -90,9 +118,13 @@ def autopilot() -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--beside", type=Path, metavar="FOLDER")
+    beside = parser.parse_args().beside
     with scratch_home() as folder:
         stored = store_game(folder / "long.jsonl", 100_000, rounds=100_000)
-        starts(stored)
+        starts(stored, beside)
         keys(folder, stored)
+        bytes_per_pull()
         burst(folder)
         autopilot()

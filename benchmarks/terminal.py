@@ -25,7 +25,8 @@ class Terminal:
         fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
         self.modes_before = termios.tcgetattr(self.slave)
         self.output = bytearray()
-        self._screen, self._fed = pyte.Screen(*size), 0
+        self._screen = pyte.Screen(*size)
+        self._fed = 0
         self._stream = pyte.ByteStream(self._screen)
         inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
         self.process = subprocess.Popen(
@@ -68,7 +69,8 @@ class Terminal:
 
     def time_until(self, marker: str, keys: str = "", patience: float = 60) -> float:
         """Seconds from sending `keys` until `marker` is written. The screen is not emulated meanwhile."""
-        seen, start = len(self.output), time.perf_counter()
+        seen = len(self.output)
+        start = time.perf_counter()
         self.send(keys)
         while self.output.find(marker.encode(), seen) < 0:
             self._read_or_give_up(marker, start + patience)

@@ -9,8 +9,9 @@ from PIL import Image
 from textual.pilot import Pilot
 
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.play.game_session import Player, Seat
+from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.messages import PlayRequested
 from screenshots.camera import develop, photograph
 
 FOLDER = Path(__file__).parent
@@ -21,8 +22,8 @@ PULLS = "123414554454122333335333"
 
 @asynccontextmanager
 async def game(size: tuple[int, int]) -> AsyncIterator[Pilot[None]]:
-    seat = Seat.new(make_settings(Options(seed=SEED)), "open", PLAYER)
-    async with BanditApp(PLAYER, lambda app: app.play(seat)).run_test(size=size) as pilot:
+    session = GameSession.new(make_settings(Options(seed=SEED)), "open", PLAYER)
+    async with BanditApp(PLAYER, PlayRequested(session)).run_test(size=size) as pilot:
         await pilot.pause()
         yield pilot
 

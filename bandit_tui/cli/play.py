@@ -14,8 +14,9 @@ from bandit_tui.cli.screen import open_app, require_terminal
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Show
 from bandit_tui.core.parsing import parse_whole
+from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.play.game_session import Player, Seat
+from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.live_game import LiveGame
 from bandit_tui.play.recorder import Recorder
 from bandit_tui.render.game_report import game_report
@@ -24,6 +25,7 @@ from bandit_tui.storage.files import FileError, refuse_existing
 from bandit_tui.storage.folder import find_session
 from bandit_tui.storage.history import latest_unfinished
 from bandit_tui.storage.session import Session, new_header
+from bandit_tui.ui.messages import PlayRequested
 
 _autopilot_option = click.option(
     "--autopilot", metavar="POLICY", help="What u and p play for you: a policy, or FILE.py:NAME.  [default: ucb]"
@@ -47,25 +49,27 @@ def play(
     no_save: bool,
     pulls: str | None,
     as_json: bool,
-    **game: Any,
+    **options: Any,
 ) -> int:
     """Play a game. This is the default command."""
     at_most_one(save=save, no_save=no_save)
     at_most_one(pulls=pulls, autopilot=autopilot)
     if as_json and pulls is None and autopilot is None:
         raise BanditError("--json needs a game to report: give --pulls, or --autopilot to play every round")
-    settings, scenario = read_game(game)
-    pilot = load_policy("ucb" if autopilot is None else autopilot, settings)
-    player, show = Player(player_name(name), saves=not no_save), show or scenario.show or "open"
+    settings, scenario = read_game(options)
+    pilot = load_policy(DEFAULT_POLICY if autopilot is None else autopilot, settings)
+    player = Player(player_name(name), saves=not no_save)
+    show = show or scenario.show or "open"
     if save:
         refuse_existing(save)
     if pulls is not None or as_json:
         _scripted(LiveGame(settings), pilot if pulls is None else pulls, player.name, show, save, as_json)
         return 0
     require_terminal("bandit-tui play --pulls 1,2,3")
-    seat = Seat.new(settings, show, player, save)
-    seat.autopilot, seat.notice = pilot, ". ".join(filter(None, (scenario.title, scenario.description)))[:300]
-    return open_app(lambda app: app.play(seat), player)
+    game = GameSession.new(settings, show, player, save)
+    game.autopilot = pilot
+    game.notice = ". ".join(filter(None, (scenario.title, scenario.description)))[:300]
+    return open_app(PlayRequested(game), player)
 
 
 def _scripted(live: LiveGame, script: str | Policy, name: str, show: Show, save: Path | None, as_json: bool) -> None:
@@ -107,8 +111,9 @@ def resume(session: str | None, autopilot: str | None) -> int:
 
     SESSION is a path or an id from `sessions`; without it, the latest unfinished game.
     """
-    with closing(Seat.resume(latest_unfinished() if session is None else find_session(session))) as seat:
+    path = latest_unfinished() if session is None else find_session(session)
+    with closing(GameSession.resume(path)) as game:
         if autopilot is not None:
-            seat.autopilot = load_policy(autopilot, seat.live.settings)
+            game.autopilot = load_policy(autopilot, game.settings)
         require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
-        return open_app(lambda app: app.play(seat), Player(seat.header.player))
+        return open_app(PlayRequested(game), Player(game.header.player))

@@ -15,6 +15,7 @@ from bandit_tui.render.review.pages import review_text
 from bandit_tui.render.review.report import review_report
 from bandit_tui.storage.history import make_history, read_summaries
 from bandit_tui.storage.session import Session
+from bandit_tui.ui.messages import ReplayRequested, ReviewRequested
 
 _reveal_option = click.option("--reveal", is_flag=True, help="Reveal an unfinished blind game without asking.")
 
@@ -42,7 +43,7 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int:
         print_json(game_report(stored.game))
         return 0
     require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
-    return open_app(lambda app: app.replay(stored, revealed=reveal))
+    return open_app(ReplayRequested(stored, revealed=reveal))
 
 
 @click.command()
@@ -59,7 +60,7 @@ def review(session: str | None, as_json: bool, reveal: bool) -> int:
         raise BanditError(f"{stored.path} has no rounds to review")
     _ask_to_reveal(stored, reveal)
     if not as_json and has_terminal():
-        return open_app(lambda app: app.review(stored, revealed=True))
+        return open_app(ReviewRequested(stored, revealed=True))
     with progress_on_stderr("Reviewing") as progress:
         *_, complete = review_steps(stored.game, progress)
     if as_json:

@@ -1,13 +1,12 @@
 """Opens the app from a command."""
 
-from collections.abc import Callable
-
 from bandit_tui.cli.options import player_name
 from bandit_tui.cli.output import say
 from bandit_tui.core.errors import BanditError
 from bandit_tui.play.game_session import Player
 from bandit_tui.ui import terminal
 from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.messages import Request
 
 
 def has_terminal() -> bool:
@@ -19,9 +18,9 @@ def require_terminal(instead: str) -> None:
         raise BanditError(f"{reason}, so the screen cannot open. Without one, use: {instead}")
 
 
-def open_app(opening: Callable[[BanditApp], None], player: Player | None = None) -> int:
+def open_app(opening: Request, player: Player | None = None) -> int:
     app = BanditApp(player or Player(player_name()), opening)
     code = terminal.run(app)
-    for line in app.farewells:
-        say(line)
+    for message in app.exit_messages:
+        say(message)
     return code

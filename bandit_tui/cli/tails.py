@@ -9,6 +9,7 @@ from bandit_tui.cli.options import json_option
 from bandit_tui.cli.output import print_json, print_lines, report_width
 from bandit_tui.cli.screen import has_terminal, open_app
 from bandit_tui.render.lab.report import lab_text
+from bandit_tui.ui.messages import LabRequested
 
 
 @click.command()
@@ -27,7 +28,7 @@ def tails(as_json: bool, **given: Any) -> int:
     if as_json:
         print_json(run_lab(lab))
     elif has_terminal():
-        return open_app(lambda app: app.lab(lab))
+        return open_app(LabRequested(lab))
     else:
         print_lines(lab_text(lab, run_lab(lab), report_width()))
     return 0

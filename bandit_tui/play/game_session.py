@@ -1,21 +1,29 @@
-"""A seat at one game: the live game, its file, and what the player has been shown."""
+"""One person at one game: the rounds, the file, the autopilot, and what they have been shown."""
 
+import math
 import os
-import shlex
 import time
 from pathlib import Path
+from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
-from bandit_tui.core.game import SHOW_LEVELS, Game, Show
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import FINISH, HUMAN, Game, Show
+from bandit_tui.core.policies.builtin.thompson import Thompson
+from bandit_tui.core.policies.builtin.ucb import UCB
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.view import View, view_of
 from bandit_tui.play.live_game import LiveGame
-from bandit_tui.play.recorder import Recorder
-from bandit_tui.storage.folder import short_name
-from bandit_tui.storage.history import first_attempt
+from bandit_tui.play.recorder import Recorder, SaveStatus
+from bandit_tui.play.visibility import Visibility
+from bandit_tui.storage import history
 from bandit_tui.storage.session import Header, Retry, Session, new_header
 from bandit_tui.storage.verify import require_genuine
+
+_LONG_GAME = 10_000
 
 
 class Player(msgspec.Struct, frozen=True):
@@ -25,41 +33,89 @@ class Player(msgspec.Struct, frozen=True):
     saves: bool = True
 
 
-class Seat:
-    def __init__(self, live: LiveGame, header: Header, recorder: Recorder | None, ghost: Game | None = None) -> None:
-        self.live, self.header, self.recorder, self.ghost = live, header, recorder, ghost
-        self.autopilot: Policy = live.settings.policy("ucb")
-        self.show: Show = header.show
-        self.was_revealed = header.show == "all" or "all" in live.game.show
+class GameSession:
+    """Every way of pulling writes its rounds before it returns, so nothing is shown that was not saved."""
+
+    def __init__(
+        self, live: LiveGame, header: Header, recorder: Recorder | None, first_attempt: Game | None = None
+    ) -> None:
+        self.live = live
+        self.header = header
+        self.first_attempt = first_attempt
+        self.visibility = Visibility(header.show, was_revealed="all" in live.game.show)
+        self.autopilot: Policy = live.settings.ucb
         self.notice: str | None = None  # shown until the next pull
-        self._most_shown: Show = header.show
-        self._since = time.monotonic()
+        self._recorder = recorder
+        self._deciding_since = time.monotonic()
+
+    # Ways to begin
 
     @classmethod
-    def new(cls, settings: Settings, show: Show, player: Player, path: Path | None = None) -> "Seat":
+    def new(cls, settings: Settings, show: Show, player: Player, path: Path | None = None) -> Self:
         live = LiveGame(settings)
         header = new_header(live.game, player.name, show)
-        return cls(live, header, Recorder(header, path) if player.saves else None)
+        return cls(live, header, _recorder_for(header, player, path))
 
     @classmethod
-    def retry(cls, earlier: Session, kept: int, player: Player) -> "Seat":
+    def retry(cls, earlier: Session, kept: int, player: Player) -> Self:
         """A new session that goes on after the first `kept` rounds of an earlier one."""
+        if kept == earlier.game.settings.rounds:
+            raise BanditError("This is the end of the game. Step back to the round that you want to retry from.")
         require_genuine(earlier)
         live = LiveGame(earlier.game.settings, earlier.game.prefix(kept))
         header = new_header(live.game, player.name, earlier.header.show, Retry(earlier.id, kept))
-        return cls(live, header, Recorder(header) if player.saves else None, earlier.game)
+        return cls(live, header, _recorder_for(header, player), earlier.game)
 
     @classmethod
-    def resume(cls, path: Path) -> "Seat":
-        recorder, session = Recorder.resume(path)
-        seat = cls(LiveGame(session.game.settings, session.game), session.header, recorder, first_attempt(session))
-        seat.notice = session.notice
-        return seat
+    def resume(cls, path: Path) -> Self:
+        recorder, stored = Recorder.resume(path)
+        live = LiveGame(stored.game.settings, stored.game)
+        resumed = cls(live, stored.header, recorder, history.first_attempt(stored))
+        resumed.notice = stored.notice
+        return resumed
+
+    @classmethod
+    def long_race(cls, settings: Settings, player: Player) -> Self:
+        """Thompson against UCB on the same machines. With UCB on both sides there would be one curve to see."""
+        longer = replace(settings, rounds=max(settings.rounds, _LONG_GAME), rival=UCB.name)
+        race = cls.new(longer, "all", player)
+        race.autopilot = longer.policy(Thompson.name)
+        return race
+
+    # How it stands
+
+    @property
+    def settings(self) -> Settings:
+        return self.live.settings
+
+    @property
+    def finished(self) -> bool:
+        return self.live.finished
+
+    @property
+    def last_machine(self) -> int:
+        """The one last pulled, or else the first."""
+        if not self.live.played:
+            return 0
+        return int(self.live.game.pulls["you"][-1])
+
+    def view(self) -> View:
+        return view_of(self.live.game, self.visibility.level, self.first_attempt)
+
+    @property
+    def save_status(self) -> SaveStatus | None:
+        """None for a game that is not to be saved."""
+        if self._recorder is None:
+            return None
+        return self._recorder.status(self.live.game)
 
     @property
     def path(self) -> Path | None:
         """The file, once it holds a round."""
-        return self.recorder.path if self.recorder and self.recorder.saved else None
+        status = self.save_status
+        if status is None or not status.saved:
+            return None
+        return status.path
 
     @property
     def session(self) -> Session:
@@ -68,39 +124,54 @@ class Seat:
     def is_saved_in(self, path: Path) -> bool:
         return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
 
-    def farewell(self) -> list[str]:
-        """Where the game went, and how to get back to it."""
-        recorder, lines = self.recorder, []
-        if recorder and recorder.trouble:
-            unsaved = self.live.played - recorder.saved
-            lines.append(f"Could not write {recorder.path}: {recorder.trouble}. Rounds not saved: {unsaved:,}.")
-        if recorder and self.path:
-            name = shlex.quote(short_name(self.path))
-            lines += [f"Saved to {self.path}", f"  bandit-tui replay {name}"]
-            if recorder.saved < self.live.settings.rounds:
-                lines.append(f"  bandit-tui resume {name}")
-        return lines
+    def note_revealed(self, stored: Session) -> None:
+        """Seeing the means of any game with the same settings reveals this one's."""
+        if stored.game.settings == self.settings:
+            self.visibility.note_shown("all")
 
-    def set_show(self, show: Show) -> None:
-        self.show = show
-        self.note_shown(show)
+    # Pulling
 
-    def note_shown(self, show: Show) -> None:
-        """The next round records the most revealing level since the last one."""
-        self._most_shown = max(self._most_shown, show, key=SHOW_LEVELS.index)
-        self.was_revealed |= show == "all"
+    def pull(self, machine: int) -> None:
+        self._play_round(machine, HUMAN)
+        self._save()
 
-    def pull(self, machine: int, by: str) -> None:
-        now = time.monotonic()
-        self.live.pull(machine, by, self._most_shown, round((now - self._since) * 1000))
-        self._since, self._most_shown, self.notice = now, self.show, None
+    def finish(self, machine: int) -> None:
+        """Play all remaining rounds on one machine."""
+        while not self.finished:
+            self._play_round(machine, FINISH)
+        self._save()
 
-    def save(self) -> None:
-        if self.recorder:
-            self.recorder.save(self.live.game)
+    def run_autopilot(self, rounds: int, seconds: float = math.inf) -> None:
+        """Play so many rounds, or fewer if time runs out. What a failing policy has played is kept."""
+        deadline = time.monotonic() + seconds
+        try:
+            for _ in range(min(rounds, self.settings.rounds - self.live.played)):
+                self._play_round(self.live.advice(self.autopilot), self.autopilot.spec)
+                if time.monotonic() > deadline:
+                    break
+        finally:
+            self._save()
 
     def close(self) -> None:
-        if self.recorder:
-            if self.recorder.trouble:
-                self.save()
-            self.recorder.close()
+        if self._recorder is None:
+            return
+        if self._recorder.trouble:
+            self._save()
+        self._recorder.close()
+
+    def _play_round(self, machine: int, by: str) -> None:
+        now = time.monotonic()
+        ms = round((now - self._deciding_since) * 1000)
+        self.live.pull(machine, by, self.visibility.end_round(), ms)
+        self._deciding_since = now
+        self.notice = None
+
+    def _save(self) -> None:
+        if self._recorder:
+            self._recorder.save(self.live.game)
+
+
+def _recorder_for(header: Header, player: Player, path: Path | None = None) -> Recorder | None:
+    if not player.saves:
+        return None
+    return Recorder(header, path)

@@ -1,4 +1,4 @@
-"""The new-game form's fields as text, and the game that they order."""
+"""The new-game form's fields as text, and the game that they describe."""
 
 import msgspec
 
@@ -11,14 +11,14 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.storage.scenarios import Scenario
 
 
-class Order(msgspec.Struct, frozen=True):
+class NewGame(msgspec.Struct, frozen=True):
     settings: Settings
     show: Show
     autopilot: Policy
 
 
 def fields_of(settings: Settings) -> dict[str, str]:
-    """The fields that order this game again, with a new seed. What follows from others stays blank."""
+    """The fields that describe this game again, with a new seed. What follows from others stays blank."""
     name, _, parameters = settings.rival.partition(":")
     usual_sigma = settings.sigma == (settings.valid_sigma or 1.0)
     usual_noise = usual_sigma and settings.noise == SIMPLE_FAMILIES[settings.family or "bernoulli"].default_noise
@@ -38,7 +38,7 @@ def fields_of(settings: Settings) -> dict[str, str]:
     }
 
 
-def read_order(fields: dict[str, str], scenario: Scenario, source: str | None, own: Policy | None) -> Order:
+def read_fields(fields: dict[str, str], scenario: Scenario, source: str | None, user_policy: Policy | None) -> NewGame:
     """Of the scenario only its own machines count here: the rest of it has been put in the fields."""
     given = {name: text.strip() for name, text in fields.items() if text.strip()}
     whole = {name: parse_whole(name, given[name]) for name in ("arms", "rounds") if name in given}
@@ -60,5 +60,7 @@ def read_order(fields: dict[str, str], scenario: Scenario, source: str | None, o
         machines=scenario.machines,
     )
     settings = make_settings(options, source=source)
-    autopilot = own if own and given["autopilot"] == own.spec else settings.policy(given["autopilot"])
-    return Order(settings, next(level for level in SHOW_LEVELS if level == given["show"]), autopilot)
+    autopilot = (
+        user_policy if user_policy and given["autopilot"] == user_policy.spec else settings.policy(given["autopilot"])
+    )
+    return NewGame(settings, next(level for level in SHOW_LEVELS if level == given["show"]), autopilot)

@@ -5,28 +5,41 @@ import time
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000)  # rounds a second
 TICK = 1 / 30
 
+_LEISURELY = 5
+_SECONDS_FOR_A_GAME = 20
+_LONGEST_STALL = 0.25
 
-class Pace:
+
+class Playback:
     def __init__(self, rounds: int) -> None:
-        """Starts at a speed that plays the game in about twenty seconds."""
-        self.speed = next((speed for speed in SPEEDS[2:] if speed >= rounds / 20), SPEEDS[-1])
+        wanted = max(rounds / _SECONDS_FOR_A_GAME, _LEISURELY)
+        self.speed = next((speed for speed in SPEEDS if speed >= wanted), SPEEDS[-1])
         self.running = False
-        self._owed, self._last = 0.0, 0.0
+        self._rounds_owed = 0.0
+        self._last_asked = 0.0
 
     @property
     def leisurely(self) -> bool:
         """Whether there is time for the reels to spin."""
-        return not self.running or self.speed <= 5
+        return not self.running or self.speed <= _LEISURELY
 
     def start(self) -> None:
-        self.running, self._owed, self._last = True, 1.0, time.monotonic()
+        self.running = True
+        self._rounds_owed = 1.0
+        self._last_asked = time.monotonic()
 
-    def change(self, steps: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
+    def stop(self) -> None:
+        self.running = False
 
-    def due(self) -> int:
-        """The rounds that have come due since the last call. A stall is not made up for."""
+    def change_speed(self, steps: int) -> None:
+        position = SPEEDS.index(self.speed) + steps
+        self.speed = SPEEDS[min(max(position, 0), len(SPEEDS) - 1)]
+
+    def rounds_due(self) -> int:
+        """Since the last call. A stall is not made up for."""
         now = time.monotonic()
-        rounds, self._owed = divmod(self._owed + min(now - self._last, 0.25) * self.speed, 1)
-        self._last = now
-        return int(rounds)
+        self._rounds_owed += min(now - self._last_asked, _LONGEST_STALL) * self.speed
+        self._last_asked = now
+        due = int(self._rounds_owed)
+        self._rounds_owed -= due
+        return due

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import filelock
+import msgspec
 
 from bandit_tui.core.game import Game
 from bandit_tui.storage.files import FileError, os_cause
@@ -16,6 +17,14 @@ from bandit_tui.storage.session import Header, Session, encode_header, encode_ro
 from bandit_tui.storage.verify import require_genuine
 
 _ROUNDS_PER_WRITE = 5_000
+
+
+class SaveStatus(msgspec.Struct, frozen=True):
+    path: Path
+    saved: int  # rounds
+    unsaved: int
+    resumable: bool
+    trouble: str | None  # why the last write failed
 
 
 class Recorder:
@@ -67,6 +76,10 @@ class Recorder:
                 self.saved, self.trouble = self._encoded, None
         except OSError as error:
             self.trouble = os_cause(error)
+
+    def status(self, game: Game) -> SaveStatus:
+        resumable = self.saved < game.settings.rounds
+        return SaveStatus(self.path, self.saved, game.played - self.saved, resumable, self.trouble)
 
     def close(self) -> None:
         if self._file is None or self._file.closed:

@@ -1,25 +1,27 @@
 """UCB's guarantee, with one game's numbers put in."""
 
 from bandit_tui.core import bounds
-from bandit_tui.core.game import Game, Side
-from bandit_tui.render.lines import Line, Span, Text, bold, dim, indent, line, table, wrap
+from bandit_tui.core.game import Game
+from bandit_tui.render.lines import Line, Span, Text, bold, dim, indent, line, paragraphs, table, wrap
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed, short
 
 
 def guarantee_page(game: Game, width: int) -> list[Line]:
-    settings, notation = game.settings, Notation.of(game.settings)
-    policy, n = game.settings.guaranteed_policy, notation.words.count
-    statement = policy.statement.format(count=n)
-    condition = policy.condition
+    settings = game.settings
+    notation = Notation.of(settings)
+    policy = settings.guaranteed_policy
+    statement = policy.statement.format(count=notation.words.count)
+    if width > 74:
+        statement += "     and so     regret R ≤ Σ Δ × that"
     given = ", ".join(f"{parameter.symbol} = {short(value)}" for parameter, value in policy.parameter_values.items())
     lines = [
         *wrap(
-            f"If {condition} and σ is no smaller than the machines' own, then in T rounds {policy.title} pulls a "
-            "machine that is Δ worse than the best only this often, on average:",
+            f"If {policy.condition} and σ is no smaller than the machines' own, then in T rounds {policy.title} pulls "
+            "a machine that is Δ worse than the best only this often, on average:",
             width,
         ),
-        *indent([bold(f"{statement}     and so     regret R ≤ Σ Δ × that" if width > 74 else statement)], 2),
+        *indent([bold(statement)], 2),
         [],
         line(f"Here {given} and T = {settings.rounds:,}."),
     ]
@@ -28,34 +30,41 @@ def guarantee_page(game: Game, width: int) -> list[Line]:
         reason = settings.why_no_guarantee
         return [*lines, *wrap(Span(f"The guarantee does not hold: {reason}.", "warn"), width)]
     lines += [*indent(_terms(game, bound, notation), 2), []]
-    return lines + [row for text in _remarks(game, bound, notation) for row in wrap(text, width)]
+    return lines + paragraphs(_remarks(game, bound, notation), width)
 
 
 def _terms(game: Game, bound: bounds.Bound, notation: Notation) -> list[Line]:
-    side: Side = "rival"
-    played = game.policy(side) == game.settings.guaranteed_policy
-    counts, title = game.observed(side).counts[0], game.policy(side).title
-    header = [dim(name) for name in ("machine", "Δ", "pulls at most", "× Δ")]
-    rows: list[list[Text]] = [[*header, Span(f"{title} in this game", "rival")]]
-    for i, (gap, most) in enumerate(zip(game.gaps.tolist(), bound.pulls.tolist(), strict=True)):
-        limit: list[Text] = [fixed(most, 0), notation.regret(gap * most)] if gap else [Span("best", "gold"), ""]
-        rows.append([str(i + 1), notation.gap(gap), *limit, f"{counts[i]:,.0f} pulls"])
-    measured = f"pseudo-regret {notation.regret(game.score(side).pseudo_regret)}"
-    rows.append(["", "", bold("R ≤"), bold(notation.regret(bound.regret)), Span(measured, "rival")])
-    return table(rows if played else [row[:-1] for row in rows], ">>>>>")
+    rows: list[list[Text]] = [[dim(name) for name in ("machine", "Δ", "pulls at most", "× Δ")]]
+    for machine, (gap, most) in enumerate(zip(game.gaps.tolist(), bound.pulls.tolist(), strict=True), 1):
+        if gap:
+            rows.append([str(machine), notation.gap(gap), fixed(most, 0), notation.regret(gap * most)])
+        else:
+            rows.append([str(machine), notation.gap(gap), Span("best", "gold"), ""])
+    rows.append(["", "", bold("R ≤"), bold(notation.regret(bound.regret))])
+    if game.settings.rival_policy == game.settings.guaranteed_policy:
+        rows = [[*row, cell] for row, cell in zip(rows, _in_this_game(game, notation), strict=True)]
+    return table(rows, ">>>>>")
+
+
+def _in_this_game(game: Game, notation: Notation) -> list[Text]:
+    return [
+        Span(f"{game.settings.rival_policy.title} in this game", "rival"),
+        *(f"{count:,.0f} pulls" for count in game.tally("rival").counts),
+        Span(f"pseudo-regret {notation.regret(game.score('rival').pseudo_regret)}", "rival"),
+    ]
 
 
 def _remarks(game: Game, bound: bounds.Bound, notation: Notation) -> list[Text]:
     rounds = game.settings.rounds
-    worst, floor = bounds.worst_regret(game.machines, rounds), bounds.lai_robbins(game.machines, rounds)
+    worst = bounds.worst_regret(game.machines, rounds)
     always = f"always pulling the worst machine costs T·max Δ = {notation.regret(worst)}"
-    remarks: list[Text] = [
-        Span(f"At this length the bound says nothing: even {always}.", "warn")
-        if bound.regret >= worst
-        else Span(f"At this length the bound has force: {always}.", "good"),
-        "The bound grows only as ln T. It limits the average over many games, not any one game.",
-    ]
-    if floor:
+    remarks: list[Text] = []
+    if bound.regret >= worst:
+        remarks.append(Span(f"At this length the bound says nothing: even {always}.", "warn"))
+    else:
+        remarks.append(Span(f"At this length the bound has force: {always}.", "good"))
+    remarks.append("The bound grows only as ln T. It limits the average over many games, not any one game.")
+    if floor := bounds.lai_robbins(game.machines, rounds):
         remarks.append(
             f"In the long run no policy that suits all machines stays under {notation.regret(floor.regret)}, "
             "the Lai–Robbins rate times ln T. A finite game may."

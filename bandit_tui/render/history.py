@@ -3,55 +3,79 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from bandit_tui.render.lines import Line, Span, Text, bold, dim, fit, joined, line, table, width_of, wrap
+from bandit_tui.core.text import counted
+from bandit_tui.render.lines import Line, Span, Text, at_most, bold, dim, joined, line, table, wrap
 from bandit_tui.render.notation import Notation
 from bandit_tui.storage.history import History, Rejected, Summary
 
+_COLUMNS = ("date", "game", "seed", "rival", "result", "state")
 _RESULT_INKS = {"won": "good", "lost": "bad", "tied": ""}
 
 
-def record_lines(history: History, width: int) -> list[Line]:
+def count_line(history: History) -> Line:
+    parts = [dim(counted(len(history.sessions), "game"))]
+    if history.rejected:
+        parts.append(Span(f"{len(history.rejected):,} damaged, listed last", "bad"))
+    return joined(parts, "  ")
+
+
+def record_line(history: History) -> Line:
     if not history.record:
-        return wrap(dim("No record yet: it counts finished first attempts, played without help."), width)
+        return [dim("No record yet: it counts finished first attempts, played without help.")]
     against = [
         line(Span(rival, "rival"), f"\N{NO-BREAK SPACE}{tally['won']}–{tally['tied']}–{tally['lost']}")
         for rival, tally in history.record.items()
     ]
-    return wrap(line(bold("Record"), dim(" (won–tied–lost)  "), joined(against, "  ")), width)
+    return line(bold("Record"), dim(" (won–tied–lost)  "), joined(against, "  "))
 
 
-def session_rows(sessions: Sequence[Summary], with_ids: bool = False) -> list[Line]:
-    """A header, then a line for each session."""
-    rows: list[list[Text]] = [[dim(name) for name in ("id", "date", "game", "seed", "rival", "result", "state")]]
-    for s in sessions:
-        game = PurePath(s.scenario or "").stem or f"{s.arms} {s.family or 'mixed'}"
-        date = f"{s.started.astimezone():%Y-%m-%d %H:%M}"
-        rows.append([s.id, date, _at_most(game, 12), str(s.seed), _at_most(s.rival, 14), _result(s), _state(s)])
-    return table([row[not with_ids :] for row in rows], "<<<<<<<")
+def history_rows(history: History) -> list[Line]:
+    """For the screen: a header, a line for each game, and one for each damaged file."""
+    rows = [[dim(name) for name in _COLUMNS], *(_cells(summary) for summary in history.sessions)]
+    damaged = [line(Span("damaged  ", "bad"), PurePath(entry.file).name) for entry in history.rejected]
+    return table(rows, "<" * len(_COLUMNS)) + damaged
 
 
-def _at_most(text: str, width: int) -> Line:
-    return fit(text, min(width, width_of(text)))
+def history_text(history: History, width: int) -> list[Line]:
+    """For print, with the ids that other commands take."""
+    if not history.sessions:
+        return [line("No saved games yet. Play one with: bandit-tui")]
+    rows: list[list[Text]] = [[dim(name) for name in ("id", *_COLUMNS)]]
+    rows += [[summary.id, *_cells(summary)] for summary in history.sessions]
+    return [*table(rows, "<" * len(rows[0])), [], *wrap(record_line(history), width)]
 
 
-def _result(s: Summary) -> Line:
-    notation = Notation(s.reward_offset)
-    yours = notation.total(s.total_loss, s.played)
-    theirs = "?" if s.rival_total_loss is None else notation.total(s.rival_total_loss, s.played)
-    return line(bold(f"{s.result} ", _RESULT_INKS[s.result]) if s.result else "", f"{yours} : {theirs}")
-
-
-def _state(s: Summary) -> Line:
-    state = dim("finished") if s.result else Span(f"{s.played:,}/{s.rounds:,}", "warn")
-    marks = [mark for mark in (s.show, *s.marks) if mark not in ("open", "unfinished")]
-    return joined([state, *map(dim, marks)], " ")
+def entry_details(entry: Summary | Rejected) -> Span:
+    if isinstance(entry, Rejected):
+        return Span(entry.reason, "bad")
+    marks = ", ".join((f"show {entry.show}", *entry.marks))
+    return dim(f"{entry.player}, {counted(entry.rounds, 'round')}, {marks}. Id: {entry.id}")
 
 
 def rejected_lines(rejected: Sequence[Rejected]) -> list[Line]:
     return [line(Span(entry.file, "bad"), f": {entry.reason}") for entry in rejected]
 
 
-def history_text(history: History, width: int) -> list[Line]:
-    if not history.sessions:
-        return [line("No saved games yet. Play one with: bandit-tui")]
-    return [*session_rows(history.sessions, with_ids=True), [], *record_lines(history, width)]
+def _cells(summary: Summary) -> Sequence[Text]:
+    game = PurePath(summary.scenario or "").stem or f"{summary.arms} {summary.family or 'mixed'}"
+    date = f"{summary.started.astimezone():%Y-%m-%d %H:%M}"
+    return date, at_most(game, 12), str(summary.seed), at_most(summary.rival, 14), _result(summary), _state(summary)
+
+
+def _result(summary: Summary) -> Line:
+    notation = Notation(summary.reward_offset)
+    yours = notation.total(summary.total_loss, summary.played)
+    theirs = "?"
+    if summary.rival_total_loss is not None:
+        theirs = notation.total(summary.rival_total_loss, summary.played)
+    if summary.result is None:
+        return line(f"{yours} : {theirs}")
+    return line(bold(f"{summary.result} ", _RESULT_INKS[summary.result]), f"{yours} : {theirs}")
+
+
+def _state(summary: Summary) -> Line:
+    state = dim("finished")
+    if summary.result is None:
+        state = Span(f"{summary.played:,}/{summary.rounds:,}", "warn")
+    marks = [dim(mark) for mark in (summary.show, *summary.marks) if mark not in ("open", "unfinished")]
+    return joined([state, *marks], " ")

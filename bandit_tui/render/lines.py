@@ -4,7 +4,7 @@ An ink is a role such as `you` or `dim`, never a colour: the theme or the consol
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 from typing import Literal, NamedTuple, TypeAlias
@@ -12,38 +12,43 @@ from typing import Literal, NamedTuple, TypeAlias
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from bandit_tui.core.text import printable
+from bandit_tui.render.targets import PressKey, Target
 
 
 class Span(NamedTuple):
     text: str
     ink: str = ""  # several may be joined by spaces
-    action: str = ""  # what a click here does
+    target: Target | None = None  # of a click here
 
 
 Line: TypeAlias = list[Span]
 Text: TypeAlias = str | Span | Line
 Align: TypeAlias = Literal["<", "^", ">"]
 
+_SPACE = Span(" ")
 
-@lru_cache(maxsize=4096)
-def _cells(text: str) -> int:
-    return cell_len(printable(text))
+# Making lines
 
 
 def line(*parts: Text) -> Line:
-    joined: Line = []
+    spans: Line = []
     for part in parts:
         if isinstance(part, list):
-            joined += part
+            spans += part
+        elif isinstance(part, Span):
+            spans.append(part)
         elif part:
-            joined.append(Span(part) if isinstance(part, str) else part)
-    return joined
+            spans.append(Span(part))
+    return spans
 
 
 def joined(parts: Iterable[Text], between: Text) -> Line:
+    """Empty parts are left out."""
     spans: Line = []
     for part in parts:
-        spans += line(between, part) if spans and part else line(part)
+        if spans and part:
+            spans += line(between)
+        spans += line(part)
     return spans
 
 
@@ -55,33 +60,47 @@ def bold(text: str, ink: str = "") -> Span:
     return Span(text, f"{ink} bold")
 
 
-def button(key: str, label: str, action: str) -> Line:
-    return [Span(key, "key", action), Span(f" {label}", "", action)]
+def button(shown_key: str, label: str, key: str | None = None) -> Line:
+    """A click presses the key. Give `key` where Textual's name for it is not what is shown."""
+    target = PressKey(key or shown_key)
+    return [Span(shown_key, "key", target), Span(f" {label}", "", target)]
 
 
-def clickable(text: Text, action: str) -> Line:
-    return [Span(span.text, span.ink, action) for span in line(text)]
+def clickable(text: Text, target: Target | None) -> Line:
+    return [Span(span.text, span.ink, target) for span in line(text)]
 
 
 def inked(text: Text, ink: str) -> Line:
-    return [Span(span.text, f"{span.ink} {ink}", span.action) for span in line(text)]
+    return [Span(span.text, f"{span.ink} {ink}", span.target) for span in line(text)]
 
 
 def plain(text: Text) -> str:
     return printable("".join(span.text for span in line(text)))
 
 
+# Fitting one line
+
+
+@lru_cache(maxsize=4096)
+def _cells(text: str) -> int:
+    return cell_len(printable(text))
+
+
 def width_of(text: Text) -> int:
-    return _cells(text) if isinstance(text, str) else sum([_cells(span.text) for span in line(text)])
+    if isinstance(text, str):
+        return _cells(text)
+    if isinstance(text, Span):
+        return _cells(text.text)
+    return sum([_cells(span.text) for span in text])
 
 
-def fit(text: Text, width: int, align: Align = "<", fill: Span = Span(" ")) -> Line:  # noqa: B008
+def fit(text: Text, width: int, align: Align = "<", fill: Span = _SPACE) -> Line:
     """Exactly `width` cells: padded, or cut off with an ellipsis."""
     spans = line(text)
     spare = width - width_of(spans)
     if spare < 0:
         return _crop(spans, width)
-    left = 0 if align == "<" else spare if align == ">" else spare // 2
+    left = {"<": 0, "^": spare // 2, ">": spare}[align]
     if left:
         spans.insert(0, Span(fill.text * left, fill.ink))
     if spare > left:
@@ -89,11 +108,18 @@ def fit(text: Text, width: int, align: Align = "<", fill: Span = Span(" ")) -> L
     return spans
 
 
+def at_most(text: Text, width: int) -> Line:
+    return fit(text, min(width, width_of(text)))
+
+
 def _crop(spans: Line, width: int) -> Line:
+    if width <= 0:
+        return []
     kept: Line = []
-    for span in spans if width > 0 else ():
+    for span in spans:
         if _cells(span.text) >= width:
-            return [*kept, span._replace(text=set_cell_size(printable(span.text), width - 1) + "…")]
+            cut = set_cell_size(printable(span.text), width - 1)
+            return [*kept, span._replace(text=f"{cut}…")]
         kept.append(span)
         width -= _cells(span.text)
     return kept
@@ -101,7 +127,10 @@ def _crop(spans: Line, width: int) -> Line:
 
 def first_fit(width: int, *wordings: Text) -> Line:
     """The first wording that fits, or else the last."""
-    return line(next((text for text in wordings if width_of(text) <= width), wordings[-1]))
+    for wording in wordings:
+        if width_of(wording) <= width:
+            return line(wording)
+    return line(wordings[-1])
 
 
 def apart(left: Text, right: Text, width: int) -> Line:
@@ -109,40 +138,69 @@ def apart(left: Text, right: Text, width: int) -> Line:
     return line(fit(left, width - width_of(right) - 1), " ", right)
 
 
+# Several lines
+
+
 def wrap(text: Text, width: int) -> list[Line]:
+    width = max(width, 2)
     lines: list[Line] = [[]]
-    used, width = 0, max(width, 2)
-    for span in line(text):
+    used = 0
+    for word in _words(line(text), width):
+        if used + _cells(word.text.rstrip()) > width:
+            lines.append([])
+            used = 0
+        lines[-1].append(word)
+        used += _cells(word.text)
+    return [_without_trailing_space(spans) for spans in lines]
+
+
+def _words(spans: Line, width: int) -> Iterator[Span]:
+    """Each with the spaces after it. One that is longer than a line comes in pieces."""
+    for span in spans:
         for word in re.findall(r"[^ ]+ *| +", printable(span.text)):
-            for piece in chop_cells(word, width) if _cells(word.rstrip()) > width else (word,):
-                if used + _cells(piece.rstrip()) > width:
-                    lines.append([])
-                    used = 0
-                lines[-1].append(span._replace(text=piece))
-                used += _cells(piece)
-    return [[*spans[:-1], spans[-1]._replace(text=spans[-1].text.rstrip())] if spans else [] for spans in lines]
+            if _cells(word.rstrip()) <= width:
+                yield span._replace(text=word)
+            else:
+                yield from (span._replace(text=piece) for piece in chop_cells(word, width))
+
+
+def _without_trailing_space(spans: Line) -> Line:
+    if not spans:
+        return []
+    last = spans[-1]
+    return [*spans[:-1], last._replace(text=last.text.rstrip())]
+
+
+def paragraphs(texts: Iterable[Text], width: int) -> list[Line]:
+    """Each text wrapped, from a new line."""
+    return [row for text in texts for row in wrap(text, width)]
 
 
 def indent(lines: Iterable[Text], by: int = 1) -> list[Line]:
     return [line(" " * by, text) for text in lines]
 
 
+def centred(lines: Iterable[Text], width: int) -> list[Line]:
+    return [fit(text, width, "^") for text in lines]
+
+
 def padded(lines: Sequence[Line], height: int) -> list[Line]:
     """Exactly `height` lines."""
-    return [*lines, *([] for _ in range(height - len(lines)))][: max(height, 0)]
+    blank: list[Line] = [[] for _ in range(height - len(lines))]
+    return [*lines, *blank][: max(height, 0)]
 
 
 def beside(left: Sequence[Line], left_width: int, right: Sequence[Line]) -> list[Line]:
-    return [line(fit(a or [], left_width), b or []) for a, b in zip_longest(left, right)]
+    return [line(fit(first or [], left_width), second or []) for first, second in zip_longest(left, right)]
 
 
 def boxed(lines: Iterable[Line], width: int, title: Text, note: Text = "") -> list[Line]:
     """A border with a title at the left and a note at the right. `width` − 4 is left inside."""
-    edge, side = Span("─", "frame"), Span("│", "frame")
-    noted = line(" ", note, " ") if note else []
-    top = fit(line(" ", title, " "), width - 4 - width_of(noted), fill=edge)
+    side = Span("│", "frame")
+    spaced_note = line(" ", note, " ") if note else []
+    top = fit(line(" ", title, " "), width - 4 - width_of(spaced_note), fill=Span("─", "frame"))
     return [
-        line(Span("╭─", "frame"), top, noted, Span("─╮", "frame")),
+        line(Span("╭─", "frame"), top, spaced_note, Span("─╮", "frame")),
         *(line(side, " ", fit(text, width - 3), side) for text in lines),
         [Span(f"╰{'─' * (width - 2)}╯", "frame")],
     ]
@@ -152,10 +210,16 @@ def table(rows: Sequence[Sequence[Text]], aligns: str, gap: int = 2) -> list[Lin
     """Columns as wide as their widest cell. `aligns` has a `<` or `>` for each."""
     widths = [max(map(width_of, column)) for column in zip_longest(*rows, fillvalue="")]
     sides: list[Align] = ["<" if align == "<" else ">" for align in aligns]
-    return [
-        joined([fit(cell, w, side) for cell, w, side in zip(row, widths, sides, strict=False)], " " * gap)
-        for row in rows
-    ]
+    lines = []
+    for row in rows:
+        cells = [fit(cell, width, side) for cell, width, side in zip(row, widths, sides, strict=False)]
+        lines.append(joined(cells, " " * gap))
+    return lines
+
+
+def title_line(title: str, text: Text, right: Text, width: int) -> Line:
+    """The first line of a screen."""
+    return line(" ", apart(line(Span(f" {title} ", "brand"), "  ", text), right, width - 2))
 
 
 def window(total: int, room: int, at: int) -> range:

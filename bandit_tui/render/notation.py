@@ -27,13 +27,29 @@ class Words(msgspec.Struct, frozen=True):
 
 
 LOSSES = Words(
-    "loss", "Lost", "lost", "Find the machine that loses least, and lose less than {}.",
-    "lowest", "−", "n", "m̂", "m", "B",
-)  # fmt: skip
+    noun="loss",
+    total="Lost",
+    verb="lost",
+    goal="Find the machine that loses least, and lose less than {}.",
+    best="lowest",
+    sign="−",
+    count="n",
+    mean="m̂",
+    true_mean="m",
+    index="B",
+)
 REWARDS = Words(
-    "reward", "Earned", "earned", "Find the machine that pays most, and earn more than {}.",
-    "highest", "+", "Tᵢ", "μ̂", "μ", "UCB",
-)  # fmt: skip
+    noun="reward",
+    total="Earned",
+    verb="earned",
+    goal="Find the machine that pays most, and earn more than {}.",
+    best="highest",
+    sign="+",
+    count="Tᵢ",
+    mean="μ̂",
+    true_mean="μ",
+    index="UCB",
+)
 
 
 class Notation(msgspec.Struct, frozen=True):
@@ -58,14 +74,18 @@ class Notation(msgspec.Struct, frozen=True):
 
     def value(self, loss: Value, rounds: int | Value = 1) -> Value:
         """A loss, a mean or an index; or, given its number of rounds, a total."""
-        return loss if self.reward_offset is None else self.reward_offset * rounds - loss
+        if self.reward_offset is None:
+            return loss
+        return self.reward_offset * rounds - loss
 
     def shown(self, loss: float, more_digits: int = 0) -> str:
         return fixed(self.value(loss), self.digits + more_digits)
 
     def total(self, loss: float, rounds: int) -> str:
         value = self.value(loss, rounds)
-        return fixed(value, 0 if float(value).is_integer() else self.digits)
+        if float(value).is_integer():
+            return fixed(value, 0)
+        return fixed(value, self.digits)
 
     def gap(self, difference: float) -> str:
         """A difference of means, which is the same in both languages."""

@@ -1,10 +1,7 @@
 """Who won and why: the end screen, and the summary of a scripted game."""
 
 from bandit_tui.core.game import SIDES, Game
-from bandit_tui.core.machines.families.bernoulli import Bernoulli
-from bandit_tui.core.machines.families.discrete import Discrete
-from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.machine import Machine
+from bandit_tui.core.machines.machine import Machine, SimpleMachine
 from bandit_tui.core.view import View
 from bandit_tui.render.board.curves import regret_panel
 from bandit_tui.render.lines import (
@@ -26,16 +23,17 @@ from bandit_tui.render.lines import (
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import short, signed
 from bandit_tui.render.pixels import banner
+from bandit_tui.render.targets import PressKey
 from bandit_tui.render.verdicts import headline, luck_or_skill
 
 _BANNERS = {"won": ("YOU WIN", "gold"), "lost": ("YOU LOSE", "rival"), "tied": ("A TIE", "")}
 _OFFERS = (
-    ("e", "Review", "review", "luck or skill? each move"),
-    ("r", "Replay", "replay", "step through and retry"),
-    ("a", "Again", "again", "the same game once more"),
-    ("n", "New game", "app.new_game", "other machines or rival"),
-    ("w", "Watch", "watch", "UCB in 10,000 rounds"),
-    ("g", "Guarantee", "guarantee", "what UCB promises here"),
+    ("e", "Review", "luck or skill? each move"),
+    ("r", "Replay", "step through and retry"),
+    ("a", "Again", "the same game once more"),
+    ("n", "New game", "other machines or rival"),
+    ("w", "Watch", "UCB in 10,000 rounds"),
+    ("g", "Guarantee", "what UCB promises here"),
 )
 
 
@@ -67,9 +65,7 @@ def end_page(game: Game, view: View, size: tuple[int, int], command: str, notes:
 
 
 def _offers(width: int) -> list[Line]:
-    cells: list[list[Text]] = [
-        [button(key, label, action), Span(what, "dim", action)] for key, label, action, what in _OFFERS
-    ]
+    cells: list[list[Text]] = [[button(key, label), Span(what, "dim", PressKey(key))] for key, label, what in _OFFERS]
     if width < 78:
         return wrap(joined([cell[0] for cell in cells], "  "), width)
     per_row = 3 if width >= 116 else 2
@@ -119,9 +115,9 @@ def ledger(game: Game, width: int) -> list[Line]:
 
 
 def _describe(machine: Machine, notation: Notation) -> str:
-    if isinstance(machine, Bernoulli):
+    if machine.kind == "bernoulli":
         return f"wins {1 - machine.mean:.0%}"
-    if isinstance(machine, Discrete):
-        low, high = sorted(map(notation.value, machine.support))
-        return f"{short(low)} … {short(high)}"
-    return f"{'sd' if isinstance(machine, Gaussian) else '±'} {short(machine.sigma)}"
+    if isinstance(machine, SimpleMachine) and machine.noise_label:
+        return f"{machine.noise_label} {short(machine.sigma)}"
+    low, high = sorted(map(notation.value, machine.support))
+    return f"{short(low)} … {short(high)}"

@@ -1,23 +1,19 @@
 """The replay's timeline, and a bar for work in progress."""
 
-from bandit_tui.render.lines import Line, Span, dim, line
+from bandit_tui.play.playback import Playback
+from bandit_tui.render.lines import Line, Span, dim, line, width_of
+from bandit_tui.render.targets import GoToRound, PressKey
 
 
-def scrubber(t: int, last: int, width: int, running: bool, speed: int) -> Line:
+def scrubber(t: int, last: int, width: int, playback: Playback) -> Line:
     """A click on any cell goes to its round."""
-    state = Span(" ▌▌ " if running else " ►  ", "key", "toggle_run")
-    pace = dim(f" {speed:,}/s".ljust(9))
-    cells = width - 4 - len(pace.text)
+    state = Span(" ▌▌ " if playback.running else " ►  ", "key", PressKey("p"))
+    speed = dim(f" {playback.speed:,}/s".ljust(9))
+    cells = width - width_of(state) - width_of(speed)
     knob = round(t / max(last, 1) * (cells - 1))
-    track = [
-        Span(
-            "●" if k == knob else "━" if k < knob else "─",
-            "you" if k <= knob else "frame",
-            f"go({round(k / (cells - 1) * last)})",
-        )
-        for k in range(cells)
-    ]
-    return line(state, track, pace)
+    looks = [("━", "you")] * knob + [("●", "you")] + [("─", "frame")] * (cells - knob - 1)
+    track = [Span(text, ink, GoToRound(round(k / (cells - 1) * last))) for k, (text, ink) in enumerate(looks)]
+    return line(state, track, speed)
 
 
 def progress_bar(share: float, width: int = 12) -> Line:

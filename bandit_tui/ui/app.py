@@ -1,235 +1,192 @@
-"""The app: it holds the game in play, and routes between the screens."""
+"""The app: it holds the game in play, and answers each request with a screen.
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+A screen is imported when it is first opened, so that start-up does not grow with their number.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from msgspec.structs import replace
-from textual.app import App, SystemCommand
-from textual.binding import Binding
-from textual.reactive import Reactive
-from textual.screen import Screen
-from textual.theme import Theme, ThemeProvider
-from textual.widget import AwaitMount
-from textual.widgets import OptionList
+from textual import on
 
-from bandit_tui.analysis.lab.experiment import Lab, make_lab
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game
-from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.settings import Settings
-from bandit_tui.play.game_session import Player, Seat
-from bandit_tui.play.new_game_form import Order
+from bandit_tui.play.game_session import GameSession, Player
+from bandit_tui.render.saving import save_messages
 from bandit_tui.storage.history import first_attempt
-from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session
-from bandit_tui.ui.screens.dialogs import Confirm, Dialog, GoTo
-from bandit_tui.ui.screens.end import EndScreen, GuaranteeScreen
-from bandit_tui.ui.screens.game import GameScreen
-from bandit_tui.ui.screens.help import HelpScreen
-from bandit_tui.ui.screens.lab import LabScreen
-from bandit_tui.ui.screens.menu import Menu
-from bandit_tui.ui.screens.new_game import NewGameScreen
-from bandit_tui.ui.screens.page import EVERYWHERE, MENU, Page
-from bandit_tui.ui.screens.replay import ReplayScreen
-from bandit_tui.ui.screens.review import ReviewScreen
-from bandit_tui.ui.screens.sessions import SessionsScreen
-from bandit_tui.ui.themes import THEMES, first_theme
-from bandit_tui.ui.widgets.keybar import key_name
-
-_LONG_GAME = 10_000
+from bandit_tui.ui import messages
+from bandit_tui.ui.base_app import BaseApp
+from bandit_tui.ui.screens.page import Page
 
 
-class BanditApp(App[None]):
-    TITLE = "bandit-tui"
-    CSS_PATH = "app.tcss"
-    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
-
-    theme = Reactive[str](first_theme)
-
-    def __init__(self, player: Player, opening: Callable[["BanditApp"], None]) -> None:
-        """`opening` shows the first screen, with one of this class's methods."""
+class BanditApp(BaseApp):
+    def __init__(self, player: Player, opening: messages.Request) -> None:
+        """`opening` asks for the first screen."""
         super().__init__()
-        self.player, self._opening = player, opening
-        self.seat: Seat | None = None
-        self.farewells: list[str] = []  # for the terminal, once the app has gone
+        self.player = player
+        self.game: GameSession | None = None
+        self.exit_messages: list[str] = []  # for the terminal, once the app has gone
+        self._opening = opening
 
-    @property
-    def available_themes(self) -> dict[str, Theme]:
-        """Textual reads the stylesheet before a theme can be registered, and would have to read it again."""
-        return THEMES
+    async def on_mount(self) -> None:
+        await self.route(self._opening)
 
-    def on_mount(self) -> None:
-        self._opening(self)
+    @on(messages.Request)
+    async def route(self, request: messages.Request) -> None:
+        try:
+            await self._answer(request)
+        except BanditError as error:
+            await self._tell(messages.Notice(str(error)))
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """Every key is in the menu, so that the mouse alone reaches everything."""
-        if isinstance(screen, Page):
-            for key in (*screen.own_keys(), *(key for key in EVERYWHERE if key is not MENU)):
-                run = partial(self.run_action, key.action, screen)
-                yield SystemCommand(key.description, f"{key_name(key)}  {key.tooltip}", run)
-        yield SystemCommand("Theme", "Change the colours.", self.action_change_theme)
-
-    async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
-        if isinstance(default_namespace, OptionList):  # its paging crashes while it has no room; our lists are short
-            action = {"page_up": "first", "page_down": "last"}.get(action, action)
-        return await super().run_action(action, default_namespace, namespaces)
-
-    def action_command_palette(self) -> None:
-        if not isinstance(self.screen, Menu):
-            self.push_screen(Menu())
-
-    def search_themes(self) -> None:
-        self.push_screen(Menu([ThemeProvider], placeholder="Search for themes…"))
+    async def _answer(self, request: messages.Request) -> None:
+        match request:
+            case messages.PlayRequested(game):
+                await self._play(game)
+            case messages.ResumeRequested(path):
+                await self._resume(path)
+            case messages.RetryRequested(session, kept):
+                await self._retry(session, kept)
+            case messages.LongRaceRequested(settings):
+                await self._play(GameSession.long_race(settings, self.player), running=True)
+            case messages.GameFinished():
+                await self._show_end()
+            case messages.ReplayRequested():
+                await self._replay(request)
+            case messages.ReviewRequested():
+                await self._review(request)
+            case messages.GuaranteeRequested(game):
+                await self._show_guarantee(game)
+            case messages.LabRequested():
+                await self._open_lab(request)
+            case messages.RevealRequested(session, then):
+                await self._ask_to_reveal(session, then)
+            case messages.RoundQuestion():
+                await self._ask_for_round(request)
+            case messages.Notice():
+                await self._tell(request)
 
     # Games
 
-    def play(self, seat: Seat, running: bool = False) -> None:
-        self.leave_seat()
-        self.seat = seat
-        self._restart_with(GameScreen(seat, running))
+    async def _play(self, game: GameSession, running: bool = False) -> None:
+        from bandit_tui.ui.screens.game import GameScreen
 
-    def game_over(self) -> None:
-        if self.seat and isinstance(self.screen, GameScreen):
-            self._restart_with(EndScreen(self.seat))
+        self.close_game()
+        self.game = game
+        await self.start_over_with(GameScreen(game, running))
 
-    def leave_seat(self) -> None:
-        if self.seat:
-            self.seat.close()
-            self.farewells += self.seat.farewell()
-            self.seat = None
-
-    def retry(self, session: Session, kept: int) -> None:
-        if kept == session.game.settings.rounds:
-            self.tell("This is the end of the game. Step back to the round that you want to retry from.")
+    def close_game(self) -> None:
+        if self.game is None:
             return
-        with self._telling_errors():
-            seat = Seat.retry(session, kept, self.player)
-            if self.seat and self.seat.live.settings == seat.live.settings:
-                seat.autopilot = self.seat.autopilot
-            self.play(seat)
+        self.game.close()
+        if status := self.game.save_status:
+            self.exit_messages += save_messages(status)
+        self.game = None
 
-    def resume(self, path: Path) -> None:
-        if self.seat and self.seat.is_saved_in(path) and not self.seat.live.finished:
-            self._pop_to(2)
-            return
-        with self._telling_errors():
-            self.play(Seat.resume(path))
-
-    def watch_long_game(self, settings: Settings) -> None:
-        """On the same machines. With UCB on both sides there would be only one curve to see."""
-        seat = Seat.new(replace(settings, rounds=max(settings.rounds, _LONG_GAME), rival="ucb"), "all", self.player)
-        seat.autopilot = seat.live.settings.policy("thompson")
-        self.play(seat, running=True)
-
-    def action_new_game(self) -> None:
-        if self.seat:
-            last = Order(self.seat.live.settings, self.seat.header.show, self.seat.autopilot)
+    async def _resume(self, path: Path) -> None:
+        if self.game and self.game.is_saved_in(path) and not self.game.finished:
+            self.return_to_first_page()
         else:
-            settings = make_settings(Options())
-            last = Order(settings, "open", settings.policy("ucb"))
-        self.push_screen(NewGameScreen(last), self._start_order)
+            await self._play(GameSession.resume(path))
 
-    def _start_order(self, order: Order | None) -> None:
-        if order:
-            seat = Seat.new(order.settings, order.show, self.player)
-            seat.autopilot = order.autopilot
-            self.play(seat)
+    async def _retry(self, session: Session, kept: int) -> None:
+        retry = GameSession.retry(session, kept, self.player)
+        if self.game and self.game.settings == retry.settings:
+            retry.autopilot = self.game.autopilot
+        await self._play(retry)
+
+    async def _show_end(self) -> None:
+        from bandit_tui.ui.screens.end import EndScreen
+
+        if self.game and self.game.finished:
+            await self.start_over_with(EndScreen(self.game))
+
+    async def action_new_game(self) -> None:
+        from bandit_tui.ui.screens.new_game import NewGameScreen
+
+        await self.push_screen(NewGameScreen(self.player, self.game))
 
     # Looking back
 
-    def open_file(self, path: Path, review: bool) -> None:
-        with self._telling_errors():
-            (self.review if review else self.replay)(read_session(path))
+    async def _replay(self, request: messages.ReplayRequested) -> None:
+        from bandit_tui.ui.screens.replay import ReplayScreen
 
-    def replay(self, session: Session, ghost: Game | None = None, at: int = 0, revealed: bool = False) -> None:
-        self._open(ReplayScreen(session, ghost or first_attempt(session), at, revealed))
+        earlier = request.first_attempt or first_attempt(request.session)
+        await self.open_page(ReplayScreen(request.session, earlier, request.at, request.revealed))
 
-    def review(self, session: Session, at: int = 0, direction: int = 0, revealed: bool = False) -> None:
+    async def _review(self, request: messages.ReviewRequested) -> None:
+        from bandit_tui.ui.screens.review import ReviewScreen
+
+        session = request.session
         if not session.game.played:
-            self.tell("This game has no rounds to review.")
-        elif session.secret and not revealed:
-            self.confirm_reveal(session, partial(self.review, session, at, direction, True))
-        else:
-            self._note_revealed(session)
-            self._open(ReviewScreen(session, at, direction))
+            raise BanditError("This game has no rounds to review.")
+        if session.secret and not request.revealed:
+            await self._ask_to_reveal(session, lambda: self.post_message(replace(request, revealed=True)))
+            return
+        self._note_revealed(session)
+        await self.open_page(ReviewScreen(session, request.at, request.direction))
 
-    def guarantee(self, game: Game) -> None:
-        self._open(GuaranteeScreen(game))
+    async def _show_guarantee(self, game: Game) -> None:
+        from bandit_tui.ui.screens.guarantee import GuaranteeScreen
 
-    def action_sessions(self) -> None:
-        self._open(SessionsScreen())
+        await self.open_page(GuaranteeScreen(game))
 
-    def action_lab(self) -> None:
+    async def action_sessions(self) -> None:
+        from bandit_tui.ui.screens.sessions import SessionsScreen
+
+        await self.open_page(SessionsScreen())
+
+    # Learning
+
+    async def action_lab(self) -> None:
+        from bandit_tui.analysis.lab.experiment import make_lab
+        from bandit_tui.ui.screens.lab import LabScreen
+
         if not isinstance(self.screen, LabScreen):
-            self.lab(make_lab())
+            await self._open_lab(messages.LabRequested(make_lab()))
 
-    def lab(self, lab: Lab) -> None:
-        self._open(LabScreen(lab))
+    async def _open_lab(self, request: messages.LabRequested) -> None:
+        from bandit_tui.ui.screens.lab import LabScreen
 
-    def action_help(self) -> None:
+        await self.open_page(LabScreen(request.lab))
+
+    async def action_help(self) -> None:
+        from bandit_tui.ui.screens.help import HelpScreen
+
         if isinstance(self.screen, HelpScreen):
             self.pop_screen()
         elif isinstance(self.screen, Page):
-            self._open(HelpScreen(self.screen))
+            await self.open_page(HelpScreen(self.screen.notation, self.screen.all_keys()))
 
     # Questions
 
-    def tell(self, message: str, at_exit: bool = False) -> None:
-        if at_exit and message not in self.farewells:
-            self.farewells.append(message)
-        if not isinstance(self.screen, Dialog):
-            self.push_screen(Dialog(message))
+    async def _ask_to_reveal(self, session: Session, then: Callable[[], object]) -> None:
+        from bandit_tui.ui.screens.dialogs import RevealDialog
 
-    def confirm(self, question: str, then: Callable[[], None]) -> None:
-        self.push_screen(Confirm(question), lambda yes: then() if yes else None)
-
-    def confirm_reveal(self, session: Session, then: Callable[[], None]) -> None:
         def reveal() -> None:
             self._note_revealed(session)
             then()
 
-        self.confirm("This game is not finished. Reveal its true means and the rival's pulls?", reveal)
+        if not isinstance(self.screen, RevealDialog):
+            await self.push_screen(RevealDialog(self._is_in_play(session), reveal))
 
-    def ask_round(self, first: int, last: int, then: Callable[[int], None]) -> None:
-        self.push_screen(GoTo(first, last), lambda t: None if t is None else then(t))
+    def _is_in_play(self, session: Session) -> bool:
+        return self.game is not None and self.game.settings == session.game.settings
 
     def _note_revealed(self, session: Session) -> None:
-        """Looking at the game in play through its file counts as revealing it."""
-        if self.seat and self.seat.live.settings == session.game.settings:
-            self.seat.note_shown("all")
+        if self.game:
+            self.game.note_revealed(session)
 
-    @contextmanager
-    def _telling_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except BanditError as error:
-            self.tell(str(error))
+    async def _ask_for_round(self, question: messages.RoundQuestion) -> None:
+        from bandit_tui.ui.screens.dialogs import RoundDialog
 
-    # The stack of screens. At its bottom lies Textual's own blank one.
+        if not isinstance(self.screen, RoundDialog):
+            await self.push_screen(RoundDialog(question.first, question.last, question.then))
 
-    async def action_back(self) -> None:
-        if len(self.screen_stack) > 2:
-            self.pop_screen()
+    async def _tell(self, notice: messages.Notice) -> None:
+        from bandit_tui.ui.screens.dialogs import Dialog
 
-    async def _replace_screen(self, screen: Screen[Any]) -> Screen[Any]:
-        if not screen.is_mounted:  # Textual's widgets crash if their screen is removed half built
-            await AwaitMount(screen, [screen])
-        return await super()._replace_screen(screen)
-
-    def _open(self, page: Page) -> None:
-        """A page takes the place of an earlier one of its kind, so the stack stays short."""
-        kinds = [type(screen) for screen in self.screen_stack]
-        if type(page) in kinds:
-            self._pop_to(kinds.index(type(page)))
-        self.push_screen(page)
-
-    def _restart_with(self, page: Page) -> None:
-        self._pop_to(1)
-        self.push_screen(page)
-
-    def _pop_to(self, depth: int) -> None:
-        while len(self.screen_stack) > depth:
-            self.pop_screen()
+        if notice.repeat_at_exit and notice.text not in self.exit_messages:
+            self.exit_messages.append(notice.text)
+        if not isinstance(self.screen, Dialog):
+            await self.push_screen(Dialog(notice.text))

@@ -28,7 +28,7 @@ def run(app: BanditApp) -> int:
     try:
         asyncio.run(_run(app))
     finally:
-        app.leave_seat()
+        app.close_game()
     return app.return_code or 0
 
 

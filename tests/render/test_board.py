@@ -8,16 +8,17 @@ from msgspec.structs import replace
 
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.view import view_of
-from bandit_tui.render.board.cabinets import Hand
 from bandit_tui.render.board.layout import board
+from bandit_tui.render.board.state import BoardState
 from bandit_tui.render.lines import plain, width_of
+from bandit_tui.render.targets import PullMachine
 from tests.games import OPENING, game_of
 
 SIZES = [(60, 19), (80, 23), (120, 39), (200, 59)]  # the key bar takes the last row
 
 
 def drawn(game, show="open", size=(80, 23), selected=0):
-    return board(view_of(game, show), size, Hand(selected))
+    return board(view_of(game, show), size, BoardState(selected))
 
 
 def text_of(lines):
@@ -79,7 +80,7 @@ def test_every_board_fits_its_screen(size, show, arms, played, options):
     lines = drawn(game_of([t * t % arms for t in range(played)], arms=arms, **options), show, size, arms - 1)
     assert len(lines) == size[1]
     assert max(map(width_of, lines)) <= size[0]
-    assert any(span.action == f"pull({arms - 1})" for line in lines for span in line)
+    assert any(span.target == PullMachine(arms - 1) for line in lines for span in line)
 
 
 def test_a_void_guarantee_is_said():

@@ -7,8 +7,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 
-from bandit_tui.play.game_session import Player, Seat
+from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.ui.app import BanditApp
+from bandit_tui.ui.messages import PlayRequested
 from tests.games import settings_of
 
 PLAYER = Player("zoe")
@@ -86,8 +87,8 @@ async def opened(opening, size=(80, 24)):
             await driver.settle()
             yield driver
     finally:
-        app.leave_seat()
+        app.close_game()
 
 
 def playing(show="open", size=(80, 24), **options):
-    return opened(lambda app: app.play(Seat.new(settings_of(**options), show, PLAYER)), size)
+    return opened(PlayRequested(GameSession.new(settings_of(**options), show, PLAYER)), size)

@@ -38,7 +38,7 @@ async def test_revealing_asks_once_and_is_recorded(home):
         await ui.press("v", "escape", "1")
         assert "UCB plays unseen" in ui.text
         await ui.press("v")
-        assert ui.screen == "Confirm"
+        assert ui.screen == "RevealDialog"
         await ui.press("y")
         assert "revealed" in ui.text
         await ui.press("v", "1", "1", "v")
@@ -48,7 +48,7 @@ async def test_revealing_asks_once_and_is_recorded(home):
 
 async def test_a_failing_autopilot_says_where_and_keeps_the_game(home):
     async with playing() as ui:
-        ui.app.seat.autopilot = UserPolicy(lambda seen: seen.counts + 1 / (3 - seen.t), "[/].py:f", "f")
+        ui.app.game.autopilot = UserPolicy(lambda seen: seen.counts + 1 / (3 - seen.t), "[/].py:f", "f")
         await ui.press(*"uuu")
         assert "[/].py:f failed in round 3" in ui.text
         await ui.press("enter", "1")
@@ -60,7 +60,7 @@ async def test_an_unwritable_folder_is_said_and_the_game_goes_on(home):
     async with playing() as ui:
         await ui.press("1", "2")
         assert all(text in ui.text for text in ("Not being saved", "round 3/100"))
-    assert "Rounds not saved: 2" in ui.app.farewells[0]
+    assert "Rounds not saved: 2" in ui.app.exit_messages[0]
 
 
 async def test_a_small_window_says_so_and_recovers():
@@ -134,17 +134,31 @@ async def test_the_form_starts_the_chosen_game_and_refuses_a_bad_one():
         assert "Cannot start: rounds must be" in ui.text
         rounds.value = "30"
         await ui.press("enter")
-        assert (ui.screen, ui.app.seat.live.settings.rival, ui.app.seat.live.settings.rounds) == ("Game", "moss", 30)
+        assert (ui.screen, ui.app.game.settings.rival, ui.app.game.settings.rounds) == ("Game", "moss", 30)
         await ui.press("n")
         ui.app.screen.query_one("#scenario").value = "jackpot"
         await ui.until("Steady or jackpot")
         await ui.press("enter")
-        assert ui.app.seat.live.settings.scenario == "jackpot"
+        assert ui.app.game.settings.scenario == "jackpot"
 
 
 async def test_the_long_game_runs_by_itself_on_the_same_machines():
     async with playing() as ui:
         await ui.press("f", "w")
         await ui.until("/10,000")
-        assert ui.app.screen.pace.running
-        assert ui.app.seat.live.game.machines == game_of().machines
+        assert ui.app.screen.playback.running
+        assert ui.app.game.live.game.machines == game_of().machines
+
+
+async def test_a_long_page_scrolls_to_its_last_line():
+    async with playing() as ui:
+        await ui.press("?")
+        assert "a blunder" not in ui.text
+        await ui.press("end")
+        await ui.until("a blunder")
+
+
+async def test_the_form_opens_on_a_rival_that_is_off_the_ladder():
+    async with playing(rival="sample-average") as ui:
+        await ui.press("n", "enter")
+        assert (ui.screen, ui.app.game.settings.rival) == ("Game", "sample-average")

@@ -3,12 +3,13 @@
 import pytest
 
 from bandit_tui.storage.reader import read_session
+from bandit_tui.ui.messages import ReplayRequested
 from tests.games import OPENING, edit, store, stored_games, write
 from tests.ui.driver import opened, playing
 
 
 def replaying(path):
-    return opened(lambda app: app.replay(read_session(path)))
+    return opened(ReplayRequested(read_session(path)))
 
 
 async def test_replay_shows_the_panels_of_play_at_any_round():
@@ -53,7 +54,7 @@ async def test_the_review_jumps_between_flagged_moves_and_takes_one_back():
         await ui.press("]", "]", "[")
         assert "Round 7:" in ui.text
         await ui.press("b")
-        assert (ui.screen, ui.app.seat.live.played) == ("Game", 6)
+        assert (ui.screen, ui.app.game.live.played) == ("Game", 6)
 
 
 async def test_the_review_marks_autopilot_and_revealed_moves():
@@ -67,7 +68,7 @@ async def test_the_review_marks_autopilot_and_revealed_moves():
 async def test_an_unfinished_blind_game_asks_before_it_is_revealed(key):
     async with replaying(store("game.jsonl", show="blind")) as ui:
         await ui.press("end", key)
-        assert ui.screen == "Confirm"
+        assert ui.screen == "RevealDialog"
         await ui.press("escape")
         assert "UCB plays unseen" in ui.text
 

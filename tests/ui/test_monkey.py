@@ -70,13 +70,14 @@ async def test_text_is_never_wrapped_to_no_columns(keys):
         assert (ui.app.is_running, ui.screen) == (True, screen)
 
 
-@pytest.mark.parametrize("ticks", range(4))
-@pytest.mark.parametrize("action", ["command_palette", "new_game", "sessions"])
-async def test_a_screen_may_be_closed_before_it_is_built(action, ticks):
+@pytest.mark.parametrize("ticks", range(8))
+@pytest.mark.parametrize("key", ["ctrl+p", "n", "s", "t"])
+async def test_a_screen_may_be_closed_before_it_is_built(key, ticks):
     async with playing() as ui:
-        getattr(ui.app, f"action_{action}")()
-        for _ in range(ticks):
+        ui.app.post_message(events.Key(key, None))
+        for _ in range(4 * ticks):
             await asyncio.sleep(0)
-        ui.app.pop_screen()
-        await ui.press("1")
+        ui.app.call_later(ui.app.return_to_first_page)
+        await ui.settle()
+        await ui.press("escape", "1")
         assert "round 2/100" in ui.text

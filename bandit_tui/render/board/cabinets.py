@@ -1,193 +1,171 @@
-"""The row of slot machines, in the largest of three sizes that fits."""
+"""The row of slot machines: how large they are, which are in sight, and what each of them shows."""
 
-from functools import lru_cache
-
-import msgspec
 import numpy as np
 
-from bandit_tui.core.view import PlayerView, View
+from bandit_tui.core.view import View
+from bandit_tui.render.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet
 from bandit_tui.render.board.explain import short_title
-from bandit_tui.render.board.reels import SPIN_FRAMES, faces, is_win, small_reel, tall_reel
+from bandit_tui.render.board.reels import SPIN_FRAMES, is_win, resting_symbols
+from bandit_tui.render.board.state import BoardState
 from bandit_tui.render.histogram import EIGHTHS, runs
-from bandit_tui.render.lines import Line, Span, bold, clickable, dim, first_fit, fit, joined, line, window
+from bandit_tui.render.lines import Line, Span, bold, dim, first_fit, fit, line, window
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import short
+from bandit_tui.render.targets import SelectMachine
 
-TALL, REGULAR, NARROW = 19, 11, 5  # cells inside the frame
-_PITCH = {TALL: 24, REGULAR: 15, NARROW: 8}
-_LEVERS = {
-    TALL: (("  ", " ●", " ┃", " ┃", "━┛"), ("  ", "  ", "  ", "  ", "━┓", " ┃", " ●")),
-    REGULAR: ((" ", "●", "╯"), (" ", " ", "╮", "●")),
-    NARROW: ((), ()),
-}
+_MOST_SPACING = 6
+_ARROW_ROW = 2
 
 
-class Hand(msgspec.Struct, frozen=True):
-    """What the player is doing, as opposed to what has happened in the game."""
-
-    selected: int | None = None  # None where no one can pull
-    frame: int = SPIN_FRAMES  # of the spin after the last pull
-
-
-class _Face(msgspec.Struct, frozen=True):
-    """All that one cabinet shows, so that one that has not changed is not drawn again."""
-
-    machine: int
-    inner: int
-    reels: tuple[int, int, int]
-    frame: int
-    selected: bool
-    pullable: bool
-    won: bool
-    rows: tuple[tuple[Span, ...], ...]
-    footer: Span
-
-
-def cabinets(view: View, hand: Hand, width: int, tall: bool) -> list[Line]:
-    sizes = (TALL, REGULAR) if tall else (REGULAR,)
-    inner = next((size for size in sizes if view.arms * _PITCH[size] <= width), NARROW)
-    paged = not all_in_sight(view, width)
-    room = width - 4 if paged else width
-    focus = (view.you.last.machine if view.you.last else 0) if hand.selected is None else hand.selected
-    shown = window(view.arms, room // _PITCH[inner], focus)
-    pitch = min(room // len(shown), _PITCH[inner] + 6)
-    columns = [_cabinet(_face(view, hand, i, inner), pitch) for i in shown]
-    lines = [fit(line(*row), room, "^") for row in zip(*columns, strict=True)]
-    if not paged:
-        return lines
-    back = _pager("‹ ", shown.start - 1, view, hand)
-    on = _pager(" ›", shown.stop, view, hand)
-    return [line(back if row == 2 else "  ", text, on if row == 2 else "") for row, text in enumerate(lines)]
+def cabinets(view: View, state: BoardState, width: int, tall: bool) -> list[Line]:
+    size = _largest_size(view.arms, width, tall)
+    if all_in_sight(view, width):
+        return _side_by_side(view, state, range(view.arms), size, width)
+    room = width - 4
+    shown = window(view.arms, room // size.pitch, _focus(view, state))
+    lines = [line("  ", text) for text in _side_by_side(view, state, shown, size, room)]
+    back = _page_arrow("‹ ", shown.start - 1, view, state)
+    onward = _page_arrow(" ›", shown.stop, view, state)
+    lines[_ARROW_ROW] = line(back, lines[_ARROW_ROW][1:], onward)
+    return lines
 
 
 def all_in_sight(view: View, width: int) -> bool:
-    return view.arms * _PITCH[NARROW] <= width
+    return view.arms * NARROW.pitch <= width
 
 
-def _pager(arrow: str, machine: int, view: View, hand: Hand) -> Span:
+def _largest_size(arms: int, width: int, tall: bool) -> CabinetSize:
+    if tall and arms * TALL.pitch <= width:
+        return TALL
+    if arms * REGULAR.pitch <= width:
+        return REGULAR
+    return NARROW
+
+
+def _focus(view: View, state: BoardState) -> int:
+    if state.selected is not None:
+        return state.selected
+    if view.you.last:
+        return view.you.last.machine
+    return 0
+
+
+def _side_by_side(view: View, state: BoardState, machines: range, size: CabinetSize, width: int) -> list[Line]:
+    pitch = min(width // len(machines), size.pitch + _MOST_SPACING)
+    columns = [draw_cabinet(_cabinet(view, state, machine, size), pitch) for machine in machines]
+    return [fit(line(*row), width, "^") for row in zip(*columns, strict=True)]
+
+
+def _page_arrow(arrow: str, machine: int, view: View, state: BoardState) -> Span:
     if not 0 <= machine < view.arms:
         return Span("  ")
-    return Span(arrow, "key", "" if hand.selected is None else f"select({machine})")
+    if state.selected is None:
+        return Span(arrow, "key")
+    return Span(arrow, "key", SelectMachine(machine))
 
 
-def _face(view: View, hand: Hand, machine: int, inner: int) -> _Face:
-    notation, players = Notation.of(view), [player for player in (view.you, view.rival) if player]
-    won = any(player.last and player.last.machine == machine and is_win(view, player.last.loss) for player in players)
-    pulled = view.you.last is not None and view.you.last.machine == machine
-    rows, footer = _results(view, machine, inner), Span("")
-    if inner != NARROW or not rows[-1]:
-        rows[len(rows) - (inner == NARROW) :] = [fit(_recent(view, machine, max(inner - 2, 5)), max(inner - 2, 5))]
-    if view.truth:
-        mean, gap = notation.shown(view.truth.means[machine]), view.truth.gaps[machine]
-        rows.append(first_fit(inner, line(dim("mean "), mean), mean))
-        gap_text = notation.gap(gap) if inner == NARROW else f" Δ {notation.gap(gap)} "
-        footer = dim(gap_text) if gap else bold("best" if inner == NARROW else " best ", "gold")
-    return _Face(
+def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> Cabinet:
+    last_pulls = [player.last for player in view.players if player.last and player.last.machine == machine]
+    won = any(is_win(view, pull.loss) for pull in last_pulls)
+    you_pulled_it = view.you.last in last_pulls
+    times_pulled = int(sum(player.seen.counts[0, machine] for player in view.players))
+    return Cabinet(
         machine=machine,
-        inner=inner,
-        reels=faces(machine, int(sum(player.seen.counts[0, machine] for player in players)), won),
-        frame=hand.frame if pulled else SPIN_FRAMES,
-        selected=hand.selected == machine,
-        pullable=hand.selected is not None,
-        won=pulled and won,
-        rows=tuple(map(tuple, rows)),
-        footer=footer,
+        size=size,
+        symbols=resting_symbols(machine, times_pulled, won),
+        frame=state.frame if you_pulled_it else SPIN_FRAMES,
+        selected=state.selected == machine,
+        pullable=state.selected is not None,
+        won=you_pulled_it and won,
+        rows=tuple(tuple(row) for row in _rows(view, machine, size)),
+        footer=_footer(view, machine, size),
     )
 
 
-def _results(view: View, machine: int, inner: int) -> list[Line]:
-    """Who pulled this machine in the last round, and what it cost them."""
-    players: list[tuple[PlayerView | None, Span]] = [
-        (view.you, bold("You", "you")),
-        (view.rival, bold(view.rival_title if inner == TALL else short_title(view), "rival")),
-    ]
-    here = [
-        (name, player.last.loss)
-        for player, name in players
-        if player and player.last and player.last.machine == machine
-    ]
-    if not here and view.truth and view.truth.last_losses is not None:
-        unseen = _outcome(view, view.truth.last_losses[machine], inner)[-1]
-        rows = [[dim(unseen.text)]]
-    elif not here:
-        rows = []
-    elif inner == TALL:
-        rows = [_paid(view, name, loss, inner) for name, loss in here]
-    else:
-        name, loss = here[0] if len(here) == 1 else (bold("Both"), here[0][1])
-        if inner == NARROW:
-            return [[name], [_outcome(view, loss, inner)[-1]]]
-        rows = [_paid(view, name, loss, inner)]
-    return rows + [[]] * ((1 if inner == REGULAR else 2) - len(rows))
+def _rows(view: View, machine: int, size: CabinetSize) -> list[Line]:
+    """The last round, your recent results, and the true mean where it is revealed."""
+    rows = _last_round(view, machine, size)
+    rows += [[]] * ((1 if size is REGULAR else 2) - len(rows))
+    room = max(size.inner - 2, NARROW.inner)
+    recent = fit(_recent(view, machine, room), room)
+    if size is not NARROW:
+        rows.append(recent)
+    elif not rows[-1]:
+        rows[-1] = recent
+    if view.truth:
+        mean = Notation.of(view).shown(view.truth.means[machine])
+        rows.append(first_fit(size.inner, line(dim("mean "), mean), mean))
+    return rows
 
 
-def _outcome(view: View, loss: float, inner: int) -> list[Span]:
+def _footer(view: View, machine: int, size: CabinetSize) -> Span:
+    if view.truth is None:
+        return Span("")
+    gap = view.truth.gaps[machine]
+    if gap == 0:
+        return bold("best" if size is NARROW else " best ", "gold")
+    number = Notation.of(view).gap(gap)
+    return dim(number if size is NARROW else f" Δ {number} ")
+
+
+def _last_round(view: View, machine: int, size: CabinetSize) -> list[Line]:
+    """Who pulled this machine, and what it cost them."""
+    pullers = []
+    if view.you.last and view.you.last.machine == machine:
+        pullers.append((bold("You", "you"), view.you.last.loss))
+    if view.rival and view.rival.last and view.rival.last.machine == machine:
+        title = view.rival_title if size is TALL else short_title(view)
+        pullers.append((bold(title, "rival"), view.rival.last.loss))
+    if not pullers:
+        return _unseen_loss(view, machine, size)
+    if size is TALL:
+        return [_who_paid_what(view, name, loss, size) for name, loss in pullers]
+    name, loss = pullers[0]
+    if len(pullers) > 1:
+        name = bold("Both")
+    if size is NARROW:
+        return [[name], [_outcomes(view, loss, size)[-1]]]
+    return [_who_paid_what(view, name, loss, size)]
+
+
+def _unseen_loss(view: View, machine: int, size: CabinetSize) -> list[Line]:
+    if view.truth is None or view.truth.last_losses is None:
+        return []
+    shortest = _outcomes(view, view.truth.last_losses[machine], size)[-1]
+    return [[dim(shortest.text)]]
+
+
+def _outcomes(view: View, loss: float, size: CabinetSize) -> list[Span]:
     """Ways to write what a pull cost, the longest first."""
-    notation, won = Notation.of(view), is_win(view, loss)
-    if view.kind == "bernoulli":
-        number, ink = f"{notation.value(loss):.0f}", "good" if won else "bad"
-        word = "WIN" if won else "MISS" if notation.rewards else "LOSS"
-        return [bold(f"{word} {number}", ink), bold(number, ink)]
-    number = notation.shown(loss)
-    return [bold(number if len(number) <= min(inner, 7) else short(notation.value(loss), 2), "good" if won else "")]
+    notation = Notation.of(view)
+    won = is_win(view, loss)
+    if view.kind != "bernoulli":
+        number = notation.shown(loss)
+        if len(number) > min(size.inner, 7):
+            number = short(notation.value(loss), 2)
+        return [bold(number, "good" if won else "")]
+    number = f"{notation.value(loss):.0f}"
+    if won:
+        return [bold(f"WIN {number}", "good"), bold(number, "good")]
+    word = "MISS" if notation.rewards else "LOSS"
+    return [bold(f"{word} {number}", "bad"), bold(number, "bad")]
 
 
-def _paid(view: View, name: Span, loss: float, inner: int) -> Line:
-    outcomes = _outcome(view, loss, inner)
-    initials = name._replace(text=name.text[: max(inner - 1 - len(outcomes[-1].text), 1)])
-    return first_fit(inner, *(line(name, " ", outcome) for outcome in outcomes), line(initials, " ", outcomes[-1]))
+def _who_paid_what(view: View, name: Span, loss: float, size: CabinetSize) -> Line:
+    outcomes = _outcomes(view, loss, size)
+    wordings = [line(name, " ", outcome) for outcome in outcomes]
+    letters = max(size.inner - 1 - len(outcomes[-1].text), 1)
+    initials = name._replace(text=name.text[:letters])
+    return first_fit(size.inner, *wordings, line(initials, " ", outcomes[-1]))
 
 
 def _recent(view: View, machine: int, room: int) -> Line:
     losses = view.recent[machine][-room:]
-    if view.kind == "bernoulli":
-        return runs(["·" if x else "$" for x in losses.tolist()], ["dim" if x else "good" for x in losses.tolist()])
     if not losses.size:
         return []
+    if view.kind == "bernoulli":
+        return runs(np.where(losses == 0, "$", "·").tolist(), np.where(losses == 0, "good", "dim").tolist())
     notation = Notation.of(view)
     everything = notation.value(np.concatenate(view.recent))
     levels = (notation.value(losses) - everything.min()) / (np.ptp(everything) or 1)
     return [Span("".join(EIGHTHS[1 + round(6 * level)] for level in levels.tolist()), "you")]
-
-
-@lru_cache(maxsize=256)
-def _cabinet(face: _Face, pitch: int) -> list[Line]:
-    inner = face.inner
-    across, side, corners = ("═", "║", "╔╗╚╝") if face.selected else ("─", "│", "╭╮╰╯")
-    ink = "you" if face.selected else "frame"
-    edge, wall = Span(across, ink), Span(side, ink)
-    lines = [
-        line(Span(corners[0], ink), fit(_marquee(face), inner, "^", edge), Span(corners[1], ink)),
-        *(line(wall, fit(row, inner, "^"), wall) for row in (*_reels(face), *map(list, face.rows))),
-        line(Span(corners[2], ink), fit(face.footer, inner, "^", edge), Span(corners[3], ink)),
-    ]
-    raised, lowered = _LEVERS[inner]
-    lever = lowered if face.frame < SPIN_FRAMES // 2 else raised
-    for row, text in enumerate(lines if lever else ()):
-        part = lever[row] if row < len(lever) else lever[0]
-        text.append(Span(part, "bad" if "●" in part else "dim"))
-    action = f"pull({face.machine})" if face.pullable else ""
-    return [fit(clickable(text, action), pitch, "^") for text in lines]
-
-
-def _marquee(face: _Face) -> Line:
-    number = bold(f" {face.machine + 1} ", "you" if face.selected else "")
-    if face.inner != TALL:
-        return [number]
-    lit = face.won if face.frame >= SPIN_FRAMES else face.frame % 2
-    lights = Span("● ● ●", "gold") if lit else Span("· · ·", "frame")
-    return line(" ", lights, number, lights, " ")
-
-
-def _reels(face: _Face) -> list[Line]:
-    if face.inner != TALL:
-        symbols = [small_reel(symbol, reel, face.frame) for reel, symbol in enumerate(face.reels)]
-        return [joined(symbols, " " if face.inner == NARROW else Span(" │ ", "frame"))]
-    ink = "gold" if face.won and face.frame >= SPIN_FRAMES else "frame"
-    glass = Span("│", ink)
-    rows = zip(*(tall_reel(symbol, reel, face.frame) for reel, symbol in enumerate(face.reels)), strict=True)
-    return [
-        [Span("┌─────┬─────┬─────┐", ink)],
-        *(line(glass, joined(row, glass), glass) for row in rows),
-        [Span("└─────┴─────┴─────┘", ink)],
-    ]

@@ -3,65 +3,82 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from bandit_tui.core.view import View
-from bandit_tui.render.board.cabinets import Hand, all_in_sight, cabinets
+from bandit_tui.render.board.cabinets import all_in_sight, cabinets
 from bandit_tui.render.board.curves import regret_panel
+from bandit_tui.render.board.state import BoardState
 from bandit_tui.render.board.status import hint_line, invitation, reasoning, score_line
 from bandit_tui.render.board.tables import index_tables
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, boxed, dim, indent, padded, wrap
 
-_ROOMY = (100, 33)  # from this size on, machines grow tall and panels get borders
+# From this size on, machines grow tall and panels get borders.
+_ROOMY_WIDTH = 100
+_ROOMY_HEIGHT = 33
+
+_USUAL_ARMS = 5
 
 
-def board(
-    view: View,
-    size: tuple[int, int],
-    hand: Hand,
-    notes: Sequence[Text] = (),
-    with_luck: bool = False,
-    mode: str = "",
-) -> list[Line]:
+def board(view: View, size: tuple[int, int], state: BoardState, notes: Sequence[Text] = ()) -> list[Line]:
     width, height = size
-    roomy = width >= _ROOMY[0] and height >= _ROOMY[1]
+    roomy = width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT
+    top = [*indent(_heading(view, width, state, notes)), *cabinets(view, state, width, tall=roomy)]
+    below = _panels(view, (width, height - len(top)), replace(state, frame=0), roomy)
+    return padded(top + below, height)
+
+
+def _heading(view: View, width: int, state: BoardState, notes: Sequence[Text]) -> list[Line]:
+    lines = [score_line(view, width - 2, state.mode), hint_line(view, width - 2, all_in_sight(view, width))]
     if view.why_no_guarantee:
         notes = [*notes, Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")]
-    top = [
-        *indent([score_line(view, width - 2, mode), hint_line(view, width - 2, all_in_sight(view, width))]),
-        *indent([text for note in notes for text in wrap(note, width - 2)[:2]]),
-        *cabinets(view, hand, width, roomy),
-    ]
-    focus = hand.selected if view.arms > 5 else None
-    inviting = hand.selected is not None and not view.played and not view.first_attempt
-    return padded(top + _panels(view, width, height - len(top), roomy, focus, with_luck, inviting), height)
+    for note in notes:
+        lines += wrap(note, width - 2)[:2]
+    return lines
 
 
 @lru_cache(maxsize=1)  # the frames of a spin change only the cabinets
-def _panels(
-    view: View, width: int, height: int, roomy: bool, focus: int | None, with_luck: bool, inviting: bool
-) -> list[Line]:
-    why = indent(reasoning(view, width - 2, 1 + roomy))
-    spare = height - len(why) - (3 if roomy else 1)
-    rows = max(min(view.arms, max(spare - (10 if roomy else 6), min(5, spare))), 1)
+def _panels(view: View, size: tuple[int, int], state: BoardState, roomy: bool) -> list[Line]:
+    width, height = size
+    why = indent(reasoning(view, width - 2, room=2 if roomy else 1))
+    rows = _table_rows(view, height - len(why), roomy)
+    focus = state.selected if view.arms > _USUAL_ARMS else None
     lines = _tables(view, width, rows, roomy, focus) + why
     left = height - len(lines)
-    if inviting:
+    if state.selected is not None and not view.played and not view.first_attempt:
         return lines + invitation(view, width, left)
     if roomy and left >= 6:
-        return lines + regret_panel(view, width, left, True, with_luck)
-    return lines + indent(regret_panel(view, width - 2, left, False, with_luck))
+        return lines + regret_panel(view, width, left, framed=True, with_luck=state.with_luck)
+    return lines + indent(regret_panel(view, width - 2, left, framed=False, with_luck=state.with_luck))
+
+
+def _table_rows(view: View, height: int, roomy: bool) -> int:
+    """The chart gives way to the first five machines, and the others give way to the chart."""
+    heading, chart = (3, 10) if roomy else (1, 6)
+    spare = height - heading
+    rows = max(spare - chart, min(_USUAL_ARMS, spare))
+    return max(min(rows, view.arms), 1)
 
 
 def _tables(view: View, width: int, rows: int, roomy: bool, focus: int | None) -> list[Line]:
     half = width // 2
     inside = half - (4 if roomy else 2)
-    yours, *others = index_tables(view, inside, rows, focus, named=not roomy)
-    unseen = f"{view.rival_title} plays unseen. You know just what it knows: your own pulls."
-    theirs = others[0] if others else padded([[], *wrap(dim(unseen), inside)], rows + 1)
+    tables = index_tables(view, inside, rows, focus, named=not roomy)
+    yours = tables[0]
+    if view.rival:
+        theirs = tables[1]
+        their_note: Text = dim("▸ its next pull")
+    else:
+        unseen = dim(f"{view.rival_title} plays unseen. You know just what it knows: your own pulls.")
+        theirs = padded([[], *wrap(unseen, inside)], rows + 1)
+        their_note = ""
     if not roomy:
         return beside(indent(yours), half + 1, theirs)
-    some = f"{rows} of {view.arms} machines" if rows < view.arms else ""
+    your_note = "▸ what UCB would do in your place"
+    if rows < view.arms:
+        your_note = f"{rows} of {view.arms} machines"
     return beside(
-        boxed(yours, half, bold("You", "you"), dim(some or "▸ what UCB would do in your place")),
+        boxed(yours, half, bold("You", "you"), dim(your_note)),
         half,
-        boxed(theirs, width - half, bold(view.rival_title, "rival"), dim("▸ its next pull") if others else ""),
+        boxed(theirs, width - half, bold(view.rival_title, "rival"), their_note),
     )

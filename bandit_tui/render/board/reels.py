@@ -7,10 +7,12 @@ from bandit_tui.render.lines import Span
 from bandit_tui.render.pixels import SYMBOLS, half_blocks
 
 SPIN_FRAMES = 8
+
 _STOPS = (4, 6, SPIN_FRAMES)  # the frame in which each reel comes to rest
 _ORDER = tuple(SYMBOLS)
 _INKS = {"7": "gold", "$": "good", "♦": "bad", "♠": ""}
 _PITCH = 8  # pixels from one symbol to the next
+_PIXELS_PER_FRAME = 5
 _BAND = [row for symbol in _ORDER for row in (*SYMBOLS[symbol], ".....", ".....")]
 
 
@@ -21,27 +23,35 @@ def is_win(view: View, loss: float) -> bool:
     return bool(loss < view.you.total_loss / max(view.played, 1))
 
 
-def faces(machine: int, pulls: int, won: bool) -> tuple[int, int, int]:
+def resting_symbols(machine: int, pulls: int, won: bool) -> tuple[int, int, int]:
     """Three of a kind for a win; otherwise a mix that changes with each pull."""
-    first = (machine + 3 * pulls) % 4
     if won:
-        return (pulls + 1) % 2, (pulls + 1) % 2, (pulls + 1) % 2
-    return first, (first + (pulls % 3 != 1)) % 4, (first + 2 + pulls % 2) % 4
+        lucky = (pulls + 1) % 2
+        return lucky, lucky, lucky
+    first = machine + 3 * pulls
+    second = first + (1, 0, 1)[pulls % 3]  # now and then a near miss
+    third = first + 2 + pulls % 2
+    return first % len(_ORDER), second % len(_ORDER), third % len(_ORDER)
 
 
-def _position(face: int, reel: int, frame: int) -> int:
-    """Where on the band, in pixels, a reel stands in this frame of its spin."""
-    return (face * _PITCH + 5 * max(_STOPS[reel] - frame, 0)) % len(_BAND)
-
-
-def small_reel(face: int, reel: int, frame: int) -> Span:
-    symbol = _ORDER[_position(face, reel, frame) // _PITCH]
-    return Span(symbol, f"{_INKS[symbol]} bold" if frame >= _STOPS[reel] else "dim")
+def small_reel(symbol: int, reel: int, frame: int) -> Span:
+    passing = _ORDER[_position(symbol, reel, frame) // _PITCH]
+    if frame < _STOPS[reel]:
+        return Span(passing, "dim")
+    return Span(passing, f"{_INKS[passing]} bold")
 
 
 @cache
-def tall_reel(face: int, reel: int, frame: int) -> tuple[Span, ...]:
-    top = _position(face, reel, frame)
-    rows = half_blocks((_BAND * 2)[top : top + 6])
-    symbols = (_ORDER[(top + 2 * row + 1) % len(_BAND) // _PITCH] for row in range(3))
-    return tuple(Span(row, _INKS[symbol]) for row, symbol in zip(rows, symbols, strict=True))
+def tall_reel(symbol: int, reel: int, frame: int) -> tuple[Span, ...]:
+    top = _position(symbol, reel, frame)
+    spans = []
+    for row, text in enumerate(half_blocks((_BAND * 2)[top : top + 6])):
+        lower_pixel = (top + 2 * row + 1) % len(_BAND)
+        spans.append(Span(text, _INKS[_ORDER[lower_pixel // _PITCH]]))
+    return tuple(spans)
+
+
+def _position(symbol: int, reel: int, frame: int) -> int:
+    """Where on the band, in pixels, a reel stands in this frame of its spin."""
+    frames_to_go = max(_STOPS[reel] - frame, 0)
+    return (symbol * _PITCH + _PIXELS_PER_FRAME * frames_to_go) % len(_BAND)

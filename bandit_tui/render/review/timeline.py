@@ -9,6 +9,7 @@ from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.histogram import EIGHTHS
 from bandit_tui.render.lines import Line, Span, bold, dim, fit, line
 from bandit_tui.render.review.comments import GRADE_MARKS
+from bandit_tui.render.targets import GoToRound
 
 _GUTTER = 16
 _FLAGS = " ░▒█"  # by grade
@@ -58,4 +59,6 @@ def _flags(moves: Moves | None, starts: Ints, at: int | None) -> Line:
 
 
 def _clickable(cells: list[str], inks: list[str], starts: Ints) -> Line:
-    return [Span(cell, ink, f"go({start + 1})") for cell, ink, start in zip(cells, inks, starts.tolist(), strict=True)]
+    return [
+        Span(cell, ink, GoToRound(start + 1)) for cell, ink, start in zip(cells, inks, starts.tolist(), strict=True)
+    ]

@@ -1,5 +1,7 @@
 """Short questions and messages over a screen."""
 
+from collections.abc import Callable
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -11,68 +13,85 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import check_whole
 from bandit_tui.core.parsing import parse_whole
 from bandit_tui.core.text import printable
-from bandit_tui.render.lines import Line, button, joined
+from bandit_tui.render.lines import Line
 from bandit_tui.ui.widgets.canvas import Canvas
-from bandit_tui.ui.widgets.keybar import key_name
+from bandit_tui.ui.widgets.key_bar import buttons
+
+_LONGEST_TEXT = 600
 
 
-class Dialog(ModalScreen[int | None]):
-    """Its result is None if it is turned down."""
-
+class Dialog(ModalScreen[None]):
     BINDINGS = [Binding("escape,enter,space", "close", "OK", key_display="Enter"), Binding("q", "app.quit")]
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        self.text = printable(text)[:600]
+        self.text = printable(text)[:_LONGEST_TEXT]
 
     def compose(self) -> ComposeResult:
         with Vertical():
             yield Static(Content(self.text))
-            yield from self.fields()
-            yield Canvas(self._buttons)
+            yield from self.compose_fields()
+            yield Canvas(self._draw_buttons)
 
-    def fields(self) -> ComposeResult:
+    def compose_fields(self) -> ComposeResult:
         return ()
 
-    def action_close(self, answer: int | None = None) -> None:
+    def action_close(self) -> None:
         if self.is_active:  # a second key may have been on its way
-            self.dismiss(answer)
+            self.dismiss()
 
-    def _buttons(self, _width: int, _height: int) -> list[Line]:
-        keys = (b for b in type(self).BINDINGS if isinstance(b, Binding) and b.description)
-        return [joined((button(key_name(b), b.description, b.action) for b in keys), "    ")]
+    def _draw_buttons(self, _width: int, _height: int) -> list[Line]:
+        keys = [binding for binding in type(self).BINDINGS if isinstance(binding, Binding) and binding.description]
+        return [buttons(keys, between="    ")]
 
 
-class Confirm(Dialog):
+class RevealDialog(Dialog):
     BINDINGS = [
-        Binding("y,enter,v", "close(1)", "Reveal"),
+        Binding("y,enter,v", "reveal", "Reveal"),
         Binding("escape,n", "close", "Keep hidden", key_display="Esc"),
     ]
 
+    def __init__(self, is_in_play: bool, reveal: Callable[[], object]) -> None:
+        if is_in_play:
+            super().__init__("Reveal the true means? The game will be marked as revealed.")
+        else:
+            super().__init__("This game is not finished. Reveal its true means and the rival's pulls?")
+        self._reveal = reveal
 
-class GoTo(Dialog):
+    def action_reveal(self) -> None:
+        if self.is_active:
+            self.dismiss()
+            self._reveal()
+
+
+class RoundDialog(Dialog):
     BINDINGS = [
         Binding("enter", "submit", "Go", key_display="Enter", priority=True),
         Binding("escape", "close", "Back", key_display="Esc"),
     ]
 
-    def __init__(self, first: int, last: int) -> None:
+    def __init__(self, first: int, last: int, go: Callable[[int], object]) -> None:
         super().__init__(f"Go to which round, from {first} to {last:,}?")
-        self._range = first, last
+        self._first = first
+        self._last = last
+        self._go = go
 
-    def fields(self) -> ComposeResult:
+    def compose_fields(self) -> ComposeResult:
         yield Input(compact=True, restrict=r"[\d,]{0,9}")
 
     def action_submit(self) -> None:
         # Through the field's own queue, so that every digit typed before Enter has arrived.
-        for field in self.query(Input):
-            field.call_later(self._submit, field)
+        field = self.query_one(Input)
+        field.call_later(self._submit, field)
 
     def _submit(self, field: Input) -> None:
+        if not self.is_active:
+            return
         try:
             t = parse_whole("the round", field.value.replace(",", ""))
-            check_whole("the round", t, *self._range)
+            check_whole("the round", t, self._first, self._last)
         except BanditError as error:
             self.query_one(Static).update(Content(str(error).capitalize() + "."))
         else:
-            self.action_close(t)
+            self.dismiss()
+            self._go(t)

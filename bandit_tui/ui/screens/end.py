@@ -1,23 +1,30 @@
-"""The end of a game, and UCB's guarantee for it."""
+"""The end of a game."""
 
 from dataclasses import replace
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bandit_tui.core.game import Game
 from bandit_tui.core.view import view_of
-from bandit_tui.play.game_session import Seat
+from bandit_tui.play.game_session import GameSession
 from bandit_tui.render.board.status import score_line
-from bandit_tui.render.guarantee import guarantee_page
-from bandit_tui.render.lines import Line, Span, dim, line
+from bandit_tui.render.lines import Line, Span, indent
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.outcome import end_page
-from bandit_tui.ui.screens.page import ScrollingPage, title_line
+from bandit_tui.ui.keys import WATCH
+from bandit_tui.ui.messages import (
+    GuaranteeRequested,
+    LongRaceRequested,
+    ReplayRequested,
+    RetryRequested,
+    ReviewRequested,
+)
+from bandit_tui.ui.screens.page import Page
+from bandit_tui.ui.widgets.canvas import Canvas
+from bandit_tui.ui.widgets.document import Document
 
-WATCH = Binding("w", "watch", "Watch", tooltip="Watch 10,000 rounds on these machines: Thompson against UCB.")
 
-
-class EndScreen(ScrollingPage):
+class EndScreen(Page):
     """It binds none of the pull keys, which may still be held."""
 
     BINDINGS = [
@@ -29,51 +36,41 @@ class EndScreen(ScrollingPage):
         replace(WATCH, show=False),
     ]
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, game: GameSession) -> None:
         super().__init__()
-        self.seat, self.session = seat, seat.session
-        self.notation = Notation.of(seat.live.settings)
-        self.view = view_of(self.session.game, "all", seat.ghost)
+        self.game = game
+        self.session = game.session
+        self.notation = Notation.of(game.settings)
+        self.view = view_of(self.session.game, "all", game.first_attempt)
 
-    def heading(self, width: int) -> Line:
-        return line(" ", score_line(self.view, width - 2))
+    def compose_body(self) -> ComposeResult:
+        yield Canvas(self._draw_title, id="title")
+        yield Document(self._draw_page)
 
-    def content(self, width: int, height: int) -> list[Line]:
-        trouble = self.seat.recorder.trouble if self.seat.recorder else None
-        notes = [[Span(f"Not wholly saved: {trouble}.", "bad")]] if trouble else []
+    def _draw_title(self, width: int, _height: int) -> list[Line]:
+        return indent([score_line(self.view, width - 2)])
+
+    def _draw_page(self, width: int, height: int) -> list[Line]:
+        notes = []
+        status = self.game.save_status
+        if status and status.trouble:
+            notes.append([Span(f"Not wholly saved: {status.trouble}.", "bad")])
         return end_page(self.session.game, self.view, (width, height), self.session.command_line, notes)
 
     def action_board(self) -> None:
-        self.app.replay(self.session, self.seat.ghost, at=self.session.game.played)
+        self.request(ReplayRequested(self.session, self.session.game.played, first_attempt=self.game.first_attempt))
 
     def action_replay(self) -> None:
-        self.app.replay(self.session, self.seat.ghost)
+        self.request(ReplayRequested(self.session, first_attempt=self.game.first_attempt))
 
     def action_review(self) -> None:
-        self.app.review(self.session)
+        self.request(ReviewRequested(self.session))
 
     def action_again(self) -> None:
-        self.app.retry(self.session, 0)
+        self.request(RetryRequested(self.session, kept=0))
 
     def action_watch(self) -> None:
-        self.app.watch_long_game(self.session.game.settings)
+        self.request(LongRaceRequested(self.game.settings))
 
     def action_guarantee(self) -> None:
-        self.app.guarantee(self.session.game)
-
-
-class GuaranteeScreen(ScrollingPage):
-    BINDINGS = [WATCH]
-
-    def __init__(self, game: Game) -> None:
-        super().__init__()
-        self.game, self.notation = game, Notation.of(game.settings)
-
-    def heading(self, width: int) -> Line:
-        return title_line("Guarantee", [dim(f"seed {self.game.settings.seed}")], [], width)
-
-    def content(self, width: int, height: int) -> list[Line]:
-        return [[], *guarantee_page(self.game, min(width, 100))]
-
-    def action_watch(self) -> None:
-        self.app.watch_long_game(self.game.settings)
+        self.request(GuaranteeRequested(self.session.game))

@@ -1,20 +1,23 @@
 """The game in play."""
 
-import time
 from dataclasses import replace
 
+from textual import work
+from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.worker import get_current_worker
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import FINISH, HUMAN
-from bandit_tui.core.view import view_of
-from bandit_tui.play.game_session import Seat
+from bandit_tui.play.game_session import GameSession
 from bandit_tui.play.playback import TICK
-from bandit_tui.render.board.status import pull_keys
-from bandit_tui.render.lines import Line, Span, Text, button, joined
-from bandit_tui.ui.screens.page import Publish
-from bandit_tui.ui.screens.stepping import SPEED_KEYS, RunningScreen
-from bandit_tui.ui.widgets.board import CURVE, Board
+from bandit_tui.render.board.status import autopilot_line, pull_keys
+from bandit_tui.render.lines import Span, Text
+from bandit_tui.render.targets import PullMachine, SelectMachine
+from bandit_tui.ui.keys import CURVE, SPEED_KEYS
+from bandit_tui.ui.messages import GameFinished, Notice, RevealRequested
+from bandit_tui.ui.screens.running import RunningPage
+from bandit_tui.ui.widgets.board import Board
+from bandit_tui.ui.widgets.canvas import Canvas
 
 _PULL = Binding(
     "enter,space",
@@ -24,7 +27,7 @@ _PULL = Binding(
 )
 
 
-class GameScreen(RunningScreen):
+class GameScreen(RunningPage):
     BINDINGS = [
         _PULL,
         Binding("right,l", "move(1)", "Pick", key_display="←→", tooltip="Select a machine. h and l too."),
@@ -35,62 +38,60 @@ class GameScreen(RunningScreen):
         Binding("u", "autopilot_pull", "One auto pull", show=False, tooltip="Let the autopilot make one pull."),
         *(replace(binding, show=False) for binding in SPEED_KEYS),
         CURVE,
-        *(Binding(str((machine + 1) % 10), f"pull({machine})") for machine in range(10)),
+        *(Binding(digit, f"pull({machine})") for machine, digit in enumerate("1234567890")),
     ]
 
-    def __init__(self, seat: Seat, running: bool = False) -> None:
-        super().__init__(seat.live.settings)
-        self.seat, pulls = seat, seat.live.game.pulls["you"]
-        self.selected = int(pulls[-1]) if len(pulls) else 0
-        self.board = Board(self.canvas, lambda: view_of(seat.live.game, seat.show, seat.ghost))
+    def __init__(self, game: GameSession, running: bool = False) -> None:
+        super().__init__(game.settings)
+        self.game = game
+        self.board = Board(game.view, self._notes)
+        self.board.selected = game.last_machine
         self._starts_running = running
-        self._speed_shown = seat.autopilot.spec != "ucb"
+        self._shows_autopilot = game.autopilot != game.settings.ucb
+
+    def compose_body(self) -> ComposeResult:
+        yield self.board
 
     def on_mount(self) -> None:
         if self._starts_running:
             self.action_toggle_run()
-        if self.seat.live.settings.rival == "gittins":
-            self.call_after_refresh(self._plan_ahead)
+        if self.game.settings.rival_policy.plans_ahead:
+            self.call_after_refresh(self._let_the_rival_plan)
 
-    def _plan_ahead(self) -> None:
-        """Gittins remembers what it has worked out, so a dry run of its path spares every key the wait."""
-        path = self.seat.live.rival_path()
-
-        def dry_run(publish: Publish) -> None:
-            for _ in path:
-                publish(None)
-
-        self.in_background(dry_run)
+    @work(thread=True)
+    def _let_the_rival_plan(self) -> None:
+        """It remembers what it has worked out, so a dry run of its path spares every key the wait."""
+        for _ in self.game.live.rival_path():
+            if get_current_worker().is_cancelled:
+                return
 
     def own_keys(self) -> list[Binding]:
-        digits = pull_keys(self.seat.live.settings.arms)
-        return [replace(key, key_display=digits) if key is _PULL else key for key in super().own_keys()]
-
-    def body(self, width: int, height: int) -> list[Line]:
-        return self.board.draw((width, height), self._notes(), self.selected)
+        pull = replace(_PULL, key_display=pull_keys(self.game.settings.arms))
+        return [pull, *(key for key in super().own_keys() if key is not _PULL)]
 
     def _notes(self) -> list[Text]:
-        seat = self.seat
-        notes: list[Text] = [Span(seat.notice, "gold")] if seat.notice else []
-        if seat.recorder and seat.recorder.trouble:
-            notes.append(Span(f"Not being saved ({seat.recorder.trouble}). The game goes on.", "bad"))
-        if self._speed_shown or self.pace.running:
-            state = Span(f"Autopilot {seat.autopilot.title}, {self.pace.speed:,} rounds/s", "you")
-            keys = [
-                button("p", "Pause" if self.pace.running else "Run", "toggle_run"),
-                button("u", "Step", "autopilot_pull"),
-                button("-", "Slower", "speed(-1)"),
-                button("+", "Faster", "speed(1)"),
-            ]
-            notes.append(joined([state, *keys], "  "))
+        notes: list[Text] = []
+        if self.game.notice:
+            notes.append(Span(self.game.notice, "gold"))
+        status = self.game.save_status
+        if status and status.trouble:
+            notes.append(Span(f"Not being saved ({status.trouble}). The game goes on.", "bad"))
+        if self._shows_autopilot:
+            notes.append(autopilot_line(self.game.autopilot.title, self.playback))
         return notes
 
-    def action_select(self, machine: int) -> None:
-        self.selected = machine
-        self.redraw()
+    # Choosing a machine
+
+    @property
+    def selected(self) -> int:
+        return self.board.selected or 0
+
+    def select(self, machine: int) -> None:
+        self.board.selected = machine
+        self.board.redraw()
 
     def action_move(self, step: int) -> None:
-        self.action_select((self.selected + step) % self.seat.live.settings.arms)
+        self.select((self.selected + step) % self.game.settings.arms)
 
     def on_mouse_scroll_down(self) -> None:
         self.action_move(1)
@@ -98,69 +99,68 @@ class GameScreen(RunningScreen):
     def on_mouse_scroll_up(self) -> None:
         self.action_move(-1)
 
+    def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
+        match click.target:
+            case PullMachine(machine):
+                self.action_pull(machine)
+            case SelectMachine(machine):
+                self.select(machine)
+
+    # Pulling
+
     def action_pull(self, machine: int) -> None:
-        if machine < self.seat.live.settings.arms and not self.seat.live.finished:
-            self._pull(machine, HUMAN)
-            self._after_pulls()
+        if machine < self.game.settings.arms and not self.game.finished:
+            self.game.pull(machine)
+            self._show_new_rounds()
 
     def action_pull_selected(self) -> None:
         self.action_pull(self.selected)
 
     def action_finish(self) -> None:
-        while not self.seat.live.finished:
-            self.seat.pull(self.selected, FINISH)
-        self._after_pulls()
+        if not self.game.finished:
+            self.game.finish(self.selected)
+            self._show_new_rounds()
 
     def action_autopilot_pull(self) -> None:
         self.advance(1)
 
-    def action_speed(self, steps: int) -> None:
-        self._speed_shown = True
-        super().action_speed(steps)
-
-    def action_toggle_run(self) -> None:
-        self._speed_shown = True
-        super().action_toggle_run()
-
     def advance(self, rounds: int) -> None:
-        seat, deadline = self.seat, time.monotonic() + TICK / 2  # the other half is for keys and painting
-        played = seat.live.played
+        played_before = self.game.live.played
         try:
-            for _ in range(min(rounds, seat.live.settings.rounds - played)):
-                self._pull(seat.live.advice(seat.autopilot), seat.autopilot.spec)
-                if time.monotonic() > deadline:
-                    break
+            self.game.run_autopilot(rounds, seconds=TICK / 2)  # the other half is for keys and painting
         except BanditError as error:
             self.pause()
-            self.app.tell(f"{error}. The game so far is kept.", at_exit=True)
-        if seat.live.played > played:
-            self._after_pulls()
+            self.request(Notice(f"{error}. The game so far is kept.", repeat_at_exit=True))
+        if self.game.live.played > played_before:
+            self._show_new_rounds()
+
+    def playback_changed(self) -> None:
+        self._shows_autopilot = True
+        self.board.redraw()
+
+    def _show_new_rounds(self) -> None:
+        if self.game.finished:
+            self.pause()
+            self.request(GameFinished())
+        else:
+            self.board.selected = self.game.last_machine
+            self.board.game_changed(spin=self.playback.leisurely)
+
+    # What is shown
 
     def action_curve(self) -> None:
         self.board.switch_curve()
 
     def action_reveal(self) -> None:
-        seat = self.seat
-        if seat.show == "all":
-            seat.set_show(seat.header.unrevealed)
-            self.board.changed()
-        elif seat.was_revealed:
+        visibility = self.game.visibility
+        if visibility.is_revealed:
+            visibility.hide()
+            self.board.game_changed()
+        elif visibility.was_revealed:
             self._reveal()
         else:
-            self.app.confirm("Reveal the true means? The game will be marked as revealed.", self._reveal)
+            self.request(RevealRequested(self.game.session, self._reveal))
 
     def _reveal(self) -> None:
-        self.seat.set_show("all")
-        self.board.changed()
-
-    def _pull(self, machine: int, by: str) -> None:
-        self.seat.pull(machine, by)
-        self.selected = machine
-
-    def _after_pulls(self) -> None:
-        self.seat.save()  # before anything is shown
-        if self.seat.live.finished:
-            self.pause()
-            self.app.game_over()
-        else:
-            self.board.changed(spin=self.pace.leisurely)
+        self.game.visibility.reveal()
+        self.board.game_changed()

@@ -1,21 +1,29 @@
 """The help screen."""
 
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
 from bandit_tui.render.help import help_page
 from bandit_tui.render.lines import Line, dim
-from bandit_tui.ui.screens.page import EVERYWHERE, Page, ScrollingPage, title_line
-from bandit_tui.ui.widgets.keybar import key_name
+from bandit_tui.render.notation import Notation
+from bandit_tui.ui.screens.page import Page
+from bandit_tui.ui.widgets.document import Document
+from bandit_tui.ui.widgets.key_bar import key_name
+from bandit_tui.ui.widgets.title import Title
 
 
-class HelpScreen(ScrollingPage):
-    def __init__(self, about: Page) -> None:
+class HelpScreen(Page):
+    def __init__(self, notation: Notation, keys: Sequence[Binding]) -> None:
+        """Both are those of the screen that asked."""
         super().__init__()
-        self.notation = about.notation
-        own = about.own_keys()
-        shared = [binding for binding in EVERYWHERE if binding.key not in {b.key for b in own}]
-        self._keys = [(key_name(binding), binding.tooltip) for binding in (*own, *shared)]
+        self.notation = notation
+        self._keys = [(key_name(binding), binding.tooltip) for binding in keys]
 
-    def heading(self, width: int) -> Line:
-        return title_line("Help", [dim("↑ ↓ scroll")], [], width)
+    def compose_body(self) -> ComposeResult:
+        yield Title("Help", dim("↑ ↓ scroll"))
+        yield Document(self._draw_page)
 
-    def content(self, width: int, height: int) -> list[Line]:
+    def _draw_page(self, width: int, _height: int) -> list[Line]:
         return help_page(self.notation, self._keys, width)

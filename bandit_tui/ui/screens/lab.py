@@ -1,10 +1,14 @@
 """The concentration lab."""
 
-import time
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
+from textual import on, work
+from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.widgets import Tab, Tabs
 
 from bandit_tui.analysis.lab.dials import DIALS, LabControls
 from bandit_tui.analysis.lab.experiment import Lab, draw_deviations, measure, measured_spread
@@ -13,10 +17,14 @@ from bandit_tui.render.lab.confidence import confidence_view
 from bandit_tui.render.lab.dials import dial_reading
 from bandit_tui.render.lab.subgaussian import subgaussian_view
 from bandit_tui.render.lab.tails import tails_view
-from bandit_tui.render.lines import Line, Span, dim, indent, joined, line
-from bandit_tui.ui.screens.page import Page, Publish, title_line
+from bandit_tui.render.lines import Line, dim, indent
+from bandit_tui.ui.background import in_instalments
+from bandit_tui.ui.screens.page import Page
+from bandit_tui.ui.widgets.canvas import Canvas
+from bandit_tui.ui.widgets.dial import Dial
+from bandit_tui.ui.widgets.title import Title
 
-_VIEWS = ("Tails", "Sub-Gaussian", "Confidence")
+_VIEWS = {"tails": "1 Tails", "psi": "2 Sub-Gaussian", "confidence": "3 Confidence"}
 _REFRESH = 0.1  # seconds between two showings of a sample that is still growing
 
 
@@ -38,80 +46,108 @@ class LabScreen(Page):
         Binding("d", "as_bonus", "δ = t^−α", tooltip="Tie δ to the round, as UCB does."),
         Binding("tab", "next_view", "View", key_display="Tab", tooltip="The next view. 1, 2 and 3 go straight to one."),
         Binding("r", "reseed", "Redraw", tooltip="Draw again with the next seed."),
-        *(Binding(str(k + 1), f"view({k})") for k in range(len(_VIEWS))),
+        *(Binding(str(number), f"view('{view}')") for number, view in enumerate(_VIEWS, 1)),
     ]
+
+    @dataclass
+    class SamplesDrawn(Message):
+        lab: Lab
+        deviations: Floats
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
-        self.bench = LabControls(lab)
-        self.view, self.dial, self.exponential = 0, DIALS.index("n"), False
+        self.controls = LabControls(lab)
+        self.dial = "n"
+        self.shows_exponential = False
+        self.tabs = Tabs(*(Tab(label, id=view) for view, label in _VIEWS.items()))
+        self.tabs.can_focus = False  # the arrow keys belong to the dials
+        self.picture = Canvas(self._draw_view, id="picture")
         self._take(next(draw_deviations(lab)))
 
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(id="title"):
+            yield Title("Lab")
+            yield self.tabs
+        with Horizontal(id="dials"):
+            for name in DIALS:
+                yield Dial(name=name)
+        yield self.picture
+
     def on_mount(self) -> None:
-        self.in_background(partial(self._sample, self.bench.lab))
-
-    def _sample(self, lab: Lab, publish: Publish) -> None:
-        drawn, shown = [], time.monotonic()
-        for deviations in draw_deviations(lab):
-            drawn.append(deviations)
-            due = time.monotonic() > shown + _REFRESH
-            publish(partial(self._take, np.concatenate(drawn)) if due else None)
-            shown = time.monotonic() if due else shown
-        publish(partial(self._take, np.concatenate(drawn)))
-
-    def _take(self, deviations: Floats) -> None:
-        self.deviations, self.spread = deviations, measured_spread(deviations)
-
-    def body(self, width: int, height: int) -> list[Line]:
-        lab, size = self.bench.lab, (width - 2, height - 2)
-        if self.view == 0:
-            lines = tails_view(lab, self.spread, measure(lab, self.spread), *size)
-        elif self.view == 1:
-            lines = subgaussian_view(lab, self.exponential, *size)
-        else:
-            lines = confidence_view(lab, self.deviations, measure(lab, self.spread), self.bench.as_bonus, *size)
-        tabs = (
-            Span(f" {k + 1} {name} ", "bold reverse" if k == self.view else "dim", f"view({k})")
-            for k, name in enumerate(_VIEWS)
-        )
-        return [
-            title_line("Lab", [dim(f"seed {lab.seed}")], joined(tabs, " "), width),
-            self._dials(width),
-            *indent(lines),
-        ]
-
-    def _dials(self, width: int) -> Line:
-        dials = []
-        for k, name in enumerate(DIALS):
-            reading = Span(
-                dial_reading(self.bench, name), "you bold reverse" if k == self.dial else "you", f"pick({k})"
-            )
-            down, up = "‹›" if width >= 78 or k == self.dial else ("", "")
-            dials.append(line(Span(down, "key", f"turn(-1, {k})"), reading, Span(up, "key", f"turn(1, {k})")))
-        return line(" ", joined(dials, "  " if width >= 90 else " "))
+        self._draw_samples(self.controls.lab)
+        self.call_after_refresh(self._show_controls)
 
     def own_keys(self) -> list[Binding]:
-        """The keys of other views work too, but would crowd this one's."""
-        elsewhere = {"exponential": self.view != 1, "as_bonus": self.view != 2}
-        return sorted(super().own_keys(), key=lambda binding: elsewhere.get(binding.action, False))
+        """The keys of other views work too, but come last."""
+        belongs_to = {"exponential": "psi", "as_bonus": "confidence"}
+        keys = super().own_keys()
+        elsewhere = [key for key in keys if belongs_to.get(key.action, self.view) != self.view]
+        return [key for key in keys if key not in elsewhere] + elsewhere
 
-    def action_view(self, view: int) -> None:
-        self.view = view
-        self.redraw()
+    # The samples
+
+    @work(thread=True, exclusive=True)
+    def _draw_samples(self, lab: Lab) -> None:
+        for drawn, _ in in_instalments(draw_deviations(lab), _REFRESH):
+            self.post_message(self.SamplesDrawn(lab, np.concatenate(drawn)))
+
+    @on(SamplesDrawn)
+    def _show_samples(self, drawn: SamplesDrawn) -> None:
+        if _draw_alike(drawn.lab, self.controls.lab):
+            self._take(drawn.deviations)
+            self.picture.redraw()
+
+    def _take(self, deviations: Floats) -> None:
+        self.deviations = deviations
+        self.spread = measured_spread(deviations)
+
+    # The views
+
+    @property
+    def view(self) -> str:
+        return self.tabs.active or "tails"
+
+    def _draw_view(self, width: int, height: int) -> list[Line]:
+        lab = self.controls.lab
+        width -= 2
+        if self.view == "psi":
+            return indent(subgaussian_view(lab, self.shows_exponential, width, height))
+        tails = measure(lab, self.spread)
+        if self.view == "confidence":
+            return indent(confidence_view(lab, self.deviations, tails, self.controls.as_bonus, width, height))
+        return indent(tails_view(lab, self.spread, tails, width, height))
+
+    @on(Tabs.TabActivated)
+    def _show_view(self) -> None:
+        self.picture.redraw()
+        self.key_bar.redraw()
+
+    def action_view(self, view: str) -> None:
+        self.tabs.active = view
 
     def action_next_view(self) -> None:
-        self.action_view((self.view + 1) % len(_VIEWS))
+        self.tabs.action_next_tab()
 
-    def action_pick(self, dial: int) -> None:
-        self.dial = dial % len(DIALS)
-        self.redraw()
+    def action_exponential(self) -> None:
+        self.shows_exponential = not self.shows_exponential or self.view != "psi"
+        self.action_view("psi")
+        self.picture.redraw()
+
+    # The dials
 
     def action_choose(self, step: int) -> None:
-        self.action_pick(self.dial + step)
+        self.dial = DIALS[(DIALS.index(self.dial) + step) % len(DIALS)]
+        self._show_controls()
 
-    def action_turn(self, step: int, dial: int | None = None) -> None:
-        self.dial = self.dial if dial is None else dial
-        self._set(self.bench.turned(DIALS[self.dial], step))
+    def action_turn(self, step: int) -> None:
+        self._set(self.controls.turned(self.dial, step))
+
+    def on_dial_turned(self, turned: Dial.Turned) -> None:
+        self.dial = turned.name
+        if turned.steps:
+            self.action_turn(turned.steps)
+        else:
+            self._show_controls()
 
     def on_mouse_scroll_up(self) -> None:
         self.action_turn(1)
@@ -119,21 +155,27 @@ class LabScreen(Page):
     def on_mouse_scroll_down(self) -> None:
         self.action_turn(-1)
 
-    def action_exponential(self) -> None:
-        self.exponential = not self.exponential or self.view != 1
-        self.action_view(1)
-
     def action_as_bonus(self) -> None:
-        self.view, self.dial = 2, DIALS.index("delta")
-        self._set(self.bench.with_bonus_toggled())
+        self.action_view("confidence")
+        self.dial = "delta"
+        self._set(self.controls.with_bonus_toggled())
 
     def action_reseed(self) -> None:
-        self._set(self.bench.reseeded())
+        self._set(self.controls.reseeded())
 
-    def _set(self, bench: LabControls) -> None:
-        old, new = self.bench.lab, bench.lab
-        self.bench = bench
-        if (old.machine, old.n, old.seed) != (new.machine, new.n, new.seed):
-            self._take(next(draw_deviations(new)))
-            self.in_background(partial(self._sample, new))
-        self.redraw()
+    def _set(self, controls: LabControls) -> None:
+        if not _draw_alike(controls.lab, self.controls.lab):
+            self._take(next(draw_deviations(controls.lab)))
+            self._draw_samples(controls.lab)
+        self.controls = controls
+        self._show_controls()
+        self.picture.redraw()
+
+    def _show_controls(self) -> None:
+        self.query_one(Title).set_remark(dim(f"seed {self.controls.lab.seed}"))
+        for name, dial in zip(DIALS, self.query(Dial), strict=True):
+            dial.show(dial_reading(self.controls, name), is_chosen=name == self.dial)
+
+
+def _draw_alike(first: Lab, second: Lab) -> bool:
+    return (first.machine, first.n, first.seed) == (second.machine, second.n, second.seed)

@@ -9,6 +9,8 @@ from textual.command import CommandList, CommandPalette
 from textual.message import Message
 from textual.widgets import Input
 
+from bandit_tui.ui.widgets.choices import clicked_row
+
 
 class Menu(CommandPalette):
     BINDINGS = [Binding("pageup", "command_list('first')"), Binding("pagedown", "command_list('last')")]
@@ -17,9 +19,9 @@ class Menu(CommandPalette):
         self.query_one(CommandList).disable_messages(events.Click)  # it crashes on a row that has just gone
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
-        row = event.style.meta.get("option")
         for commands in self.query(CommandList):
-            if row is not None and row < commands.option_count and not commands.options[row].disabled:
+            row = clicked_row(commands, event)
+            if row is not None:
                 commands.highlighted = row
                 commands.action_select()
 

@@ -13,15 +13,16 @@ from textual.widgets import Input, Label, OptionList, Select
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
-from bandit_tui.core.options import Options
-from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.policies.catalog import CATALOG, LADDER
 from bandit_tui.core.text import printable
-from bandit_tui.play.new_game_form import Order, fields_of, read_order
-from bandit_tui.render.lines import Line, Span, dim, line, wrap
+from bandit_tui.play.game_session import GameSession, Player
+from bandit_tui.play.new_game_form import NewGame, fields_of, read_fields
+from bandit_tui.render.lines import Line, Span, dim, line, title_line, wrap
 from bandit_tui.storage.scenarios import BUILTIN, Scenario, resolve
-from bandit_tui.ui.screens.page import title_line
+from bandit_tui.ui.messages import PlayRequested
 from bandit_tui.ui.widgets.canvas import Canvas
-from bandit_tui.ui.widgets.keybar import key_bar
+from bandit_tui.ui.widgets.key_bar import key_bar
 
 _NONE = "none"
 # name: (label, what a blank field means, what the field is for)
@@ -49,7 +50,7 @@ class Ladder(OptionList):
     BINDINGS = [Binding("enter", "screen.start")]
 
 
-class NewGameScreen(ModalScreen[Order | None]):
+class NewGameScreen(ModalScreen[None]):
     AUTO_FOCUS = "Ladder"
     BINDINGS = [
         Binding("ctrl+s", "start", "Start", key_display="Enter"),
@@ -58,9 +59,15 @@ class NewGameScreen(ModalScreen[Order | None]):
         Binding("q", "app.quit"),
     ]
 
-    def __init__(self, last: Order) -> None:
+    def __init__(self, player: Player, game: GameSession | None) -> None:
         """The form opens on the last game's settings."""
         super().__init__()
+        self._player = player
+        if game:
+            last = NewGame(game.settings, game.header.show, game.autopilot)
+        else:
+            settings = make_settings(Options())
+            last = NewGame(settings, "open", settings.ucb)
         self._own = None if last.autopilot.spec.partition(":")[0] in CATALOG else last.autopilot
         self._first_source = last.settings.scenario or _NONE
         self._first = Scenario(machines=last.settings.machines), last.settings
@@ -94,11 +101,9 @@ class NewGameScreen(ModalScreen[Order | None]):
                         yield Input(self._start[name], blank, max_length=2_000, compact=True, id=name)
             yield Canvas(self._about, id="about")
             yield Label("Rival, from the weakest to the strongest in the usual game", id="ladder-title")
-            yield Ladder(
-                *(f" {name:15} {entry.summary}" for name, entry in CATALOG.items()), compact=True, markup=False
-            )
+            yield Ladder(*(f" {name:15} {entry.summary}" for name, entry in LADDER.items()), compact=True, markup=False)
         yield Canvas(self._outcome, id="outcome")
-        yield Canvas(self._keys, id="keys")
+        yield Canvas(self._keys, id="key-bar")
 
     def on_mount(self) -> None:
         self._fill(self._start)
@@ -108,7 +113,7 @@ class NewGameScreen(ModalScreen[Order | None]):
             if name in _FIELDS:
                 self._field(name).value = text
         self._rival = fields["rival"]
-        self.query_one(Ladder).highlighted = list(CATALOG).index(self._rival)
+        self.query_one(Ladder).highlighted = list(LADDER).index(self._rival) if self._rival in LADDER else None
         for name in ("arms", "family", "means", "noise"):
             self._field(name).disabled = self._scenario.machines is not None
 
@@ -117,9 +122,9 @@ class NewGameScreen(ModalScreen[Order | None]):
         assert isinstance(found, Input | Select)
         return found
 
-    def _order(self) -> Order:
+    def _order(self) -> NewGame:
         fields = {name: str(self._field(name).value) for name in _FIELDS} | {"rival": self._rival}
-        return read_order(fields, self._scenario, self._source, self._own)
+        return read_fields(fields, self._scenario, self._source, self._own)
 
     @on(Select.Changed, "#scenario")
     def _choose_scenario(self, event: Select.Changed) -> None:
@@ -135,7 +140,7 @@ class NewGameScreen(ModalScreen[Order | None]):
 
     @on(OptionList.OptionHighlighted, "Ladder")
     def _choose_rival(self, event: OptionList.OptionHighlighted) -> None:
-        rival = list(CATALOG)[event.option_index]
+        rival = list(LADDER)[event.option_index]
         if rival != self._rival:
             self._rival, self._field("parameters").value = rival, ""
         self._follow()
@@ -179,7 +184,9 @@ class NewGameScreen(ModalScreen[Order | None]):
             self.app.bell()  # the reason is on screen
         else:
             if self.is_active:
-                self.dismiss(order)
+                game = GameSession.new(order.settings, order.show, self._player)
+                game.autopilot = order.autopilot
+                self.app.post_message(PlayRequested(game))
 
     def action_back(self) -> None:
         if self.is_active:

@@ -1,36 +1,35 @@
 """The review of a game. It fills in while the slow parts are worked out."""
 
-from functools import partial
+from contextlib import suppress
 
 import numpy as np
+from textual import work
+from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bandit_tui.analysis.review.steps import Review, review_steps
-from bandit_tui.render.lines import Line, Span, dim, indent, joined
+from bandit_tui.render.lines import Line, Span, dim, indent, joined, title_line
 from bandit_tui.render.review.pages import moves_page
 from bandit_tui.render.review.summary import summary_page
 from bandit_tui.render.scrubber import progress_bar
+from bandit_tui.render.targets import PressKey
 from bandit_tui.storage.session import Session
-from bandit_tui.ui.screens.page import Publish, title_line
-from bandit_tui.ui.screens.stepping import GO_TO_KEYS, STEP_KEYS, SteppingScreen
+from bandit_tui.ui.background import Abandoned, stop_if_unwanted
+from bandit_tui.ui.keys import FLAGGED_KEYS, GO_TO_KEYS, STEP_KEYS
+from bandit_tui.ui.messages import ReplayRequested, RetryRequested
+from bandit_tui.ui.screens.stepping import SteppingPage
+from bandit_tui.ui.widgets.canvas import Canvas
 
 _BOTH_PAGES = 39  # rows from which the summary and the moves show together
 _SUMMARY_ROWS = 18
 
 
-class ReviewScreen(SteppingScreen):
+class ReviewScreen(SteppingPage):
     """Its round `t` is the move under the cursor."""
 
     BINDINGS = [
         Binding("tab,m", "turn_page", "Page", key_display="Tab", tooltip="Switch between the summary and the moves."),
-        Binding(
-            "right_square_bracket",
-            "flagged(1)",
-            "Flagged",
-            key_display="[ ]",
-            tooltip="The previous or next flagged move.",
-        ),
-        Binding("left_square_bracket", "flagged(-1)"),
+        *FLAGGED_KEYS,
         Binding("b", "retry", "Retry", tooltip="Take this move back and play on, as a new session."),
         *STEP_KEYS,
         Binding("r,v", "replay", "Replay", tooltip="See the whole board, revealed, at this move. v too."),
@@ -46,32 +45,40 @@ class ReviewScreen(SteppingScreen):
         self.done = 0.0
         self._jump = (at, direction) if direction else None
         self._both = False
+        self.picture = Canvas(self.body, id="picture")
+
+    def compose_body(self) -> ComposeResult:
+        yield self.picture
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.in_background, self._work)
+        self.call_after_refresh(self._work)
 
-    def _work(self, publish: Publish) -> None:
-        shown = 0.0
+    @work(thread=True)
+    def _work(self) -> None:
+        with suppress(Abandoned):
+            for review in review_steps(self.session.game, self._progress):
+                self.call_later(self._take, review)
+            self.call_later(self._show_progress, 1.0)
 
-        def progress(share: float) -> None:
-            nonlocal shown
-            if share - shown < 0.02:
-                return publish(None)
-            shown = share
-            return publish(partial(setattr, self, "done", min(share, 0.99)))
+    def _progress(self, share: float) -> None:
+        stop_if_unwanted()
+        if share - self.done >= 0.02:
+            self.call_later(self._show_progress, min(share, 0.99))
 
-        for review in review_steps(self.session.game, progress):
-            publish(partial(self._take, review))
-        publish(partial(setattr, self, "done", 1.0))
+    def _show_progress(self, share: float) -> None:
+        self.done = share
+        self.picture.redraw()
 
     def _take(self, review: Review) -> None:
         self.review = review
+        self.picture.redraw()
         if self._jump:
             self._jump_from(*self._jump)
             self._jump = None
 
     def body(self, width: int, height: int) -> list[Line]:
         self._both, inside, rows = height >= _BOTH_PAGES, width - 2, height - 1
+        self.key_bar.redraw()
         if self._both:
             lines = summary_page(self.review, inside, max(_SUMMARY_ROWS, rows - 20))
             lines += moves_page(self.review, self.t - 1, inside, rows - len(lines))
@@ -85,7 +92,8 @@ class ReviewScreen(SteppingScreen):
     def _tabs(self) -> Line:
         tabs = (("Summary", not self.on_moves), ("Moves", self.on_moves))
         return joined(
-            (Span(f" {name} ", "bold reverse" if on else "dim", "" if on else "turn_page") for name, on in tabs), " "
+            (Span(f" {name} ", "bold reverse" if on else "dim", None if on else PressKey("tab")) for name, on in tabs),
+            " ",
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -93,11 +101,11 @@ class ReviewScreen(SteppingScreen):
 
     def moved(self, before: int) -> None:
         self.on_moves = True
-        self.redraw()
+        self.picture.redraw()
 
     def action_turn_page(self) -> None:
         self.on_moves = not self.on_moves
-        self.redraw()
+        self.picture.redraw()
 
     def action_flagged(self, direction: int) -> None:
         if self.review.moves is None:
@@ -112,7 +120,7 @@ class ReviewScreen(SteppingScreen):
         self.action_go(next(iter(ahead + flagged), self.t))
 
     def action_retry(self) -> None:
-        self.app.retry(self.session, self.t - 1)
+        self.request(RetryRequested(self.session, kept=self.t - 1))
 
     def action_replay(self) -> None:
-        self.app.replay(self.session, at=self.t, revealed=True)
+        self.request(ReplayRequested(self.session, self.t, revealed=True))

@@ -1,108 +1,124 @@
 """The list of past games."""
 
-import time
-from functools import partial
-from pathlib import Path, PurePath
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
+from textual import on, work
+from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.message import Message
+from textual.widgets import OptionList, Static
 
-from bandit_tui.core.text import counted
-from bandit_tui.render.history import record_lines, session_rows
-from bandit_tui.render.lines import Line, Span, clickable, dim, fit, indent, line, padded, plain, window, wrap
+from bandit_tui.core.errors import BanditError
+from bandit_tui.render.history import count_line, entry_details, history_rows, record_line
+from bandit_tui.render.lines import Line, dim
 from bandit_tui.storage.folder import home
 from bandit_tui.storage.history import History, Rejected, Summary, make_history, read_summaries
-from bandit_tui.ui.screens.page import Page, Publish, title_line
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.session import Session
+from bandit_tui.ui.background import in_instalments
+from bandit_tui.ui.inks import content_of
+from bandit_tui.ui.messages import Notice, ReplayRequested, Request, ResumeRequested, ReviewRequested
+from bandit_tui.ui.screens.page import Page
+from bandit_tui.ui.widgets.choices import GameList
+from bandit_tui.ui.widgets.title import Title
 
 _REFRESH = 0.15  # seconds between two showings of a list that is still growing
+_ROWS_WHILE_READING = 100
 
 
 class SessionsScreen(Page):
     BINDINGS = [
-        Binding("r,enter", "open('replay')", "Replay", tooltip="Replay the selected game. Enter too."),
-        Binding("e", "open('review')", "Review", tooltip="Review the selected game."),
+        Binding("r", "replay", "Replay", tooltip="Replay the selected game. Enter too."),
+        Binding("e", "review", "Review", tooltip="Review the selected game."),
         Binding("c", "resume", "Resume", tooltip="Go on with the selected game, if it is unfinished."),
-        Binding("down,j", "move(1)", "Select", key_display="↑↓", tooltip="Select a game. Page keys, Home and End too."),
-        Binding("up,k", "move(-1)"),
-        Binding("pagedown", "move(15)"),
-        Binding("pageup", "move(-15)"),
-        Binding("home", "select(0)"),
-        Binding("end", "select(1_000_000_000)"),
+        Binding("down,j", "next", "Select", key_display="↑↓", tooltip="Select a game. Page keys, Home and End too."),
+        Binding("k", "previous"),
     ]
+
+    @dataclass
+    class HistoryRead(Message):
+        history: History
+        is_complete: bool
+        rows: list[Line]  # a header, then one for each of the first entries
 
     def __init__(self) -> None:
         super().__init__()
-        self.history = History([], {}, [])
         self.entries: list[Summary | Rejected] = []
-        self.selected = 0
-        self.complete = False
+        self.games = GameList(compact=True)
+
+    def compose_body(self) -> ComposeResult:
+        yield Title("Sessions", dim("reading…"))
+        yield Static(id="record")
+        yield Static(id="columns")
+        yield self.games
+        yield Static(id="details")
 
     def on_mount(self) -> None:
-        self.in_background(self._read)
+        self._read()
 
-    def _read(self, publish: Publish) -> None:
-        entries, shown = [], time.monotonic()
-        for entry in read_summaries():
-            entries.append(entry)
-            if time.monotonic() > shown + _REFRESH:
-                publish(partial(self._take, make_history(entries), False))
-                shown = time.monotonic()
-        publish(partial(self._take, make_history(entries), True))
+    @work(thread=True)
+    def _read(self) -> None:
+        try:
+            for entries, is_complete in in_instalments(read_summaries(), _REFRESH):
+                history = make_history(entries if is_complete else entries[:_ROWS_WHILE_READING])
+                self.post_message(self.HistoryRead(history, is_complete, history_rows(history)))
+        except BanditError as error:
+            self.request(Notice(str(error)))
 
-    def _take(self, history: History, complete: bool) -> None:
-        self.history, self.complete = history, complete
-        self.entries = [*history.sessions, *history.rejected]
-
-    def body(self, width: int, height: int) -> list[Line]:
-        history = self.history
-        count = dim(counted(len(history.sessions), "game") + ("" if self.complete else ", reading…"))
-        damaged = [Span(f"{len(history.rejected):,} damaged, listed last", "bad")] if history.rejected else []
-        top = [title_line("Sessions", [count], damaged, width), *indent(record_lines(history, width - 2)[:2]), []]
-        if not self.entries:
-            empty = f"No saved games in {home()} yet. Press n to start one." if self.complete else ""
-            return top + indent(wrap(empty, width - 2))
-        room = height - len(top) - 3
-        shown = window(len(self.entries), room, self.selected)
-        header, *rows = session_rows(history.sessions[shown.start : shown.stop])
-        rows += [_damaged(entry) for entry in self.entries[shown.start : shown.stop] if isinstance(entry, Rejected)]
-        listed = [self._row(k, text, width) for k, text in zip(shown, rows, strict=True)]
-        return [*top, line("  ", header), *padded(listed, room), *indent(wrap(self._about(), width - 2))]
-
-    def _row(self, k: int, text: Line, width: int) -> Line:
-        if k == self.selected:
-            return clickable(
-                fit(Span(f"▸ {plain(text)}", "you bold reverse"), width, fill=Span(" ", "you reverse")),
-                "open('replay')",
-            )
-        return clickable(fit(line("  ", text), width), f"select({k})")
-
-    def _about(self) -> Span:
-        entry = self.entries[self.selected]
-        if isinstance(entry, Rejected):
-            return Span(entry.reason, "bad")
-        marks = ", ".join((f"show {entry.show}", *entry.marks))
-        return dim(f"{entry.player}, {counted(entry.rounds, 'round')}, {marks}. Id: {entry.id}")
-
-    def action_select(self, k: int) -> None:
-        self.selected = max(min(k, len(self.entries) - 1), 0)
-        self.redraw()
-
-    def action_move(self, step: int) -> None:
-        self.action_select(self.selected + step)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-3)
-
-    def action_open(self, how: str) -> None:
+    @on(HistoryRead)
+    def _show(self, read: HistoryRead) -> None:
+        selected = self.selected
+        self.entries = [*read.history.sessions, *read.history.rejected]
+        header, *rows = read.rows
+        self.games.set_options(content_of(row) for row in rows)
+        self.games.highlighted = self.entries.index(selected) if selected in self.entries else 0
         if self.entries:
-            self.app.open_file(Path(self.entries[self.selected].file), review=how == "review")
+            self.query_one("#columns", Static).update(content_of(header))
+        if read.is_complete:
+            self._show_totals(read.history)
+
+    def _show_totals(self, history: History) -> None:
+        self.query_one(Title).set_remark(count_line(history))
+        if self.entries:
+            text = content_of(record_line(history))
+        else:
+            text = content_of(f"No saved games in {home()} yet. Press n to start one.")
+        self.query_one("#record", Static).update(text)
+
+    @property
+    def selected(self) -> Summary | Rejected | None:
+        if self.games.highlighted is None:
+            return None
+        return self.entries[self.games.highlighted]
+
+    @on(OptionList.OptionHighlighted)
+    def _show_details(self) -> None:
+        if self.selected:
+            self.query_one("#details", Static).update(content_of(entry_details(self.selected)))
+
+    def action_next(self) -> None:
+        self.games.action_cursor_down()
+
+    def action_previous(self) -> None:
+        self.games.action_cursor_up()
+
+    @on(OptionList.OptionSelected)
+    def action_replay(self) -> None:
+        self._open_selected(ReplayRequested)
+
+    def action_review(self) -> None:
+        self._open_selected(ReviewRequested)
 
     def action_resume(self) -> None:
-        if self.entries:
-            self.app.resume(Path(self.entries[self.selected].file))
+        if self.selected:
+            self.request(ResumeRequested(Path(self.selected.file)))
 
-
-def _damaged(entry: Rejected) -> Line:
-    return line(Span("damaged  ", "bad"), PurePath(entry.file).name)
+    def _open_selected(self, request_for: Callable[[Session], Request]) -> None:
+        if self.selected is None:
+            return
+        try:
+            self.request(request_for(read_session(Path(self.selected.file))))
+        except BanditError as error:
+            self.request(Notice(str(error)))

@@ -1,81 +1,142 @@
-"""A widget that shows lines of inked text, and repaints only the rows that changed."""
+"""A widget that shows lines of inked text, and repaints only what changed."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 
 from rich.segment import Segment
-from rich.style import Style
+from rich.style import Style as RichStyle
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.message import Message
 from textual.strip import Strip
+from textual.style import Style
 from textual.widget import Widget
 
 from bandit_tui.core.text import printable
 from bandit_tui.render.lines import Line, fit, width_of
+from bandit_tui.render.targets import GoToRound, PressKey, Target
+from bandit_tui.ui.inks import style_of
 
-_INKS = ("you", "rival", "good", "bad", "warn", "gold", "dim", "frame", "key", "brand", "bar", "bold", "reverse")
+_LEFT_BUTTON = 1
 
 
 class Canvas(Widget):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES = {f"ink--{ink}" for ink in _INKS}
+
+    @dataclass
+    class Clicked(Message):
+        target: Target
 
     def __init__(self, draw: Callable[[int, int], list[Line]], id: str | None = None) -> None:
         """`draw` gives the lines for a width and a height."""
         super().__init__(id=id)
-        self._draw = draw
-        self.lines: list[Line] = []
-        self._inks: dict[str, Style] = {}
-        self._stale = False
+        self.draw = draw
+        self._lines: list[Line] = []
+        self._ink_styles: dict[str, RichStyle] = {}
+        self._repaint_is_due = False
 
     def redraw(self) -> None:
         """Draw once the keys that are already waiting have been handled."""
-        if not self._stale:
-            self._stale = self.app.call_later(self._repaint)
+        if not self._repaint_is_due:
+            self._repaint_is_due = self.app.call_later(self._repaint)
 
     def on_resize(self) -> None:
         self._repaint()
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._inks = {}
+    def room(self) -> Size:
+        return self.size
+
+    def _repaint(self) -> None:
+        self._repaint_is_due = False
+        if not (self.is_attached and self.size):
+            return
+        width, height = self.room()
+        before = self._lines
+        self._lines = self.draw(width, height)
+        changed = [
+            Region(0, y, _end_of_change(old, new, width), 1)
+            for y, (old, new) in enumerate(zip_longest(before, self._lines))
+            if old != new
+        ]
+        if changed:
+            self.refresh(*changed)
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        spans = fit(self.lines[y] if y < len(self.lines) else [], width)
-        return Strip([Segment(printable(span.text), self._ink(span.ink)) for span in spans], width)
+        runs = _runs_of_one_ink(fit(self._line_at(y), width))
+        return Strip([Segment(printable(text), self._style(ink)) for text, ink in runs], width)
 
-    def action_at(self, x: int, y: int) -> str:
-        for span in self.lines[y] if 0 <= y < len(self.lines) else ():
-            x -= width_of(span.text)
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._ink_styles = {}
+
+    def _style(self, ink: str) -> RichStyle:
+        if ink not in self._ink_styles:
+            style = self.visual_style + Style.parse(style_of(ink), self.app.theme_variables)
+            self._ink_styles[ink] = style.rich_style
+        return self._ink_styles[ink]
+
+    def _line_at(self, y: int) -> Line:
+        if 0 <= y < len(self._lines):
+            return self._lines[y]
+        return []
+
+    def _target_at(self, x: int, y: int) -> Target | None:
+        for span in self._line_at(y):
+            x -= width_of(span)
             if x < 0:
-                return span.action
-        return ""
+                return span.target
+        return None
 
-    async def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.button == 1 and (action := self.action_at(event.x, event.y)):
-            self.app.call_later(self.app.run_action, action, self.screen)
-
-    async def on_mouse_move(self, event: events.MouseMove) -> None:
-        if event.button == 1 and (action := self.action_at(event.x, event.y)).startswith("go("):  # scrubbing
-            self.app.call_later(self.app.run_action, action, self.screen)
-
-    def _repaint(self) -> None:
-        self._stale = False
-        width, height = self.size
-        if not (self.is_attached and width and height):
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        target = self._target_at(event.x, event.y)
+        if event.button != _LEFT_BUTTON or target is None:
             return
-        before, self.lines = self.lines, self._draw(width, height)
-        changed = [y for y, (old, new) in enumerate(zip_longest(before, self.lines)) if old != new]
-        if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+        if isinstance(target, PressKey):
+            self.app.simulate_key(target.key)
+        else:
+            self.post_message(self.Clicked(target))
 
-    def _ink(self, ink: str) -> Style:
-        if ink not in self._inks:
-            self._inks[ink] = Style.chain(self.rich_style, *map(self._role, ink.split()))
-        return self._inks[ink]
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        """Dragging scrubs through the rounds."""
+        target = self._target_at(event.x, event.y)
+        if event.button == _LEFT_BUTTON and isinstance(target, GoToRound):
+            self.post_message(self.Clicked(target))
 
-    def _role(self, name: str) -> Style:
-        """Only what the stylesheet sets for this role, with a translucent colour blended in."""
-        own, blended = (self.get_component_rich_style(f"ink--{name}", partial=partial) for partial in (True, False))
-        return own + Style(color=blended.color) if own.color else own
+
+def _end_of_change(old: Line | None, new: Line | None, width: int) -> int:
+    """The column from which on a row stays the same. Textual always writes a row from the widget's left edge."""
+    for old_span, new_span in zip(reversed(fit(old or [], width)), reversed(fit(new or [], width)), strict=False):
+        if old_span != new_span:
+            break
+        width -= width_of(new_span)
+    return width
+
+
+def _runs_of_one_ink(spans: Line) -> list[tuple[str, str]]:
+    """Each change of ink costs some forty bytes of colour codes, so spaces take their neighbour's."""
+    runs: list[tuple[str, str]] = []
+    for text, ink, _ in spans:
+        if not runs:
+            runs.append((text, ink))
+            continue
+        last_text, last_ink = runs[-1]
+        same_ground = _ground(ink) == _ground(last_ink)
+        if ink == last_ink or (same_ground and not text.strip()):
+            runs[-1] = (last_text + text, last_ink)
+        elif same_ground and not last_text.strip():
+            runs[-1] = (last_text + text, ink)
+        else:
+            runs.append((text, ink))
+    return runs
+
+
+@lru_cache
+def _ground(ink: str) -> str:
+    """What a space in this ink looks like."""
+    style = style_of(ink)
+    if "reverse" in style:
+        return style
+    return style.partition("on ")[2]

@@ -1,0 +1,38 @@
+"""ε-greedy as Sutton and Barto define it, with no forced first pulls."""
+
+import numpy as np
+
+from bandit_tui.core import limits
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.builtin.epsilon_greedy import explores, reason_of_the_coin
+from bandit_tui.core.policies.parameters import Parameter
+from bandit_tui.core.policies.policy import BuiltinPolicy, lowest
+from bandit_tui.core.policies.reason import Reason
+
+
+class SampleAverage(BuiltinPolicy, frozen=True):
+    """A lottery number with probability ε; else m̂, or `start` for a machine not yet pulled"""
+
+    name = "sample-average"
+    title = "Averager"
+    summary = "the textbook's ε-greedy, with no forced first pulls"
+    parameters = (
+        Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.0),
+        Parameter("start", "start", limits.check_number, lambda rules: 0.0),
+    )
+
+    epsilon: float
+    start: float
+
+    def formula(self, seen: Observed) -> Floats:
+        estimates = np.where(seen.counts == 0, self.start, seen.means)
+        return np.where(explores(seen, self.epsilon), seen.uniform(), estimates)
+
+    def pick(self, seen: Observed, index: Floats) -> Ints:
+        """Ties go by lot, as in their book. All machines start out tied."""
+        is_lowest = index == index.min(axis=1, keepdims=True)
+        return lowest(np.where(is_lowest, seen.uniform(2), np.inf))
+
+    def reason(self, seen: Observed) -> Reason:
+        return reason_of_the_coin(seen, self.epsilon, exploiting="{best} estimate, {value}")

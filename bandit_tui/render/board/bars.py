@@ -1,0 +1,100 @@
+"""Each machine's bonus as a bar, on one scale for both players."""
+
+import math
+
+import numpy as np
+
+from bandit_tui.core.policies.reason import IndexKind
+from bandit_tui.core.view import PlayerView, View
+from bandit_tui.render.axes import labelled
+from bandit_tui.render.lines import Line, Span, dim
+from bandit_tui.render.notation import Notation
+from bandit_tui.render.numbers import nice_steps, short, ticks, widened
+
+_HALVES = {-0.5: "−½", 0.5: "½", 1.5: "1½"}
+_LEAST_WIDTH = 4
+_ROUNDING = 1e-9
+
+
+class Bars:
+    def __init__(self, view: View, width: int) -> None:
+        self._truth = view.truth
+        self._width = width
+        self._notation = Notation.of(view)
+        self._low, self._high = sorted(self._notation.value(end) for end in _range_of_losses(view))
+
+    def labels(self) -> Line:
+        if self._width < _LEAST_WIDTH:
+            return []
+        values = ticks(self._low, self._high, min(max(self._width // 4, 3), 4))
+        texts = [short(value, 4) for value in values]
+        if all(2 * value == round(2 * value) and abs(value) < 2 for value in values):
+            texts = [_HALVES.get(value, text) for value, text in zip(values, texts, strict=True)]
+        labels = [(self._column_of_value(value), dim(text)) for value, text in zip(values, texts, strict=True)]
+        return labelled(labels, self._width, Span(" "))
+
+    def bar(self, player: PlayerView, machine: int, ink: str) -> Line:
+        """From the index to the empirical mean ●, with the true mean ◆ where it is revealed."""
+        if self._width < _LEAST_WIDTH:
+            return []
+        cells = [" "] * self._width
+        mean = None
+        if player.seen.counts[0, machine] > 0:
+            mean = self._on_scale(self._column(player.seen.means[0, machine]))
+        if player.reason.kind.is_a_loss:
+            self._draw_index(cells, player, machine, mean)
+        if mean is not None:
+            cells[mean] = "●"
+        text = "".join(cells)
+        if self._truth is None:
+            return [Span(text, ink)]
+        true = self._column(self._truth.means[machine])
+        return [Span(text[:true], ink), Span("◉" if true == mean else "◆", "gold"), Span(text[true + 1 :], ink)]
+
+    def _draw_index(self, cells: list[str], player: PlayerView, machine: int, mean: int | None) -> None:
+        tip = self._column(player.index[machine])
+        end = self._on_scale(tip)
+        if mean is not None:
+            cells[min(end, mean) : max(end, mean)] = "─" * abs(end - mean)
+        if tip < 0:
+            cells[end] = "◂"
+        elif tip == self._width:
+            cells[end] = "▸"
+        elif mean is None or player.reason.kind is IndexKind.DRAW:
+            cells[end] = "◇"
+        elif end < mean:
+            cells[end] = "├"
+        else:
+            cells[end] = "┤"
+
+    def _column(self, loss: float) -> int:
+        return self._column_of_value(self._notation.value(float(loss)))
+
+    def _column_of_value(self, value: float) -> int:
+        """−1 and the width stand for values beyond the scale."""
+        share = (value - self._low) / (self._high - self._low)
+        if share < -_ROUNDING:
+            return -1
+        if share > 1 + _ROUNDING:
+            return self._width
+        return round(share * (self._width - 1))
+
+    def _on_scale(self, column: int) -> int:
+        return min(max(column, 0), self._width - 1)
+
+
+def _range_of_losses(view: View) -> tuple[float, float]:
+    """Covers every mean. Indices far beyond them are clipped, so that the bars can be told apart."""
+    lowest_index = min(float(player.index.min()) for player in view.players if player.reason.kind.is_a_loss)
+    if view.kind != "real":
+        return (-0.5 if lowest_index < 0 else 0.0), 1.0
+    known = [player.seen.means[player.seen.counts > 0] for player in view.players]
+    if view.truth:
+        known.append(view.truth.means)
+    means = np.concatenate(known).tolist() or [0.0]
+    low = min(means)
+    high = max(means)
+    reach = max((high - low) / 2, 2 * view.you.seen.sigma)
+    low, high = widened(min(max(lowest_index, low - reach), low), high)
+    step = nice_steps((high - low) / 6)[0]
+    return math.floor(low / step) * step, math.ceil(high / step) * step

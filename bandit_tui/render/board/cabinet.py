@@ -1,0 +1,110 @@
+"""One slot machine, drawn in one of three sizes."""
+
+from functools import lru_cache
+
+import msgspec
+
+from bandit_tui.render.board.reels import SPIN_FRAMES, small_reel, tall_reel
+from bandit_tui.render.lines import Line, Span, bold, clickable, fit, joined, line
+from bandit_tui.render.targets import PullMachine
+
+
+class CabinetSize(msgspec.Struct, frozen=True):
+    inner: int  # cells inside the frame
+    pitch: int  # the least cells from one machine to the next
+    lever_up: tuple[str, ...] = ()  # row by row; the first entry is blank
+    lever_down: tuple[str, ...] = ()
+
+
+TALL = CabinetSize(19, 24, ("  ", " ●", " ┃", " ┃", "━┛"), ("  ", "  ", "  ", "  ", "━┓", " ┃", " ●"))
+REGULAR = CabinetSize(11, 15, (" ", "●", "╯"), (" ", " ", "╮", "●"))
+NARROW = CabinetSize(5, 8)
+
+
+class Cabinet(msgspec.Struct, frozen=True):
+    """All that one machine shows, so that one that has not changed is not drawn again."""
+
+    machine: int
+    size: CabinetSize
+    symbols: tuple[int, int, int]
+    frame: int
+    selected: bool
+    pullable: bool
+    won: bool
+    rows: tuple[tuple[Span, ...], ...]  # below the reels
+    footer: Span
+
+    @property
+    def at_rest(self) -> bool:
+        return self.frame >= SPIN_FRAMES
+
+
+class _Border(msgspec.Struct, frozen=True):
+    ink: str
+    edge: str
+    wall: str
+    top_corners: str
+    bottom_corners: str
+
+    def rule(self, corners: str, text: Line | Span, inner: int) -> Line:
+        middle = fit(text, inner, "^", Span(self.edge, self.ink))
+        return line(Span(corners[0], self.ink), middle, Span(corners[1], self.ink))
+
+
+_PLAIN = _Border("frame", "─", "│", "╭╮", "╰╯")
+_SELECTED = _Border("you", "═", "║", "╔╗", "╚╝")
+
+
+@lru_cache(maxsize=256)
+def draw_cabinet(cabinet: Cabinet, pitch: int) -> list[Line]:
+    inner = cabinet.size.inner
+    border = _SELECTED if cabinet.selected else _PLAIN
+    wall = Span(border.wall, border.ink)
+    lines = [border.rule(border.top_corners, _marquee(cabinet), inner)]
+    for row in (*_reels(cabinet), *cabinet.rows):
+        lines.append(line(wall, fit(list(row), inner, "^"), wall))
+    lines.append(border.rule(border.bottom_corners, cabinet.footer, inner))
+    target = PullMachine(cabinet.machine) if cabinet.pullable else None
+    return [fit(clickable(line(text, _lever(cabinet, row)), target), pitch, "^") for row, text in enumerate(lines)]
+
+
+def _lever(cabinet: Cabinet, row: int) -> Line:
+    lever = cabinet.size.lever_up
+    if cabinet.frame < SPIN_FRAMES // 2:
+        lever = cabinet.size.lever_down
+    if not lever:
+        return []
+    if row >= len(lever):
+        row = 0
+    return [Span(lever[row], "bad" if "●" in lever[row] else "dim")]
+
+
+def _marquee(cabinet: Cabinet) -> Line:
+    number = bold(f" {cabinet.machine + 1} ", "you" if cabinet.selected else "")
+    if cabinet.size is not TALL:
+        return [number]
+    lights = Span("· · ·", "frame")
+    blinking = not cabinet.at_rest and cabinet.frame % 2 == 1
+    if blinking or (cabinet.at_rest and cabinet.won):
+        lights = Span("● ● ●", "gold")
+    return line(" ", lights, number, lights, " ")
+
+
+def _reels(cabinet: Cabinet) -> list[Line]:
+    if cabinet.size is TALL:
+        return _tall_reels(cabinet)
+    symbols = [small_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
+    if cabinet.size is NARROW:
+        return [joined(symbols, " ")]
+    return [joined(symbols, Span(" │ ", "frame"))]
+
+
+def _tall_reels(cabinet: Cabinet) -> list[Line]:
+    ink = "gold" if cabinet.won and cabinet.at_rest else "frame"
+    glass = Span("│", ink)
+    reels = [tall_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
+    return [
+        [Span("┌─────┬─────┬─────┐", ink)],
+        *(line(glass, joined(row, glass), glass) for row in zip(*reels, strict=True)),
+        [Span("└─────┴─────┴─────┘", ink)],
+    ]

@@ -1,0 +1,12 @@
+"""What the person at the board is doing, as opposed to what has happened in the game."""
+
+import msgspec
+
+from bandit_tui.render.board.reels import SPIN_FRAMES
+
+
+class BoardState(msgspec.Struct, frozen=True):
+    selected: int | None = None  # None where no one can pull
+    frame: int = SPIN_FRAMES  # of the spin after the last pull
+    with_luck: bool = False  # chart regret even where pseudo-regret is revealed
+    mode: str = ""  # a word for a board that is not in play

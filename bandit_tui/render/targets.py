@@ -1,0 +1,23 @@
+"""What a click on a piece of drawn text means."""
+
+import msgspec
+
+
+class Target(msgspec.Struct, frozen=True):
+    pass
+
+
+class PressKey(Target, frozen=True):
+    key: str  # as Textual names it
+
+
+class PullMachine(Target, frozen=True):
+    machine: int
+
+
+class SelectMachine(Target, frozen=True):
+    machine: int
+
+
+class GoToRound(Target, frozen=True):
+    t: int

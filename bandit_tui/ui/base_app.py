@@ -1,0 +1,85 @@
+"""What the app needs apart from its routes: themes, the menu, and a short stack of screens."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.reactive import Reactive
+from textual.screen import Screen
+from textual.theme import Theme, ThemeProvider
+from textual.widget import Widget
+
+from bandit_tui.ui.keys import MENU
+from bandit_tui.ui.screens.page import Page
+from bandit_tui.ui.themes import THEMES, first_theme
+from bandit_tui.ui.widgets.key_bar import key_name
+
+
+class BaseApp(App[None]):
+    """Every push is awaited, so no screen can be closed while it is half built: Textual's widgets crash then."""
+
+    TITLE = "bandit-tui"
+    CSS_PATH = "app.tcss"
+    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
+
+    theme = Reactive[str](first_theme)
+
+    @property
+    def available_themes(self) -> dict[str, Theme]:
+        """Textual reads the stylesheet before a theme can be registered, and would have to read it again."""
+        return THEMES
+
+    async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
+        """Textual 8.2's OptionList raises a KeyError when it is paged while it has no room."""
+        is_paging = action in ("page_up", "page_down")
+        if is_paging and isinstance(default_namespace, Widget) and not default_namespace.scrollable_content_region:
+            return True
+        return await super().run_action(action, default_namespace, namespaces)
+
+    # The menu
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """Every key is in the menu, so that the mouse alone reaches everything."""
+        if isinstance(screen, Page):
+            for key in screen.all_keys():
+                if key is not MENU:
+                    run = partial(self.run_action, key.action, screen)
+                    yield SystemCommand(key.description, f"{key_name(key)}  {key.tooltip}", run)
+        yield SystemCommand("Theme", "Change the colours.", self._choose_theme)
+
+    async def action_command_palette(self) -> None:  # type: ignore[override]
+        from bandit_tui.ui.screens.menu import Menu
+
+        if not isinstance(self.screen, Menu):
+            await self.push_screen(Menu())
+
+    async def _choose_theme(self) -> None:
+        from bandit_tui.ui.screens.menu import Menu
+
+        await self.push_screen(Menu([ThemeProvider], placeholder="Search for themes…"))
+
+    # The stack. At its bottom lies Textual's own blank screen, and on that the first page.
+
+    async def action_back(self) -> None:
+        if len(self.screen_stack) > 2:
+            self.pop_screen()
+
+    async def open_page(self, page: Page) -> None:
+        """A page takes the place of an earlier one of its kind, so the stack stays short."""
+        kinds = [type(screen) for screen in self.screen_stack]
+        if type(page) in kinds:
+            self._pop_to(kinds.index(type(page)))
+        await self.push_screen(page)
+
+    async def start_over_with(self, page: Page) -> None:
+        self._pop_to(1)
+        await self.push_screen(page)
+
+    def return_to_first_page(self) -> None:
+        self._pop_to(2)
+
+    def _pop_to(self, depth: int) -> None:
+        while len(self.screen_stack) > depth:
+            self.pop_screen()

@@ -1,0 +1,37 @@
+"""The keys that several screens share. A binding's tooltip is its line in the help and the menu."""
+
+from textual.binding import Binding
+
+BACK = Binding("escape", "app.back", "Back", key_display="Esc", tooltip="Go back.")
+HELP = Binding("question_mark,f1", "app.help", "Help", key_display="?", tooltip="The rules, keys and symbols. F1 too.")
+MENU = Binding("ctrl+p", "app.command_palette", "Menu", key_display="^p", tooltip="All commands, and the themes.")
+QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit. Ctrl+C too. Every round is already saved.")
+NEW = Binding("n", "app.new_game", "New", tooltip="Set up a new game: machines, rival, scenario.")
+SESSIONS = Binding("s", "app.sessions", "Sessions", tooltip="Your past games, to replay, review or resume.")
+LAB = Binding("t", "app.lab", "Lab", tooltip="The concentration lab: why UCB works.")
+EVERYWHERE = (NEW, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
+
+CURVE = Binding("c", "curve", "Curve", show=False, tooltip="Once revealed, switch between pseudo-regret and regret.")
+WATCH = Binding("w", "watch", "Watch", tooltip="Watch 10,000 rounds on these machines: Thompson against UCB.")
+
+SPEED_KEYS = (
+    Binding("plus,equals_sign", "speed(1)", "Faster", key_display="+", tooltip="Run faster."),
+    Binding("minus", "speed(-1)", "Slower", key_display="-", tooltip="Run slower."),
+)
+STEP_KEYS = (
+    Binding("right,l", "step(1)", "Step", key_display="←→", tooltip="One round back or on. h and l too."),
+    Binding("left,h", "step(-1)"),
+)
+GO_TO_KEYS = (
+    Binding("g", "ask_round", "Go to", tooltip="Go to a round by its number."),
+    Binding("p,space", "toggle_run", "Run", tooltip="Run or pause. Space too."),
+    *SPEED_KEYS,
+    Binding("home", "go(0)", "Start", key_display="Home", show=False, tooltip="Go to the start."),
+    Binding("end", "end", "End", key_display="End", show=False, tooltip="Go to the end."),
+)
+FLAGGED_KEYS = (
+    Binding(
+        "right_square_bracket", "flagged(1)", "Flagged", key_display="[ ]", tooltip="The previous or next flagged move."
+    ),
+    Binding("left_square_bracket", "flagged(-1)"),
+)

@@ -1,0 +1,92 @@
+"""What a screen can ask of the app. Only the app knows which screen answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.message import Message
+
+from bandit_tui.core.game import Game
+from bandit_tui.core.settings import Settings
+from bandit_tui.play.game_session import GameSession
+from bandit_tui.storage.session import Session
+
+if TYPE_CHECKING:  # a game does not wait for the lab to be imported
+    from bandit_tui.analysis.lab.experiment import Lab
+
+
+class Request(Message):
+    pass
+
+
+@dataclass
+class PlayRequested(Request):
+    game: GameSession
+
+
+@dataclass
+class ResumeRequested(Request):
+    path: Path
+
+
+@dataclass
+class RetryRequested(Request):
+    session: Session
+    kept: int  # rounds
+
+
+@dataclass
+class LongRaceRequested(Request):
+    settings: Settings
+
+
+class GameFinished(Request):
+    pass
+
+
+@dataclass
+class ReplayRequested(Request):
+    session: Session
+    at: int = 0
+    revealed: bool = False
+    first_attempt: Game | None = None  # looked for on disk if it is not given
+
+
+@dataclass
+class ReviewRequested(Request):
+    session: Session
+    at: int = 0
+    direction: int = 0  # −1 or 1 opens it at the flagged move before or after round `at`
+    revealed: bool = False
+
+
+@dataclass
+class GuaranteeRequested(Request):
+    game: Game
+
+
+@dataclass
+class LabRequested(Request):
+    lab: "Lab"
+
+
+@dataclass
+class RevealRequested(Request):
+    """The app asks first, and notes it if this reveals the game in play."""
+
+    session: Session
+    then: Callable[[], object]
+
+
+@dataclass
+class RoundQuestion(Request):
+    first: int
+    last: int
+    then: Callable[[int], object]
+
+
+@dataclass
+class Notice(Request):
+    text: str
+    repeat_at_exit: bool = False
