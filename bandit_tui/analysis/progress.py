@@ -13,4 +13,8 @@ def silent(_share: float) -> None:
 
 def part(progress: Progress, start: float, end: float) -> Progress:
     """The progress of a step that takes the whole from `start` to `end`."""
-    return lambda share: progress(start + share * (end - start))
+
+    def report(share: float) -> None:
+        progress(start + share * (end - start))
+
+    return report

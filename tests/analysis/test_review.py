@@ -22,7 +22,8 @@ def test_gittins_has_no_flagged_move(seed):
 
 def test_staying_after_ten_losses_is_a_blunder():
     engine = judge_moves(game_of([0] * 11, means=(1, 0.5, 0.5))).engine
-    assert (GRADES[engine.grade[10]], engine.pull[10]) == ("blunder", 1)
+    assert GRADES[engine.grade[10]] == "blunder"
+    assert engine.pull[10] == 1
 
 
 def test_a_grade_begins_at_its_threshold():
@@ -33,7 +34,9 @@ def test_a_grade_begins_at_its_threshold():
 def test_unseen_losses_change_no_judgement():
     game = game_of()
     seen = np.arange(5) == np.array(OPENING)[:, None]
-    before, after = judge_moves(game), judge_moves(replace(game, losses=np.where(seen, game.losses, 1 - game.losses)))
+    unseen_flipped = np.where(seen, game.losses, 1 - game.losses)
+    before = judge_moves(game)
+    after = judge_moves(replace(game, losses=unseen_flipped))
     assert before.engine.grade.any()
     assert before.engine.gap.tolist() == after.engine.gap.tolist()
     for name in ("explored", "ucb_pull", "p_best"):
@@ -41,7 +44,8 @@ def test_unseen_losses_change_no_judgement():
 
 
 def test_exploring_is_an_untried_machine_or_not_the_lowest_mean():
-    assert judge_moves(game_of([0, 0, 1, 1, 0], means=(0, 1))).explored.tolist() == [True, False, True, True, False]
+    moves = judge_moves(game_of([0, 0, 1, 1, 0], means=(0, 1)))
+    assert moves.explored.tolist() == [True, False, True, True, False]
 
 
 def test_p_best_after_one_win_and_one_loss():
@@ -55,15 +59,18 @@ def test_p_best_of_two_gaussians():
 
 
 def test_p_best_agrees_with_sampling_when_one_belief_is_sharp():
-    counts, sums = np.array([90_000, 40, 0]), np.array([27_000, 13, 0])
-    winners = np.random.default_rng(0).beta(1 + sums, 1 + counts - sums, (400_000, 3)).argmin(axis=1)
+    counts = np.array([90_000, 40, 0])
+    sums = np.array([27_000, 13, 0])
+    sampled_means = np.random.default_rng(0).beta(1 + sums, 1 + counts - sums, (400_000, 3))
+    winners = sampled_means.argmin(axis=1)
     found = [chance([Bernoulli(0.5)] * 3, counts, sums, machine) for machine in range(3)]
     assert found == pytest.approx(np.bincount(winners) / 400_000, abs=0.004)
 
 
 def test_the_report_of_an_unfinished_game(cli):
     report = cli("review --json", store("game.jsonl")).json
-    you, moves = report["you"], report["moves"]
+    you = report["you"]
+    moves = report["moves"]
     assert you["luck"] == pytest.approx(you["pseudo_regret"] - you["regret"])
     assert sum(move["cost"] for move in moves) == pytest.approx(you["pseudo_regret"])
     assert [move["pull"] - 1 for move in moves] == OPENING
@@ -84,7 +91,8 @@ def test_the_standing_counts_ties_as_half(pulls, share, cli):
 )
 def test_other_games_get_all_but_the_grades(game, has_chances, cli):
     move = cli("review --json", store("game.jsonl", **game)).json["moves"][-1]
-    assert (move["grade"], move["p_best"] is not None) == (None, has_chances)
+    assert move["grade"] is None
+    assert (move["p_best"] is not None) == has_chances
     assert "Grades are not available" in cli("review game.jsonl").words
 
 

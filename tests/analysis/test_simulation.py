@@ -1,15 +1,17 @@
 import math
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
 import pytest
 
 from bandit_tui import play, simulate
-from bandit_tui.analysis.simulation import runner as simulation
+from bandit_tui.analysis.simulation import runner, workers
 from bandit_tui.core.policies.catalog import CATALOG
 
 
-def one(policy, **options):
+def simulate_one(policy, **options):
     return simulate(policy, **options)["policies"][0]
 
 
@@ -30,7 +32,7 @@ def one(policy, **options):
     ],
 )
 def test_known_figures_within_four_standard_errors(policy, figure, figures_runs, game):
-    result = one(policy, runs=2_000, **game)
+    result = simulate_one(policy, runs=2_000, **game)
     error = result["standard_error"] * math.sqrt(1 + 2_000 / figures_runs)
     assert result["pseudo_regret"] == pytest.approx(figure, abs=4 * error)
 
@@ -45,41 +47,48 @@ def test_known_figures_within_four_standard_errors(policy, figure, figures_runs,
     ],
 )
 def test_run_r_is_the_game_with_seed_s_plus_r(policy, game):
-    result = one(policy, runs=4, seed=50, **game)
+    result = simulate_one(policy, runs=4, seed=50, **game)
     games = [play(policy, seed=seed, **game)["you"] for seed in range(50, 54)]
     for key in ("regret", "pseudo_regret"):
-        assert result[key] == pytest.approx(np.mean([game[key] for game in games]), abs=1e-9)
+        assert result[key] == pytest.approx(np.mean([played[key] for played in games]), abs=1e-9)
     assert result["curve"]["pseudo_regret"][-1] == pytest.approx(result["pseudo_regret"])
 
 
 def test_the_worst_runs_command_opens_that_game(cli):
-    result = one("thompson", runs=300, rounds=20, arms=3)
+    result = simulate_one("thompson", runs=300, rounds=20, arms=3)
     opened = cli(result["worst_command"], "--json", "--pulls", ",".join("1" * 20)).json
     assert opened["rival"]["pseudo_regret"] == pytest.approx(result["worst_pseudo_regret"])
     assert result["worst_pseudo_regret"] >= result["percentile_95"] >= result["median"]
 
 
 def test_jobs_never_change_the_output(cli, monkeypatch):
-    monkeypatch.setattr(simulation, "_WORTH_WORKERS", 0)
-    monkeypatch.setattr(simulation, "available_cores", lambda: 3)
+    monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(runner, "available_cores", lambda: 3)
     command = "simulate --family gaussian --policy ucb --policy thompson --runs 777 --json --jobs"
     assert cli(command, 1).json == cli(command, 2).json == cli(command, 3).json
 
 
 def test_a_small_job_starts_no_worker(cli, monkeypatch):
-    monkeypatch.delattr(simulation.play_in_workers.__module__ + ".ProcessPoolExecutor")
+    monkeypatch.delattr(workers, "ProcessPoolExecutor")
     assert cli("simulate --json").json["runs"] == 1000
 
 
+def test_importing_the_package_loads_nothing_for_workers():
+    code = "import sys, bandit_tui; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "multiprocessing" not in loaded
+    assert "concurrent.futures" not in loaded
+
+
 def test_counts_follow_the_listed_order_through_a_shuffle():
-    counts = one("ucb", means=[0.9, 0.1, 0.5], shuffle=True, runs=100)["counts"]
+    counts = simulate_one("ucb", means=[0.9, 0.1, 0.5], shuffle=True, runs=100)["counts"]
     assert counts[1] > counts[2] > counts[0]
     assert sum(counts) == pytest.approx(100)
 
 
 @pytest.mark.parametrize(("policy", "bound"), [("ucb:alpha=3", 333.0723), ("ucb-delta", 222.5482)])
 def test_measurements_stay_under_both_guarantees(policy, bound):
-    result = one(policy, family="gaussian", means=[0, 0.5], rounds=1000)
+    result = simulate_one(policy, family="gaussian", means=[0, 0.5], rounds=1000)
     assert result["pseudo_regret"] < result["bound"] == pytest.approx(bound, abs=1e-4)
     assert result["counts"][1] < result["counts_bound"][1] < 1000
     assert result["regret"] == pytest.approx(result["pseudo_regret"], abs=4 * result["luck_standard_error"])
@@ -87,27 +96,30 @@ def test_measurements_stay_under_both_guarantees(policy, bound):
 
 @pytest.mark.parametrize("game", [{}, {"means": [0.1, 0.5], "alpha": 2}, {"means": [0.1, 0.5], "sigma": 0.1}])
 def test_no_bound_is_given_where_none_applies(game):
-    assert one("ucb", runs=1, **game)["bound"] is None
+    assert simulate_one("ucb", runs=1, **game)["bound"] is None
 
 
 def test_shares_are_against_the_first_policy():
     first, second = simulate(["uniform", "greedy"], means=[0, 1], runs=50)["policies"]
-    assert (first["won_share"], first["tied_share"], second["won_share"]) == (0, 1, 1)
+    assert first["won_share"] == 0
+    assert first["tied_share"] == 1
+    assert second["won_share"] == 1
 
 
 def test_memory_does_not_grow_with_rounds():
-    def peak(rounds):
+    def peak_memory(rounds):
         tracemalloc.start()
-        assert len(one("ucb", runs=500, rounds=rounds)["curve"]["t"]) <= 200
+        assert len(simulate_one("ucb", runs=500, rounds=rounds)["curve"]["t"]) <= 200
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most
 
-    assert peak(3_000) < 1.2 * peak(300)
+    assert peak_memory(3_000) < 1.2 * peak_memory(300)
 
 
 @pytest.mark.parametrize("options", ["--means 0.3,0.5", "--log", "--runs 1 --rounds 1", "--arms 200", "--rewards"])
 def test_the_report_fits_80_columns(options, cli):
     ran = cli(f"simulate --policy ucb --policy greedy --runs 20 {options}")
     assert "Worst runs" in ran.words
-    assert max(len(line) for line in ran.out.splitlines() if "bandit-tui" not in line) <= 80
+    without_commands = [line for line in ran.out.splitlines() if "bandit-tui" not in line]
+    assert max(len(line) for line in without_commands) <= 80

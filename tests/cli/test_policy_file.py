@@ -1,22 +1,26 @@
 import pytest
 
-from bandit_tui.analysis.simulation import runner as simulation
+from bandit_tui.analysis.simulation import runner
 from bandit_tui.storage.reader import read_session
 from tests.games import write
 
-GREEDY = (
-    "import numpy as np\n\ndef mine(seen):\n    print('hi')\n    return np.where(seen.counts, seen.means, -np.inf)\n"
-)
+GREEDY = """import numpy as np
+
+def mine(seen):
+    print("hi")
+    return np.where(seen.counts, seen.means, -np.inf)
+"""
 
 
 def test_a_file_plays_on_the_same_draws_as_the_built_in_policy(cli):
     write("my policy.py", GREEDY)
-    mine, built_in = (cli("--seed 3 --json --autopilot", spec).json for spec in ("my policy.py:mine", "greedy"))
+    mine = cli("--seed 3 --json --autopilot", "my policy.py:mine").json
+    built_in = cli("--seed 3 --json --autopilot greedy").json
     assert mine == built_in
 
 
 def test_a_file_is_simulated_in_workers_too(cli, monkeypatch):
-    monkeypatch.setattr(simulation, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
     write("p.py", GREEDY)
     mine, built_in = cli("simulate --policy p.py:mine --policy greedy --runs 200 --jobs 2 --json").json["policies"]
     assert mine["curve"] == built_in["curve"]
@@ -38,7 +42,9 @@ def test_a_fault_names_the_file_and_the_round_and_keeps_the_game(fault, cause, c
     path = write("p.py", f"def mine(seen):\n    if seen.t < 7:\n        return seen.counts\n    {fault}\n")
     for command in ("simulate --runs 3 --policy p.py:mine", "--json --autopilot p.py:mine --save game.jsonl"):
         message = cli(command).refusal
-        assert all(part in message for part in ("p.py:mine", "round 7", cause))
+        assert "p.py:mine" in message
+        assert "round 7" in message
+        assert cause in message
     assert read_session(path.with_name("game.jsonl")).game.played == 6
 
 

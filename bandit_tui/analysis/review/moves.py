@@ -7,6 +7,7 @@ from bandit_tui.analysis.progress import Progress, silent
 from bandit_tui.analysis.review.posterior import has_prior, p_best
 from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.game import Game
+from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.core.policies.policy import lowest
 
@@ -27,6 +28,8 @@ class Engine(msgspec.Struct, frozen=True, eq=False):
 
 
 class Moves(msgspec.Struct, frozen=True, eq=False):
+    """Each array has an entry for each round."""
+
     explored: Bools
     ucb_pull: Ints
     p_best: Floats | None
@@ -35,23 +38,42 @@ class Moves(msgspec.Struct, frozen=True, eq=False):
 
 
 def judge_moves(game: Game, progress: Progress = silent) -> Moves:
-    explored, ucb_pull = np.zeros(game.played, bool), np.zeros(game.played, np.int64)
-    chance = np.zeros(game.played) if has_prior(game.machines) else None
+    pulls = game.pulls["you"]
+    explored = np.zeros(game.played, bool)
+    ucb_pull = np.zeros(game.played, np.int64)
+    chance_of_best = None
+    if has_prior(game.machines):
+        chance_of_best = np.zeros(game.played)
+
     for rounds, seen in game.before_each_round("you"):
-        pulls = game.pulls["you"][rounds]
-        known = np.where(seen.counts > 0, seen.means, np.inf)
-        pulled = known[np.arange(len(pulls)), pulls]
-        explored[rounds] = np.isinf(pulled) | (pulled > known.min(axis=1))
-        ucb_pull[rounds] = game.policy("you").choose(seen)
-        if chance is not None:
-            chance[rounds] = p_best(game.machines, seen.counts, seen.sums, pulls)
+        explored[rounds] = _explored(seen, pulls[rounds])
+        ucb_pull[rounds] = game.settings.ucb.choose(seen)
+        if chance_of_best is not None:
+            chance_of_best[rounds] = p_best(game.machines, seen.counts, seen.sums, pulls[rounds])
         progress(rounds.stop / game.played)
-    return Moves(explored, ucb_pull, chance, game.gaps[game.pulls["you"]], _engine(game))
+
+    return Moves(
+        explored=explored,
+        ucb_pull=ucb_pull,
+        p_best=chance_of_best,
+        cost=game.gaps[pulls],
+        engine=_ask_engine(game),
+    )
 
 
-def _engine(game: Game) -> Engine | None:
+def _explored(seen: Observed, pulls: Ints) -> Bools:
+    """A pull explores if its machine is untried, or if another has a lower average loss."""
+    averages = np.where(seen.counts > 0, seen.means, np.inf)
+    pulled_average = averages[np.arange(len(pulls)), pulls]
+    untried = np.isinf(pulled_average)
+    return np.asarray(untried | (pulled_average > averages.min(axis=1)))
+
+
+def _ask_engine(game: Game) -> Engine | None:
     if Gittins.unsuited(game.settings.rules):
         return None
-    index = np.vstack([game.settings.policy(Gittins.name).index(seen) for _, seen in game.before_each_round("you")])
-    yours = index[np.arange(game.played), game.pulls["you"]]
-    return Engine(lowest(index), (yours - index.min(axis=1)).round(6))
+    gittins = game.settings.policy(Gittins.name)
+    index = np.vstack([gittins.index(seen) for _, seen in game.before_each_round("you")])
+    pulled_index = index[np.arange(game.played), game.pulls["you"]]
+    gap = pulled_index - index.min(axis=1)
+    return Engine(pull=lowest(index), gap=gap.round(6))

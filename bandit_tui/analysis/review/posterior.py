@@ -1,103 +1,108 @@
-"""The posterior probability that a machine is the best, under the prior that means are dealt from.
+"""The posterior probability that a machine is the best.
 
 It is ∫ f_i(x)·Π_{j≠i} (1 − F_j(x)) dx. Nothing is left to integrate above the lowest of the beliefs'
 upper ends, and a narrow belief can only matter near that point. So Gauss–Legendre panels that halve
 in length on the way there resolve wide and narrow beliefs alike.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import msgspec
 import numpy as np
 
+from bandit_tui.analysis.review.beliefs import Beliefs, BetaBeliefs, NormalBeliefs
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.machine import Machine
-from bandit_tui.core.special import log_choose
+from bandit_tui.core.machines.machine import Machine, common_family
 
-_NODES = 16
-_REACH = 6  # standard deviations
-_ENTRIES = 400  # rows × machines at a time, which keeps the grids in the processor's cache
-_NARROWEST = 1e-12
+_NODES = 16  # in each panel
+_BELIEFS_AT_ONCE = 400  # rows × machines whose grids stay in the processor's cache
+_LOWEST_LOG_DENSITY = -200  # spares exp its slow path for numbers that underflow
 
 
-class _Beliefs(msgspec.Struct, frozen=True, eq=False):
-    """About every machine's mean, in arrays of shape (rows, machines)."""
+class _Grid(msgspec.Struct, frozen=True, eq=False):
+    """Panels that cover a length of 1, each half as long as the one before; the last two are equal."""
 
-    low: Floats
-    high: Floats
-    log_density: Callable[[Floats], Floats]  # (rows, 1, points) → (rows, machines, points)
+    panels: int
+    distance_to_end: Floats  # of each node
+    half_length: Floats  # of each node's panel
+    weights: Floats  # take the values at one panel's nodes to its integral
+    running_weights: Floats  # take them to the integral up to each node
 
 
 def has_prior(machines: Sequence[Machine]) -> bool:
-    return {type(machine) for machine in machines} in ({Bernoulli}, {Gaussian})
+    return common_family(machines) in (Bernoulli, Gaussian)
 
 
 def p_best(machines: Sequence[Machine], counts: Floats, sums: Floats, pulls: Ints) -> Floats:
     """For each row of counts and sums, the probability that machine `pulls[row]` has the lowest mean."""
-    sd, step = np.array([machine.sigma for machine in machines]), _ENTRIES // len(machines)
-    found = np.empty(len(pulls))
-    for start in range(0, len(pulls), step):
-        rows = slice(start, start + step)
-        if isinstance(machines[0], Bernoulli):
-            found[rows] = _integrate(_beta(counts[rows], sums[rows]), pulls[rows])
-        else:
-            found[rows] = _integrate(_normal(counts[rows], sums[rows], sd), pulls[rows])
-    return found.clip(0, 1)
+    rows_at_once = _BELIEFS_AT_ONCE // len(machines)
+    probabilities = np.empty(len(pulls))
+    for start in range(0, len(pulls), rows_at_once):
+        rows = slice(start, start + rows_at_once)
+        beliefs = _beliefs(machines, counts[rows], sums[rows])
+        probabilities[rows] = _integrate(beliefs, pulls[rows])
+    return probabilities.clip(0, 1)
 
 
-def _beta(counts: Floats, losses: Floats) -> _Beliefs:
-    """From a uniform prior on [0, 1]."""
-    mean = (losses + 1) / (counts + 2)
-    reach = _REACH * np.sqrt(mean * (1 - mean) / (counts + 3)) + 12 / (counts + 2)  # more, for skewed ones
-    weights = np.stack([np.log1p(counts) + log_choose(counts, losses), losses, counts - losses], axis=-1)
-    return _Beliefs(
-        np.maximum(mean - reach, 0),
-        np.minimum(mean + reach, 1),
-        lambda x: weights @ np.hstack([np.ones_like(x), np.log(x), np.log1p(-x)]),
-    )
+def _beliefs(machines: Sequence[Machine], counts: Floats, sums: Floats) -> Beliefs:
+    if isinstance(machines[0], Bernoulli):
+        return BetaBeliefs.after(counts, sums)
+    noise_sd = np.array([machine.sigma for machine in machines])
+    return NormalBeliefs.after(counts, sums, noise_sd)
 
 
-def _normal(counts: Floats, sums: Floats, sd: Floats) -> _Beliefs:
-    """From a standard normal prior, with the machines' noise known."""
-    variance = np.maximum(sd, _NARROWEST) ** 2
-    mean, spread = sums / (variance + counts), np.sqrt(variance / (variance + counts))
-    # Measured from the belief that ends first, so that large means do not swallow small spreads.
-    mean = mean - np.take_along_axis(mean, (mean + _REACH * spread).argmin(axis=1)[:, None], axis=1)
-    centre, scale = mean[..., None], spread[..., None]
-    return _Beliefs(
-        mean - _REACH * spread,
-        mean + _REACH * spread,
-        lambda x: -0.5 * ((x - centre) / scale) ** 2 - np.log(scale * np.sqrt(2 * np.pi)),
-    )
+def _integrate(beliefs: Beliefs, pulls: Ints) -> Floats:
+    start = beliefs.low.min(axis=1, keepdims=True)
+    end = beliefs.high.min(axis=1, keepdims=True)
+    length = end - start
+    grid = _grid(_panels_needed(beliefs, length))
+
+    # From here on, arrays have shape (rows, machines, nodes).
+    x = (end - length * grid.distance_to_end)[:, None]
+    dx = (length * grid.half_length)[:, None]
+    mass = np.exp(np.maximum(beliefs.log_density(x), _LOWEST_LOG_DENSITY)) * dx
+
+    # 1 − F_j(x) for the other machines, and f_i(x)·dx for the pulled one.
+    factors = 1 - _running_integral(mass, grid)
+    rows = np.arange(len(pulls))
+    factors[rows, pulls] = mass[rows, pulls]
+    return np.asarray(factors.prod(axis=1) @ np.tile(grid.weights, grid.panels))
 
 
-def _integrate(beliefs: _Beliefs, pulls: Ints) -> Floats:
-    end, row = beliefs.high.min(axis=1), np.arange(len(pulls))
-    length, narrowest = end - beliefs.low.min(axis=1), (beliefs.high - beliefs.low).min(axis=1)
-    panels = int(np.ceil(np.log2(np.maximum(length / narrowest, 1).max()))) + 2
-    distance, size, weights, running = _grid(panels)
-    x = end[:, None] - length[:, None] * distance
-    # The floor spares exp its slow path for numbers that underflow.
-    mass = np.exp(np.maximum(beliefs.log_density(x[:, None]), -200)) * (length[:, None] * size)[:, None]
+def _panels_needed(beliefs: Beliefs, length: Floats) -> int:
+    """So many that the shortest is at most half as long as the narrowest belief."""
+    narrowest = (beliefs.high - beliefs.low).min(axis=1, keepdims=True)
+    largest_ratio = np.maximum(length / narrowest, 1).max()
+    halvings = int(np.ceil(np.log2(largest_ratio)))
+    return halvings + 2
+
+
+def _running_integral(mass: Floats, grid: _Grid) -> Floats:
+    """F(x) at each node: the earlier panels, and the node's own panel up to there."""
     by_panel = mass.reshape(-1, _NODES)
-    whole = (by_panel @ weights).reshape(-1, panels)
-    below = by_panel @ running + (whole.cumsum(axis=1) - whole).reshape(-1, 1)
-    factors = 1 - below.reshape(mass.shape)
-    factors[row, pulls] = mass[row, pulls]
-    return np.asarray(factors.prod(axis=1) @ np.tile(weights, panels))
+    panel_totals = (by_panel @ grid.weights).reshape(-1, grid.panels)
+    earlier_panels = panel_totals.cumsum(axis=1) - panel_totals
+    within_panel = by_panel @ grid.running_weights
+    return np.asarray(within_panel + earlier_panels.reshape(-1, 1)).reshape(mass.shape)
 
 
 @cache
-def _grid(panels: int) -> tuple[Floats, Floats, Floats, Floats]:
-    """On a unit length: each node's distance from the end, and its panel's half-length. Then, for one
-    panel, the weights of its integral and the matrix of its running integral."""
+def _grid(panels: int) -> _Grid:
     legendre = np.polynomial.legendre
-    nodes, weights = legendre.leggauss(_NODES)
-    through_nodes = np.linalg.inv(legendre.legvander(nodes, _NODES - 1))
-    running = legendre.legval(nodes, legendre.legint(through_nodes, lbnd=-1))
-    edges = np.append(0.5 ** np.arange(panels), 0)
-    half = -np.diff(edges)[:, None] / 2
-    return (edges[:-1, None] - half * (nodes + 1)).ravel(), half.repeat(_NODES), weights, running
+    nodes, weights = legendre.leggauss(_NODES)  # on [−1, 1]
+    values_to_polynomial = np.linalg.inv(legendre.legvander(nodes, _NODES - 1))
+    antiderivative = legendre.legint(values_to_polynomial, lbnd=-1)
+
+    edges = np.append(0.5 ** np.arange(panels), 0)  # 1, ½, ¼, …, 0 from the end
+    half_length = -np.diff(edges)[:, None] / 2
+    distance_to_end = edges[:-1, None] - half_length * (nodes + 1)
+    return _Grid(
+        panels=panels,
+        distance_to_end=distance_to_end.ravel(),
+        half_length=half_length.repeat(_NODES),
+        weights=weights,
+        running_weights=legendre.legval(nodes, antiderivative),
+    )

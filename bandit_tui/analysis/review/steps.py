@@ -8,18 +8,22 @@ from msgspec.structs import replace
 
 from bandit_tui.analysis.progress import Progress, part, silent
 from bandit_tui.analysis.review.moves import Moves, judge_moves
-from bandit_tui.analysis.simulation.batch import Batch, split_seeds
-from bandit_tui.analysis.simulation.workers import play_here
+from bandit_tui.analysis.simulation.batch import Batch, play_here, split_seeds, work_per_run
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import Game
-from bandit_tui.core.observed import paid
+from bandit_tui.core.game import Game, score_of
 from bandit_tui.core.policies.catalog import LADDER
 from bandit_tui.core.regret import compare
 from bandit_tui.core.rollout import rollout_stretches
+from bandit_tui.core.settings import Settings
 
-_MOST_GAMES, _FEWEST_GAMES = 10_000, 100
-_WORK = 1.5e8  # rounds × games × (machines + 10): about a second
+_FEWEST_UCB_GAMES = 100
+_MOST_UCB_GAMES = 10_000
+_WORK_FOR_UCB_GAMES = 1.5e8  # in the units of `work_per_run`; about a second
+
+# The share of the progress bar that is full after each part.
+_AFTER_MOVES = 0.2
+_AFTER_UCB_GAMES = 0.7
 
 
 class UCBComparison(msgspec.Struct, frozen=True, eq=False):
@@ -42,31 +46,56 @@ def review_steps(game: Game, progress: Progress = silent) -> Iterator[Review]:
     """The review, each time with one more part. The last is complete."""
     if not game.played:
         raise BanditError("this game has no rounds to review")
-    yield (review := Review(game, judge_moves(game, part(progress, 0, 0.2))))
-    yield (review := replace(review, standing=_standing(game, part(progress, 0.2, 0.7))))
-    names = [name for name, policy in LADDER.items() if not policy.unsuited(game.settings.rules)]
-    for k, name in enumerate(names):
-        step = part(part(progress, 0.7, 1), k / len(names), (k + 1) / len(names))
-        yield (review := replace(review, rivals=review.rivals | {name: _total_loss(game, name, step)}))
+
+    moves = judge_moves(game, part(progress, 0, _AFTER_MOVES))
+    review = Review(game, moves)
+    yield review
+
+    comparison = _compare_with_ucb(game, part(progress, _AFTER_MOVES, _AFTER_UCB_GAMES))
+    review = replace(review, standing=comparison)
+    yield review
+
+    rivals = [name for name, policy in LADDER.items() if not policy.unsuited(game.settings.rules)]
+    rivals_progress = part(progress, _AFTER_UCB_GAMES, 1)
+    for done, rival in enumerate(rivals):
+        its_progress = part(rivals_progress, done / len(rivals), (done + 1) / len(rivals))
+        total_loss = _total_loss_of(rival, game, its_progress)
+        review = replace(review, rivals=review.rivals | {rival: total_loss})
+        yield review
 
 
-def _standing(game: Game, progress: Progress) -> UCBComparison:
-    settings = game.settings
-    games = int(np.clip(round(_WORK / (game.played * (settings.arms + 10)), -2), _FEWEST_GAMES, _MOST_GAMES))
-    if settings.machines is None:
-        fixed = replace(settings, shuffle=False, means=tuple(game.means.tolist()))
-    else:
-        fixed = replace(settings, shuffle=False, machines=game.machines)
-    seeds = split_seeds(range(settings.seed + 1, settings.seed + 1 + games), settings.arms)
-    blocks = [Batch(fixed, game.policy("you"), some) for some in seeds]
-    found = np.concatenate([played.pseudo_regret for played in play_here(blocks, progress, game.played)])
-    return UCBComparison(found, float(np.mean(compare(found, game.score("you").pseudo_regret) + 1) / 2))
+def _compare_with_ucb(game: Game, progress: Progress) -> UCBComparison:
+    settings = _same_machines_for_any_seed(game)
+    first_seed = settings.seed + 1
+    seeds = range(first_seed, first_seed + _count_ucb_games(game))
+    batches = [
+        Batch(settings, settings.ucb, seed_range, game.played) for seed_range in split_seeds(seeds, settings.arms)
+    ]
+    pseudo_regrets = np.concatenate([result.pseudo_regret for result in play_here(batches, progress)])
+
+    signs = compare(pseudo_regrets, game.score("you").pseudo_regret)
+    your_points = (signs + 1) / 2  # 1 for a win, ½ for a tie, 0 for a loss
+    return UCBComparison(pseudo_regrets, beaten_share=float(your_points.mean()))
 
 
-def _total_loss(game: Game, name: str, progress: Progress) -> float:
-    pulls, done = np.zeros(game.played, np.int64), 0
-    for stretch in rollout_stretches(game.settings.policy(name), game.settings, game.losses):
+def _same_machines_for_any_seed(game: Game) -> Settings:
+    if game.settings.machines is None:
+        return replace(game.settings, shuffle=False, means=tuple(game.means.tolist()))
+    return replace(game.settings, shuffle=False, machines=game.machines)
+
+
+def _count_ucb_games(game: Game) -> int:
+    affordable = _WORK_FOR_UCB_GAMES / work_per_run(game.played, game.settings.arms)
+    in_whole_hundreds = int(round(affordable, -2))
+    return min(max(in_whole_hundreds, _FEWEST_UCB_GAMES), _MOST_UCB_GAMES)
+
+
+def _total_loss_of(rival: str, game: Game, progress: Progress) -> float:
+    policy = game.settings.policy(rival)
+    pulls = np.zeros(game.played, np.int64)
+    done = 0
+    for stretch in rollout_stretches(policy, game.settings, game.losses):
         pulls[done : done + len(stretch)] = stretch
         done += len(stretch)
         progress(done / game.played)
-    return float(paid(game.losses, pulls).cumsum()[-1])  # summed in the order of play, as a game does
+    return score_of(pulls, game.losses, game.means).total_loss

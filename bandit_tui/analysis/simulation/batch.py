@@ -1,106 +1,123 @@
-"""The simulator's inner loop: one policy plays a block of seeds side by side."""
+"""The simulator's inner loop: one policy plays a batch of seeds side by side."""
 
-from collections.abc import Callable
+import itertools
+import math
+from collections.abc import Callable, Generator, Sequence
 
 import msgspec
 import numpy as np
 
+from bandit_tui.analysis.progress import Progress
+from bandit_tui.analysis.simulation.side_by_side import BatchOfMachines, BatchTally
 from bandit_tui.core import draws, regret
-from bandit_tui.core.arrays import Bits, Floats, Ints
-from bandit_tui.core.deal import deal_means, deal_order
-from bandit_tui.core.draws import Purpose
-from bandit_tui.core.observed import Observed, empirical_means
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 
-# Curves are summed over groups of this many runs, so their rounding never depends on the blocks.
-GROUP = 50
-_ENTRIES = 48_000  # runs × machines of a block that stays in the processor's cache
-_ROUNDS_PER_TICK = 16
+# Curves are summed over groups of this many runs, so their rounding never depends on the batches.
+_RUNS_PER_GROUP = 50
+_CELLS_PER_BATCH = 48_000  # runs × machines that stay in the processor's cache
+_ROUNDS_PER_REPORT = 16
+_WORK_PER_PULL = 10  # drawing and counting a loss takes as long as the index of this many machines
 
 
 class Batch(msgspec.Struct, frozen=True):
     settings: Settings
     policy: Policy
     seeds: range
-    checkpoints: tuple[int, ...] = ()
+    rounds: int  # may stop short of the horizon
+    checkpoints: tuple[int, ...] = ()  # the rounds after which the curve gets a point
 
 
-class Played(msgspec.Struct, frozen=True, eq=False):
+class BatchResult(msgspec.Struct, frozen=True, eq=False):
     total_loss: Floats  # per run
     regret: Floats
     pseudo_regret: Floats
     counts: Floats  # summed over the runs, in the listed order
     counts_by_rank: Floats  # the same, from the best machine to the worst
-    curves: Floats  # pseudo-regret summed per group, of shape (groups, checkpoints)
+    group_curves: Floats  # pseudo-regret summed per group, of shape (groups, checkpoints)
 
 
-def split_seeds(seeds: range, arms: int, workers: int = 1) -> list[range]:
-    """Blocks of whole groups and nearly equal size, as many for each worker."""
-    groups = -(-len(seeds) // GROUP)
-    turns = -(-groups // (max(_ENTRIES // (arms * GROUP), 1) * workers))
-    count = min(turns * workers, groups)
-    return [seeds[GROUP * (groups * k // count) : GROUP * (groups * (k + 1) // count)] for k in range(count)]
-
-
-def play_block(block: Batch, tick: Callable[[int], None], rounds: int | None = None) -> Played:
-    """Play to the horizon, or stop after `rounds`. `tick` hears of the pulls made since its last call."""
+def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
+    """`count_pulls` is told, every few rounds, how many pulls were made since its last call."""
     _keep_freed_memory()
-    settings, seeds = block.settings, np.arange(block.seeds.start, block.seeds.stop)
-    runs, rounds = len(seeds), settings.rounds if rounds is None else rounds
-    true_means, order = deal_means(settings, seeds), deal_order(settings, seeds)
-    gaps, draw_loss = regret.gaps(true_means), _loss_drawer(settings, seeds, true_means, order)
-    # Stored machine by machine, so that whole-array operations run along the long axis.
-    flat_counts, flat_sums, flat_means = flat = np.zeros((3, runs * settings.arms))
-    counts, sums, means = (column.reshape(settings.arms, runs).T for column in flat)
-    streams = np.asfortranarray(draws.streams(seeds, Purpose.POLICY, settings.arms))
-    run, groups = np.arange(runs), np.arange(0, runs, GROUP)
-    checkpoints, curves = set(block.checkpoints), []
-    for t in range(1, rounds + 1):
-        pulled = block.policy.choose(Observed(counts, sums, means, t, settings.rules, streams)) * runs + run
-        flat_counts[pulled] = count = flat_counts[pulled] + 1
-        flat_sums[pulled] = total = flat_sums[pulled] + draw_loss(pulled, t)
-        flat_means[pulled] = empirical_means(count, total)
-        if t in checkpoints:
-            curves.append(np.add.reduceat(regret.pseudo_regret(counts, gaps), groups))
-        if t % _ROUNDS_PER_TICK == 0:
-            tick(runs * _ROUNDS_PER_TICK)
-    tick(runs * (rounds % _ROUNDS_PER_TICK))
-    total_loss = np.ascontiguousarray(sums).sum(axis=1)
-    return Played(
+    settings = batch.settings
+    seeds = np.arange(batch.seeds.start, batch.seeds.stop)
+    runs = len(seeds)
+    machines = BatchOfMachines.deal(settings, seeds)
+    gaps = regret.gaps(machines.means)
+    tally = BatchTally(runs, settings.arms)
+    policy_streams = np.asfortranarray(draws.streams(seeds, draws.Purpose.POLICY, settings.arms))
+
+    group_starts = np.arange(0, runs, _RUNS_PER_GROUP)
+    group_curves = np.zeros((len(group_starts), len(batch.checkpoints)))
+    curve_column = {t: column for column, t in enumerate(batch.checkpoints)}
+
+    for t in range(1, batch.rounds + 1):
+        seen = Observed(tally.counts, tally.sums, tally.means, t, settings.rules, policy_streams)
+        cells = tally.cells(batch.policy.choose(seen))
+        tally.add(cells, machines.losses(cells, t))
+        if t in curve_column:
+            so_far = regret.pseudo_regret(tally.counts, gaps)
+            group_curves[:, curve_column[t]] = np.add.reduceat(so_far, group_starts)
+        if t % _ROUNDS_PER_REPORT == 0:
+            count_pulls(runs * _ROUNDS_PER_REPORT)
+    count_pulls(runs * (batch.rounds % _ROUNDS_PER_REPORT))
+
+    total_loss = tally.total_losses()
+    return BatchResult(
         total_loss=total_loss,
-        regret=regret.regret(total_loss, rounds, true_means.min(axis=1)),
-        pseudo_regret=regret.pseudo_regret(counts, gaps),
-        counts=_summed_in_order(counts, order),
-        counts_by_rank=_summed_in_order(counts, true_means),
-        curves=np.array(curves).reshape(len(curves), len(groups)).T,
+        regret=regret.regret(total_loss, batch.rounds, machines.means.min(axis=1)),
+        pseudo_regret=regret.pseudo_regret(tally.counts, gaps),
+        counts=_sum_over_runs(tally.counts, sorted_by=machines.listed_as),
+        counts_by_rank=_sum_over_runs(tally.counts, sorted_by=machines.means),
+        group_curves=group_curves,
     )
+
+
+def _sum_over_runs(counts: Floats, sorted_by: Floats | Ints) -> Floats:
+    order = sorted_by.argsort(axis=1, kind="stable")
+    sorted_counts = np.take_along_axis(counts, order, axis=1)
+    return np.asarray(sorted_counts.sum(axis=0))
 
 
 def _keep_freed_memory() -> None:
     """Once glibc has freed a large array, it stops handing each round's small ones back to the system.
 
-    Faulting them in again took two thirds of Thompson's time.
+    Faulting them in again would take two thirds of Thompson's time.
     """
     np.empty(16 * 2**20, np.uint8)
 
 
-def _summed_in_order(counts: Floats, key: Floats | Ints) -> Floats:
-    return np.asarray(np.take_along_axis(counts, key.argsort(axis=1, kind="stable"), axis=1).sum(axis=0))
+def play_here(batches: Sequence[Batch], progress: Progress) -> Generator[BatchResult, None, None]:
+    """One after another, in this process."""
+    total = pulls_in(batches)
+    done = 0
+
+    def count_pulls(pulls: int) -> None:
+        nonlocal done
+        done += pulls
+        progress(done / total)
+
+    for batch in batches:
+        yield play_batch(batch, count_pulls)
 
 
-def _loss_drawer(settings: Settings, seeds: Ints, means: Floats, order: Ints) -> Callable[[Ints, int], Floats]:
-    """Draws only the entries of ℓ_t that were pulled, given their positions in the flat arrays."""
-    streams: Bits = draws.streams(seeds, Purpose.LOSS, settings.arms).ravel("F")
-    flat_means, listed_as = means.ravel("F"), order.ravel("F")
+def pulls_in(batches: Sequence[Batch]) -> int:
+    return sum(len(batch.seeds) * batch.rounds for batch in batches)
 
-    def draw(pulled: Ints, t: int) -> Floats:
-        h = draws.absorb(streams[pulled], t)
-        if settings.family is not None:
-            return settings.machine_class.losses(h, flat_means[pulled], settings.noise or 0.0)
-        losses, which = np.empty(len(h)), listed_as[pulled]
-        for number, machine in enumerate(settings.machines or ()):
-            losses[which == number] = machine.loss(h[which == number])
-        return losses
 
-    return draw
+def work_per_run(rounds: int, arms: int) -> int:
+    """An estimate, in units of one machine's index in one round."""
+    return rounds * (arms + _WORK_PER_PULL)
+
+
+def split_seeds(seeds: range, arms: int, workers: int = 1) -> list[range]:
+    """Into batches of whole groups and nearly equal size, as many for each worker."""
+    groups = math.ceil(len(seeds) / _RUNS_PER_GROUP)
+    groups_that_fit = max(_CELLS_PER_BATCH // (arms * _RUNS_PER_GROUP), 1)
+    batches_per_worker = math.ceil(groups / (groups_that_fit * workers))
+    batches = min(batches_per_worker * workers, groups)
+    edges = [_RUNS_PER_GROUP * (groups * k // batches) for k in range(batches + 1)]
+    return [seeds[start:stop] for start, stop in itertools.pairwise(edges)]

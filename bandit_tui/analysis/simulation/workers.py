@@ -1,4 +1,4 @@
-"""Plays blocks here or in worker processes, and gives the results back in order."""
+"""Plays batches in worker processes, and gives the results back in order."""
 
 import multiprocessing
 import os
@@ -11,74 +11,69 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from typing import Any
 
 from bandit_tui.analysis.progress import Progress
-from bandit_tui.analysis.simulation.batch import Batch, Played, play_block
+from bandit_tui.analysis.simulation.batch import Batch, BatchResult, play_batch, pulls_in
 from bandit_tui.core.errors import BanditError
 
-_POLL = 0.05
+_POLL_SECONDS = 0.05
+_PENDING_PER_WORKER = 4  # so that results never pile up
+
 _pulls_made: Any = None  # in a worker: the counter that it shares with the others
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def play_in_workers(batches: Sequence[Batch], progress: Progress, workers: int) -> Generator[BatchResult, None, None]:
+    """Closing the generator early ends the workers."""
+    pulls_made = multiprocessing.Value("q", 0)
+    cancelled = multiprocessing.RawValue("b", False)
+    total = pulls_in(batches)
+    pending: deque[Future[BatchResult]] = deque()
 
+    def report_progress() -> None:
+        # Read without the lock, which a worker may have held when it was ended.
+        progress(pulls_made.get_obj().value / total)
 
-def play_here(blocks: Sequence[Batch], progress: Progress, rounds: int | None = None) -> Generator[Played, None, None]:
-    done, total = 0, _pulls_in(blocks, rounds)
-
-    def tick(pulls: int) -> None:
-        nonlocal done
-        done += pulls
-        progress(done / total)
-
-    return (play_block(block, tick, rounds) for block in blocks)
-
-
-def play_in_workers(blocks: Sequence[Batch], progress: Progress, workers: int) -> Generator[Played, None, None]:
-    pulls_made, stop = multiprocessing.Value("q", 0), multiprocessing.RawValue("b", 0)
-    counted, total = pulls_made.get_obj(), _pulls_in(blocks)
-    pending: deque[Future[Played]] = deque()
-
-    def next_result() -> Played:
-        while not wait([pending[0]], _POLL).done:
-            progress(counted.value / total)
-        progress(counted.value / total)
+    def next_result() -> BatchResult:
+        while not wait([pending[0]], _POLL_SECONDS).done:
+            report_progress()
+        report_progress()
         return pending.popleft().result()
 
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(pulls_made, stop)) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(pulls_made, cancelled)) as pool:
         try:
-            for block in blocks:
-                pending.append(pool.submit(_play_counted, block))
-                if len(pending) > 4 * workers:  # so that results never pile up
+            for batch in batches:
+                pending.append(pool.submit(_play_in_worker, batch))
+                if len(pending) > _PENDING_PER_WORKER * workers:
                     yield next_result()
             while pending:
                 yield next_result()
         except BrokenExecutor:
             raise BanditError("a worker process was ended from outside, or by the policy it ran") from None
         finally:
-            stop.value = bool(pending)
+            if pending:
+                cancelled.value = True
 
 
-def _pulls_in(blocks: Sequence[Batch], rounds: int | None = None) -> int:
-    return sum(len(block.seeds) * (rounds or block.settings.rounds) for block in blocks)
+# The rest runs in the workers.
 
 
-def _start_worker(pulls_made: Any, stop: Any) -> None:
+def _start_worker(pulls_made: Any, cancelled: Any) -> None:
     global _pulls_made
     _pulls_made = pulls_made
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    threading.Thread(target=_leave_when_unwanted, args=(stop, os.getppid()), daemon=True).start()
+    watcher = threading.Thread(target=_exit_when_cancelled_or_orphaned, args=(cancelled, os.getppid()), daemon=True)
+    watcher.start()
 
 
-def _leave_when_unwanted(stop: Any, parent: int) -> None:
+def _exit_when_cancelled_or_orphaned(cancelled: Any, parent: int) -> None:
     """Ends the worker even in the middle of a policy that never returns."""
-    while not stop.value and os.getppid() == parent:
-        time.sleep(_POLL)
+    while not cancelled.value and os.getppid() == parent:
+        time.sleep(_POLL_SECONDS)
     os._exit(1)
 
 
-def _play_counted(block: Batch) -> Played:
-    def tick(pulls: int) -> None:
-        with _pulls_made.get_lock():
-            _pulls_made.value += pulls
+def _play_in_worker(batch: Batch) -> BatchResult:
+    return play_batch(batch, _count_pulls)
 
-    return play_block(block, tick)
+
+def _count_pulls(pulls: int) -> None:
+    with _pulls_made.get_lock():
+        _pulls_made.value += pulls

@@ -1,0 +1,76 @@
+"""The machines and the tallies of many runs at once.
+
+A table has shape (runs, machines) but is stored machine by machine, so that whole-array operations run
+along the long axis. A round touches one cell in each run. A cell is found fastest by a single number,
+its position in the flattened table.
+"""
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core import draws
+from bandit_tui.core.arrays import Bits, Floats, Ints
+from bandit_tui.core.deal import deal_means, deal_order
+from bandit_tui.core.observed import empirical_means
+from bandit_tui.core.settings import Settings
+
+
+class BatchOfMachines(msgspec.Struct, frozen=True, eq=False):
+    settings: Settings
+    means: Floats
+    listed_as: Ints  # each machine's place in the settings' list, before the shuffle
+    _flat_means: Floats
+    _flat_listed_as: Ints
+    _flat_streams: Bits
+
+    @classmethod
+    def deal(cls, settings: Settings, seeds: Ints) -> "BatchOfMachines":
+        means = deal_means(settings, seeds)
+        listed_as = deal_order(settings, seeds)
+        streams = draws.streams(seeds, draws.Purpose.LOSS, settings.arms)
+        return cls(settings, means, listed_as, means.ravel("F"), listed_as.ravel("F"), streams.ravel("F"))
+
+    def losses(self, cells: Ints, t: int) -> Floats:
+        """Only these entries of ℓ_t are drawn."""
+        settings = self.settings
+        bits = draws.absorb(self._flat_streams[cells], t)
+        if settings.machines is None:
+            return settings.machine_class.losses(bits, self._flat_means[cells], settings.noise or 0.0)
+
+        # A scenario's machines may each be of another family.
+        listed_as = self._flat_listed_as[cells]
+        losses = np.empty(len(cells))
+        for place, machine in enumerate(settings.machines):
+            pulled = listed_as == place
+            losses[pulled] = machine.loss(bits[pulled])
+        return losses
+
+
+class BatchTally:
+    """The pulls of each machine in each run, with the sum and the mean of their losses."""
+
+    def __init__(self, runs: int, arms: int) -> None:
+        self.counts = np.zeros((runs, arms), order="F")
+        self.sums = np.zeros((runs, arms), order="F")
+        self.means = np.zeros((runs, arms), order="F")
+        # Views, so that writing to them changes the tables.
+        self._flat_counts = self.counts.ravel("F")
+        self._flat_sums = self.sums.ravel("F")
+        self._flat_means = self.means.ravel("F")
+        self._run_numbers = np.arange(runs)
+
+    def cells(self, pulls: Ints) -> Ints:
+        """The cell of the machine that each run pulled."""
+        runs = len(pulls)
+        return pulls * runs + self._run_numbers
+
+    def add(self, cells: Ints, losses: Floats) -> None:
+        counts = self._flat_counts[cells] + 1
+        sums = self._flat_sums[cells] + losses
+        self._flat_counts[cells] = counts
+        self._flat_sums[cells] = sums
+        self._flat_means[cells] = empirical_means(counts, sums)
+
+    def total_losses(self) -> Floats:
+        """Each run's is added up along its own row, so its rounding does not depend on the other runs."""
+        return np.asarray(np.ascontiguousarray(self.sums).sum(axis=1))
