@@ -8,12 +8,16 @@ from typing import TextIO
 
 from bandit_tui.core.errors import BanditError
 
+MB = 2**20
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+_LONGEST_PARSER_MESSAGE = 200
 
 
 class FileError(BanditError):
     def __init__(self, path: Path | str, cause: str, line: int | None = None) -> None:
-        self.reason = cause if line is None else f"line {line}: {cause}"
+        self.reason = cause
+        if line is not None:
+            self.reason = f"line {line}: {cause}"
         super().__init__(f"{path}: {self.reason}")
 
 
@@ -21,20 +25,34 @@ def os_cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
+def parser_cause(error: Exception) -> str:
+    """Cut short, since a parser may quote any amount of the file."""
+    return str(error)[:_LONGEST_PARSER_MESSAGE]
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".")
+
+
 @contextmanager
 def open_text(path: Path, what: str, most_mb: int) -> Iterator[TextIO]:
     """Bytes that are not UTF-8 come through as surrogates, so that a reader can name their line."""
     try:
-        found = path.stat()
-        if not stat.S_ISREG(found.st_mode):
-            kind = "a folder" if stat.S_ISDIR(found.st_mode) else "a pipe or device"
-            raise FileError(path, f"this is {kind}, not a {what} file")
-        if found.st_size > most_mb * 2**20:
-            raise FileError(path, f"a {what} file may be at most {most_mb} MB")
+        _check_kind_and_size(path, what, most_mb)
         with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
             yield file
     except OSError as error:
         raise FileError(path, os_cause(error)) from None
+
+
+def _check_kind_and_size(path: Path, what: str, most_mb: int) -> None:
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise FileError(path, f"this is a folder, not a {what} file")
+    if not stat.S_ISREG(status.st_mode):
+        raise FileError(path, f"this is a pipe or device, not a {what} file")
+    if status.st_size > most_mb * MB:
+        raise FileError(path, f"a {what} file may be at most {most_mb} MB")
 
 
 def refuse_existing(path: Path) -> None:

@@ -6,54 +6,89 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 import platformdirs
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.storage.files import FileError, os_cause
+from bandit_tui.storage.files import FileError, is_hidden, os_cause
 from bandit_tui.storage.session import Header
 
 SUFFIX = ".jsonl"
+_LONGEST_PLAYER_IN_A_NAME = 24
+
+
+class SessionFile(msgspec.Struct, frozen=True):
+    path: Path
+    size: int
+    modified_ns: int
 
 
 def home() -> Path:
     chosen = os.environ.get("BANDIT_TUI_HOME")
-    return Path(os.path.expanduser(chosen)) if chosen else platformdirs.user_data_path("bandit-tui", False)  # noqa: PTH111
+    if chosen:
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+    return platformdirs.user_data_path("bandit-tui", appauthor=False)
 
 
 def fresh_path(header: Header, copy: int = 1) -> Path:
     """Named by time, player and seed, so that a class's files can share a folder."""
-    player = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", header.player).lower()))[:24]
-    parts = [f"{header.started:%Y%m%d-%H%M%S}", player, str(header.settings.seed), str(copy) if copy > 1 else ""]
-    return home() / ("-".join(filter(None, parts)) + SUFFIX)
+    parts = [f"{header.started:%Y%m%d-%H%M%S}"]
+    if player := _fit_for_a_file_name(header.player):
+        parts.append(player)
+    parts.append(str(header.settings.seed))
+    if copy > 1:
+        parts.append(str(copy))
+    return _path_of("-".join(parts))
 
 
-def session_files() -> dict[Path, os.stat_result]:
+def _fit_for_a_file_name(player: str) -> str:
+    words = re.findall(r"\w+", unicodedata.normalize("NFC", player).lower())
+    return "-".join(words)[:_LONGEST_PLAYER_IN_A_NAME]
+
+
+def _path_of(session_id: str) -> Path:
+    return home() / (session_id + SUFFIX)
+
+
+def session_files() -> list[SessionFile]:
     """The folder's sessions, the one last played first."""
-    found = {}
+    files = []
+    for path in _paths_in_home():
+        if path.suffix == SUFFIX and not is_hidden(path.name):
+            with suppress(OSError):  # deleted meanwhile, or a dangling link
+                status = path.stat()
+                files.append(SessionFile(path, status.st_size, status.st_mtime_ns))
+    return sorted(files, key=lambda file: (file.modified_ns, file.path.name), reverse=True)
+
+
+def _paths_in_home() -> list[Path]:
     try:
-        for path in home().iterdir():
-            if path.suffix == SUFFIX and not path.name.startswith("."):
-                with suppress(OSError):  # deleted meanwhile, or a dangling link
-                    found[path] = path.stat()
+        return list(home().iterdir())
     except FileNotFoundError:
-        pass
+        return []
     except OSError as error:
         raise FileError(home(), os_cause(error)) from None
-    return dict(sorted(found.items(), key=lambda item: (item[1].st_mtime_ns, item[0].name), reverse=True))
 
 
 def find_session(name: str | None) -> Path:
     """The file that a path or an id stands for; with neither, the latest."""
     if name is None:
-        for path in session_files():
-            return path
-        raise BanditError(f"there is no saved game in {home()} yet; play one with: bandit-tui")
-    for path in (Path(name), home() / (name + SUFFIX), home() / name):
+        return _latest_session()
+    for path in (Path(name), _path_of(name), home() / name):
         if name and os.path.lexists(path):
             return path
     raise FileError(name, "no such file, and no session has this id; `bandit-tui sessions` lists them")
 
 
+def _latest_session() -> Path:
+    files = session_files()
+    if not files:
+        raise BanditError(f"there is no saved game in {home()} yet; play one with: bandit-tui")
+    return files[0].path
+
+
 def short_name(path: Path) -> str:
     """What to type for this session: its id where that finds it, else its path."""
-    return path.stem if path == home() / (path.stem + SUFFIX) else str(path)
+    if path == _path_of(path.stem):
+        return path.stem
+    return str(path)

@@ -1,6 +1,5 @@
 """The games in the sessions folder, each in a line, and the record against each rival."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -12,13 +11,13 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, Show
 from bandit_tui.core.regret import Result
 from bandit_tui.core.text import printable
-from bandit_tui.storage.files import FileError
+from bandit_tui.storage.files import MB, FileError
 from bandit_tui.storage.folder import SUFFIX, home, session_files
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session
 
 _CACHE = ".history-cache-1.json"
-_WORTH_CACHING = 2**20  # bytes of sessions; fewer are read in no time
+_WORTH_CACHING = MB  # bytes of sessions; fewer are read in no time
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -44,6 +43,8 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 class Rejected(msgspec.Struct, frozen=True):
+    """A file that could not be used, in words that are safe to print."""
+
     file: str
     reason: str
 
@@ -59,7 +60,14 @@ class History(msgspec.Struct, frozen=True):
 
 
 def summarize(session: Session) -> Summary:
-    game, settings = session.game, session.game.settings
+    game = session.game
+    settings = game.settings
+    rival_total_loss = None
+    if not session.secret:
+        rival_total_loss = game.total_loss("rival")
+    result = None
+    if game.finished:
+        result = game.result
     return Summary(
         id=session.id,
         file=printable(str(session.path)),
@@ -74,50 +82,78 @@ def summarize(session: Session) -> Summary:
         rounds=settings.rounds,
         played=game.played,
         total_loss=game.total_loss("you"),
-        rival_total_loss=None if session.secret else game.total_loss("rival"),
+        rival_total_loss=rival_total_loss,
         reward_offset=settings.reward_offset,
-        result=game.result if game.finished else None,
+        result=result,
         marks=session.marks,
     )
 
 
 def read_summaries() -> Iterator[Summary | Rejected]:
     """One entry per file, the one last played first. Files that have not changed come from a cache."""
-    cached, fresh, bytes_read = _load_cache(), {}, 0
-    for path, found in session_files().items():
-        key = f"{path!a} {found.st_size} {found.st_mtime_ns}"
-        try:
-            fresh[key] = cached.get(key) or summarize(read_session(path))
-        except FileError as error:
-            yield Rejected.of(path, error.reason)
-        else:
-            bytes_read += 0 if key in cached else found.st_size
-            yield fresh[key]
+    old_cache = _load_cache()
+    new_cache = {}
+    bytes_read = 0
+    for file in session_files():
+        key = f"{file.path!a} {file.size} {file.modified_ns}"
+        summary = old_cache.get(key)
+        if summary is None:
+            try:
+                summary = summarize(read_session(file.path))
+            except FileError as error:
+                yield Rejected.of(file.path, error.reason)
+                continue
+            bytes_read += file.size
+        new_cache[key] = summary
+        yield summary
     if bytes_read > _WORTH_CACHING:
-        with suppress(OSError):
-            (home() / _CACHE).write_bytes(msgspec.json.encode(fresh))
+        _save_cache(new_cache)
+
+
+def _load_cache() -> dict[str, Summary]:
+    try:
+        return msgspec.json.decode((home() / _CACHE).read_bytes(), type=dict[str, Summary])
+    except (OSError, ValueError, msgspec.DecodeError):
+        return {}
+
+
+def _save_cache(cache: dict[str, Summary]) -> None:
+    with suppress(OSError):
+        (home() / _CACHE).write_bytes(msgspec.json.encode(cache))
 
 
 def make_history(entries: Iterable[Summary | Rejected]) -> History:
-    listed = list(entries)
-    sessions = sorted((e for e in listed if isinstance(e, Summary)), key=lambda s: s.started, reverse=True)
-    tally = Counter((s.rival, s.result) for s in sessions if not s.marks)
-    record: dict[str, dict[Result, int]] = {
-        rival: {"won": tally[rival, "won"], "tied": tally[rival, "tied"], "lost": tally[rival, "lost"]}
-        for rival, _ in tally
-    }
-    return History(sessions, record, [e for e in listed if isinstance(e, Rejected)])
+    sessions = []
+    rejected = []
+    for entry in entries:
+        if isinstance(entry, Summary):
+            sessions.append(entry)
+        else:
+            rejected.append(entry)
+    sessions.sort(key=lambda session: session.started, reverse=True)
+    return History(sessions, _record(sessions), rejected)
+
+
+def _record(sessions: list[Summary]) -> dict[str, dict[Result, int]]:
+    record: dict[str, dict[Result, int]] = {}
+    for session in sessions:
+        if session.result is not None and not session.marks:
+            against_rival = record.setdefault(session.rival, {"won": 0, "tied": 0, "lost": 0})
+            against_rival[session.result] += 1
+    return record
 
 
 def latest_unfinished() -> Path:
     """A damaged file may be the very game that is wanted, so it is named if nothing else will do."""
-    damaged = None
+    damaged = []
     for entry in read_summaries():
         if isinstance(entry, Rejected):
-            damaged = damaged or FileError(entry.file, entry.reason)
+            damaged.append(entry)
         elif entry.result is None:
             return Path(entry.file)
-    raise damaged or BanditError(f"there is no unfinished game in {home()}; start one with: bandit-tui")
+    if damaged:
+        raise FileError(damaged[0].file, damaged[0].reason)
+    raise BanditError(f"there is no unfinished game in {home()}; start one with: bandit-tui")
 
 
 def first_attempt(session: Session) -> Game | None:
@@ -126,16 +162,12 @@ def first_attempt(session: Session) -> Game | None:
     if retry is None or not retry.session.isprintable():
         return None
     name = Path(retry.session + SUFFIX).name  # a file can point at its neighbours only
-    for folder in (session.path.parent, home()) if session.path else (home(),):
+    folders = [home()]
+    if session.path:
+        folders.insert(0, session.path.parent)
+    for folder in folders:
         with suppress(BanditError):
             earlier = read_session(folder / name).game
             if earlier.settings == session.game.settings:
                 return earlier
     return None
-
-
-def _load_cache() -> dict[str, Summary]:
-    try:
-        return msgspec.json.decode((home() / _CACHE).read_bytes(), type=dict[str, Summary])
-    except (OSError, ValueError, msgspec.DecodeError):
-        return {}

@@ -5,56 +5,100 @@ from array import array
 from collections.abc import Iterator
 from datetime import MAXYEAR, MINYEAR
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
 import msgspec
 import numpy as np
 
 from bandit_tui.core import limits
+from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game
-from bandit_tui.core.machines.machine import loss_kind
+from bandit_tui.core.machines.machine import LossKind, loss_kind
 from bandit_tui.core.text import check_name
-from bandit_tui.storage.files import NOT_UTF8, FileError, open_text
+from bandit_tui.storage.files import MB, NOT_UTF8, FileError, open_text, parser_cause
 from bandit_tui.storage.session import FORMAT, Header, Round, Session
 
+_NumberedLines: TypeAlias = Iterator[tuple[int, str]]
+
 _LARGEST_LOSS = 100 * limits.MAX_NUMBER  # beyond the reach of any machine
+_BAD_LINE = (msgspec.DecodeError, UnicodeError, RecursionError, BanditError)
 _decode_round = msgspec.json.Decoder(Round).decode
 
 
 class _Version(msgspec.Struct):
+    """The one key that a header has in every format."""
+
     format: int
+
+
+class _Rounds:
+    """The rounds read so far, each checked against the header."""
+
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.rows: list[Round] = []
+        self.line_numbers: list[int] = []
+        self.losses = array("d")
+        self.cut_bytes = 0
+
+    def append(self, row: Round, line_number: int) -> None:
+        settings = self.header.settings
+        arms = settings.arms
+        t = len(self.rows) + 1
+        if t > settings.rounds:
+            raise BanditError(f"the game has only {settings.rounds:,} rounds")
+        if row.t != t:
+            raise BanditError(f"round {t} should come here; a line is missing, repeated or out of order")
+        if not (1 <= row.you <= arms and 1 <= row.rival <= arms):
+            raise BanditError(f"a pull is out of range: the machines are 1 to {arms}")
+        if len(row.losses) != arms:
+            raise BanditError(f"{arms} machines need {arms} losses, not {len(row.losses)}")
+
+        # A long game would not fit in memory with an object for every loss and word.
+        self.losses.fromlist(row.losses)
+        row.losses = []
+        row.by = sys.intern(row.by)
+        self.rows.append(row)
+        self.line_numbers.append(line_number)
+
+    def game(self) -> Game:
+        settings = self.header.settings
+        return Game(
+            settings=settings,
+            machines=self.header.machines,
+            losses=np.array(self.losses).reshape(-1, settings.arms),
+            pulls={
+                "you": np.array([row.you for row in self.rows], np.int64) - 1,
+                "rival": np.array([row.rival for row in self.rows], np.int64) - 1,
+            },
+            ms=np.array([row.ms for row in self.rows], np.int64),
+            show=np.array([row.show for row in self.rows], object),
+            by=np.array([row.by for row in self.rows], object),
+        )
 
 
 def read_session(path: Path, any_losses: bool = False) -> Session:
     """`any_losses` lets impossible losses through, for a caller that checks each against the seed."""
     with open_text(path, "session", limits.MAX_SESSION_MB) as file:
-        lines = _lines(file, path)
-        number, line = next(lines, (0, ""))
-        if not line:
-            raise FileError(path, "the file is empty")
-        cut_bytes = 0
-        columns: _Columns | None = None
-        try:
-            columns = _Columns(_parse_header(line))
-            for number, line in lines:
-                columns.append(_decode_round(line), number)
-        except (msgspec.DecodeError, UnicodeError, RecursionError, BanditError) as error:
-            if isinstance(error, FileError):
-                raise
-            unreadable = not isinstance(error, msgspec.ValidationError | BanditError | RecursionError)
-            if columns is None or line.endswith("\n") or not unreadable:
-                raise FileError(path, _cause(error, "round" if columns else "session header"), number) from None
-            cut_bytes = len(line.encode(errors="surrogateescape"))
-    game = columns.game()
-    if not any_losses and (row := _first_impossible_loss(game)) is not None:
-        raise FileError(path, "these machines cannot give such a loss", columns.lines[row])
-    return Session(columns.header, game, path, cut_bytes)
+        lines = _numbered_lines(file, path)
+        header = _read_header(lines, path)
+        rounds = _read_rounds(lines, path, header)
+    game = rounds.game()
+    if not any_losses:
+        possible = _possible(game.losses, header.settings.kind)
+        if not possible.all():
+            first_row = np.argwhere(~possible)[0, 0]
+            raise FileError(path, "these machines cannot give such a loss", rounds.line_numbers[first_row])
+    return Session(header, game, path, rounds.cut_bytes)
 
 
-def _lines(file: TextIO, path: Path) -> Iterator[tuple[int, str]]:
-    longest = limits.MAX_LINE_MB * 2**20
-    for number, line in enumerate(iter(lambda: file.readline(longest + 1), ""), 1):
+def _numbered_lines(file: TextIO, path: Path) -> _NumberedLines:
+    """Without the blank ones."""
+    longest = limits.MAX_LINE_MB * MB
+    number = 0
+    while line := file.readline(longest + 1):
+        number += 1
         if len(line) > longest:
             raise FileError(path, f"a line may be at most {limits.MAX_LINE_MB} MB", number)
         if number > limits.MAX_LINES:
@@ -63,14 +107,15 @@ def _lines(file: TextIO, path: Path) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _cause(error: Exception, expected: str) -> str:
-    if isinstance(error, UnicodeError):
-        return NOT_UTF8
-    if isinstance(error, RecursionError):
-        return "the JSON is nested too deeply"
-    if isinstance(error, BanditError):
-        return str(error)
-    return f"this is not a {expected}: {str(error)[:200]}"
+def _read_header(lines: _NumberedLines, path: Path) -> Header:
+    first = next(lines, None)
+    if first is None:
+        raise FileError(path, "the file is empty")
+    number, line = first
+    try:
+        return _parse_header(line)
+    except _BAD_LINE as error:
+        raise FileError(path, _cause(error, "session header"), number) from None
 
 
 def _parse_header(line: str) -> Header:
@@ -78,6 +123,7 @@ def _parse_header(line: str) -> Header:
     if version > FORMAT:
         raise BanditError(f"its format is newer than {FORMAT}; upgrade bandit-tui to open it")
     limits.check_whole("format", version, 1, FORMAT)
+
     header = msgspec.json.decode(line, type=Header)
     header.settings.check(limits.GAME)
     check_name(header.player)
@@ -89,47 +135,41 @@ def _parse_header(line: str) -> Header:
     return header
 
 
-class _Columns(msgspec.Struct):
-    header: Header
-    rounds: list[Round] = msgspec.field(default_factory=list)
-    lines: list[int] = msgspec.field(default_factory=list)
-    losses: "array[float]" = msgspec.field(default_factory=lambda: array("d"))
-
-    def append(self, row: Round, line: int) -> None:
-        arms, rounds, t = self.header.settings.arms, self.header.settings.rounds, len(self.rounds) + 1
-        if t > rounds:
-            raise BanditError(f"the game has only {rounds:,} rounds")
-        if row.t != t:
-            raise BanditError(f"round {t} should come here; a line is missing, repeated or out of order")
-        if not (1 <= row.you <= arms and 1 <= row.rival <= arms):
-            raise BanditError(f"a pull is out of range: the machines are 1 to {arms}")
-        if len(row.losses) != arms:
-            raise BanditError(f"{arms} machines need {arms} losses, not {len(row.losses)}")
-        self.losses.fromlist(row.losses)
-        row.losses, row.by = [], sys.intern(row.by)  # a long game would not fit in memory as objects
-        self.rounds.append(row)
-        self.lines.append(line)
-
-    def game(self) -> Game:
-        rounds, settings = self.rounds, self.header.settings
-        return Game(
-            settings,
-            self.header.machines,
-            np.array(self.losses).reshape(-1, settings.arms),
-            pulls={
-                "you": np.array([row.you for row in rounds], np.int64) - 1,
-                "rival": np.array([row.rival for row in rounds], np.int64) - 1,
-            },
-            ms=np.array([row.ms for row in rounds], np.int64),
-            show=np.array([row.show for row in rounds], object),
-            by=np.array([row.by for row in rounds], object),
-        )
+def _read_rounds(lines: _NumberedLines, path: Path, header: Header) -> _Rounds:
+    rounds = _Rounds(header)
+    for number, line in lines:
+        try:
+            rounds.append(_decode_round(line), number)
+        except _BAD_LINE as error:
+            if not _was_cut_off(line, error):
+                raise FileError(path, _cause(error, "round"), number) from None
+            rounds.cut_bytes = len(line.encode(errors="surrogateescape"))
+            break
+    return rounds
 
 
-def _first_impossible_loss(game: Game) -> int | None:
-    losses, kind = game.losses, game.settings.kind
+def _was_cut_off(line: str, error: Exception) -> bool:
+    """A crash leaves a last line that stops in the middle of its JSON, or of a character."""
+    if line.endswith("\n"):
+        return False
+    if isinstance(error, msgspec.ValidationError):  # JSON, but with a wrong value
+        return False
+    return isinstance(error, msgspec.DecodeError | UnicodeError)
+
+
+def _cause(error: Exception, expected: str) -> str:
+    if isinstance(error, UnicodeError):
+        return NOT_UTF8
+    if isinstance(error, RecursionError):
+        return "the JSON is nested too deeply"
+    if isinstance(error, BanditError):
+        return str(error)
+    return f"this is not a {expected}: {parser_cause(error)}"
+
+
+def _possible(losses: Floats, kind: LossKind) -> Bools:
     if kind == "bernoulli":
-        possible = (losses == 0) | (losses == 1)
-    else:
-        possible = (losses >= 0) & (losses <= 1) if kind == "unit" else abs(losses) <= _LARGEST_LOSS
-    return None if possible.all() else int(possible.all(axis=1).argmin())
+        return np.asarray((losses == 0) | (losses == 1))
+    if kind == "unit":
+        return (losses >= 0) & (losses <= 1)
+    return np.abs(losses) <= _LARGEST_LOSS

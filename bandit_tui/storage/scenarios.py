@@ -2,12 +2,11 @@
 
 import os
 import re
-import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError, unknown
@@ -16,15 +15,14 @@ from bandit_tui.core.machines.catalog import ALL_FAMILIES
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
-from bandit_tui.storage.files import NOT_UTF8, FileError, open_text
+from bandit_tui.storage.files import FileError, parser_cause
+from bandit_tui.storage.toml_file import TomlFile, read_toml
 
-_FOLDER = Path(__file__).with_name("builtin")
 BUILTIN = ("close-race", "needle", "greedy-trap", "jackpot", "overconfident", "testbed")
 
-_MACHINE_KEYS = {name: ("family", *family.__struct_fields__) for name, family in ALL_FAMILIES.items()}
-# tomllib takes quadratic time and memory over a key such as a.a.a.a…
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_BUILTIN_FOLDER = Path(__file__).with_name("builtin")
+# Where msgspec says that a bad value is: `$.rounds`, or `$.machines[2].sd`.
+_LOCATION = re.compile(r"`\$\.(?P<key>\w+)(?:\[(?P<position>\d+)])?")
 
 
 class Scenario(Options, frozen=True, kw_only=True):
@@ -33,74 +31,93 @@ class Scenario(Options, frozen=True, kw_only=True):
     show: Show | None = None
 
 
-def load_scenario(source: str) -> Scenario:
-    """A built-in scenario by name, or a file."""
-    path = _FOLDER / f"{source}.toml" if source in BUILTIN else Path(source)
-    if not os.path.lexists(path) and path.name == source and not path.suffix:
-        raise unknown("scenario", source, BUILTIN)
-    with open_text(path, "scenario", limits.MAX_SCENARIO_MB) as file:
-        text = file.read()
-    for pattern, cause in ((_UNDECODED, NOT_UTF8), (_DEEP_KEY, "a key is nested too deeply")):
-        if found := pattern.search(text):
-            raise FileError(path, cause, text.count("\n", 0, found.start()) + 1)
-    try:
-        table = tomllib.loads(text)
-    except RecursionError:
-        raise FileError(path, "the TOML is nested too deeply") from None
-    except ValueError as error:
-        raise FileError(path, f"this is not valid TOML: {str(error)[:200]}") from None
-    if not table:
-        raise FileError(path, "the file is empty")
-    return _convert(table, text, path)
-
-
-def _convert(table: dict[str, Any], text: str, path: Path) -> Scenario:
-    for key, error in _unknown_names(table):
-        raise FileError(path, str(error), _line_of(key, text))
-    try:
-        return msgspec.convert(table, Scenario)
-    except msgspec.ValidationError as error:
-        message = str(error)
-        at = re.search(r"`\$\.(\w+)(?:\[(\d+)])?", message)
-        nth = int(at[2]) if at and at[2] and at[1] == "machines" else 0
-        raise FileError(path, message[:200], _line_of(at[1], text, nth) if at else None) from None
-
-
-def _unknown_names(table: dict[str, Any]) -> Iterator[tuple[str, BanditError]]:
-    """Each with the key whose line to point at."""
-    if isinstance(show := table.get("show"), str) and show not in SHOW_LEVELS:
-        yield "show", unknown("show level", show, SHOW_LEVELS)
-    yield from _unknown_keys("key", table, Scenario.__struct_fields__)
-    machines = table.get("machines")
-    for machine in machines if isinstance(machines, list) else ():
-        family = machine.get("family") if isinstance(machine, dict) else None
-        if isinstance(family, str) and family not in _MACHINE_KEYS:
-            yield family, unknown("family", family, _MACHINE_KEYS)
-        elif isinstance(family, str):
-            yield from _unknown_keys(f"{family} machine key", machine, _MACHINE_KEYS[family])
-
-
-def _unknown_keys(what: str, table: dict[str, Any], known: tuple[str, ...]) -> Iterator[tuple[str, BanditError]]:
-    return ((key, unknown(what, key, known)) for key in table if key not in known)
-
-
-def _line_of(key: str, text: str, nth: int = 0) -> int | None:
-    """The line that sets `key`, where that is plain to see."""
-    sets_key = re.compile(rf"[ \t\[]*+{re.escape(key[:100])}[ \t]*+[=\]]").match
-    lines = [number for number, line in enumerate(text.split("\n"), 1) if sets_key(line)]
-    return lines[nth] if nth < len(lines) and (len(lines) == 1 or key == "machines") else None
-
-
 def resolve(
     given: Options, source: str | None, size: limits.Size = limits.GAME, default_seed: int | None = None
 ) -> tuple[Settings, Scenario]:
     """The settings that options make, over the scenario at `source` if there is one."""
-    scenario = Scenario() if source is None else load_scenario(source)
-    if all(options.seed is None and not options.daily for options in (given, scenario)):
-        given = msgspec.structs.replace(given, seed=default_seed)
+    scenario = Scenario()
+    if source is not None:
+        scenario = load_scenario(source)
+    if not _chooses_a_seed(given) and not _chooses_a_seed(scenario):
+        given = replace(given, seed=default_seed)
     if source is None:
         return make_settings(given, size), scenario
     try:
         return make_settings(given, size, scenario, printable(source)), scenario
     except BanditError as error:
         raise BanditError(f"with scenario {source}: {error}") from None
+
+
+def _chooses_a_seed(options: Options) -> bool:
+    return options.seed is not None or bool(options.daily)
+
+
+def load_scenario(source: str) -> Scenario:
+    """A built-in scenario by name, or a file."""
+    file = read_toml(_find(source), "scenario", limits.MAX_SCENARIO_MB)
+    _check_names(file)
+    try:
+        return msgspec.convert(file.table, Scenario)
+    except msgspec.ValidationError as error:
+        raise FileError(file.path, parser_cause(error), _line_of_bad_value(file, error)) from None
+
+
+def _find(source: str) -> Path:
+    if source in BUILTIN:
+        return _BUILTIN_FOLDER / f"{source}.toml"
+    path = Path(source)
+    is_a_bare_name = path.name == source and not path.suffix
+    if is_a_bare_name and not os.path.lexists(path):
+        raise unknown("scenario", source, BUILTIN)
+    return path
+
+
+def _check_names(file: TomlFile) -> None:
+    """A misspelt name gets a suggestion here. Values of the wrong type are left to msgspec."""
+    show = file.table.get("show")
+    if isinstance(show, str) and show not in SHOW_LEVELS:
+        raise _at_key(file, "show", unknown("show level", show, SHOW_LEVELS))
+    _check_keys(file, file.table, "key", Scenario.__struct_fields__)
+    machines = file.table.get("machines")
+    if isinstance(machines, list):
+        for machine in machines:
+            if isinstance(machine, dict):
+                _check_machine_names(file, machine)
+
+
+def _check_machine_names(file: TomlFile, machine: dict[str, Any]) -> None:
+    family = machine.get("family")
+    if not isinstance(family, str):
+        return
+    if family not in ALL_FAMILIES:
+        raise _at_key(file, family, unknown("family", family, ALL_FAMILIES))
+    known = ("family", *ALL_FAMILIES[family].__struct_fields__)
+    _check_keys(file, machine, f"{family} machine key", known)
+
+
+def _check_keys(file: TomlFile, table: dict[str, Any], what: str, known: tuple[str, ...]) -> None:
+    for key in table:
+        if key not in known:
+            raise _at_key(file, key, unknown(what, key, known))
+
+
+def _at_key(file: TomlFile, key: str, error: BanditError) -> FileError:
+    return FileError(file.path, str(error), _line_of(file, key))
+
+
+def _line_of_bad_value(file: TomlFile, error: msgspec.ValidationError) -> int | None:
+    location = _LOCATION.search(str(error))
+    if location is None:
+        return None
+    return _line_of(file, location["key"], int(location["position"] or 0))
+
+
+def _line_of(file: TomlFile, key: str, position: int = 0) -> int | None:
+    """The line that sets `key`, where that is plain to see."""
+    lines = file.lines_that_set(key)
+    if key == "machines":  # each machine has a [[machines]] line of its own
+        if position < len(lines):
+            return lines[position]
+    elif len(lines) == 1:
+        return lines[0]
+    return None

@@ -32,7 +32,9 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def unrevealed(self) -> Show:
         """The level that hiding the means goes back to."""
-        return "open" if self.show == "all" else self.show
+        if self.show == "all":
+            return "open"
+        return self.show
 
 
 class Round(msgspec.Struct, gc=False):
@@ -53,12 +55,15 @@ class Session(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def id(self) -> str:
-        return printable(self.path.stem) if self.path else "unsaved"
+        if self.path is None:
+            return "unsaved"
+        return printable(self.path.stem)
 
     @property
     def command_line(self) -> str:
-        show = () if self.header.show == "open" else ("--show", self.header.show)
-        return game_command(self.game.settings, *show)
+        if self.header.show == "open":
+            return game_command(self.game.settings)
+        return game_command(self.game.settings, "--show", self.header.show)
 
     @property
     def notice(self) -> str | None:
@@ -74,15 +79,24 @@ class Session(msgspec.Struct, frozen=True, eq=False):
     @property
     def marks(self) -> tuple[str, ...]:
         """Every way in which this is not one person's whole first attempt."""
-        by, allowed = set(self.game.by), SHOW_LEVELS[: SHOW_LEVELS.index(self.header.show) + 1]
-        found = {
-            "unfinished": not self.game.finished,
-            "revealed": not set(self.game.show).issubset(allowed),
-            "retried": self.header.retry_of is not None,
-            "scripted": SCRIPT in by,
-            "autopilot": any(map(by_autopilot, by)),
-        }
-        return tuple(mark for mark, applies in found.items() if applies)
+        pulled_by = set(self.game.by)
+        marks = []
+        if not self.game.finished:
+            marks.append("unfinished")
+        if self._showed_more_than_at_the_start:
+            marks.append("revealed")
+        if self.header.retry_of is not None:
+            marks.append("retried")
+        if SCRIPT in pulled_by:
+            marks.append("scripted")
+        if any(by_autopilot(by) for by in pulled_by):
+            marks.append("autopilot")
+        return tuple(marks)
+
+    @property
+    def _showed_more_than_at_the_start(self) -> bool:
+        at_the_start = SHOW_LEVELS.index(self.header.show)
+        return any(SHOW_LEVELS.index(show) > at_the_start for show in set(self.game.show))
 
 
 def new_header(game: Game, player: str, show: Show, retry_of: Retry | None = None) -> Header:
@@ -102,14 +116,17 @@ def encode_header(header: Header) -> bytes:
 
 
 def encode_rounds(game: Game, rounds: slice) -> bytes:
-    rows = zip(
-        range(1, game.played + 1)[rounds],
-        (game.pulls["you"][rounds] + 1).tolist(),
-        (game.pulls["rival"][rounds] + 1).tolist(),
-        game.losses[rounds].tolist(),
-        game.ms[rounds].tolist(),
-        game.show[rounds],
-        game.by[rounds],
-        strict=True,
+    lines = (_round(game, row) for row in range(game.played)[rounds])
+    return msgspec.json.Encoder().encode_lines(lines)
+
+
+def _round(game: Game, row: int) -> Round:
+    return Round(
+        t=row + 1,
+        you=game.pulls["you"].item(row) + 1,
+        rival=game.pulls["rival"].item(row) + 1,
+        losses=game.losses[row].tolist(),
+        ms=game.ms.item(row),
+        show=game.show[row],
+        by=game.by[row],
     )
-    return msgspec.json.Encoder().encode_lines(Round(*row) for row in rows)

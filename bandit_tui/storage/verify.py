@@ -11,26 +11,39 @@ from bandit_tui.storage.session import Session
 
 def first_difference(game: Game) -> str | None:
     """Where the machines, a loss or a rival's pull first differ from the seed's, if anywhere."""
-    settings = game.settings
-    for i, (stored, dealt) in enumerate(zip(game.machines, deal_machines(settings), strict=True)):
-        if stored != dealt:
-            return f"machine {i + 1} is not the one that seed {settings.seed} deals"
-    losses = deal_losses(settings.seed, game.machines, game.played)
-    rival = rollout(game.policy("rival"), settings, losses)
-    wrong_loss = losses != game.losses
-    wrong = np.flatnonzero(wrong_loss.any(axis=1) | (rival != game.pulls["rival"]))
-    if not wrong.size:
-        return None
-    row = wrong[0]
-    if wrong_loss[row].any():
-        i = int(wrong_loss[row].argmax())
-        found = f"machine {i + 1}'s loss is {game.losses[row, i]}, but the seed gives {losses[row, i]}"
-    else:
-        found = f"the rival pulls {game.pulls['rival'][row] + 1}, but {settings.rival} pulls {rival[row] + 1}"
-    return f"round {row + 1} differs: {found}"
+    return _first_wrong_machine(game) or _first_wrong_round(game)
 
 
 def require_genuine(session: Session) -> None:
     """Playing on from altered rounds would make a game that no seed deals."""
     if difference := first_difference(session.game):
         raise FileError(session.path or session.id, difference)
+
+
+def _first_wrong_machine(game: Game) -> str | None:
+    for machine, dealt in enumerate(deal_machines(game.settings)):
+        if game.machines[machine] != dealt:
+            return f"machine {machine + 1} is not the one that seed {game.settings.seed} deals"
+    return None
+
+
+def _first_wrong_round(game: Game) -> str | None:
+    settings = game.settings
+    true_losses = deal_losses(settings.seed, game.machines, game.played)
+    true_pulls = rollout(settings.rival_policy, settings, true_losses)
+    stored_pulls = game.pulls["rival"]
+    wrong_losses = game.losses != true_losses
+    wrong_pulls = stored_pulls != true_pulls
+    wrong_rows = np.flatnonzero(wrong_losses.any(axis=1) | wrong_pulls)
+    if not wrong_rows.size:
+        return None
+
+    row = wrong_rows[0]
+    wrong_machines = np.flatnonzero(wrong_losses[row])
+    if wrong_machines.size:
+        machine = wrong_machines[0]
+        stored_loss = game.losses[row, machine]
+        how = f"machine {machine + 1}'s loss is {stored_loss}, but the seed gives {true_losses[row, machine]}"
+    else:
+        how = f"the rival pulls {stored_pulls[row] + 1}, but {settings.rival} pulls {true_pulls[row] + 1}"
+    return f"round {row + 1} differs: {how}"
