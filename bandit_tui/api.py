@@ -19,7 +19,8 @@ from bandit_tui.play.live_game import LiveGame
 from bandit_tui.render.game_report import game_report
 from bandit_tui.storage.scenarios import resolve
 
-_GAME_OPTIONS = (*(name for name in Options.__struct_fields__ if name != "machines"), "scenario")
+# Only a scenario can list machines.
+_GAME_OPTIONS = [name for name in Options.__struct_fields__ if name != "machines"] + ["scenario"]
 
 
 def play(player: Iterable[int] | str | IndexFunction, **game: Any) -> dict[str, Any]:
@@ -32,11 +33,9 @@ def play(player: Iterable[int] | str | IndexFunction, **game: Any) -> dict[str, 
     if isinstance(player, str) or callable(player):
         live.play_out(_policy(player, live.settings))
     else:
-        for machine in map(operator.index, player):
-            if not 0 <= machine < live.settings.arms:
-                raise BanditError(f"in Python the machines are 0 to {live.settings.arms - 1}, not {machine}")
-            live.pull(machine, SCRIPT)
-    return game_report(live.game, first_machine=0)
+        for machine in player:
+            live.pull(_checked_machine(machine, live.settings.arms), SCRIPT)
+    return _as_dict(game_report(live.game, first_machine=0))
 
 
 def simulate(
@@ -51,25 +50,48 @@ def simulate(
     `jobs=None` uses every core; policies must then be functions that a module defines by name.
     """
     settings = _settings(game, limits.SIMULATION, default_seed=0)
-    listed = [policies] if isinstance(policies, str) or callable(policies) else policies
-    chosen = [_policy(policy, settings) for policy in listed or [settings.rival]]
-    report: dict[str, Any] = msgspec.to_builtins(run_simulation(settings, chosen, runs, jobs))
-    return report
+    if isinstance(policies, str) or callable(policies):
+        policies = [policies]
+    if not policies:
+        policies = [settings.rival]
+    chosen = [_policy(policy, settings) for policy in policies]
+    return _as_dict(run_simulation(settings, chosen, runs, jobs))
 
 
 def _settings(game: dict[str, Any], size: limits.Size, default_seed: int | None = None) -> Settings:
-    for name in game.keys() - _GAME_OPTIONS:
-        raise unknown("option", name, _GAME_OPTIONS)
+    for name in game:
+        if name not in _GAME_OPTIONS:
+            raise unknown("option", name, _GAME_OPTIONS)
     scenario = game.pop("scenario", None)
+    if scenario is not None:
+        scenario = str(scenario)  # it may be a Path
+    settings, _ = resolve(_options(game), scenario, size, default_seed)
+    return settings
+
+
+def _options(game: dict[str, Any]) -> Options:
     try:
-        options = msgspec.convert({name: np.asarray(value).tolist() for name, value in game.items()}, Options)
+        # NumPy's numbers and arrays become Python's, which msgspec can check.
+        plain_values = {name: np.asarray(value).tolist() for name, value in game.items()}
+        return msgspec.convert(plain_values, Options)
     except ValueError as error:
         raise BanditError(str(error)) from None
-    return resolve(options, None if scenario is None else str(scenario), size, default_seed)[0]
+
+
+def _checked_machine(machine: int, arms: int) -> int:
+    machine = operator.index(machine)  # takes NumPy's integers, and refuses a float
+    if not 0 <= machine < arms:
+        raise BanditError(f"in Python the machines are 0 to {arms - 1}, not {machine}")
+    return machine
 
 
 def _policy(policy: str | IndexFunction, settings: Settings) -> Policy:
     if isinstance(policy, str):
         return settings.policy(policy)
     name = getattr(policy, "__name__", type(policy).__name__)
-    return UserPolicy(policy, name, name)
+    return UserPolicy(policy, spec=name, title=name)
+
+
+def _as_dict(report: msgspec.Struct) -> dict[str, Any]:
+    converted: dict[str, Any] = msgspec.to_builtins(report)
+    return converted

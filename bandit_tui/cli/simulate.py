@@ -1,4 +1,4 @@
-"""`simulate`."""
+"""The `simulate` command."""
 
 import sys
 from typing import Any
@@ -37,7 +37,9 @@ def simulate(
     """
     at_most_one(json=as_json, csv=as_csv)
     settings, _ = read_game(game, limits.SIMULATION, default_seed=0)
-    policies = [load_policy(spec, settings) for spec in specs or (settings.rival,)]
+    if not specs:
+        specs = (settings.rival,)
+    policies = [load_policy(spec, settings) for spec in specs]
     with progress_on_stderr("Simulating") as progress:
         result = run_simulation(settings, policies, runs, jobs, progress)
     if as_json:

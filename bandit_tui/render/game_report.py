@@ -1,31 +1,59 @@
-"""A game as JSON."""
+"""A game as JSON. The fields are its keys."""
 
-from typing import Any
-
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import finite_or_none
-from bandit_tui.core.game import SIDES, Game
+from bandit_tui.core.game import Game, Side
 
 
-def game_report(game: Game, first_machine: int = 1) -> dict[str, Any]:
-    """Always in losses. The index is for the coming round."""
-    report: dict[str, Any] = {
-        "seed": game.settings.seed,
-        "rounds": game.settings.rounds,
-        "played": game.played,
-        "means": game.means.tolist(),
-    }
-    for side in SIDES:
-        seen, score = game.observed(side), game.score(side)
-        report[side] = {
-            "pulls": (game.pulls[side] + first_machine).tolist(),
-            "losses": game.paid(side).tolist(),
-            "counts": seen.counts[0].astype(int).tolist(),
-            "empirical_means": finite_or_none(np.where(seen.counts, seen.means, np.nan)[0]),
-            "index": finite_or_none(game.policy(side).index(seen)[0]),
-            "total_loss": score.total_loss,
-            "regret": score.regret,
-            "pseudo_regret": score.pseudo_regret,
-        }
-    return report
+class SideReport(msgspec.Struct, frozen=True):
+    pulls: list[int]
+    losses: list[float]
+    counts: list[int]
+    empirical_means: list[float | None]  # None for a machine not yet pulled
+    index: list[float | None]  # for the coming round; None where it is not finite
+    total_loss: float
+    regret: float
+    pseudo_regret: float
+
+
+class GameReport(msgspec.Struct, frozen=True):
+    """Always in losses."""
+
+    seed: int
+    rounds: int
+    played: int
+    means: list[float]
+    you: SideReport
+    rival: SideReport
+
+
+def game_report(game: Game, first_machine: int = 1) -> GameReport:
+    """Machines count from `first_machine`."""
+    return GameReport(
+        seed=game.settings.seed,
+        rounds=game.settings.rounds,
+        played=game.played,
+        means=game.means.tolist(),
+        you=_side_report(game, "you", first_machine),
+        rival=_side_report(game, "rival", first_machine),
+    )
+
+
+def _side_report(game: Game, side: Side, first_machine: int) -> SideReport:
+    seen = game.observed(side)
+    counts = seen.counts[0]
+    means = np.where(counts > 0, seen.means[0], np.nan)
+    index = game.policy(side).index(seen)[0]
+    score = game.score(side)
+    return SideReport(
+        pulls=(game.pulls[side] + first_machine).tolist(),
+        losses=game.paid(side).tolist(),
+        counts=counts.astype(int).tolist(),
+        empirical_means=finite_or_none(means),
+        index=finite_or_none(index),
+        total_loss=score.total_loss,
+        regret=score.regret,
+        pseudo_regret=score.pseudo_regret,
+    )

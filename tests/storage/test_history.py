@@ -10,10 +10,12 @@ def test_games_are_listed_newest_first_with_a_record_and_damage_hides_nothing(cl
     edit(store(home / "going.jsonl"), 0, started="2026-01-02T10:00:00Z")
     write(home / "broken.jsonl", "oops\n")
     listed = cli("sessions --json").json
-    assert [(s["id"], s["result"]) for s in listed["sessions"]] == [("lost", "lost"), ("going", None), ("won", "won")]
+    results = [(session["id"], session["result"]) for session in listed["sessions"]]
+    assert results == [("lost", "lost"), ("going", None), ("won", "won")]
     assert listed["record"] == {"moss": {"won": 0, "tied": 0, "lost": 1}, "ucb": {"won": 1, "tied": 0, "lost": 0}}
     text = cli("sessions")
-    assert "won 10 : 13" in text.out and "24/100" in text.out
+    assert "won 10 : 13" in text.out
+    assert "24/100" in text.out
     assert "broken.jsonl: line 1" in text.err
 
 
@@ -29,8 +31,9 @@ def test_an_unfinished_blind_game_stays_blind(cli, home):
 def test_a_session_is_found_by_path_by_id_or_as_the_latest(cli, home):
     os.utime(store(home / "old.jsonl", seed=1), (0, 0))
     store(home / "new.jsonl", seed=2, rounds=24)
-    found = [cli("replay --json", *name).json["seed"] for name in ([], ["old"], [home / "old.jsonl"])]
-    assert found == [2, 1, 1]
+    assert cli("replay --json").json["seed"] == 2
+    assert cli("replay --json old").json["seed"] == 1
+    assert cli("replay --json", home / "old.jsonl").json["seed"] == 1
     assert history.latest_unfinished() == home / "old.jsonl"
 
 

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from hypothesis import given
@@ -22,15 +21,19 @@ JSON = st.recursive(
 
 def test_format_1_opens_whole_and_its_seed_deals_the_same_game():
     session = read_session(FORMAT_1)
-    assert (session.header.player, session.game.played, session.marks) == ("zoë", 24, ("unfinished",))
-    assert (session.game.total_loss("you"), session.game.total_loss("rival")) == (10, 13)
+    assert session.header.player == "zoë"
+    assert session.game.played == 24
+    assert session.marks == ("unfinished",)
+    assert session.game.total_loss("you") == 10
+    assert session.game.total_loss("rival") == 13
     assert first_difference(session.game) is None
 
 
 def test_format_1_with_every_optional_part_opens_whole():
     session = read_session(FIXTURES / "format-1-retry.jsonl")
     assert [machine.family_name() for machine in session.game.machines] == ["gaussian", "discrete"]
-    assert (session.header.retry_of.session, session.header.retry_of.round) == ("first-attempt", 2)
+    assert session.header.retry_of.session == "first-attempt"
+    assert session.header.retry_of.round == 2
     assert session.game.by.tolist() == ["human", "human", "thompson", "human", "finish", "finish"]
     assert session.game.ms.tolist() == [812, 640, 0, 1503, 95, 0]
     assert session.marks == ("revealed", "retried", "autopilot")
@@ -56,7 +59,8 @@ def test_a_file_as_people_save_it_gives_the_same_game(resave, tmp_path):
 
 
 def test_a_cut_anywhere_in_the_last_line_drops_just_that_round(tmp_path):
-    data, path = FORMAT_1.read_bytes(), tmp_path / "cut.jsonl"
+    data = FORMAT_1.read_bytes()
+    path = tmp_path / "cut.jsonl"
     for cut in range(2, len(data.splitlines()[-1])):
         path.write_bytes(data[:-cut])
         assert "23 whole rounds remain" in read_session(path).notice
@@ -108,20 +112,23 @@ def loads_or_is_refused(path):
         assert str(error).startswith(f"{path}: ")
     else:
         first_difference(session.game)
-        assert game_report(session.game)["played"] == session.game.played
+        assert game_report(session.game).played == session.game.played
         assert len(list(tidy_rows([session]))) == 1 + 2 * session.game.played
 
 
 @given(st.data(), st.sampled_from(["format-1.jsonl", "format-1-retry.jsonl"]))
 def test_any_changed_value_loads_or_is_refused(data, name):
     lines = [json.loads(line) for line in (FIXTURES / name).read_text(encoding="utf-8").splitlines()]
-    holder = data.draw(st.sampled_from([lines[0], lines[0]["settings"], lines[0]["machines"][0], lines[2]]))
-    holder[data.draw(st.sampled_from(list(holder)))] = data.draw(JSON)
+    header = lines[0]
+    changed = data.draw(st.sampled_from([header, header["settings"], header["machines"][0], lines[2]]))
+    key = data.draw(st.sampled_from(list(changed)))
+    changed[key] = data.draw(JSON)
     loads_or_is_refused(write("fuzzed.jsonl", "".join(json.dumps(line) + "\n" for line in lines)))
 
 
 @given(st.integers(0, 3_000), st.integers(0, 200), st.binary(max_size=8))
-def test_any_changed_bytes_load_or_are_refused(tmp_path, start, length, put):
-    path, data = shutil.copy(FORMAT_1, tmp_path / "fuzzed.jsonl"), FORMAT_1.read_bytes()
-    path.write_bytes(data[:start] + put + data[start + length :])
+def test_any_changed_bytes_load_or_are_refused(tmp_path, start, length, inserted):
+    path = tmp_path / "fuzzed.jsonl"
+    data = FORMAT_1.read_bytes()
+    path.write_bytes(data[:start] + inserted + data[start + length :])
     loads_or_is_refused(path)

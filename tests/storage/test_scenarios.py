@@ -32,40 +32,41 @@ weights = [0.93, 0.07]
 """
 
 
-def lesson(scenario, *policies):
+def results_on(scenario, *policies):
     return simulate(policies, scenario=scenario, runs=600)["policies"]
 
 
 def test_in_a_close_race_ucb_splits_its_pulls_and_pays_little():
-    (ucb,) = lesson("close-race", "ucb")
+    (ucb,) = results_on("close-race", "ucb")
     assert min(ucb["counts"]) > 0.42 * 200
     assert ucb["pseudo_regret"] < 2.5
 
 
 def test_thompson_settles_on_the_needle_sooner_than_ucb():
-    ucb, thompson = lesson("needle", "ucb", "thompson")
+    ucb, thompson = results_on("needle", "ucb", "thompson")
     assert ucb["counts"][0] < 300 / 2 < thompson["counts"][0]
 
 
 def test_the_trap_catches_greedy_and_not_ucb():
-    ucb, greedy = lesson("greedy-trap", "ucb", "greedy")
+    ucb, greedy = results_on("greedy-trap", "ucb", "greedy")
     assert greedy["pseudo_regret"] > 2 * ucb["pseudo_regret"]
     assert greedy["percentile_95"] == pytest.approx(299 * 0.25)  # one pull of the better machine, and never again
 
 
 def test_greedy_mostly_gives_up_on_the_jackpot():
-    (greedy,) = lesson("jackpot", "greedy")
+    (greedy,) = results_on("jackpot", "greedy")
     assert greedy["median"] == pytest.approx(199 * 0.2)
 
 
 def test_too_small_a_sigma_settles_on_the_wrong_machine_in_one_game_of_five():
-    overconfident, right = lesson("overconfident", "ucb", "ucb:sigma=1")
+    overconfident, right = results_on("overconfident", "ucb", "ucb:sigma=1")
     assert 0.15 < overconfident["counts"][1] / 500 < 0.25
-    assert overconfident["median"] < 5 and overconfident["percentile_95"] > 245 > right["worst_pseudo_regret"]
+    assert overconfident["median"] < 5
+    assert overconfident["percentile_95"] > 245 > right["worst_pseudo_regret"]
 
 
 def test_on_the_testbed_greedy_has_disasters_and_thompson_beats_both():
-    ucb, greedy, thompson = lesson("testbed", "ucb", "greedy", "thompson")
+    ucb, greedy, thompson = results_on("testbed", "ucb", "greedy", "thompson")
     assert greedy["percentile_95"] > 1.5 * ucb["worst_pseudo_regret"]
     assert thompson["pseudo_regret"] < 0.7 * min(ucb["pseudo_regret"], greedy["pseudo_regret"])
 
@@ -73,7 +74,8 @@ def test_on_the_testbed_greedy_has_disasters_and_thompson_beats_both():
 def test_all_families_mix_and_options_win():
     settings = settings_of(str(write("mixed.toml", MIXED)), rounds=7)
     assert [machine.mean for machine in settings.listed] == pytest.approx([0.3, 0.5, 1, 0.3])
-    assert (settings.rounds, settings.sigma) == (7, 5)
+    assert settings.rounds == 7
+    assert settings.sigma == 5
 
 
 def test_rewards_do_not_change_a_scenarios_game():
@@ -118,7 +120,8 @@ def plays_or_is_refused(text):
 
 _NUMBERS = st.integers().map(str) | st.integers(0, 9).map(str) | st.floats().map(str) | st.floats(0, 1).map(str)
 _WORDS = st.sampled_from(["gaussian", "uniform", "gittins", "blind", True, False]) | st.text(max_size=5)
-_VALUES = _NUMBERS | _WORDS.map(json.dumps) | st.lists(_NUMBERS, max_size=3).map(lambda v: f"[{','.join(v)}]")
+_LISTS = st.lists(_NUMBERS, max_size=3).map(lambda numbers: f"[{','.join(numbers)}]")
+_VALUES = _NUMBERS | _WORDS.map(json.dumps) | _LISTS
 
 
 @given(st.dictionaries(st.sampled_from(Scenario.__struct_fields__), _VALUES, max_size=3))
@@ -127,5 +130,5 @@ def test_any_keys_play_or_are_refused(table):
 
 
 @given(st.integers(0, len(MIXED)), st.integers(0, 9), st.text(max_size=4) | _VALUES)
-def test_any_edit_plays_or_is_refused(start, length, put):
-    plays_or_is_refused(MIXED[:start] + put + MIXED[start + length :])
+def test_any_edit_plays_or_is_refused(start, length, inserted):
+    plays_or_is_refused(MIXED[:start] + inserted + MIXED[start + length :])
