@@ -11,6 +11,7 @@ from contextlib import redirect_stdout
 from functools import partial
 from statistics import median
 
+import msgspec
 import numpy as np
 import scipy.special
 from river import bandit, proba
@@ -21,66 +22,94 @@ scipy.special.btdtri = scipy.special.betaincinv  # SMPyBandits imports it by its
 with redirect_stdout(io.StringIO()):
     from SMPyBandits import Arms, Policies
 
-ARMS, ROUNDS, RUNS, PEER_RUNS, REPEATS = 10, 1_000, 4_800, 10, 5
+ARMS = 10
+ROUNDS = 1_000
+RUNS = 4_800
+PEER_RUNS = 10
+REPEATS = 5
 MEANS = np.linspace(0.05, 0.95, ARMS).tolist()
 
 
-def smpybandits(policy: Callable, machine: Callable) -> None:
-    machines, player = [machine(mean) for mean in MEANS], policy(ARMS)
-    for _ in range(PEER_RUNS):
-        player.startGame()
-        for t in range(ROUNDS):
-            pull = player.choice()
-            player.getReward(pull, machines[pull].draw(t))
+class Workload(msgspec.Struct, frozen=True):
+    play: Callable[[], object]
+    runs: int
+
+    def nanoseconds_per_pull(self) -> float:
+        start = time.perf_counter()
+        self.play()
+        seconds = time.perf_counter() - start
+        return seconds * 1e9 / (self.runs * ROUNDS)
 
 
-def river(policy: Callable, draw: Callable[[float], float]) -> None:
-    machines = list(range(ARMS))
-    for _ in range(PEER_RUNS):
-        player = policy()
-        for _ in range(ROUNDS):
-            pull = player.pull(machines)
-            player.update(pull, draw(MEANS[pull]))
+def ours(policy: str, family: str, runs: int = RUNS, jobs: int = 1) -> Workload:
+    play = partial(simulate, policy, family=family, means=MEANS, rounds=ROUNDS, runs=runs, jobs=jobs)
+    return Workload(play, runs)
 
 
-def ours(policy: str, family: str, runs: int = RUNS, jobs: int = 1) -> None:
-    simulate(policy, family=family, means=MEANS, rounds=ROUNDS, runs=runs, jobs=jobs)
+def smpybandits(make_policy: Callable, make_machine: Callable) -> Workload:
+    def play() -> None:
+        machines = [make_machine(mean) for mean in MEANS]
+        player = make_policy(ARMS)
+        for _ in range(PEER_RUNS):
+            player.startGame()
+            for t in range(ROUNDS):
+                pull = player.choice()
+                player.getReward(pull, machines[pull].draw(t))
+
+    return Workload(play, PEER_RUNS)
 
 
-def seconds(work: Callable[[], None]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def river(make_policy: Callable, draw: Callable[[float], float]) -> Workload:
+    def play() -> None:
+        machines = list(range(ARMS))
+        for _ in range(PEER_RUNS):
+            player = make_policy()
+            for _ in range(ROUNDS):
+                pull = player.pull(machines)
+                player.update(pull, draw(MEANS[pull]))
+
+    return Workload(play, PEER_RUNS)
 
 
-def compare(name: str, work: Callable[[], None], runs: int, baseline: Callable[[], None], baseline_runs: int) -> None:
+def compare(name: str, workload: Workload, baseline: Workload) -> None:
     """In turns, so that a busy moment of the machine hits both alike."""
-    pairs = [(seconds(work) / runs, seconds(baseline) / baseline_runs) for _ in range(REPEATS)]
-    mine, theirs = (median(times) / ROUNDS * 1e9 for times in zip(*pairs, strict=True))
+    times = []
+    baseline_times = []
+    for _ in range(REPEATS):
+        times.append(workload.nanoseconds_per_pull())
+        baseline_times.append(baseline.nanoseconds_per_pull())
+    mine = median(times)
+    theirs = median(baseline_times)
     print(f"{name:44}{mine:7.0f} ns a pull against {theirs:7.0f}: {theirs / mine:6.1f}× as fast", flush=True)
 
 
-CASES = {
-    "UCB, Gaussian / SMPyBandits": (
-        partial(ours, "ucb", "gaussian"),
-        partial(smpybandits, partial(Policies.UCBalpha, alpha=10), partial(Arms.UnboundedGaussian, sigma=1)),
-    ),
-    "UCB, Gaussian / river": (
-        partial(ours, "ucb", "gaussian"),
-        partial(river, partial(bandit.UCB, delta=2.5**0.5), lambda mean: random.gauss(mean, 1)),
-    ),
-    "Thompson, Bernoulli / river": (
-        partial(ours, "thompson", "bernoulli"),
-        partial(river, lambda: bandit.ThompsonSampling(proba.Beta()), lambda mean: random.random() < mean),
-    ),
-    "KL-UCB, Bernoulli / SMPyBandits": (
-        partial(ours, "kl-ucb", "bernoulli"),
-        partial(smpybandits, Policies.klUCB, Arms.Bernoulli),
-    ),
-}
+def main() -> None:
+    compare(
+        "UCB, Gaussian / SMPyBandits",
+        ours("ucb", "gaussian"),
+        smpybandits(partial(Policies.UCBalpha, alpha=10), partial(Arms.UnboundedGaussian, sigma=1)),
+    )
+    compare(
+        "UCB, Gaussian / river",
+        ours("ucb", "gaussian"),
+        river(partial(bandit.UCB, delta=2.5**0.5), lambda mean: random.gauss(mean, 1)),
+    )
+    compare(
+        "Thompson, Bernoulli / river",
+        ours("thompson", "bernoulli"),
+        river(lambda: bandit.ThompsonSampling(proba.Beta()), lambda mean: random.random() < mean),
+    )
+    compare(
+        "KL-UCB, Bernoulli / SMPyBandits",
+        ours("kl-ucb", "bernoulli"),
+        smpybandits(Policies.klUCB, Arms.Bernoulli),
+    )
+    compare(
+        "UCB, Gaussian, two cores / one",
+        ours("ucb", "gaussian", runs=10 * RUNS, jobs=2),
+        ours("ucb", "gaussian", runs=10 * RUNS, jobs=1),
+    )
+
 
 if __name__ == "__main__":
-    for title, (own, peer) in CASES.items():
-        compare(title, own, RUNS, peer, PEER_RUNS)
-    many = partial(ours, "ucb", "gaussian", 10 * RUNS)
-    compare("UCB, Gaussian, two cores / one", partial(many, jobs=2), 10 * RUNS, many, 10 * RUNS)
+    main()

@@ -18,7 +18,8 @@ def test_simulate_is_the_command(cli):
 
 
 def test_a_function_gets_the_built_in_policies_draws():
-    mine, built_in = (bandit_tui.play(policy, seed=1) for policy in (lambda seen: seen.uniform(), "uniform"))
+    mine = bandit_tui.play(lambda seen: seen.uniform(), seed=1)
+    built_in = bandit_tui.play("uniform", seed=1)
     assert mine == built_in
 
 

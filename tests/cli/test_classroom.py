@@ -8,7 +8,11 @@ import pytest
 from tests.games import FIXTURES, OPENING, edit, store, write
 
 
-def table(text):
+def ranking(game):
+    return [(player["rank"], player["player"]) for player in game["players"]]
+
+
+def csv_rows(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
@@ -17,14 +21,17 @@ def table(text):
     [(7, {"losses": [0, 0, 0, 0, 0]}, "round 7"), (9, {"rival": 5}, "round 9"), (3, {"losses": [9] * 5}, "round 3")],
 )
 def test_verify_names_the_first_round_that_differs(line, changes, cause, cli):
-    path = edit(edit(store("game.jsonl"), 20, rival=4), line, **changes)
+    path = store("game.jsonl")
+    edit(path, 20, rival=4)  # a later difference
+    edit(path, line, **changes)
     ran = cli("verify", path)
     assert ran.code == 1
     assert cause in ran.out
 
 
 def test_verify_notices_other_machines(cli):
-    ran = cli("verify", edit(store("game.jsonl"), 0, machines=[{"family": "bernoulli", "mean": 0.5}] * 5))
+    path = edit(store("game.jsonl"), 0, machines=[{"family": "bernoulli", "mean": 0.5}] * 5)
+    ran = cli("verify", path)
     assert ran.code == 1
     assert "machine" in ran.out
 
@@ -37,15 +44,15 @@ def test_verify_goes_on_after_an_unreadable_file(cli):
 
 
 def test_standings_group_rank_and_reject(cli):
-    for name, machine in (("best", 2), ("worst", 4)):
-        store(f"class/{name}.jsonl", [machine] * 100, name)
+    store("class/best.jsonl", [2] * 100, "best")
+    store("class/worst.jsonl", [4] * 100, "worst")
     store("class/late é/early.txt", name="early")
     store("class/blind.jsonl", [2] * 100, "blind", show="blind")
     store("class/other.jsonl", [2] * 100, "other", rival="greedy")
     edit(store("class/cheat.jsonl", name="cheat"), 1, losses=[0] * 5)
     write("class/essay.docx", "PK")
     found = cli("standings class --json").json
-    assert [[(p["rank"], p["player"]) for p in game["players"]] for game in found["games"]] == [
+    assert [ranking(game) for game in found["games"]] == [
         [(1, "best"), (2, "worst"), (None, "early")],
         [(1, "blind")],
         [(1, "other")],
@@ -53,7 +60,9 @@ def test_standings_group_rank_and_reject(cli):
     assert found["games"][0]["players"][0]["pseudo_regret"] == 0
     assert found["games"][0]["rival"]["total_loss"] == 51
     assert [Path(entry["file"]).name for entry in found["rejected"]] == ["cheat.jsonl", "essay.docx"]
-    assert all(text in cli("standings class").words for text in ("UCB (rival) 51", "cheat.jsonl", "round 1"))
+    printed = cli("standings class").words
+    for text in ("UCB (rival) 51", "cheat.jsonl", "round 1"):
+        assert text in printed
 
 
 def test_standings_mark_what_a_lecturer_should_know(cli):
@@ -66,7 +75,7 @@ def test_standings_mark_what_a_lecturer_should_know(cli):
     store("f", [0, 1], "honest", rounds=2)
     shutil.copy(store("g", [0, 1], "twice", rounds=2), "h")
     (found,) = cli("standings . f --json").json["games"]
-    assert {p["file"]: p["marks"] for p in found["players"]} == {
+    assert {player["file"]: player["marks"] for player in found["players"]} == {
         "a": ["scripted"],
         "b": ["autopilot"],
         "c": ["revealed"],
@@ -83,22 +92,25 @@ def test_a_copy_under_another_name_is_a_duplicate(cli):
         path = store(name, name=name)
         for t in (1, 2, 3):
             edit(path, t, ms=700 + t)
-    assert all("duplicate" in p["marks"] for p in cli("standings . --json").json["games"][0]["players"])
+    players = cli("standings . --json").json["games"][0]["players"]
+    assert all("duplicate" in player["marks"] for player in players)
 
 
 def test_a_name_stays_text(cli):
     edit(store("a"), 0, player="=1+1")
     edit(store("b"), 0, player="[/]\x1b[2J")
-    assert "'=1+1" in [row["player"] for row in table(cli("standings a b --csv").out)]
-    assert table(cli("export a").out)[0]["player"] == "'=1+1"
+    assert "'=1+1" in [row["player"] for row in csv_rows(cli("standings a b --csv").out)]
+    assert csv_rows(cli("export a").out)[0]["player"] == "'=1+1"
     assert "[/]" in cli("standings b").out
     assert "\x1b" not in cli("standings b").out + cli("export b").out
 
 
 def test_export_has_a_row_per_round_and_player_that_ends_on_the_report(cli):
-    rows, report = table(cli("export", store("game.jsonl")).out), cli("replay game.jsonl --json").json
+    rows = csv_rows(cli("export", store("game.jsonl")).out)
+    report = cli("replay game.jsonl --json").json
     assert len(rows) == 2 * len(OPENING)
-    assert (rows[0]["mean_2"], rows[0]["index_2"]) == ("", "-Inf")
+    assert rows[0]["mean_2"] == ""
+    assert rows[0]["index_2"] == "-Inf"
     assert all(row["loss"] == row[f"loss_{row['pull']}"] for row in rows)
     for row in rows[-2:]:
         side = report[row["side"]]
@@ -112,7 +124,9 @@ def test_export_joins_games_of_different_sizes_and_never_overwrites(cli):
     sessions = (store("game.jsonl"), FIXTURES / "format-1-retry.jsonl")
     assert cli("export --output all.csv", *sessions).code == 0
     written = Path("all.csv").read_text(encoding="utf-8")
-    assert (table(written)[0]["count_5"], table(written)[-1]["count_5"]) == ("0", "")
+    rows = csv_rows(written)
+    assert rows[0]["count_5"] == "0"
+    assert rows[-1]["count_5"] == ""
     assert "already exists" in cli("export --output all.csv game.jsonl").refusal
     assert Path("all.csv").read_text(encoding="utf-8") == written
 

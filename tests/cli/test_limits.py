@@ -10,15 +10,20 @@ from benchmarks.terminal import BANDIT_TUI
 from tests.games import store, write
 
 
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+
+
 def refusal(*arguments):
     ran = subprocess.run(
         [*BANDIT_TUI, *map(str, arguments)],
         capture_output=True,
         encoding="utf-8",
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each of its threads reserves address space
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30)),
+        preexec_fn=cap_memory,
     )
-    assert (ran.returncode, ran.stdout) == (2, "")
+    assert ran.returncode == 2
+    assert ran.stdout == ""
     assert len(ran.stderr) < 400
     return ran.stderr
 
@@ -38,7 +43,8 @@ def test_options(arguments, cause):
 
 
 def test_a_huge_session():
-    os.truncate(path := store("game.jsonl"), 257 * 2**20)
+    path = store("game.jsonl")
+    os.truncate(path, 257 * 2**20)
     assert "256 MB" in refusal("verify", path)
 
 
@@ -49,7 +55,8 @@ def test_a_huge_session():
 )
 def test_sessions(tail, cause):
     path = store("game.jsonl")
-    assert cause in refusal("verify", write(path, path.read_text(encoding="utf-8") + tail + "\n"))
+    write(path, path.read_text(encoding="utf-8") + tail + "\n")
+    assert cause in refusal("verify", path)
 
 
 @pytest.mark.parametrize(

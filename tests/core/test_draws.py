@@ -30,10 +30,16 @@ def test_bits_of_zero_is_splitmix64s_first_output():
 @given(st.lists(st.integers(0, 2**53 - 1), min_size=1, max_size=5))
 def test_arrays_and_scalars_agree_with_whole_number_arithmetic(keys):
     h = plain_bits(*keys)
-    assert draws.bits(*keys).item() == draws.bits(*(np.array([key]) for key in keys)).item() == h
-    assert draws.unit(draws.bits(*keys)).item() == (h >> 11) / 2**53
-    z = math.sqrt(-2 * math.log(((h >> 32) + 0.5) / 2**32)) * math.cos(2 * math.pi * (h % 2**32) / 2**32)
-    assert draws.normal(draws.bits(*keys)).item() == round(z * 2**20) / 2**20
+    from_scalars = draws.bits(*keys)
+    from_arrays = draws.bits(*[np.array([key]) for key in keys])
+    assert from_scalars.item() == h
+    assert from_arrays.item() == h
+    assert draws.unit(from_scalars).item() == (h >> 11) / 2**53
+
+    upper_half, lower_half = divmod(h, 2**32)
+    radius = math.sqrt(-2 * math.log((upper_half + 0.5) / 2**32))
+    z = radius * math.cos(2 * math.pi * lower_half / 2**32)
+    assert draws.normal(from_scalars).item() == round(z * 2**20) / 2**20
 
 
 @pytest.mark.parametrize(
@@ -48,24 +54,34 @@ def test_arrays_and_scalars_agree_with_whole_number_arithmetic(keys):
 )
 def test_each_family_draws_what_it_states(machine, mean, variance, sigma):
     losses = machine.loss(draws.bits(1, np.arange(200_000)))
-    assert (machine.mean, machine.sigma) == pytest.approx((mean, sigma))
+    assert machine.mean == pytest.approx(mean)
+    assert machine.sigma == pytest.approx(sigma)
     assert losses.mean() == pytest.approx(mean, abs=4 * math.sqrt(variance / len(losses)))
     assert losses.var() == pytest.approx(variance, rel=0.03)
-    assert machine.support[0] <= losses.min() <= losses.max() <= machine.support[1]
+    lowest, highest = machine.support
+    assert lowest <= losses.min() <= losses.max() <= highest
+
+
+def beta_cdf(x, a, b):
+    """For whole a and b, the chance of at least a successes in a + b − 1 trials."""
+    n = a + b - 1
+    return sum(math.comb(n, k) * x**k * (1 - x) ** (n - k) for k in range(a, n + 1))
 
 
 @pytest.mark.parametrize(("a", "b"), [(1, 1), (1, 2), (9, 1), (2, 2), (3, 40), (300, 500)])
 def test_beta_draws_have_the_exact_distribution(a, b):
-    size, n = 50_000, a + b - 1
-    drawn = np.sort(beta_draws(np.full(size, float(a)), np.full(size, float(b)), draws.bits(a, b, np.arange(size))))
+    size = 50_000
+    bits = draws.bits(a, b, np.arange(size))
+    drawn = np.sort(beta_draws(np.full(size, float(a)), np.full(size, float(b)), bits))
+    tolerance = 2 / math.sqrt(size)  # Kolmogorov's bound at p < 0.001
     for share in np.linspace(0.02, 0.98, 25):
-        x = float(drawn[int(share * size)])
-        below = sum(math.comb(n, k) * x**k * (1 - x) ** (n - k) for k in range(a, n + 1))
-        assert below == pytest.approx(share, abs=2 / math.sqrt(size))  # Kolmogorov's bound at p < 0.001
+        quantile = float(drawn[int(share * size)])
+        assert beta_cdf(quantile, a, b) == pytest.approx(share, abs=tolerance)
 
 
 def test_beta_draws_never_change():
-    a, b = np.array([1.0, 1, 7, 3, 250, 2]), np.array([1.0, 5, 1, 4, 90, 2000])
+    a = np.array([1.0, 1, 7, 3, 250, 2])
+    b = np.array([1.0, 5, 1, 4, 90, 2000])
     pinned = [
         0.96896533749532,
         0.13563196720349,

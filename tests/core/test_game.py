@@ -19,14 +19,16 @@ FAMILY = st.sampled_from(list(SIMPLE_FAMILIES))
 
 @given(SEEDS, FAMILY, PULLS, PULLS)
 def test_your_pulls_change_neither_the_losses_nor_the_rival(seed, family, pulls, other_pulls):
-    one, other = (game_of(some, seed=seed, family=family) for some in (pulls, other_pulls))
+    one = game_of(pulls, seed=seed, family=family)
+    other = game_of(other_pulls, seed=seed, family=family)
     assert (one.losses == other.losses).all()
     assert (one.pulls["rival"] == other.pulls["rival"]).all()
 
 
 @given(SEEDS, FAMILY, PULLS)
 def test_a_longer_game_starts_like_a_shorter_one(seed, family, pulls):
-    short, long = (game_of(pulls, seed=seed, family=family, rounds=rounds) for rounds in (40, 999))
+    short = game_of(pulls, seed=seed, family=family, rounds=40)
+    long = game_of(pulls, seed=seed, family=family, rounds=999)
     assert (short.losses == long.losses).all()
     assert (short.pulls["rival"] == long.pulls["rival"]).all()
 
@@ -34,35 +36,44 @@ def test_a_longer_game_starts_like_a_shorter_one(seed, family, pulls):
 @given(SEEDS, FAMILY, PULLS, st.integers(0, 40), st.sampled_from(SIDES))
 def test_the_books_balance_at_every_round(seed, family, pulls, t, side):
     game = game_of(pulls, seed=seed, family=family).prefix(t)
-    score, curve = game.score(side), game.pseudo_regret_curve(side)
+    score = game.score(side)
+    curve = game.pseudo_regret_curve(side)
     assert game.observed(side).counts.sum() == t
-    assert curve[0] == 0 and (np.diff(curve) >= 0).all()
+    assert curve[0] == 0
+    assert (np.diff(curve) >= 0).all()
     assert score.pseudo_regret == pytest.approx(curve[-1])
     assert score.total_loss == pytest.approx(t * game.means.min() + score.pseudo_regret - score.luck, abs=1e-9)
 
 
 @given(SEEDS, st.lists(st.floats(-3, 3, width=32), min_size=2, max_size=6))
 def test_scaling_gaussian_machines_changes_no_pull(seed, means):
-    small, large = (
-        game_of([0] * 60, seed=seed, family="gaussian", means=tuple(k * m for m in means), sigma=k) for k in (1, 128)
-    )
+    def scaled_game(scale):
+        scaled_means = tuple(scale * mean for mean in means)
+        return game_of([0] * 60, seed=seed, family="gaussian", means=scaled_means, sigma=scale)
+
+    small = scaled_game(1)
+    large = scaled_game(128)
     assert (small.pulls["rival"] == large.pulls["rival"]).all()
 
 
 @pytest.mark.parametrize("name", CATALOG)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_policy_plays_the_same_as_rival_and_as_autopilot(name, seed):
-    game = game_of(name, rival=name, seed=seed, rounds=60 if name == "gittins" else 400)
+    rounds = 60 if CATALOG[name].plans_ahead else 400
+    game = game_of(name, rival=name, seed=seed, rounds=rounds)
     assert (game.pulls["you"] == game.pulls["rival"]).all()
     assert game.result == "tied"
 
 
 def test_noise_and_sigma_set_each_other_only_when_alone():
-    def both(**options):
+    def noise_and_sigma(**options):
         settings = settings_of(family="gaussian", **options)
         return settings.noise, settings.sigma
 
-    assert (both(), both(noise=2), both(sigma=3), both(noise=2, sigma=3)) == ((1, 1), (2, 2), (3, 3), (2, 3))
+    assert noise_and_sigma() == (1, 1)
+    assert noise_and_sigma(noise=2) == (2, 2)
+    assert noise_and_sigma(sigma=3) == (3, 3)
+    assert noise_and_sigma(noise=2, sigma=3) == (2, 3)
     assert settings_of(sigma=3).machine(0.5) == Bernoulli(0.5)
 
 
@@ -93,7 +104,8 @@ def test_a_failed_condition_is_named_and_gives_no_number(spec, cause):
 
 
 def test_lai_robbins_rates():
-    kl, ln_t = 0.5 * np.log(0.5 / 0.3) + 0.5 * np.log(0.5 / 0.7), np.log(1000)
+    kl = 0.5 * np.log(0.5 / 0.3) + 0.5 * np.log(0.5 / 0.7)
+    ln_t = np.log(1000)
     assert bounds.lai_robbins([Bernoulli(0.3), Bernoulli(0.5)], 1000).regret == pytest.approx(0.2 / kl * ln_t)
     assert bounds.lai_robbins([Gaussian(0, 1), Gaussian(0.5, 2)], 1000).regret == pytest.approx(16 * ln_t)
     assert bounds.lai_robbins([Uniform(0), Uniform(1)], 1000) is None
