@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
@@ -13,43 +14,73 @@ from bandit_tui.render.numbers import widened
 
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 
+_MARGIN = 0.04  # of the range, at each end
+
+
+class _Bins(msgspec.Struct, frozen=True):
+    origin: float  # where bin 0 starts
+    width: float
+
+    def number_of(self, values: Floats) -> Floats:
+        return (values - self.origin) // self.width
+
+    def centre_of(self, numbers: Floats) -> Floats:
+        return self.origin + (numbers + 0.5) * self.width
+
 
 def around(values: Floats, *included: float, trim: float = 0.0) -> HorizontalAxis:
     """An axis for these values, less a share `trim` at each end."""
-    low, high = np.quantile(values, [trim, 1 - trim]).tolist()
-    low, high = widened(min([low, *included]), max([high, *included]))
-    margin = (high - low) * 0.04
+    ends = np.quantile(values, [trim, 1 - trim]).tolist()
+    covered = ends + list(included)
+    low, high = widened(min(covered), max(covered))
+    margin = (high - low) * _MARGIN
     return HorizontalAxis(low - margin, high + margin)
 
 
 def histogram(
-    values: Floats, across: HorizontalAxis, size: tuple[int, int], ink: Callable[[float], str], lattice: float = 0.0
+    values: Floats, axis: HorizontalAxis, size: tuple[int, int], ink: Callable[[float], str], lattice: float = 0.0
 ) -> list[Line]:
     """Bars and their axis. Values that lie `lattice` apart get bins that hold equally many of them."""
-    width, rows = size[0], size[1] - 1
-    per_column = (across.high - across.low) / width
-    centres = across.low + (np.arange(width) + 0.5) * per_column
+    width, height = size
+    rows = height - 1
+    per_column = (axis.high - axis.low) / width
+    columns = _Bins(axis.low, per_column)
+    bins = columns
     if lattice:
-        origin, bin_width = values[0] - lattice / 2, lattice * math.ceil(per_column / lattice)
-    else:
-        origin, bin_width = across.low, per_column
-    bins, wanted = np.sort((values - origin) // bin_width), (centres - origin) // bin_width
-    counts = np.searchsorted(bins, wanted, "right") - np.searchsorted(bins, wanted)
-    heights = np.ceil(counts / max(counts.max(), 1) * rows * 8).astype(int)
-    inks = [ink(x) for x in (origin + (wanted + 0.5) * bin_width).tolist()]
-    bars = [runs([EIGHTHS[h] for h in (heights - 8 * row).clip(0, 8)], inks) for row in reversed(range(rows))]
-    return [*bars, across.draw(width)]
+        bins = _Bins(origin=values[0] - lattice / 2, width=lattice * math.ceil(per_column / lattice))
+
+    bin_of_column = bins.number_of(columns.centre_of(np.arange(width, dtype=float)))
+    bin_of_value = np.sort(bins.number_of(values))
+    counts = np.searchsorted(bin_of_value, bin_of_column, "right") - np.searchsorted(bin_of_value, bin_of_column)
+    eighths = np.ceil(counts / max(counts.max(), 1) * rows * 8).astype(int)
+    inks = [ink(centre) for centre in bins.centre_of(bin_of_column).tolist()]
+
+    lines = []
+    for row in reversed(range(rows)):
+        in_this_row = (eighths - 8 * row).clip(0, 8)
+        lines.append(runs([EIGHTHS[filled] for filled in in_this_row], inks))
+    lines.append(axis.draw(width))
+    return lines
 
 
 def runs(characters: Sequence[str], inks: Sequence[str]) -> Line:
     """Characters, each with an ink, joined into as few spans as possible."""
-    pairs = groupby(zip(characters, inks, strict=True), key=lambda pair: pair[1])
-    return [Span("".join(character for character, _ in run), ink) for ink, run in pairs]
+    spans = []
+    start = 0
+    for ink, run in groupby(inks):
+        end = start + len(list(run))
+        spans.append(Span("".join(characters[start:end]), ink))
+        start = end
+    return spans
 
 
-def pointer(across: HorizontalAxis, width: int, x: float, label: Span) -> Line:
+def pointer(axis: HorizontalAxis, width: int, x: float, label: Span) -> Line:
     """An arrow exactly under x, with its label on the side that has room."""
-    column = across.column(x, width)
-    text = f"▲ {label.text}" if column + len(label.text) + 2 <= width else f"{label.text} ▲"
-    start = column if text.startswith("▲") else column + 1 - len(text)
-    return labelled([(start + len(text) // 2, label._replace(text=text))], width, Span(" "))
+    column = axis.column(x, width)
+    text = f"▲ {label.text}"
+    start = column
+    if start + len(text) > width:
+        text = f"{label.text} ▲"
+        start = column + 1 - len(text)
+    middle = start + len(text) // 2
+    return labelled([(middle, Span(text, label.ink))], width, Span(" "))
