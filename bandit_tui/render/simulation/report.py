@@ -1,0 +1,79 @@
+"""A simulation, for print."""
+
+from collections.abc import Sequence
+
+from bandit_tui.analysis.simulation.runner import Simulation
+from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import counted
+from bandit_tui.render import braille
+from bandit_tui.render.lines import Line, Text, bold, dim, line, table
+from bandit_tui.render.notation import Notation
+from bandit_tui.render.numbers import percent
+from bandit_tui.render.simulation.curves import simulation_figure, tagged_results
+from bandit_tui.render.simulation.pulls import pulls_section
+from bandit_tui.render.simulation.theory import theory_section, with_error
+
+_CHART_HEIGHT = 14
+
+
+def simulation_text(
+    result: Simulation, settings: Settings, policies: Sequence[Policy], log: bool, width: int
+) -> list[Line]:
+    notation = Notation.of(settings)
+    sections = [
+        [_heading(result, settings)],
+        _scores(result, notation),
+        _chart(result, log, width),
+        pulls_section(result, notation),
+    ]
+    if result.means:
+        sections.append(theory_section(result, settings, policies, width))
+
+    lines: list[Line] = []
+    for section in sections:
+        lines += section
+        lines.append([])
+    return lines + _worst_runs(result, notation)
+
+
+def _heading(simulation: Simulation, settings: Settings) -> Line:
+    size = f"{counted(simulation.runs, 'run')} of {counted(simulation.rounds, 'round')}"
+    machines = f"{settings.arms:,} {settings.family or 'listed'} machines"
+    if not simulation.means:
+        machines += " with dealt means"
+    last_seed = simulation.seed + simulation.runs - 1
+    return line(bold(size), f" on {machines}, seeds {simulation.seed} to {last_seed}")
+
+
+def _scores(simulation: Simulation, notation: Notation) -> list[Line]:
+    """The last two columns compare each later policy with the first."""
+    header: list[Text] = [dim("policy"), dim("pseudo-regret ± s.e."), dim("median"), dim("95%")]
+    if len(simulation.policies) > 1:
+        header += [dim("beats A"), dim("ties")]
+    rows = [header]
+    for position, tagged in enumerate(tagged_results(simulation)):
+        result = tagged.result
+        mean = with_error(result.pseudo_regret, result.standard_error, notation)
+        row: list[Text] = [tagged.name, bold(mean), notation.gap(result.median), notation.gap(result.percentile_95)]
+        if position > 0:
+            row += [percent(result.won_share), percent(result.tied_share)]
+        rows.append(row)
+    return table(rows, "<>>>>>")
+
+
+def _chart(simulation: Simulation, log: bool, width: int) -> list[Line]:
+    figure = simulation_figure(simulation, log)
+    note = f" against {figure.x_axis.label}"
+    if log:
+        note += ", on a logarithmic axis"
+    return [line(bold(figure.title), dim(note)), *braille.draw(figure, width, _CHART_HEIGHT)]
+
+
+def _worst_runs(simulation: Simulation, notation: Notation) -> list[Line]:
+    rows: list[list[Text]] = []
+    for tagged in tagged_results(simulation):
+        result = tagged.result
+        how_to_open = result.worst_command or f"seed {result.worst_seed} (too large to open as a game)"
+        rows.append([tagged.tag, notation.regret(result.worst_pseudo_regret), how_to_open])
+    return [[bold("Worst runs")], *table(rows, "<><")]
