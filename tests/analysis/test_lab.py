@@ -7,10 +7,24 @@ from hypothesis import strategies as st
 
 from bandit_tui.analysis.lab import theory
 from bandit_tui.analysis.lab.experiment import LAB_FAMILIES, draw_deviations, make_lab, measure, measured_spread
+from bandit_tui.analysis.lab.machines import lab_families
+from bandit_tui.analysis.lab.subgaussian import psi_curves
+from bandit_tui.analysis.lab.tails import tail_curves
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
+from bandit_tui.core.machines.concentration import parabola
+from bandit_tui.core.machines.machine import SimpleMachine
 from tests.games import game_of
 
+
+def lab_of(family, mean, **options):
+    if family == "jackpot":
+        return make_lab(family, **options)
+    return make_lab(family, mean, **options)
+
+
 labs = st.builds(
-    lambda family, mean, **rest: make_lab(family, None if family == "jackpot" else mean, **rest),
+    lab_of,
     st.sampled_from(LAB_FAMILIES),
     st.floats(0, 1).map(lambda mean: round(mean, 3)),
     n=st.integers(1, 200),
@@ -59,16 +73,39 @@ def test_every_bound_is_at_least_the_probability(lab):
 
 @given(labs)
 def test_the_proxy_is_the_lowest_parabola_over_psi(lab):
-    machine, lam = lab.machine, np.geomspace(0.01, 100, 500) * np.array([[-1], [1]])
-    proxy = theory.variance_proxy(machine)
-    assert (2 * theory.psi(machine, lam) / lam**2).max() == pytest.approx(proxy, rel=1e-3, abs=1e-9)
-    assert theory.variance(machine) - 1e-9 <= proxy <= (theory.hoeffding(machine) or proxy) + 1e-9
-    assert (theory.psi(machine, lam, lab.n) <= theory.parabola(proxy / lab.n, lam) + 1e-6).all()
+    concentration = lab.concentration
+    lam = np.geomspace(0.01, 100, 500) * np.array([[-1], [1]])
+    proxy = theory.variance_proxy(concentration)
+    assert (2 * concentration.psi(lam) / lam**2).max() == pytest.approx(proxy, rel=1e-3, abs=1e-9)
+    assert concentration.variance - 1e-9 <= proxy <= (theory.hoeffding(lab.machine) or proxy) + 1e-9
+    assert (theory.psi_of_mean(concentration, lab.n, lam) <= parabola(proxy / lab.n, lam) + 1e-6).all()
 
 
 @pytest.mark.parametrize(("n", "mean_deviation"), [(1, 1 / 4), (2, 1 / 6)])
 def test_markov_on_a_uniform_machine(n, mean_deviation):
-    assert theory.markov(make_lab("uniform").machine, n, 1.0) == pytest.approx(mean_deviation, rel=1e-4)
+    assert theory.markov(make_lab("uniform").concentration, n, 1.0) == pytest.approx(mean_deviation, rel=1e-4)
+
+
+def test_a_family_without_a_concentration_stays_out_of_the_lab(monkeypatch):
+    class Mystery(SimpleMachine, frozen=True):
+        mean: float
+
+    monkeypatch.setitem(SIMPLE_FAMILIES, "mystery", Mystery)
+    assert lab_families() == LAB_FAMILIES
+    with pytest.raises(BanditError, match="mystery"):
+        make_lab("mystery")
+
+
+def test_chebyshev_beats_chernoff_on_a_rare_loss():
+    lab = make_lab(mean=0.01)
+    curves = tail_curves(lab, measured_spread(next(draw_deviations(lab))), points=50)
+    assert curves.chebyshev_beats_chernoff[-1]
+    assert (curves.exact <= curves.chebyshev).all()
+
+
+def test_psi_breaks_through_only_where_sigma_is_too_small():
+    assert not psi_curves(make_lab(), n=1, points=50).breaks_through.any()
+    assert psi_curves(make_lab(sigma=0.45), n=1, points=50).breaks_through.any()
 
 
 def test_no_parabola_holds_the_exponential():

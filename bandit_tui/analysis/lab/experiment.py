@@ -5,25 +5,23 @@ from collections.abc import Iterator
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.analysis.lab import theory
-from bandit_tui.core import draws, limits
+from bandit_tui.analysis.lab.machines import has_added_noise, lab_families, lab_settings
+from bandit_tui.core import confidence, draws, limits
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.confidence import width
-from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
-from bandit_tui.core.machines.concentration import Spread
-from bandit_tui.core.machines.families.discrete import Discrete
-from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.families.uniform import Uniform
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.machines.concentration import Concentration, Spread
 from bandit_tui.core.machines.machine import Machine
-from bandit_tui.core.options import Options, make_settings
-from bandit_tui.storage.scenarios import load_scenario
 
-LAB_FAMILIES = (*SIMPLE_FAMILIES, "jackpot")
+LAB_FAMILIES = lab_families()
+DEFAULT_DELTA = 0.05
+
 _MOST_SAMPLES = 100_000
 _MOST_DRAWS = 20_000_000
 _DRAWS_AT_ONCE = 50_000
+_EPSILON_WITHOUT_NOISE = 0.15
 
 
 class Lab(msgspec.Struct, frozen=True):
@@ -38,10 +36,13 @@ class Lab(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         limits.check_whole("n", self.n, 1, limits.MAX_SAMPLE_SIZE)
         limits.check_risk("delta", self.delta)
-        for name, value in (("noise", self.machine.sigma), ("sigma", self.sigma), ("epsilon", self.epsilon)):
-            limits.check_positive(name, value)
-            if value < limits.SMALLEST_SCALE:
-                raise BanditError(f"{name} must be at least 1e-9 in the lab, not {value:g}")
+        _check_scale("noise", self.machine.sigma)
+        _check_scale("sigma", self.sigma)
+        _check_scale("epsilon", self.epsilon)
+
+    @property
+    def concentration(self) -> Concentration:
+        return _concentration_of(self.machine)
 
     @property
     def samples(self) -> int:
@@ -49,11 +50,25 @@ class Lab(msgspec.Struct, frozen=True):
 
     @property
     def width(self) -> float:
-        return float(width(self.sigma, -math.log(self.delta), self.n))
+        """Of a confidence interval, on each side of m̂."""
+        return float(confidence.width(self.sigma, -math.log(self.delta), self.n))
 
     @property
     def sigma_holds(self) -> bool:
-        return self.sigma**2 >= theory.variance_proxy(self.machine) * (1 - 1e-9)
+        return self.sigma**2 >= theory.variance_proxy(self.concentration) * (1 - 1e-9)
+
+
+def _check_scale(name: str, value: float) -> None:
+    limits.check_positive(name, value)
+    if value < limits.SMALLEST_SCALE:
+        raise BanditError(f"{name} must be at least 1e-9 in the lab, not {value:g}")
+
+
+def _concentration_of(machine: Machine) -> Concentration:
+    concentration = machine.concentration
+    if concentration is None:
+        raise BanditError(f"the lab has no theory for this {machine.family_name()} machine")
+    return concentration
 
 
 class Tails(msgspec.Struct, frozen=True):
@@ -94,37 +109,36 @@ def make_lab(
     sigma: float | None = None,
     n: int = 50,
     epsilon: float | None = None,
-    delta: float = 0.05,
+    delta: float = DEFAULT_DELTA,
     seed: int = 0,
 ) -> Lab:
-    if family in SIMPLE_FAMILIES:
-        means = ((0.3 if family == "bernoulli" else 0.0) if mean is None else mean,) * 2
-        options = Options(family=family, means=means)
-    elif family != "jackpot":
-        raise unknown("family", family, LAB_FAMILIES)
-    elif mean is not None or noise is not None:
-        raise BanditError("the jackpot machine is fixed: it takes neither a mean nor a noise")
-    else:
-        jackpot = next(m for m in load_scenario("jackpot").machines or () if isinstance(m, Discrete))
-        options = Options(machines=(jackpot,) * 2)
-    # Made as a game's machine, so that noise and sigma mean what they mean there.
-    settings = make_settings(msgspec.structs.replace(options, seed=seed, noise=noise, sigma=sigma))
+    settings = lab_settings(family, mean, noise, sigma, seed)
     assert settings.listed is not None
     machine = settings.listed[0]
     if epsilon is None:
-        epsilon = max(float(f"{math.sqrt(theory.variance(machine)) / 3 or 0.15:.2g}"), limits.SMALLEST_SCALE)
+        epsilon = _default_epsilon(machine)
     return Lab(family, machine, settings.sigma, n, epsilon, delta, seed)
+
+
+def _default_epsilon(machine: Machine) -> float:
+    """A third of the standard deviation, to two figures."""
+    third = math.sqrt(_concentration_of(machine).variance) / 3
+    if third == 0:
+        return _EPSILON_WITHOUT_NOISE
+    return max(float(f"{third:.2g}"), limits.SMALLEST_SCALE)
 
 
 def draw_deviations(lab: Lab) -> Iterator[Floats]:
     """m̂ − m of the lab's samples, a millisecond's worth at a time."""
     machine = lab.machine
-    if isinstance(machine, Gaussian | Uniform):  # a large mean would swallow small noise
-        machine = msgspec.structs.replace(machine, mean=0.0)
-    step, k = _DRAWS_AT_ONCE // lab.n, np.arange(lab.n)
-    for start in range(0, lab.samples, step):
-        sample = np.arange(start, min(start + step, lab.samples))[:, None]
-        yield machine.loss(draws.bits(lab.seed, draws.Purpose.SAMPLE, sample, k)).mean(axis=1) - machine.mean
+    if has_added_noise(lab.family):
+        machine = replace(machine, mean=0.0)  # a large mean would round small noise away
+    samples_at_once = _DRAWS_AT_ONCE // lab.n
+    draw_numbers = np.arange(lab.n)
+    for start in range(0, lab.samples, samples_at_once):
+        sample_numbers = np.arange(start, min(start + samples_at_once, lab.samples))
+        bits = draws.bits(lab.seed, draws.Purpose.SAMPLE, sample_numbers[:, None], draw_numbers)
+        yield machine.loss(bits).mean(axis=1) - machine.mean
 
 
 def measured_spread(deviations: Floats) -> Spread:
@@ -132,38 +146,46 @@ def measured_spread(deviations: Floats) -> Spread:
 
 
 def measure(lab: Lab, spread: Spread) -> Tails:
-    machine, n, epsilon = lab.machine, lab.n, np.array([lab.epsilon])
-    (low, missed_low), (high, missed_high) = spread.tails(np.array([lab.epsilon, lab.width]))
-    exact = theory.exact_tails(machine, n, epsilon)
-    return Tails(
+    concentration = lab.concentration
+    variance = concentration.variance
+    epsilon = np.array([lab.epsilon])
+    low, high = spread.tails(epsilon)
+    missed_low, missed_high = spread.tails(np.array([lab.width]))
+    tails = Tails(
         family=lab.family,
-        mean=machine.mean,
+        mean=lab.machine.mean,
         sigma=lab.sigma,
-        n=n,
+        n=lab.n,
         epsilon=lab.epsilon,
         delta=lab.delta,
         seed=lab.seed,
         samples=len(spread.deviations),
-        measured=float(low + high),
-        measured_low=float(low),
-        measured_high=float(high),
-        exact=(exact[0] + exact[1]).item() if exact else None,
-        exact_low=exact[0].item() if exact else None,
-        exact_high=exact[1].item() if exact else None,
-        markov=theory.markov(machine, n, epsilon).item(),
-        chebyshev=theory.chebyshev(machine, n, epsilon).item(),
-        chernoff=theory.chernoff(lab.sigma, n, epsilon).item(),
-        clt=theory.central_limit(machine, n, epsilon).item(),
-        clt_closed_form=theory.central_limit_closed_form(machine, n, epsilon).item(),
-        variance=theory.variance(machine),
-        variance_proxy=theory.variance_proxy(machine),
-        hoeffding=theory.hoeffding(machine),
+        measured=(low + high).item(),
+        measured_low=low.item(),
+        measured_high=high.item(),
+        exact=None,
+        exact_low=None,
+        exact_high=None,
+        markov=theory.markov(concentration, lab.n, epsilon).item(),
+        chebyshev=theory.chebyshev(variance, lab.n, epsilon).item(),
+        chernoff=theory.chernoff(lab.sigma, lab.n, epsilon).item(),
+        clt=theory.central_limit(variance, lab.n, epsilon).item(),
+        clt_closed_form=theory.central_limit_closed_form(variance, lab.n, epsilon).item(),
+        variance=variance,
+        variance_proxy=theory.variance_proxy(concentration),
+        hoeffding=theory.hoeffding(lab.machine),
         variance_of_mean=float(spread.deviations.var()),
         width=lab.width,
-        miss_rate=float(missed_high),
-        miss_rate_low=float(missed_low),
+        miss_rate=missed_high.item(),
+        miss_rate_low=missed_low.item(),
     )
+    exact = concentration.exact_tails(lab.n, epsilon)
+    if exact is None:
+        return tails
+    low, high = exact
+    return replace(tails, exact=(low + high).item(), exact_low=low.item(), exact_high=high.item())
 
 
 def run_lab(lab: Lab) -> Tails:
-    return measure(lab, measured_spread(np.concatenate(list(draw_deviations(lab)))))
+    deviations = np.concatenate(list(draw_deviations(lab)))
+    return measure(lab, measured_spread(deviations))

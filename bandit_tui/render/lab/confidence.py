@@ -1,87 +1,140 @@
 """The third view: many confidence intervals around the true mean, and how often they miss it."""
 
+import msgspec
 import numpy as np
 
+from bandit_tui.analysis.lab.confidence import Intervals
+from bandit_tui.analysis.lab.dials import Bonus
 from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.machines.concentration import threshold
 from bandit_tui.render.axes import VerticalAxis
-from bandit_tui.render.chart import GUTTER
+from bandit_tui.render.braille import GUTTER
 from bandit_tui.render.histogram import runs
+from bandit_tui.render.lab.tails_table import measured_chance
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, line, table, wrap
 from bandit_tui.render.numbers import short
 
+_LABEL_WIDTH = GUTTER - 1
+_CROSSING = "┼"
+
+
+class _Bar(msgspec.Struct, frozen=True):
+    """An interval, in levels. Level 0 is the row of the true mean, and the levels below it are negative."""
+
+    low: float
+    centre: float
+    high: float
+    missed: bool
+
+    def character(self, level: int) -> str:
+        if level == self.centre:
+            return "●"
+        if not self.low <= level <= self.high:
+            return "✕" if level == 0 else " "
+        if self.missed:
+            return "┃"
+        if level == 0:
+            return _CROSSING
+        return "│"
+
+    def ink(self, character: str) -> str:
+        if self.missed:
+            return "bad"
+        if character == _CROSSING:
+            return "gold"
+        return "you"
+
 
 def confidence_view(
-    lab: Lab, deviations: Floats, tails: Tails, as_bonus: tuple[int, float] | None, width: int, height: int
+    lab: Lab, deviations: Floats, tails: Tails, as_bonus: Bonus | None, width: int, height: int
 ) -> list[Line]:
-    """`as_bonus` is (t, α) where δ is set to t^−α."""
-    if as_bonus:
-        t, alpha = as_bonus
-        caption = Span(
-            f"With δ = t^−α the width is σ√(2α ln t/n): UCB's bonus in round t = {t:,}, at α = {short(alpha)}. "
-            f"The lower half of an interval is the game's bar, B ├───● m̂, of length {short(lab.width)}.",
-            "gold",
-        )
-    else:
-        caption = dim(
-            "Each side misses with probability at most δ, and mostly far less. "
-            "Raise δ or lower σ to see more misses; press d to make this UCB's bonus."
-        )
-    below = [*miss_table(lab, tails), *wrap(caption, width)]
-    columns = width - GUTTER
-    shown = deviations[:columns]
-    missed = abs(shown) >= threshold(lab.width)
-    count = line(
-        dim(f"   {len(shown)} samples, "), Span(f"{missed.sum()} miss m (✕)", "bad" if missed.any() else "dim")
-    )
-    intervals = _intervals(lab, shown, missed.tolist(), max(height - len(below) - 1, 7))
-    return [line(interval_formula(lab), count), *intervals, *below]
+    below = miss_table(lab, tails) + wrap(_caption(lab, as_bonus), width)
+    intervals = Intervals(deviations[: width - GUTTER], lab.width)
+    picture_height = max(height - len(below) - 1, 7)
+    return [
+        line(interval_formula(lab), _miss_count(intervals)),
+        *_picture(intervals, lab.machine.mean, picture_height),
+        *below,
+    ]
 
 
 def interval_formula(lab: Lab) -> Line:
     return line(bold("m̂ ± σ√(2 ln(1/δ)/n)"), f" = m̂ ± {short(lab.width)}")
 
 
-def _intervals(lab: Lab, deviations: Floats, missed: list[bool], rows: int) -> list[Line]:
-    """One to a column. The true mean runs exactly through the middle row."""
-    rows -= 1 - rows % 2
-    reach = float(abs(deviations).max()) + lab.width
-    axis = VerticalAxis(-reach, reach, rows // 2)
-    low, centre, high = (np.rint((deviations + shift) / axis.per_row) for shift in (-lab.width, 0, lab.width))
-    # Rounding to rows must never carry a miss across the mean.
-    low, high = (np.where(missed, np.sign(deviations) * np.maximum(abs(end), 1), end) for end in (low, high))
-    centre = centre.clip(low, high)
-    lines = []
-    for level in range(rows // 2, -(rows // 2) - 1, -1):
-        cells, inks = [], []
-        for a, middle, b, miss in zip(low.tolist(), centre.tolist(), high.tolist(), missed, strict=True):
-            if level == middle:
-                cell = "●"
-            elif a <= level <= b:
-                cell = "┃" if miss else "│" if level else "┼"
-            else:
-                cell = " " if level else "✕"
-            cells.append(cell)
-            inks.append("bad" if miss else "gold" if cell == "┼" else "you")
-        value = "" if axis.tick(level + rows // 2) is None else short(lab.machine.mean + level * axis.per_row, 2)
-        label = (
-            Span(f"m {value}"[: GUTTER - 1].rjust(GUTTER - 1), "gold") if level == 0 else dim(value.rjust(GUTTER - 1))
+def _miss_count(intervals: Intervals) -> Line:
+    misses = np.count_nonzero(intervals.missed)
+    ink = "bad" if misses > 0 else "dim"
+    return [dim(f"   {len(intervals.centres)} samples, "), Span(f"{misses} miss m (✕)", ink)]
+
+
+def _caption(lab: Lab, bonus: Bonus | None) -> Span:
+    if bonus is None:
+        return dim(
+            "Each side misses with probability at most δ, and mostly far less. "
+            "Raise δ or lower σ to see more misses; press d to make this UCB's bonus."
         )
-        lines.append(line(label, " ", runs(cells, inks)))
+    return Span(
+        f"With δ = t^−α the width is σ√(2α ln t/n): UCB's bonus in round t = {bonus.t:,}, at α = {short(bonus.alpha)}. "
+        f"The lower half of an interval is the game's bar, B ├───● m̂, of length {short(lab.width)}.",
+        "gold",
+    )
+
+
+def _picture(intervals: Intervals, mean: float, height: int) -> list[Line]:
+    """One interval to a column. The true mean runs exactly through the middle row."""
+    top_level = (height - 1) // 2
+    axis = VerticalAxis(low=-intervals.reach, step=intervals.reach, rows_per_step=top_level)
+    bars = _bars(intervals, axis.per_row)
+    lines = []
+    for level in reversed(range(-top_level, top_level + 1)):
+        characters = [bar.character(level) for bar in bars]
+        inks = [bar.ink(character) for bar, character in zip(bars, characters, strict=True)]
+        lines.append(line(_level_label(level, axis, mean), " ", runs(characters, inks)))
     return lines
 
 
+def _bars(intervals: Intervals, per_row: float) -> list[_Bar]:
+    def levels_of_ends(ends: Floats) -> Floats:
+        """Rounding to rows must never carry a miss across the mean."""
+        levels = np.rint(ends / per_row)
+        clear_of_the_mean = np.sign(intervals.centres) * np.maximum(abs(levels), 1)
+        return np.asarray(np.where(intervals.missed, clear_of_the_mean, levels))
+
+    lows = levels_of_ends(intervals.lows)
+    highs = levels_of_ends(intervals.highs)
+    centres = np.rint(intervals.centres / per_row).clip(lows, highs)
+    columns = zip(lows.tolist(), centres.tolist(), highs.tolist(), intervals.missed.tolist(), strict=True)
+    return [_Bar(low, centre, high, missed) for low, centre, high, missed in columns]
+
+
+def _level_label(level: int, axis: VerticalAxis, mean: float) -> Span:
+    value = short(mean + level * axis.per_row, 2)
+    if level == 0:
+        label = f"m {value}"[:_LABEL_WIDTH]
+        return Span(label.rjust(_LABEL_WIDTH), "gold")
+    if axis.tick(axis.row_of_zero + level) is None:
+        return dim(" " * _LABEL_WIDTH)
+    return dim(value.rjust(_LABEL_WIDTH))
+
+
 def miss_table(lab: Lab, tails: Tails) -> list[Line]:
-    rows: list[list[Text]] = [[dim(f"{tails.samples:,} samples"), dim("miss rate"), dim("promised")]]
-    for name, rate in (("wholly above m", tails.miss_rate), ("wholly below m", tails.miss_rate_low)):
-        measured = Span(
-            short(rate) if rate else f"fewer than 1 in {tails.samples:,}", "bad" if rate > lab.delta else ""
-        )
-        promise = (
-            f"≤ δ = {short(lab.delta)}"
-            if lab.sigma_holds
-            else Span(f"δ = {short(lab.delta)}, void: σ too small", "bad")
-        )
-        rows.append([name, measured, promise])
+    rows: list[list[Text]] = [
+        [dim(f"{tails.samples:,} samples"), dim("miss rate"), dim("promised")],
+        ["wholly above m", _miss_rate(tails.miss_rate, tails), _promise(lab)],
+        ["wholly below m", _miss_rate(tails.miss_rate_low, tails), _promise(lab)],
+    ]
     return table(rows, "<><")
+
+
+def _miss_rate(rate: float, tails: Tails) -> Span:
+    text = measured_chance(rate, tails.samples)
+    if rate > tails.delta:
+        return Span(text, "bad")
+    return Span(text)
+
+
+def _promise(lab: Lab) -> Span:
+    if lab.sigma_holds:
+        return Span(f"≤ δ = {short(lab.delta)}")
+    return Span(f"δ = {short(lab.delta)}, void: σ too small", "bad")

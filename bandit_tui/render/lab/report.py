@@ -3,7 +3,7 @@
 from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.render.lab.confidence import interval_formula, miss_table
 from bandit_tui.render.lab.subgaussian import proxy_table
-from bandit_tui.render.lab.tails import tails_table
+from bandit_tui.render.lab.tails_table import tails_table
 from bandit_tui.render.lines import Line, bold, line
 from bandit_tui.render.numbers import short
 

@@ -1,67 +1,102 @@
 """The second view: ψ(λ) under the parabola λ²σ²/2, for one draw and for the mean of n."""
 
-import math
-
 import numpy as np
 
-from bandit_tui.analysis.lab import theory
 from bandit_tui.analysis.lab.experiment import Lab
-from bandit_tui.render.axes import HorizontalAxis
-from bandit_tui.render.chart import DOTTED, GUTTER, SOLID, Series, chart
+from bandit_tui.analysis.lab.subgaussian import PsiCurves, Variances, exponential_mean, psi_curves, variances
+from bandit_tui.render import braille
+from bandit_tui.render.figure import Axis, Figure, Look, Series
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, dim, first_fit, joined, line, table, wrap
 from bandit_tui.render.numbers import short
 
-_CAPTION = "Lower σ until the parabola cuts ψ. Raise n: every figure falls like 1/n, so λ's axis stretches."
-_EXPONENTIAL = (
-    "An exponential with mean {0} has ψ = ∞ from λ = 1/mean = {1} on: it leaves every parabola, so no σ works."
-)
+_PSI_LABEL = "ψ(λ) = ln E exp(λ(X − m))"
+_PSI_LOOK = Look("you")
+_PARABOLA_LABEL = "λ²σ²/2"
+_PARABOLA_LOOK = Look("rival", "dotted")
+_EXPONENTIAL_LABEL = "exponential"
+_EXPONENTIAL_LOOK = Look("gold", tag="x")
+
+_LONG_HEADINGS = ("", "variance", "≤ variance proxy", "≤ Hoeffding (b − a)²/4", "assumed σ²")
+_SHORT_HEADINGS = ("", "variance", "≤ proxy", "≤ Hoeffding", "σ²")
+_WIDTH_FOR_LONG_HEADINGS = 76
+
+
+def psi_figure(curves: PsiCurves, exponential: bool) -> Figure:
+    series = [
+        Series(_PSI_LABEL, curves.lam, curves.psi, _PSI_LOOK),
+        Series(_PARABOLA_LABEL, curves.lam, curves.parabola, _PARABOLA_LOOK),
+    ]
+    if exponential:
+        # No line can be drawn to infinity, so it is cut off well above the axis.
+        finite = np.minimum(curves.exponential, 2 * curves.highest_psi)
+        series.insert(0, Series(_EXPONENTIAL_LABEL, curves.lam, finite, _EXPONENTIAL_LOOK))
+    return Figure(
+        title="One draw" if curves.n == 1 else f"The mean of {curves.n:,} draws",
+        x_axis=Axis("λ", -curves.reach, curves.reach),
+        y_axis=Axis("ψ(λ)", 0, curves.highest_psi),
+        series=tuple(series),
+    )
 
 
 def subgaussian_view(lab: Lab, exponential: bool, width: int, height: int) -> list[Line]:
-    if lab.sigma_holds:
-        verdict = Span("σ² is at least the variance proxy, so ψ stays under the parabola.", "good")
-    else:
-        verdict = bold("σ² is below the variance proxy: ψ breaks through at ▲.", "bad")
-    mean = math.sqrt(theory.variance(lab.machine)) or lab.sigma  # the same variance as the machine's
-    caption = Span(_EXPONENTIAL.format(short(mean), short(1 / mean)), "gold") if exponential else dim(_CAPTION)
-    below = [*proxy_table(lab, width), *wrap(verdict, width), *wrap(caption, width)]
-    size = (width // 2 - 1, max(height - len(below) - 1, 7))
-    one, many = (_picture(lab, n, mean if exponential else None, size) for n in (1, lab.n))
-    keys = [
-        Span("── ψ(λ) = ln E exp(λ(X − m))", "you"),
-        Span("┄┄ λ²σ²/2", "rival"),
-        Span("x exponential" if exponential else "", "gold"),
-    ]
-    return [joined(keys, "   "), *beside(one, width // 2, many), *below]
+    below = proxy_table(lab, width) + wrap(_verdict(lab), width) + wrap(_caption(lab, exponential), width)
+    half = width // 2
+    chart_height = max(height - len(below) - 1, 7)
+    one_draw = _chart(lab, 1, exponential, half - 1, chart_height)
+    many_draws = _chart(lab, lab.n, exponential, half - 1, chart_height)
+    return [_legend(exponential), *beside(one_draw, half, many_draws), *below]
 
 
-def _picture(lab: Lab, n: int, exponential_mean: float | None, size: tuple[int, int]) -> list[Line]:
-    machine, columns = lab.machine, size[0] - GUTTER
-    proxy = theory.variance_proxy(machine) or lab.sigma**2
-    reach = n * max(1.4 * abs(theory.tightest_lambda(machine)), 2.5 / math.sqrt(proxy))
-    lam = ((np.arange(2 * columns) + 0.5) / columns - 1) * reach
-    psi, parabola = theory.psi(machine, lam, n), theory.parabola(lab.sigma**2 / n, lam)
-    top = float(theory.parabola(proxy / n, np.array(reach)))
-    series = [Series(lam, psi, "you", SOLID), Series(lam, parabola, "rival", DOTTED)]
-    if exponential_mean:
-        series.insert(
-            0, Series(lam, np.minimum(theory.exponential_psi(exponential_mean, lam, n), 2 * top), "gold", SOLID, "x")
-        )
-    above = (psi > parabola + 1e-12 * top) & (not lab.sigma_holds)
-    broken = above[::2] | above[1::2]
-    title = bold("One draw" if n == 1 else f"The mean of {n:,} draws")
+def _legend(exponential: bool) -> Line:
+    entries = [braille.legend_entry(_PSI_LOOK, _PSI_LABEL), braille.legend_entry(_PARABOLA_LOOK, _PARABOLA_LABEL)]
+    if exponential:
+        entries.append(braille.legend_entry(_EXPONENTIAL_LOOK, _EXPONENTIAL_LABEL))
+    return joined(entries, "   ")
+
+
+def _chart(lab: Lab, n: int, exponential: bool, width: int, height: int) -> list[Line]:
+    curves = psi_curves(lab, n, braille.points_across(width))
+    figure = psi_figure(curves, exponential)
+    title = bold(figure.title)
+    long_title = line(title, dim(f" against {figure.x_axis.label}"))
+    broken_cells = curves.breaks_through.reshape(-1, 2).any(axis=1)
+    arrows = "".join(np.where(broken_cells, "▲", " "))
     return [
-        first_fit(size[0], line(title, dim(" against λ")), title),
-        *chart(series, HorizontalAxis(-reach, reach), (size[0], size[1] - 2), (0, top)),
-        line(" " * GUTTER, Span("".join("▲" if cell else " " for cell in broken), "bad")),
+        first_fit(width, long_title, title),
+        *braille.draw(figure, width, height - 2),
+        line(" " * braille.GUTTER, Span(arrows, "bad")),
     ]
+
+
+def _verdict(lab: Lab) -> Span:
+    if lab.sigma_holds:
+        return Span("σ² is at least the variance proxy, so ψ stays under the parabola.", "good")
+    return bold("σ² is below the variance proxy: ψ breaks through at ▲.", "bad")
+
+
+def _caption(lab: Lab, exponential: bool) -> Span:
+    if not exponential:
+        return dim("Lower σ until the parabola cuts ψ. Raise n: every figure falls like 1/n, so λ's axis stretches.")
+    mean = exponential_mean(lab)
+    return Span(
+        f"An exponential with mean {short(mean)} has ψ = ∞ from λ = 1/mean = {short(1 / mean)} on: "
+        "it leaves every parabola, so no σ works.",
+        "gold",
+    )
 
 
 def proxy_table(lab: Lab, width: int) -> list[Line]:
-    machine = lab.machine
-    figures = (theory.variance(machine), theory.variance_proxy(machine), theory.hoeffding(machine), lab.sigma**2)
-    names = ("variance", "≤ variance proxy", "≤ Hoeffding (b − a)²/4", "assumed σ²")
-    rows: list[list[Text]] = [["", *map(dim, names if width >= 76 else ("variance", "≤ proxy", "≤ Hoeffding", "σ²"))]]
-    for name, n in (("one draw", 1), (f"mean of {lab.n:,}", lab.n)):
-        rows.append([name, *("unbounded" if figure is None else short(figure / n, 4) for figure in figures)])
+    headings = _LONG_HEADINGS if width >= _WIDTH_FOR_LONG_HEADINGS else _SHORT_HEADINGS
+    rows: list[list[Text]] = [
+        [dim(heading) for heading in headings],
+        _proxy_row("one draw", variances(lab, 1)),
+        _proxy_row(f"mean of {lab.n:,}", variances(lab, lab.n)),
+    ]
     return table(rows, "<>>>>")
+
+
+def _proxy_row(name: str, values: Variances) -> list[Text]:
+    hoeffding = "unbounded"
+    if values.hoeffding is not None:
+        hoeffding = short(values.hoeffding, 4)
+    return [name, short(values.variance, 4), short(values.proxy, 4), hoeffding, short(values.assumed, 4)]
