@@ -17,7 +17,7 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import check_name, printable
 from bandit_tui.storage.folder import find_session
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.scenarios import BUILTIN, Scenario, resolve
+from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, Scenario, resolve
 from bandit_tui.storage.session import Session
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -31,7 +31,7 @@ _GAME_OPTIONS = (
     click.option("--means", metavar="M,M,…", help="The machines' means, instead of dealing them."),
     click.option("--shuffle/--no-shuffle", default=None, help="Put listed machines in a seeded order."),
     click.option("--noise", type=float, metavar="S", help="A Gaussian's sd or a uniform's half-width."),
-    click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN)}."),
+    click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN_SCENARIOS)}."),
     click.option("--sigma", type=float, metavar="S", help="The noise that policies believe in."),
     click.option("--alpha", type=float, metavar="A", help="How keenly UCB explores.  [default: 2.5]"),
     click.option("--rival", metavar="POLICY", help=f"Such as ucb:alpha=0.5. One of: {', '.join(CATALOG)}."),

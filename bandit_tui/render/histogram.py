@@ -28,7 +28,7 @@ class _Bins(msgspec.Struct, frozen=True):
         return self.origin + (numbers + 0.5) * self.width
 
 
-def around(values: Floats, *included: float, trim: float = 0.0) -> HorizontalAxis:
+def axis_around(values: Floats, *included: float, trim: float = 0.0) -> HorizontalAxis:
     """An axis for these values, less a share `trim` at each end."""
     ends = np.quantile(values, [trim, 1 - trim]).tolist()
     covered = ends + list(included)

@@ -18,7 +18,7 @@ from bandit_tui.core.text import printable
 from bandit_tui.storage.files import FileError, parser_cause
 from bandit_tui.storage.toml_file import TomlFile, read_toml
 
-BUILTIN = ("close-race", "needle", "greedy-trap", "jackpot", "overconfident", "testbed")
+BUILTIN_SCENARIOS = ("close-race", "needle", "greedy-trap", "jackpot", "overconfident", "testbed")
 
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 # Where msgspec says that a bad value is: `$.rounds`, or `$.machines[2].sd`.
@@ -63,12 +63,12 @@ def load_scenario(source: str) -> Scenario:
 
 
 def _find(source: str) -> Path:
-    if source in BUILTIN:
+    if source in BUILTIN_SCENARIOS:
         return _BUILTIN_FOLDER / f"{source}.toml"
     path = Path(source)
     is_a_bare_name = path.name == source and not path.suffix
     if is_a_bare_name and not os.path.lexists(path):
-        raise unknown("scenario", source, BUILTIN)
+        raise unknown("scenario", source, BUILTIN_SCENARIOS)
     return path
 
 

@@ -29,13 +29,6 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     settings: Settings
     machines: tuple[StoredMachine, ...]
 
-    @property
-    def unrevealed(self) -> Show:
-        """The level that hiding the means goes back to."""
-        if self.show == "all":
-            return "open"
-        return self.show
-
 
 class Round(msgspec.Struct, gc=False):
     t: int

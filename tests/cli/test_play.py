@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bandit_tui.core.command import game_command
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.scenarios import BUILTIN
+from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS
 from tests.games import FIXTURES, settings_of, store, write
 
 GOLDEN = json.loads((FIXTURES / "golden.json").read_text(encoding="utf-8"))
@@ -55,7 +55,7 @@ def test_a_void_guarantee_is_allowed_with_a_note(options, cli):
 
 
 @given(
-    scenario=st.sampled_from([None, None, None, *BUILTIN]),
+    scenario=st.sampled_from([None, None, None, *BUILTIN_SCENARIOS]),
     options=st.fixed_dictionaries(
         {},
         optional={

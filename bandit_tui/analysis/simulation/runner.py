@@ -9,14 +9,12 @@ import numpy as np
 
 from bandit_tui.analysis.progress import Progress, silent
 from bandit_tui.analysis.simulation.batch import Batch, BatchResult, play_here, split_seeds, work_per_run
-from bandit_tui.analysis.simulation.results import PolicyResult, Simulation
+from bandit_tui.analysis.simulation.results import Simulation
 from bandit_tui.analysis.simulation.summary import join_batches, summarize_policy, summarize_simulation
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
-
-__all__ = ["DEFAULT_RUNS", "PolicyResult", "Simulation", "run_simulation"]
 
 DEFAULT_RUNS = 1_000
 _CURVE_POINTS = 200

@@ -8,7 +8,7 @@ from bandit_tui.core.arrays import Bools
 from bandit_tui.core.machines.concentration import Spread, threshold
 from bandit_tui.render import braille
 from bandit_tui.render.figure import Axis, Figure, Mark, Series
-from bandit_tui.render.histogram import around, histogram
+from bandit_tui.render.histogram import axis_around, histogram
 from bandit_tui.render.lab.tails_table import CENTRAL_LIMIT, CHEBYSHEV, CHERNOFF, EXACT, MARKOV, MEASURED, tails_table
 from bandit_tui.render.lines import Line, Span, beside, bold, dim, first_fit, fit, line, wrap
 from bandit_tui.render.numbers import short
@@ -67,7 +67,7 @@ def _samples(lab: Lab, spread: Spread, tails: Tails, width: int, height: int) ->
     mean = lab.machine.mean
     lattice = lab.concentration.lattice(lab.n)
     sample_means = spread.deviations + mean
-    axis = around(sample_means, mean - lattice, mean + lattice, trim=_TRIMMED_SHARE)
+    axis = axis_around(sample_means, mean - lattice, mean + lattice, trim=_TRIMMED_SHARE)
 
     def ink(sample_mean: float) -> str:
         if abs(sample_mean - mean) >= threshold(lab.epsilon):

@@ -9,7 +9,7 @@ from bandit_tui.core.game import SIDES, Game, by_autopilot
 from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.core.policies.catalog import LADDER
 from bandit_tui.core.text import counted
-from bandit_tui.render.histogram import around, histogram, pointer
+from bandit_tui.render.histogram import axis_around, histogram, pointer
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, dim, first_fit, joined, line, table, wrap
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import percent, signed
@@ -110,7 +110,7 @@ def _standing(review: Review, width: int, height: int) -> list[Line]:
     if review.standing is None:
         return []
     theirs, yours = review.standing.pseudo_regrets, review.game.score("you").pseudo_regret
-    across, games = around(theirs, yours), counted(len(theirs), "game")
+    across, games = axis_around(theirs, yours), counted(len(theirs), "game")
     title = bold(f"UCB's pseudo-regret in {games}")
     return [
         first_fit(width, line(title, dim(" with fresh luck")), title, bold(f"UCB in {games}")),

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 import msgspec
 import numpy as np
 
-from bandit_tui.analysis.simulation.runner import PolicyResult, Simulation
+from bandit_tui.analysis.simulation.results import PolicyResult, Simulation
 from bandit_tui.render.braille import legend_entry
 from bandit_tui.render.figure import Axis, Figure, Look, Series, Stroke
 from bandit_tui.render.lines import Span

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from bandit_tui.analysis.simulation.runner import Simulation
+from bandit_tui.analysis.simulation.results import Simulation
 from bandit_tui.render.lines import Line, Text, bold, dim, line, table
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bandit_tui.analysis.simulation.runner import Simulation
+from bandit_tui.analysis.simulation.results import Simulation
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted

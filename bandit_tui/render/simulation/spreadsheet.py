@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bandit_tui.analysis.simulation.runner import PolicyResult, Simulation
+from bandit_tui.analysis.simulation.results import PolicyResult, Simulation
 from bandit_tui.render.export import csv_text
 
 

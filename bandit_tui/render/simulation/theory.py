@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bandit_tui.analysis.simulation.runner import PolicyResult, Simulation
+from bandit_tui.analysis.simulation.results import PolicyResult, Simulation
 from bandit_tui.core import bounds
 from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.settings import Settings

@@ -4,10 +4,10 @@ from pathlib import PurePath
 
 import numpy as np
 
-from bandit_tui.analysis.classroom.standings import Player, Standings, Table
+from bandit_tui.analysis.classroom.standings import PlayerResult, Standings, Table
 from bandit_tui.core.regret import result_of
 from bandit_tui.core.text import counted
-from bandit_tui.render.histogram import around, histogram, pointer
+from bandit_tui.render.histogram import axis_around, histogram, pointer
 from bandit_tui.render.history import rejected_lines
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, fit, line, table, width_of
 from bandit_tui.render.notation import Notation
@@ -34,7 +34,7 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
     return lines
 
 
-def _finishers(game: Table) -> list[Player]:
+def _finishers(game: Table) -> list[PlayerResult]:
     return [player for player in game.players if player.rank is not None]
 
 
@@ -52,7 +52,7 @@ def _ranking(game: Table) -> list[Line]:
     return table([header, *rows], "><>><<")
 
 
-def _player_row(player: Player, notation: Notation) -> list[Text]:
+def _player_row(player: PlayerResult, notation: Notation) -> list[Text]:
     name_width = min(width_of(player.player), _WIDEST_NAME)
     marks = [_mark_text(mark, player) for mark in player.marks]
     return [
@@ -65,7 +65,7 @@ def _player_row(player: Player, notation: Notation) -> list[Text]:
     ]
 
 
-def _mark_text(mark: str, player: Player) -> str:
+def _mark_text(mark: str, player: PlayerResult) -> str:
     if mark == "unfinished":
         return f"{mark} ({player.played:,} rounds)"
     return mark
@@ -84,7 +84,7 @@ def _rival_row(game: Table, notation: Notation) -> list[Text]:
 def _class_histogram(game: Table, width: int) -> list[Line]:
     rival_title = game.settings.rival_policy.title
     regrets = np.array([player.pseudo_regret for player in _finishers(game)])
-    axis = around(regrets, game.rival.pseudo_regret)
+    axis = axis_around(regrets, game.rival.pseudo_regret)
     bins = min(max(2 * len(regrets) ** 0.5, _FEWEST_BINS), _MOST_BINS)
     bin_width = (axis.high - axis.low) / bins
     note = f"  {_ahead_of_rival(game)} of {len(regrets)} finished ahead of {rival_title}"

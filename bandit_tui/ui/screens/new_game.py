@@ -19,7 +19,7 @@ from bandit_tui.core.text import printable
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.new_game_form import NewGame, fields_of, read_fields
 from bandit_tui.render.lines import Line, Span, dim, line, title_line, wrap
-from bandit_tui.storage.scenarios import BUILTIN, Scenario, resolve
+from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, Scenario, resolve
 from bandit_tui.ui.messages import PlayRequested
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.key_bar import key_bar
@@ -81,7 +81,7 @@ class NewGameScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         choices: dict[str, Iterable[str]] = {
-            "scenario": (_NONE, *BUILTIN),
+            "scenario": (_NONE, *BUILTIN_SCENARIOS),
             "family": SIMPLE_FAMILIES,
             "shuffle": ("no", "yes"),
             "show": SHOW_LEVELS,
@@ -131,7 +131,7 @@ class NewGameScreen(ModalScreen[None]):
         source = str(event.value)
         if source == self._source:
             return
-        if source == _NONE or source in BUILTIN:
+        if source == _NONE or source in BUILTIN_SCENARIOS:
             settings, self._scenario = resolve(Options(), None if source == _NONE else source)
         else:
             self._scenario, settings = self._first
