@@ -7,18 +7,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
+import msgspec
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from bandit_tui.core.text import printable
 from bandit_tui.render.targets import PressKey, Target
 
 
-class Span(NamedTuple):
+class Span(msgspec.Struct, frozen=True, gc=False):
     text: str
     ink: str = ""  # several may be joined by spaces
     target: Target | None = None  # of a click here
+
+    def with_text(self, text: str) -> "Span":
+        return Span(text, self.ink, self.target)
 
 
 Line: TypeAlias = list[Span]
@@ -26,6 +30,9 @@ Text: TypeAlias = str | Span | Line
 Align: TypeAlias = Literal["<", "^", ">"]
 
 _SPACE = Span(" ")
+_SHARE_ON_THE_LEFT = {"<": 0, "^": 0.5, ">": 1}
+# Nearly all that the board draws takes one cell a character, and measuring it properly would be slow.
+_UNUSUAL = re.compile("[^ -~·½−–∞√α-ωΔ₀-₉─-◼♠♦\u2800-\u28ff\N{COMBINING CIRCUMFLEX ACCENT}]")
 
 # Making lines
 
@@ -33,10 +40,10 @@ _SPACE = Span(" ")
 def line(*parts: Text) -> Line:
     spans: Line = []
     for part in parts:
-        if isinstance(part, list):
-            spans += part
-        elif isinstance(part, Span):
+        if isinstance(part, Span):
             spans.append(part)
+        elif isinstance(part, list):
+            spans += part
         elif part:
             spans.append(Span(part))
     return spans
@@ -81,8 +88,14 @@ def plain(text: Text) -> str:
 # Fitting one line
 
 
-@lru_cache(maxsize=4096)
 def _cells(text: str) -> int:
+    if _UNUSUAL.search(text):
+        return _measured_cells(text)
+    return len(text) - text.count("\N{COMBINING CIRCUMFLEX ACCENT}")
+
+
+@lru_cache(maxsize=4096)
+def _measured_cells(text: str) -> int:
     return cell_len(printable(text))
 
 
@@ -91,7 +104,7 @@ def width_of(text: Text) -> int:
         return _cells(text)
     if isinstance(text, Span):
         return _cells(text.text)
-    return sum([_cells(span.text) for span in text])
+    return _cells("".join([span.text for span in text]))
 
 
 def fit(text: Text, width: int, align: Align = "<", fill: Span = _SPACE) -> Line:
@@ -100,7 +113,7 @@ def fit(text: Text, width: int, align: Align = "<", fill: Span = _SPACE) -> Line
     spare = width - width_of(spans)
     if spare < 0:
         return _crop(spans, width)
-    left = {"<": 0, "^": spare // 2, ">": spare}[align]
+    left = int(spare * _SHARE_ON_THE_LEFT[align])
     if left:
         spans.insert(0, Span(fill.text * left, fill.ink))
     if spare > left:
@@ -119,7 +132,7 @@ def _crop(spans: Line, width: int) -> Line:
     for span in spans:
         if _cells(span.text) >= width:
             cut = set_cell_size(printable(span.text), width - 1)
-            return [*kept, span._replace(text=f"{cut}…")]
+            return [*kept, span.with_text(f"{cut}…")]
         kept.append(span)
         width -= _cells(span.text)
     return kept
@@ -159,16 +172,16 @@ def _words(spans: Line, width: int) -> Iterator[Span]:
     for span in spans:
         for word in re.findall(r"[^ ]+ *| +", printable(span.text)):
             if _cells(word.rstrip()) <= width:
-                yield span._replace(text=word)
+                yield span.with_text(word)
             else:
-                yield from (span._replace(text=piece) for piece in chop_cells(word, width))
+                yield from (span.with_text(piece) for piece in chop_cells(word, width))
 
 
 def _without_trailing_space(spans: Line) -> Line:
     if not spans:
         return []
     last = spans[-1]
-    return [*spans[:-1], last._replace(text=last.text.rstrip())]
+    return [*spans[:-1], last.with_text(last.text.rstrip())]
 
 
 def paragraphs(texts: Iterable[Text], width: int) -> list[Line]:

@@ -83,6 +83,13 @@ def test_the_environment_chooses_the_theme(name, theme):
     assert b"48;2;%d;%d;%d" % Color.parse(theme.background).rgb in terminal.output
 
 
+def test_no_color_is_obeyed():
+    with started(NO_COLOR="1") as terminal:
+        terminal.wait_for("Menu")
+    assert b"48;2;%d;%d;%d" % Color.parse(NIGHT.background).rgb not in terminal.output
+    assert b"38;2;%d;%d;%d" % Color.parse(NIGHT.accent).rgb not in terminal.output
+
+
 def test_after_kill_9_every_shown_round_is_in_the_file_and_it_resumes(tmp_path):
     chance, path, played = random.Random(0), tmp_path / "game.jsonl", 0
     for kill in range(int(os.environ.get("KILLS", 3))):

@@ -12,8 +12,8 @@ from bandit_tui.render.targets import PullMachine
 class CabinetSize(msgspec.Struct, frozen=True):
     inner: int  # cells inside the frame
     pitch: int  # the least cells from one machine to the next
-    lever_up: tuple[str, ...] = ()  # row by row; the first entry is blank
-    lever_down: tuple[str, ...] = ()
+    lever_up: tuple[str, ...] = ("",)  # row by row; the first entry is blank
+    lever_down: tuple[str, ...] = ("",)
 
 
 TALL = CabinetSize(19, 24, ("  ", " ●", " ┃", " ┃", "━┛"), ("  ", "  ", "  ", "  ", "━┓", " ┃", " ●"))
@@ -62,21 +62,22 @@ def draw_cabinet(cabinet: Cabinet, pitch: int) -> list[Line]:
     wall = Span(border.wall, border.ink)
     lines = [border.rule(border.top_corners, _marquee(cabinet), inner)]
     for row in (*_reels(cabinet), *cabinet.rows):
-        lines.append(line(wall, fit(list(row), inner, "^"), wall))
+        lines.append([wall, *fit(list(row), inner, "^"), wall])
     lines.append(border.rule(border.bottom_corners, cabinet.footer, inner))
+    spare = pitch - inner - 2 - len(_lever(cabinet, 0).text)
+    left = Span(" " * (spare // 2))
+    right = Span(" " * (spare - spare // 2))
     target = PullMachine(cabinet.machine) if cabinet.pullable else None
-    return [fit(clickable(line(text, _lever(cabinet, row)), target), pitch, "^") for row, text in enumerate(lines)]
+    return [[left, *clickable([*text, _lever(cabinet, row)], target), right] for row, text in enumerate(lines)]
 
 
-def _lever(cabinet: Cabinet, row: int) -> Line:
+def _lever(cabinet: Cabinet, row: int) -> Span:
     lever = cabinet.size.lever_up
     if cabinet.frame < SPIN_FRAMES // 2:
         lever = cabinet.size.lever_down
-    if not lever:
-        return []
     if row >= len(lever):
         row = 0
-    return [Span(lever[row], "bad" if "●" in lever[row] else "dim")]
+    return Span(lever[row], "bad" if "●" in lever[row] else "dim")
 
 
 def _marquee(cabinet: Cabinet) -> Line:
@@ -105,6 +106,6 @@ def _tall_reels(cabinet: Cabinet) -> list[Line]:
     reels = [tall_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
     return [
         [Span("┌─────┬─────┬─────┐", ink)],
-        *(line(glass, joined(row, glass), glass) for row in zip(*reels, strict=True)),
+        *([glass, left, glass, middle, glass, right, glass] for left, middle, right in zip(*reels, strict=True)),
         [Span("└─────┴─────┴─────┘", ink)],
     ]

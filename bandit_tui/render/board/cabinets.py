@@ -53,7 +53,8 @@ def _focus(view: View, state: BoardState) -> int:
 def _side_by_side(view: View, state: BoardState, machines: range, size: CabinetSize, width: int) -> list[Line]:
     pitch = min(width // len(machines), size.pitch + _MOST_SPACING)
     columns = [draw_cabinet(_cabinet(view, state, machine, size), pitch) for machine in machines]
-    return [fit(line(*row), width, "^") for row in zip(*columns, strict=True)]
+    spare = width - pitch * len(machines)
+    return [line(" " * (spare // 2), *row, " " * (spare - spare // 2)) for row in zip(*columns, strict=True)]
 
 
 def _page_arrow(arrow: str, machine: int, view: View, state: BoardState) -> Span:
@@ -155,7 +156,7 @@ def _who_paid_what(view: View, name: Span, loss: float, size: CabinetSize) -> Li
     outcomes = _outcomes(view, loss, size)
     wordings = [line(name, " ", outcome) for outcome in outcomes]
     letters = max(size.inner - 1 - len(outcomes[-1].text), 1)
-    initials = name._replace(text=name.text[:letters])
+    initials = name.with_text(name.text[:letters])
     return first_fit(size.inner, *wordings, line(initials, " ", outcomes[-1]))
 
 

@@ -58,7 +58,8 @@ def _verdict(review: Review, width: int) -> Line:
     if review.standing is None or review.moves is None:
         return [dim("Playing UCB on your machines…")]
     share, engine = review.standing.beaten_share, review.moves.engine
-    name, ink, _ = rating(share, engine.grade if engine else None)
+    rated = rating(share, engine.grade if engine else None)
+    name, ink = rated.text, rated.ink
     badge, beat = bold(f" {name} ", f"{ink} reverse"), line(" Your choices beat ", bold(percent(share)))
     endings = (" of UCB's games on these machines.", " of UCB's games here.", " of UCB's.")
     return first_fit(width, *(line(badge, beat, ending) for ending in endings))

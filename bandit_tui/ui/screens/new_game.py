@@ -140,6 +140,8 @@ class NewGameScreen(ModalScreen[None]):
 
     @on(OptionList.OptionHighlighted, "Ladder")
     def _choose_rival(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_index != event.option_list.highlighted:  # it has moved on since
+            return
         rival = list(LADDER)[event.option_index]
         if rival != self._rival:
             self._rival, self._field("parameters").value = rival, ""

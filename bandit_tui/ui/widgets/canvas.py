@@ -20,6 +20,8 @@ from bandit_tui.render.targets import GoToRound, PressKey, Target
 from bandit_tui.ui.inks import style_of
 
 _LEFT_BUTTON = 1
+_WORTH_CROPPING = 3  # segments; fewer are quicker to write again than to cut off
+_BLANK: Line = []
 
 
 class Canvas(Widget):
@@ -34,7 +36,10 @@ class Canvas(Widget):
         super().__init__(id=id)
         self.draw = draw
         self._lines: list[Line] = []
-        self._ink_styles: dict[str, RichStyle] = {}
+        self._ink_styles: dict[str, RichStyle | None] = {}
+        self._rows: dict[int, Strip] = {}
+        self._width = 0
+        self._segment = lru_cache(maxsize=2048)(self._make_segment)  # most runs stay from one frame to the next
         self._repaint_is_due = False
 
     def redraw(self) -> None:
@@ -43,6 +48,8 @@ class Canvas(Widget):
             self._repaint_is_due = self.app.call_later(self._repaint)
 
     def on_resize(self) -> None:
+        self._width = self.size.width
+        self._rows = {}
         self._repaint()
 
     def room(self) -> Size:
@@ -55,33 +62,49 @@ class Canvas(Widget):
         width, height = self.room()
         before = self._lines
         self._lines = self.draw(width, height)
-        changed = [
-            Region(0, y, _end_of_change(old, new, width), 1)
-            for y, (old, new) in enumerate(zip_longest(before, self._lines))
-            if old != new
-        ]
+        changed = []
+        for y, (old, new) in enumerate(zip_longest(before, self._lines, fillvalue=_BLANK)):
+            if old != new:
+                old_row = self._rows.pop(y, None)
+                changed.append(Region(0, y, _end_of_change(old_row, self._row(y)), 1))
         if changed:
             self.refresh(*changed)
 
-    def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        runs = _runs_of_one_ink(fit(self._line_at(y), width))
-        return Strip([Segment(printable(text), self._style(ink)) for text, ink in runs], width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A canvas has no border or padding, and so can skip Textual's slower, general way."""
+        rows = [self._row(y) for y in crop.line_range]
+        if crop.width == self.size.width:
+            return rows
+        return [row.crop(crop.x, crop.right) for row in rows]
+
+    def _row(self, y: int) -> Strip:
+        if y not in self._rows:
+            runs = _runs_of_one_ink(fit(self._line_at(y), self._width))
+            self._rows[y] = Strip([self._segment(text, ink) for text, ink in runs], self._width)
+        return self._rows[y]
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._ink_styles = {}
+        self._rows = {}
+        self._segment.cache_clear()
 
-    def _style(self, ink: str) -> RichStyle:
+    def _make_segment(self, text: str, ink: str) -> Segment:
+        return Segment(printable(text), self._style(ink))
+
+    def _style(self, ink: str) -> RichStyle | None:
         if ink not in self._ink_styles:
             style = self.visual_style + Style.parse(style_of(ink), self.app.theme_variables)
-            self._ink_styles[ink] = style.rich_style
+            sample = Strip([Segment(" ", style.rich_style)])
+            for line_filter in self.get_line_filters():  # such as that of NO_COLOR
+                sample = sample.apply_filter(line_filter, self.background_colors[1])
+            self._ink_styles[ink] = next(iter(sample)).style
         return self._ink_styles[ink]
 
     def _line_at(self, y: int) -> Line:
         if 0 <= y < len(self._lines):
             return self._lines[y]
-        return []
+        return _BLANK
 
     def _target_at(self, x: int, y: int) -> Target | None:
         for span in self._line_at(y):
@@ -106,31 +129,34 @@ class Canvas(Widget):
             self.post_message(self.Clicked(target))
 
 
-def _end_of_change(old: Line | None, new: Line | None, width: int) -> int:
+def _end_of_change(old: Strip | None, new: Strip) -> int:
     """The column from which on a row stays the same. Textual always writes a row from the widget's left edge."""
-    for old_span, new_span in zip(reversed(fit(old or [], width)), reversed(fit(new or [], width)), strict=False):
-        if old_span != new_span:
+    unchanged = []
+    for old_segment, new_segment in zip(reversed(old or []), reversed(new), strict=False):
+        if old_segment != new_segment:
             break
-        width -= width_of(new_span)
-    return width
+        unchanged.append(new_segment.text)
+    if len(unchanged) < _WORTH_CROPPING:
+        return new.cell_length
+    return new.cell_length - width_of("".join(unchanged))
 
 
 def _runs_of_one_ink(spans: Line) -> list[tuple[str, str]]:
     """Each change of ink costs some forty bytes of colour codes, so spaces take their neighbour's."""
-    runs: list[tuple[str, str]] = []
-    for text, ink, _ in spans:
-        if not runs:
-            runs.append((text, ink))
-            continue
-        last_text, last_ink = runs[-1]
-        same_ground = _ground(ink) == _ground(last_ink)
-        if ink == last_ink or (same_ground and not text.strip()):
-            runs[-1] = (last_text + text, last_ink)
-        elif same_ground and not last_text.strip():
-            runs[-1] = (last_text + text, ink)
+    runs = []
+    text = ""
+    ink = spans[0].ink if spans else ""
+    for span in spans:
+        if span.ink == ink or (span.text.isspace() and _ground(span.ink) == _ground(ink)):
+            text += span.text
+        elif text.isspace() and _ground(span.ink) == _ground(ink):
+            text += span.text
+            ink = span.ink
         else:
             runs.append((text, ink))
-    return runs
+            text = span.text
+            ink = span.ink
+    return [*runs, (text, ink)]
 
 
 @lru_cache
