@@ -1,11 +1,10 @@
 """The command that deals a game again."""
 
-import shlex
-
 from bandit_tui.core.machines.catalog import DEFAULT_FAMILY
 from bandit_tui.core.parsing import as_typed
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
+from bandit_tui.core.shell import command_text
 
 
 def game_command(settings: Settings, *extra: str) -> str:
@@ -17,7 +16,7 @@ def game_command(settings: Settings, *extra: str) -> str:
     else:  # the scenario may set anything, so nothing can be left to its default
         words += ["--scenario", settings.scenario or "FILE"]
         words += _other_options(settings, defaults_too=True)
-    return shlex.join([*words, *extra])
+    return command_text([*words, *extra])
 
 
 def _machine_options(settings: Settings) -> list[str]:
