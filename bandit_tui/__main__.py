@@ -1,16 +1,16 @@
 """The program's entry point."""
 
 import gc
-import io
 import sys
 
-from bandit_tui.cli.main import run
+from bandit_tui.cli.process import exit_at_once_on_ctrl_c, prepare_streams
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # start-up makes many objects and no garbage; collecting took a tenth of its time
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # JSON and CSV are UTF-8 whatever the locale
+    with exit_at_once_on_ctrl_c():
+        gc.set_threshold(100_000)  # start-up makes many objects and no garbage; collecting took a tenth of its time
+        prepare_streams()
+        from bandit_tui.cli.main import run
     sys.exit(run())
 
 

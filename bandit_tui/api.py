@@ -11,6 +11,7 @@ from bandit_tui.analysis.simulation.runner import DEFAULT_RUNS, run_simulation
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.game import SCRIPT
+from bandit_tui.core.observed import Observed
 from bandit_tui.core.options import Options
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.policies.user_policy import IndexFunction, UserPolicy
@@ -18,6 +19,8 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.play.live_game import LiveGame
 from bandit_tui.render.game_report import game_report
 from bandit_tui.storage.scenarios import resolve
+
+__all__ = ["BanditError", "Observed", "play", "simulate"]
 
 # Only a scenario can list machines.
 _GAME_OPTIONS = [name for name in Options.__struct_fields__ if name != "machines"] + ["scenario"]

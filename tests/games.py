@@ -1,16 +1,14 @@
 """Games for the tests to look at."""
 
 import json
-from contextlib import closing
 from pathlib import Path
 
 from bandit_tui.core import limits
 from bandit_tui.core.options import Options
 from bandit_tui.play.live_game import LiveGame
-from bandit_tui.play.recorder import Recorder
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.scenarios import resolve
-from bandit_tui.storage.session import new_header
+from bandit_tui.storage.session import encode_session, new_header
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -37,8 +35,7 @@ def store(path, pulls=OPENING, name="zoe", show="open", **options):
     for machine in pulls:
         live.pull(machine, show=show)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with closing(Recorder(new_header(live.game, name, show), path)) as recorder:
-        recorder.save(live.game)
+    path.write_bytes(b"".join(encode_session(new_header(live.game, name, show), live.game)))
     return path
 
 

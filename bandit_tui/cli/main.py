@@ -1,24 +1,32 @@
 """The `bandit-tui` command."""
 
+import errno
 import importlib
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import click
 
-from bandit_tui.cli.output import say
+from bandit_tui.cli.output import BAD_INPUT, say
+from bandit_tui.cli.process import exit_at_once_on_ctrl_c
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.storage.files import os_cause
 
-BAD_INPUT, INTERRUPTED = 2, 130
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 # Each command's module. Only the one that runs is imported, so a report does not wait for the app, or the reverse.
 _MODULES = {
-    **dict.fromkeys(("play", "resume"), "play"),
-    **dict.fromkeys(("replay", "review", "sessions"), "review"),
-    **dict.fromkeys(("verify", "standings", "export"), "classroom"),
+    "play": "play",
+    "resume": "play",
+    "replay": "review",
+    "review": "review",
+    "sessions": "review",
+    "verify": "classroom",
+    "standings": "classroom",
+    "export": "classroom",
     "simulate": "simulate",
     "tails": "tails",
 }
@@ -26,13 +34,14 @@ _MODULES = {
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """With no command, it plays."""
         if not ctx.resilient_parsing:
-            if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
-                args = ["play", *args]
-            elif not args[0].startswith("-") and args[0] not in _MODULES:
-                raise unknown("command", args[0], _MODULES)
-        return super().parse_args(ctx, args)
+            args = _with_a_command(args)
+        with _closed_pipe_as_exit_code():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _closed_pipe_as_exit_code():
+            return super().invoke(ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -40,8 +49,31 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        command: click.Command = getattr(importlib.import_module(f"bandit_tui.cli.{_MODULES[cmd_name]}"), cmd_name)
+        with exit_at_once_on_ctrl_c():
+            module = importlib.import_module(f"bandit_tui.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
+
+
+@contextmanager
+def _closed_pipe_as_exit_code() -> Iterator[None]:
+    """Click would make it 1, which here means a failed check."""
+    try:
+        yield
+    except BrokenPipeError as error:
+        raise click.exceptions.Exit(_output_failed(error)) from None
+
+
+def _with_a_command(args: list[str]) -> list[str]:
+    """With no command, it plays."""
+    if not args:
+        return ["play"]
+    first = args[0]
+    if first in (*_MODULES, "-h", "--help", "--version"):
+        return args
+    if first.startswith("-"):
+        return ["play", *args]
+    raise unknown("command", first, _MODULES)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -66,11 +98,17 @@ def run(args: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         say("Stopped.")
-        return INTERRUPTED
+        return _INTERRUPTED
     except OSError as error:  # every file has its own message, so this is the output itself
-        if not isinstance(error, BrokenPipeError):
-            say(f"Error: cannot write the output: {os_cause(error)}")
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again at exit
-        return BAD_INPUT
+        return _output_failed(error)
     return int(code or 0)
+
+
+def _output_failed(error: OSError) -> int:
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again at exit
+    closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+    if isinstance(error, BrokenPipeError) or closed_on_windows:
+        return _PIPE_CLOSED
+    say(f"Error: cannot write the output: {os_cause(error)}")
+    return BAD_INPUT

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import click
 
-from bandit_tui.cli.output import say
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
@@ -15,10 +14,7 @@ from bandit_tui.core.parsing import parse_means
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import check_name, printable
-from bandit_tui.storage.folder import find_session
-from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, Scenario, resolve
-from bandit_tui.storage.session import Session
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -56,13 +52,6 @@ def read_game(
     given: dict[str, Any] = game | {"means": None if game["means"] is None else parse_means(game["means"])}
     source = given.pop("scenario")
     return resolve(Options(**given), source, size, default_seed)
-
-
-def open_session(name: str | None, any_losses: bool = False) -> Session:
-    session = read_session(find_session(name), any_losses)
-    if session.notice:
-        say(f"Note: {session.path}: {session.notice}")
-    return session
 
 
 def at_most_one(**given: object) -> None:

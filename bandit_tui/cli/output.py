@@ -26,7 +26,14 @@ _STYLES = {
     "gold": "yellow",
     "frame": "dim",
 }
+BAD_INPUT = 2  # the exit code
 _PATIENCE = 0.3  # seconds before a progress bar appears
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with 1, which here means a failed check."""
+        raise BrokenPipeError
 
 
 def say(message: str) -> None:
@@ -35,11 +42,13 @@ def say(message: str) -> None:
 
 
 def report_width() -> int:
-    return min(max(shutil.get_terminal_size().columns, 60), 110) if sys.stdout.isatty() else 80
+    if not sys.stdout.isatty():
+        return 80
+    return min(max(shutil.get_terminal_size().columns, 60), 110)
 
 
 def print_lines(lines: Iterable[Line]) -> None:
-    console = Console(soft_wrap=True, highlight=False)
+    console = _Console(soft_wrap=True, highlight=False)
     for line in lines:
         text = Text.assemble(*((printable(span.text), _style(span.ink)) for span in line))
         text.rstrip()
@@ -58,18 +67,20 @@ def print_json(report: object) -> None:
 
 
 @contextmanager
-def progress_on_stderr(label: str) -> Iterator[Progress]:
+def progress_on_stderr(label: str, shown: bool = True) -> Iterator[Progress]:
     """A bar for work that lasts, if someone is watching."""
-    if not sys.stderr.isatty():
+    if not (shown and sys.stderr.isatty()):
         yield silent
         return
-    due, drawn = time.monotonic() + _PATIENCE, 0
+    due = time.monotonic() + _PATIENCE
+    drawn = 0
 
     def draw(share: float) -> None:
         nonlocal due, drawn
         if time.monotonic() > due:
             bar = f"{label} {plain(progress_bar(share, 30))}"
-            due, drawn = time.monotonic() + 0.1, len(bar)
+            due = time.monotonic() + 0.1
+            drawn = len(bar)
             click.echo(f"\r{bar}", err=True, nl=False)
 
     try:

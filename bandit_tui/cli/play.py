@@ -1,7 +1,6 @@
 """`play` and `resume`."""
 
-import shlex
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import click
 from bandit_tui.cli.options import at_most_one, game_options, json_option, player_name, read_game, session_argument
 from bandit_tui.cli.output import print_json, print_lines, report_width, say
 from bandit_tui.cli.policy_file import load_policy
+from bandit_tui.cli.process import tidy_up_when_terminated
 from bandit_tui.cli.screen import open_app, require_terminal
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Show
@@ -18,13 +18,14 @@ from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.live_game import LiveGame
-from bandit_tui.play.recorder import Recorder
 from bandit_tui.render.game_report import game_report
 from bandit_tui.render.outcome import summary
-from bandit_tui.storage.files import FileError, refuse_existing
+from bandit_tui.render.saving import saved_to
+from bandit_tui.storage.files import refuse_existing
 from bandit_tui.storage.folder import find_session
 from bandit_tui.storage.history import latest_unfinished
-from bandit_tui.storage.session import Session, new_header
+from bandit_tui.storage.new_file import write_new_file
+from bandit_tui.storage.session import Session, encode_session, new_header
 from bandit_tui.ui.messages import PlayRequested
 
 _autopilot_option = click.option(
@@ -92,15 +93,10 @@ def _scripted(live: LiveGame, script: str | Policy, name: str, show: Show, save:
 
 
 def _save(session: Session, path: Path) -> None:
-    with closing(Recorder(session.header, path)) as recorder:
-        recorder.save(session.game)
-    if recorder.trouble:
-        if recorder.saved:  # half a scripted game would pass for a whole one
-            with suppress(OSError):
-                path.unlink()
-        raise FileError(path, f"cannot be written: {recorder.trouble}")
-    say(f"Saved to {path}")
-    say(f"  bandit-tui replay {shlex.quote(str(path))}")
+    with tidy_up_when_terminated():
+        write_new_file(path, encode_session(session.header, session.game))
+    for message in saved_to(path):
+        say(message)
 
 
 @click.command()

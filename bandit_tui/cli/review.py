@@ -5,33 +5,23 @@ import sys
 import click
 
 from bandit_tui.analysis.review.steps import review_steps
-from bandit_tui.cli.options import json_option, open_session, session_argument
+from bandit_tui.cli.options import json_option, session_argument
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.cli.screen import has_terminal, open_app, require_terminal
+from bandit_tui.cli.stored import before_revealing, open_session, reveal_option
 from bandit_tui.core.errors import BanditError
 from bandit_tui.render.game_report import game_report
 from bandit_tui.render.history import history_text
 from bandit_tui.render.review.pages import review_text
 from bandit_tui.render.review.report import review_report
 from bandit_tui.storage.history import make_history, read_summaries
-from bandit_tui.storage.session import Session
 from bandit_tui.ui.messages import ReplayRequested, ReviewRequested
-
-_reveal_option = click.option("--reveal", is_flag=True, help="Reveal an unfinished blind game without asking.")
-
-
-def _ask_to_reveal(session: Session, reveal: bool) -> None:
-    if not session.secret or reveal:
-        return
-    asked = sys.stdin.isatty() and sys.stderr.isatty()
-    if not (asked and click.confirm("This blind game is not finished. Reveal it?", err=True)):
-        raise BanditError("this blind game is not finished, so it stays hidden; resume it, or add --reveal")
 
 
 @click.command()
 @session_argument
 @json_option
-@_reveal_option
+@reveal_option
 def replay(session: str | None, as_json: bool, reveal: bool) -> int:
     """Step through a stored game.
 
@@ -39,17 +29,19 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int:
     """
     stored = open_session(session)
     if as_json:
-        _ask_to_reveal(stored, reveal)
+        before_revealing(stored, reveal, to_a_person=sys.stdout.isatty())
         print_json(game_report(stored.game))
         return 0
     require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
+    if reveal:
+        before_revealing(stored, agreed=True, to_a_person=True)
     return open_app(ReplayRequested(stored, revealed=reveal))
 
 
 @click.command()
 @session_argument
 @json_option
-@_reveal_option
+@reveal_option
 def review(session: str | None, as_json: bool, reveal: bool) -> int:
     """Split a game into luck and skill, and judge every move.
 
@@ -58,7 +50,7 @@ def review(session: str | None, as_json: bool, reveal: bool) -> int:
     stored = open_session(session)
     if not stored.game.played:
         raise BanditError(f"{stored.path} has no rounds to review")
-    _ask_to_reveal(stored, reveal)
+    before_revealing(stored, reveal, to_a_person=sys.stdout.isatty())
     if not as_json and has_terminal():
         return open_app(ReviewRequested(stored, revealed=True))
     with progress_on_stderr("Reviewing") as progress:

@@ -1,7 +1,7 @@
 """Opens the app from a command."""
 
 from bandit_tui.cli.options import player_name
-from bandit_tui.cli.output import say
+from bandit_tui.cli.output import BAD_INPUT, say
 from bandit_tui.core.errors import BanditError
 from bandit_tui.play.game_session import Player
 from bandit_tui.ui import terminal
@@ -23,4 +23,6 @@ def open_app(opening: Request, player: Player | None = None) -> int:
     code = terminal.run(app)
     for message in app.exit_messages:
         say(message)
+    if code == 0 and app.has_lost_rounds:
+        return BAD_INPUT
     return code

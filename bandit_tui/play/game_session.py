@@ -20,6 +20,7 @@ from bandit_tui.play.live_game import LiveGame
 from bandit_tui.play.recorder import Recorder, SaveStatus
 from bandit_tui.play.visibility import Visibility
 from bandit_tui.storage import history
+from bandit_tui.storage.revealed import remember_revealed, was_revealed
 from bandit_tui.storage.session import Header, Retry, Session, new_header
 from bandit_tui.storage.verify import require_genuine
 
@@ -46,6 +47,7 @@ class GameSession:
         self.autopilot: Policy = live.settings.ucb
         self.notice: str | None = None  # shown until the next pull
         self._recorder = recorder
+        self._retried: Session | None = None
         self._deciding_since = time.monotonic()
 
     # Ways to begin
@@ -64,7 +66,9 @@ class GameSession:
         require_genuine(earlier)
         live = LiveGame(earlier.game.settings, earlier.game.prefix(kept))
         header = new_header(live.game, player.name, earlier.header.show, Retry(earlier.id, kept))
-        return cls(live, header, _recorder_for(header, player), earlier.game)
+        retry = cls(live, header, _recorder_for(header, player), earlier.game)
+        retry._retried = earlier
+        return retry
 
     @classmethod
     def resume(cls, path: Path) -> Self:
@@ -72,6 +76,8 @@ class GameSession:
         live = LiveGame(stored.game.settings, stored.game)
         resumed = cls(live, stored.header, recorder, history.first_attempt(stored))
         resumed.notice = stored.notice
+        if stored.header.revealed or was_revealed(stored.header):
+            resumed._note_means_seen()
         return resumed
 
     @classmethod
@@ -113,7 +119,7 @@ class GameSession:
     def path(self) -> Path | None:
         """The file, once it holds a round."""
         status = self.save_status
-        if status is None or not status.saved:
+        if status is None:
             return None
         return status.path
 
@@ -124,10 +130,33 @@ class GameSession:
     def is_saved_in(self, path: Path) -> bool:
         return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
 
+    # Revealing
+
+    def reveal(self) -> None:
+        self.visibility.reveal()
+        self._note_means_seen()
+
     def note_revealed(self, stored: Session) -> None:
         """Seeing the means of any game with the same settings reveals this one's."""
-        if stored.game.settings == self.settings:
-            self.visibility.note_shown("all")
+        if stored.game.settings == self.settings and not self.finished:
+            self._note_means_seen()
+
+    def _note_means_seen(self) -> None:
+        """The header says so at once, since there may be no next round to record it."""
+        self.visibility.note_shown("all")
+        if self.header.show != "all" and not self.header.revealed:
+            self._amend(replace(self.header, revealed=True))
+        self._spoil_the_retried_game()
+
+    def _spoil_the_retried_game(self) -> None:
+        if self._retried and self._retried.hides_means:
+            remember_revealed(self._retried.header)
+
+    def _amend(self, header: Header) -> None:
+        self.header = header
+        if self._recorder:
+            self._recorder.header = header
+            self._recorder.save(self.live.game)
 
     # Pulling
 
@@ -153,13 +182,14 @@ class GameSession:
             self._save()
 
     def close(self) -> None:
-        if self._recorder is None:
-            return
-        if self._recorder.trouble:
-            self._save()
-        self._recorder.close()
+        if self._recorder:
+            self._recorder.settle(self.live.game)
+            self._recorder.close()
 
     def _play_round(self, machine: int, by: str) -> None:
+        is_last = self.live.played + 1 == self.settings.rounds
+        if is_last and was_revealed(self.header):  # from another terminal, while this one played on
+            self._note_means_seen()
         now = time.monotonic()
         ms = round((now - self._deciding_since) * 1000)
         self.live.pull(machine, by, self.visibility.end_round(), ms)
@@ -167,7 +197,13 @@ class GameSession:
         self.notice = None
 
     def _save(self) -> None:
-        if self._recorder:
+        if self.finished:
+            self._spoil_the_retried_game()
+        if self._recorder is None:
+            return
+        if self.finished:
+            self._recorder.settle(self.live.game)
+        else:
             self._recorder.save(self.live.game)
 
 

@@ -1,20 +1,17 @@
 """Sessions as tidy CSV."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TextIO
+from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
 from msgspec.structs import astuple
 
-from bandit_tui.core.arrays import Floats
-from bandit_tui.core.game import Side
-from bandit_tui.core.observed import Observed
-from bandit_tui.core.text import printable
+from bandit_tui.analysis.progress import Progress, silent
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.game import SIDES, Side
+from bandit_tui.render.csv_text import csv_lines, csv_text
 from bandit_tui.storage.session import Session
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _PER_MACHINE = ("loss", "count", "mean", "index")
 
 
@@ -36,28 +33,20 @@ class _FirstColumns(msgspec.Struct, frozen=True):
     by: str
 
 
-def csv_text(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running the text as a formula."""
-    text = printable(text)
-    if text.lstrip().startswith(_FORMULA_STARTS):
-        return "'" + text
-    return text
-
-
-def write_csv(rows: Iterable[Sequence[object]], file: TextIO) -> None:
-    csv.writer(file, lineterminator="\n").writerows(rows)
-
-
-def tidy_rows(sessions: Sequence[Session]) -> Iterator[Sequence[object]]:
-    """Column names, then a row per round and player. Machines that a game lacks stay empty."""
+def tidy_lines(sessions: Sequence[Session], excel: bool = False, progress: Progress = silent) -> Iterator[str]:
+    """Column names, then a line per round and player. Machines that a game lacks stay empty."""
     most_arms = max(session.game.settings.arms for session in sessions)
-    yield _column_names(most_arms)
+    all_rounds = sum(session.game.played for session in sessions)
+    minus_infinity = "" if excel else "-Inf"  # Excel would run it as a formula
+    yield from csv_lines([_column_names(most_arms)])
+    done = 0
     for session in sessions:
-        your_rows = _side_rows(session, "you", most_arms)
-        rival_rows = _side_rows(session, "rival", most_arms)
-        for your_row, rival_row in zip(your_rows, rival_rows, strict=True):
-            yield your_row
-            yield rival_row
+        yours, rivals = (_side_lines(session, side, most_arms, minus_infinity) for side in SIDES)
+        for your_line, rival_line in zip(yours, rivals, strict=True):
+            yield your_line
+            yield rival_line
+            done += 1
+            progress(done / all_rounds)
 
 
 def _column_names(arms: int) -> list[str]:
@@ -67,13 +56,20 @@ def _column_names(arms: int) -> list[str]:
     return names
 
 
-def _side_rows(session: Session, side: Side, most_arms: int) -> Iterator[Sequence[object]]:
+def _side_lines(session: Session, side: Side, most_arms: int, minus_infinity: str) -> Iterator[str]:
     game = session.game
-    first_columns = _first_columns(session, side)
+    padding = "," * (most_arms - game.settings.arms)
+    beginnings = csv_lines(astuple(columns) for columns in _first_columns(session, side))
     for rounds, seen in game.after_each_round(side):
-        index = game.policy(side).index(seen)
-        for machine_columns in _machine_columns(game.losses[rounds], seen, index, most_arms):
-            yield list(astuple(next(first_columns))) + machine_columns
+        quantities = (  # in the order of _PER_MACHINE
+            _number_rows(game.losses[rounds]),
+            _number_rows(seen.counts.astype(np.int64)),
+            _number_rows(np.where(seen.counts > 0, seen.means, np.nan)),
+            _number_rows(game.policy(side).index(seen), missing=minus_infinity),
+        )
+        for cells in zip(*quantities, strict=True):
+            beginning = next(beginnings).removesuffix("\n")
+            yield f"{beginning},{f'{padding},'.join(cells)}{padding}\n"
 
 
 def _first_columns(session: Session, side: Side) -> Iterator[_FirstColumns]:
@@ -111,16 +107,15 @@ def _first_columns(session: Session, side: Side) -> Iterator[_FirstColumns]:
         )
 
 
-def _machine_columns(losses: Floats, seen: Observed, index: Floats, most_arms: int) -> list[list[object]]:
-    """For each of these rounds, in the order of _PER_MACHINE. None makes an empty cell."""
-    counts = seen.counts.astype(int)
-    means = seen.means.astype(object)
-    means[counts == 0] = None
-    indices = index.astype(object)
-    indices[np.isneginf(index)] = "-Inf"
+def _number_rows(numbers: Floats | Ints, missing: str = "") -> list[str]:
+    """Each row as Python would write its numbers, with `missing` for one that is not finite.
 
-    rounds, arms = losses.shape
-    padding = np.full((rounds, most_arms - arms), None)
-    cells = np.hstack([losses, padding, counts, padding, means, padding, indices, padding], dtype=object)
-    rows: list[list[object]] = cells.tolist()
-    return rows
+    msgspec writes them ten times as fast, and differs only in how it writes an exponent.
+    """
+    cells = numbers.tolist()
+    size = np.abs(numbers)
+    needs_exponent = np.isfinite(size) & (size > 0) & ((size < 1e-4) | (size >= 1e16))
+    for row, column in np.argwhere(needs_exponent).tolist():
+        cells[row][column] = msgspec.Raw(repr(cells[row][column]))
+    text = msgspec.json.encode(cells).decode().replace("null", missing)
+    return text.removeprefix("[[").removesuffix("]]").split("],[")

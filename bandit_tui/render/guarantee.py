@@ -33,6 +33,13 @@ def guarantee_page(game: Game, width: int) -> list[Line]:
     return lines + paragraphs(_remarks(game, bound, notation), width)
 
 
+def lai_robbins_remark(floor: float, worst: float, notation: Notation) -> str:
+    figure = f"The Lai–Robbins rate × ln T is {notation.regret(floor)}"
+    if floor >= worst:
+        return f"{figure}, more than the worst possible regret ({notation.regret(worst)}): it is for far longer games."
+    return f"{figure}: in the long run no policy that suits all machines stays under it. A finite game may."
+
+
 def _terms(game: Game, bound: bounds.Bound, notation: Notation) -> list[Line]:
     rows: list[list[Text]] = [[dim(name) for name in ("machine", "Δ", "pulls at most", "× Δ")]]
     for machine, (gap, most) in enumerate(zip(game.gaps.tolist(), bound.pulls.tolist(), strict=True), 1):
@@ -65,8 +72,5 @@ def _remarks(game: Game, bound: bounds.Bound, notation: Notation) -> list[Text]:
         remarks.append(Span(f"At this length the bound has force: {always}.", "good"))
     remarks.append("The bound grows only as ln T. It limits the average over many games, not any one game.")
     if floor := bounds.lai_robbins(game.machines, rounds):
-        remarks.append(
-            f"In the long run no policy that suits all machines stays under {notation.regret(floor.regret)}, "
-            "the Lai–Robbins rate times ln T. A finite game may."
-        )
+        remarks.append(lai_robbins_remark(floor.regret, worst, notation))
     return remarks

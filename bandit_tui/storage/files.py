@@ -22,7 +22,9 @@ class FileError(BanditError):
 
 
 def os_cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+    if error.strerror:
+        return error.strerror.lower()
+    return str(error)
 
 
 def parser_cause(error: Exception) -> str:

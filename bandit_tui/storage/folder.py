@@ -23,11 +23,22 @@ class SessionFile(msgspec.Struct, frozen=True):
     modified_ns: int
 
 
+class NoHomeFolder(BanditError, OSError):
+    def __init__(self) -> None:
+        super().__init__("there is no home folder to keep games in; set BANDIT_TUI_HOME to a folder")
+
+
 def home() -> Path:
     chosen = os.environ.get("BANDIT_TUI_HOME")
     if chosen:
         return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
-    return platformdirs.user_data_path("bandit-tui", appauthor=False)
+    try:
+        folder = platformdirs.user_data_path("bandit-tui", appauthor=False)
+    except (RuntimeError, KeyError, ValueError):
+        raise NoHomeFolder from None
+    if not folder.is_absolute():  # it begins with a ~ that stands for nothing
+        raise NoHomeFolder
+    return folder
 
 
 def fresh_path(header: Header, copy: int = 1) -> Path:
@@ -62,33 +73,31 @@ def session_files() -> list[SessionFile]:
 
 
 def _paths_in_home() -> list[Path]:
+    folder = home()
     try:
-        return list(home().iterdir())
+        return list(folder.iterdir())
     except FileNotFoundError:
         return []
     except OSError as error:
-        raise FileError(home(), os_cause(error)) from None
+        raise FileError(folder, os_cause(error)) from None
 
 
-def find_session(name: str | None) -> Path:
-    """The file that a path or an id stands for; with neither, the latest."""
-    if name is None:
-        return _latest_session()
-    for path in (Path(name), _path_of(name), home() / name):
+def find_session(name: str) -> Path:
+    """The file that a path or an id stands for."""
+    paths = [Path(name)]
+    with suppress(NoHomeFolder):
+        paths += [_path_of(name), home() / name]
+    for path in paths:
         if name and os.path.lexists(path):
             return path
     raise FileError(name, "no such file, and no session has this id; `bandit-tui sessions` lists them")
 
 
-def _latest_session() -> Path:
-    files = session_files()
-    if not files:
-        raise BanditError(f"there is no saved game in {home()} yet; play one with: bandit-tui")
-    return files[0].path
-
-
 def short_name(path: Path) -> str:
     """What to type for this session: its id where that finds it, else its path."""
-    if path == _path_of(path.stem):
-        return path.stem
+    with suppress(BanditError):
+        if not path.stem.startswith("-") and find_session(path.stem) == path:
+            return path.stem
+    if str(path).startswith("-"):  # it would be read as an option
+        return f".{os.sep}{path}"
     return str(path)

@@ -1,5 +1,6 @@
 """The games in the sessions folder, each in a line, and the record against each rival."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -12,11 +13,11 @@ from bandit_tui.core.game import Game, Show
 from bandit_tui.core.regret import Result
 from bandit_tui.core.text import printable
 from bandit_tui.storage.files import MB, FileError
-from bandit_tui.storage.folder import SUFFIX, home, session_files
+from bandit_tui.storage.folder import SUFFIX, NoHomeFolder, home, session_files
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session
 
-_CACHE = ".history-cache-1.json"
+_CACHE = ".history-cache-2"
 _WORTH_CACHING = MB  # bytes of sessions; fewer are read in no time
 
 
@@ -111,15 +112,26 @@ def read_summaries() -> Iterator[Summary | Rejected]:
 
 
 def _load_cache() -> dict[str, Summary]:
-    try:
-        return msgspec.json.decode((home() / _CACHE).read_bytes(), type=dict[str, Summary])
-    except (OSError, ValueError, msgspec.DecodeError):
-        return {}
+    """Its first line is a checksum, so damage of any kind only makes it count as empty."""
+    with suppress(OSError, msgspec.DecodeError):
+        path = home() / _CACHE
+        if path.is_file():
+            checksum, _, content = path.read_bytes().partition(b"\n")
+            if checksum == _checksum(content):
+                return msgspec.json.decode(content, type=dict[str, Summary])
+    return {}
 
 
 def _save_cache(cache: dict[str, Summary]) -> None:
+    content = msgspec.json.encode(cache)
     with suppress(OSError):
-        (home() / _CACHE).write_bytes(msgspec.json.encode(cache))
+        path = home() / _CACHE
+        path.unlink(missing_ok=True)
+        path.write_bytes(_checksum(content) + b"\n" + content)
+
+
+def _checksum(content: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(content)
 
 
 def make_history(entries: Iterable[Summary | Rejected]) -> History:
@@ -162,9 +174,11 @@ def first_attempt(session: Session) -> Game | None:
     if retry is None or not retry.session.isprintable():
         return None
     name = Path(retry.session + SUFFIX).name  # a file can point at its neighbours only
-    folders = [home()]
+    folders = []
     if session.path:
-        folders.insert(0, session.path.parent)
+        folders.append(session.path.parent)
+    with suppress(NoHomeFolder):
+        folders.append(home())
     for folder in folders:
         with suppress(BanditError):
             earlier = read_session(folder / name).game

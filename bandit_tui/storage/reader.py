@@ -26,6 +26,10 @@ _BAD_LINE = (msgspec.DecodeError, UnicodeError, RecursionError, BanditError)
 _decode_round = msgspec.json.Decoder(Round).decode
 
 
+class NotASession(FileError):
+    """A file that does not even begin like one."""
+
+
 class _Version(msgspec.Struct):
     """The one key that a header has in every format."""
 
@@ -110,16 +114,19 @@ def _numbered_lines(file: TextIO, path: Path) -> _NumberedLines:
 def _read_header(lines: _NumberedLines, path: Path) -> Header:
     first = next(lines, None)
     if first is None:
-        raise FileError(path, "the file is empty")
+        raise NotASession(path, "the file is empty")
     number, line = first
     try:
-        return _parse_header(line)
+        version = msgspec.json.decode(line, type=_Version).format
+    except _BAD_LINE as error:
+        raise NotASession(path, _cause(error, "session header"), number) from None
+    try:
+        return _parse_header(line, version)
     except _BAD_LINE as error:
         raise FileError(path, _cause(error, "session header"), number) from None
 
 
-def _parse_header(line: str) -> Header:
-    version = msgspec.json.decode(line, type=_Version).format
+def _parse_header(line: str, version: int) -> Header:
     if version > FORMAT:
         raise BanditError(f"its format is newer than {FORMAT}; upgrade bandit-tui to open it")
     limits.check_whole("format", version, 1, FORMAT)
@@ -128,11 +135,25 @@ def _parse_header(line: str) -> Header:
     header.settings.check(limits.GAME)
     check_name(header.player)
     limits.check_whole("the year", header.started.year, MINYEAR + 1, MAXYEAR - 1)
-    if len(header.machines) != header.settings.arms:
-        raise BanditError(f"arms is {header.settings.arms}, but there are {len(header.machines)} machines")
-    if header.settings.kind not in ("real", loss_kind(header.machines)):
-        raise BanditError("the machines are not of the kind that the settings describe")
+    _check_machines(header)
     return header
+
+
+def _check_machines(header: Header) -> None:
+    """That they are of the kind that the settings deal. Whether they are the very ones is for `verify` to say."""
+    settings = header.settings
+    if len(header.machines) != settings.arms:
+        raise BanditError(f"arms is {settings.arms}, but there are {len(header.machines)} machines")
+    if settings.machines is not None and settings.means is not None:
+        raise BanditError("the settings list both machines and means")
+    if settings.family is not None and settings.machine_class.default_noise and settings.noise is None:
+        raise BanditError(f"the settings give no noise for their {settings.family} machines")
+    found = sorted(machine.family_name() for machine in header.machines)
+    expected = [settings.family] * settings.arms
+    if settings.machines is not None:
+        expected = [*sorted(machine.family_name() for machine in settings.machines)]
+    if found != expected or settings.kind not in ("real", loss_kind(header.machines)):
+        raise BanditError("the machines are not of the kind that the settings describe")
 
 
 def _read_rounds(lines: _NumberedLines, path: Path, header: Header) -> _Rounds:

@@ -1,5 +1,6 @@
 """The session format: a header, then a line of JSON per round. Machines count from 1 here."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 
 FORMAT = 1
+_ROUNDS_AT_ONCE = 5_000
 
 
 class Retry(msgspec.Struct, frozen=True):
@@ -28,6 +30,8 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     retry_of: Retry | None = None
     settings: Settings
     machines: tuple[StoredMachine, ...]
+    # Facts that are written only where they hold.
+    revealed: bool | msgspec.UnsetType = msgspec.UNSET
 
 
 class Round(msgspec.Struct, gc=False):
@@ -70,13 +74,18 @@ class Session(msgspec.Struct, frozen=True, eq=False):
         return self.header.show == "blind" and not self.game.finished
 
     @property
+    def hides_means(self) -> bool:
+        """Whether showing the true means would spoil the rest of the game."""
+        return not self.game.finished and self.header.show != "all" and "revealed" not in self.marks
+
+    @property
     def marks(self) -> tuple[str, ...]:
         """Every way in which this is not one person's whole first attempt."""
         pulled_by = set(self.game.by)
         marks = []
         if not self.game.finished:
             marks.append("unfinished")
-        if self._showed_more_than_at_the_start:
+        if self.header.revealed or self._showed_more_than_at_the_start:
             marks.append("revealed")
         if self.header.retry_of is not None:
             marks.append("retried")
@@ -102,6 +111,12 @@ def new_header(game: Game, player: str, show: Show, retry_of: Retry | None = Non
         settings=game.settings,
         machines=game.machines,
     )
+
+
+def encode_session(header: Header, game: Game) -> Iterator[bytes]:
+    yield encode_header(header)
+    for start in range(0, game.played, _ROUNDS_AT_ONCE):
+        yield encode_rounds(game, slice(start, start + _ROUNDS_AT_ONCE))
 
 
 def encode_header(header: Header) -> bytes:

@@ -14,6 +14,7 @@ from bandit_tui.core.game import Game
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.render.saving import save_messages
 from bandit_tui.storage.history import first_attempt
+from bandit_tui.storage.revealed import remember_revealed
 from bandit_tui.storage.session import Session
 from bandit_tui.ui import messages
 from bandit_tui.ui.base_app import BaseApp
@@ -27,6 +28,7 @@ class BanditApp(BaseApp):
         self.player = player
         self.game: GameSession | None = None
         self.exit_messages: list[str] = []  # for the terminal, once the app has gone
+        self.has_lost_rounds = False
         self._opening = opening
 
     async def on_mount(self) -> None:
@@ -81,6 +83,7 @@ class BanditApp(BaseApp):
         self.game.close()
         if status := self.game.save_status:
             self.exit_messages += save_messages(status)
+            self.has_lost_rounds |= status.unsaved > 0
         self.game = None
 
     async def _resume(self, path: Path) -> None:
@@ -111,6 +114,12 @@ class BanditApp(BaseApp):
     async def _replay(self, request: messages.ReplayRequested) -> None:
         from bandit_tui.ui.screens.replay import ReplayScreen
 
+        session = request.session
+        if session.game.finished or session.header.show == "all":  # such a replay opens with the means in view
+            if self._would_spoil(session) and not request.revealed:
+                await self._ask_to_reveal(session, lambda: self.post_message(replace(request, revealed=True)))
+                return
+            self._note_revealed(session)
         earlier = request.first_attempt or first_attempt(request.session)
         await self.open_page(ReplayScreen(request.session, earlier, request.at, request.revealed))
 
@@ -120,7 +129,7 @@ class BanditApp(BaseApp):
         session = request.session
         if not session.game.played:
             raise BanditError("This game has no rounds to review.")
-        if session.secret and not request.revealed:
+        if self._would_spoil(session) and not request.revealed:
             await self._ask_to_reveal(session, lambda: self.post_message(replace(request, revealed=True)))
             return
         self._note_revealed(session)
@@ -170,10 +179,17 @@ class BanditApp(BaseApp):
         if not isinstance(self.screen, RevealDialog):
             await self.push_screen(RevealDialog(self._is_in_play(session), reveal))
 
+    def _would_spoil(self, session: Session) -> bool:
+        if self.game and self._is_in_play(session) and self.game.session.hides_means:
+            return True
+        return session.hides_means
+
     def _is_in_play(self, session: Session) -> bool:
-        return self.game is not None and self.game.settings == session.game.settings
+        return self.game is not None and not self.game.finished and self.game.settings == session.game.settings
 
     def _note_revealed(self, session: Session) -> None:
+        if session.hides_means and session.path:
+            remember_revealed(session.header)
         if self.game:
             self.game.note_revealed(session)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.reactive import Reactive
@@ -11,6 +12,7 @@ from textual.screen import Screen
 from textual.theme import Theme, ThemeProvider
 from textual.widget import Widget
 
+from bandit_tui.ui.keyboard import usual_name
 from bandit_tui.ui.keys import MENU
 from bandit_tui.ui.screens.page import Page
 from bandit_tui.ui.themes import THEMES, first_theme
@@ -30,6 +32,10 @@ class BaseApp(App[None]):
     def available_themes(self) -> dict[str, Theme]:
         """Textual reads the stylesheet before a theme can be registered, and would have to read it again."""
         return THEMES
+
+    def on_key(self, event: events.Key) -> None:
+        """It runs just before Textual looks the key up, and only for a key that no text field has taken."""
+        event.key = usual_name(event.key)
 
     async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
         """Textual 8.2's OptionList raises a KeyError when it is paged while it has no room."""

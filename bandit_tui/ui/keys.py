@@ -5,7 +5,7 @@ from textual.binding import Binding
 BACK = Binding("escape", "app.back", "Back", key_display="Esc", tooltip="Go back.")
 HELP = Binding("question_mark,f1", "app.help", "Help", key_display="?", tooltip="The rules, keys and symbols. F1 too.")
 MENU = Binding("ctrl+p", "app.command_palette", "Menu", key_display="^p", tooltip="All commands, and the themes.")
-QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit. Ctrl+C too. Every round is already saved.")
+QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit. Ctrl+C too.")
 NEW = Binding("n", "app.new_game", "New", tooltip="Set up a new game: machines, rival, scenario.")
 SESSIONS = Binding("s", "app.sessions", "Sessions", tooltip="Your past games, to replay, review or resume.")
 LAB = Binding("t", "app.lab", "Lab", tooltip="The concentration lab: why UCB works.")

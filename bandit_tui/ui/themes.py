@@ -12,16 +12,17 @@ def _theme(name: str, dark: bool, ground: dict[str, Any], roles: dict[str, Any])
     return Theme(name=name, dark=dark, variables=variables, **ground, **roles)
 
 
+# Text colours are nearly grey, since a terminal with 256 colours would round a tinted one to pink or blue.
 NIGHT = _theme(
     "bandit-night",
     dark=True,
-    ground={"background": "#14111f", "surface": "#1e1a2e", "panel": "#2a2440", "foreground": "#ece7f5"},
+    ground={"background": "#14111f", "surface": "#1e1a2e", "panel": "#2a2440", "foreground": "#eae9ee"},
     roles={"primary": "#4fd2ff", "accent": "#ff8ad8", "warning": "#ffcf4a", "success": "#6fe38b", "error": "#ff6b6b"},
 )
 DAY = _theme(
     "bandit-day",
     dark=False,
-    ground={"background": "#fcf9f2", "surface": "#f4efe3", "panel": "#e9e2d0", "foreground": "#201b2c"},
+    ground={"background": "#fcf9f2", "surface": "#f4efe3", "panel": "#e4e2dd", "foreground": "#222126"},
     roles={"primary": "#0060a8", "accent": "#a81a7c", "warning": "#835600", "success": "#14702f", "error": "#bf1f1f"},
 )
 THEMES = {NIGHT.name: NIGHT, DAY.name: DAY, **BUILTIN_THEMES}

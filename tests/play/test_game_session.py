@@ -58,7 +58,7 @@ def test_what_a_failing_autopilot_played_is_saved():
 def test_a_round_records_the_most_that_was_shown_since_the_one_before():
     with new_game("blind") as game:
         game.pull(0)
-        game.visibility.reveal()
+        game.reveal()
         assert game.view().truth is not None
         game.visibility.hide()
         assert game.view().rival is None

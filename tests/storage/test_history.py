@@ -43,7 +43,9 @@ def test_the_cache_follows_the_files_and_survives_damage(cli, home, monkeypatch)
     first = cli("sessions --json").json
     (cache,) = home.glob(".*")
     assert cli("sessions --json").json == first
-    write(cache, "{")
+    cache.write_bytes(cache.read_bytes().replace(b'"played":24', b'"played":-1'))
+    assert cli("sessions --json").json == first
+    write(cache, "[" * 100_000)
     assert cli("sessions --json").json == first
     edit(path, 0, player="renamed")
     assert cli("sessions --json").json["sessions"][0]["player"] == "renamed"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.render.export import tidy_rows
+from bandit_tui.render.export import tidy_lines
 from bandit_tui.render.game_report import game_report
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.verify import first_difference
@@ -71,6 +71,7 @@ def test_a_cut_anywhere_in_the_last_line_drops_just_that_round(tmp_path):
     [
         (0, {"format": 2, "settings": "all new"}, "line 1: .*upgrade"),
         (0, {"machines": []}, "line 1: .*0 machines"),
+        (0, {"machines": [{"family": "gaussian", "mean": 0}] * 5}, "line 1: .*not of the kind"),
         (0, {"player": "x" * 101}, "line 1: .*100 characters"),
         (3, {"t": 9}, "line 4: round 3 should come here"),
         (3, {"you": 6}, "line 4: a pull is out of range"),
@@ -86,6 +87,21 @@ def test_damage_is_named_with_its_file_and_line(line, changes, cause):
     with pytest.raises(BanditError, match=f"game.jsonl: {cause}"):
         read_session(path)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"family": "gaussian", "noise": 1}, "not of the kind"),
+        ({"family": "gaussian", "noise": None}, "no noise"),
+        ({"family": "poisson"}, "unknown family"),
+    ],
+)
+def test_a_header_that_contradicts_itself_is_refused(changes, cause):
+    path = store("game.jsonl")
+    settings = json.loads(path.read_text(encoding="utf-8").splitlines()[0])["settings"]
+    with pytest.raises(BanditError, match=f"line 1: .*{cause}"):
+        read_session(edit(path, 0, settings=settings | changes))
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
@@ -113,7 +129,7 @@ def loads_or_is_refused(path):
     else:
         first_difference(session.game)
         assert game_report(session.game).played == session.game.played
-        assert len(list(tidy_rows([session]))) == 1 + 2 * session.game.played
+        assert len(list(tidy_lines([session]))) == 1 + 2 * session.game.played
 
 
 @given(st.data(), st.sampled_from(["format-1.jsonl", "format-1-retry.jsonl"]))

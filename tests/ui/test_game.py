@@ -11,7 +11,7 @@ from tests.ui.driver import playing
 async def test_a_whole_game_by_every_kind_of_pull(size, home):
     async with playing(size=size) as ui:
         assert "Find the machine that loses least" in ui.text
-        await ui.press("2", "right", "enter", "h", "h", "space", "9", "u")
+        await ui.press("2", "right", "enter", "h", "h", "space", "u")
         await ui.click_at(size[0] - 8, 4)  # the last machine
         assert "round 6/100" in ui.text
         await ui.press("left", "left", "f", "1", "enter", "space")
@@ -61,6 +61,7 @@ async def test_an_unwritable_folder_is_said_and_the_game_goes_on(home):
         await ui.press("1", "2")
         assert all(text in ui.text for text in ("Not being saved", "round 3/100"))
     assert "Rounds not saved: 2" in ui.app.exit_messages[0]
+    assert ui.app.has_lost_rounds
 
 
 async def test_a_small_window_says_so_and_recovers():

@@ -107,11 +107,12 @@ async def test_the_mouse_alone_plays_reviews_and_retries():
 
 
 @pytest.mark.parametrize("show", ["blind", "open"])
-async def test_reviewing_the_game_in_play_marks_it_revealed(show, home):
+async def test_reviewing_the_game_in_play_asks_and_then_marks_it_revealed(show, home):
     async with playing(show) as ui:
         await ui.press("1", "s")
         await ui.until("1 game")
+        await ui.press("e", "escape")
+        assert stored_games(home)[0].marks == ("unfinished",)
         await ui.press("e", "y")
         assert ui.screen == "Review"
-        await ui.press("escape", "escape", "1")
     assert "revealed" in stored_games(home)[0].marks

@@ -109,7 +109,7 @@ def invitation(view: View, width: int, height: int) -> list[Line]:
 
 
 def pull_keys(arms: int) -> str:
-    return f"1-{min(arms, 9)}"
+    return f"1-{arms}"
 
 
 def reasoning(view: View, width: int, room: int) -> list[Line]:

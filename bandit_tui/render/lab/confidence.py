@@ -30,7 +30,7 @@ class _Bar(msgspec.Struct, frozen=True):
         if level == self.centre:
             return "●"
         if not self.low <= level <= self.high:
-            return "✕" if level == 0 else " "
+            return "×" if level == 0 else " "
         if self.missed:
             return "┃"
         if level == 0:
@@ -65,7 +65,7 @@ def interval_formula(lab: Lab) -> Line:
 def _miss_count(intervals: Intervals) -> Line:
     misses = np.count_nonzero(intervals.missed)
     ink = "bad" if misses > 0 else "dim"
-    return [dim(f"   {len(intervals.centres)} samples, "), Span(f"{misses} miss m (✕)", ink)]
+    return [dim(f"   {len(intervals.centres)} samples, "), Span(f"{misses} miss m (×)", ink)]
 
 
 def _caption(lab: Lab, bonus: Bonus | None) -> Span:

@@ -43,8 +43,9 @@ def _count_columns(simulation: Simulation) -> list[_Column]:
         columns.append([tagged.tag, *(fixed(count, 1) for count in counts)])
         if result.counts_bound:
             columns.append(_theory_column("bound", result.counts_bound, digits=0, prefix="≤ "))
-    if simulation.lai_robbins_counts:
-        columns.append(_theory_column("Lai–Robbins", simulation.lai_robbins_counts, digits=1))
+    floor = simulation.lai_robbins_counts
+    if floor and sum(count or 0 for count in floor) <= simulation.rounds:  # more pulls than rounds would only puzzle
+        columns.append(_theory_column("Lai–Robbins", floor, digits=1))
     return columns
 
 

@@ -6,6 +6,7 @@ from bandit_tui.analysis.simulation.results import PolicyResult, Simulation
 from bandit_tui.core import bounds
 from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.settings import Settings
+from bandit_tui.render.guarantee import lai_robbins_remark
 from bandit_tui.render.lines import Line, Text, bold, dim, table, wrap
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import short
@@ -25,10 +26,8 @@ def theory_section(simulation: Simulation, settings: Settings, policies: Sequenc
         if remark:
             remarks.append(remark)
     if simulation.lai_robbins is not None:
-        remarks.append(
-            f"Lai–Robbins rate × ln T = {notation.regret(simulation.lai_robbins)}: an asymptotic floor for every "
-            "consistent policy, which a finite game may lie below."
-        )
+        worst = bounds.worst_regret(settings.listed or (), settings.rounds)
+        remarks.append(lai_robbins_remark(simulation.lai_robbins, worst, notation))
 
     lines = [[bold("Measured R_T beside theory")], *table(rows, "<>>>>")]
     for remark in remarks:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bandit_tui.analysis.classroom.standings import Standings
-from bandit_tui.render.export import csv_text
+from bandit_tui.render.csv_text import csv_text
 
 _HEADINGS = (
     "game",

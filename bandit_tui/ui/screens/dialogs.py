@@ -53,9 +53,9 @@ class RevealDialog(Dialog):
 
     def __init__(self, is_in_play: bool, reveal: Callable[[], object]) -> None:
         if is_in_play:
-            super().__init__("Reveal the true means? The game will be marked as revealed.")
+            super().__init__("Reveal the true means of the game in play? It will be marked as revealed.")
         else:
-            super().__init__("This game is not finished. Reveal its true means and the rival's pulls?")
+            super().__init__("This game is not finished. Reveal its true means? It will be marked if you play on.")
         self._reveal = reveal
 
     def action_reveal(self) -> None:

@@ -8,9 +8,10 @@ from textual.binding import Binding
 from bandit_tui.core.view import view_of
 from bandit_tui.play.game_session import GameSession
 from bandit_tui.render.board.status import score_line
-from bandit_tui.render.lines import Line, Span, indent
+from bandit_tui.render.lines import Line, indent
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.outcome import end_page
+from bandit_tui.render.saving import save_notes
 from bandit_tui.ui.keys import WATCH
 from bandit_tui.ui.messages import (
     GuaranteeRequested,
@@ -51,10 +52,7 @@ class EndScreen(Page):
         return indent([score_line(self.view, width - 2)])
 
     def _draw_page(self, width: int, height: int) -> list[Line]:
-        notes = []
-        status = self.game.save_status
-        if status and status.trouble:
-            notes.append([Span(f"Not wholly saved: {status.trouble}.", "bad")])
+        notes = [[note] for note in save_notes(self.game.save_status)]
         return end_page(self.session.game, self.view, (width, height), self.session.command_line, notes)
 
     def action_board(self) -> None:

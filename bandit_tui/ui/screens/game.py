@@ -9,9 +9,11 @@ from textual.worker import get_current_worker
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.play.game_session import GameSession
+from bandit_tui.play.machine_number import MachineNumber
 from bandit_tui.play.playback import TICK
 from bandit_tui.render.board.status import autopilot_line, pull_keys
 from bandit_tui.render.lines import Span, Text
+from bandit_tui.render.saving import save_notes
 from bandit_tui.render.targets import PullMachine, SelectMachine
 from bandit_tui.ui.keys import CURVE, SPEED_KEYS
 from bandit_tui.ui.messages import GameFinished, Notice, RevealRequested
@@ -23,7 +25,7 @@ _PULL = Binding(
     "enter,space",
     "pull_selected",
     "Pull",
-    tooltip="Pull a machine by its digit (0 is the tenth) or a click; Enter or Space pulls the selected one.",
+    tooltip="Pull a machine by its number or a click; Enter or Space pulls the selected one.",
 )
 
 
@@ -38,7 +40,7 @@ class GameScreen(RunningPage):
         Binding("u", "autopilot_pull", "One auto pull", show=False, tooltip="Let the autopilot make one pull."),
         *(replace(binding, show=False) for binding in SPEED_KEYS),
         CURVE,
-        *(Binding(digit, f"pull({machine})") for machine, digit in enumerate("1234567890")),
+        *(Binding(str(digit), f"digit({digit})") for digit in range(10)),
     ]
 
     def __init__(self, game: GameSession, running: bool = False) -> None:
@@ -46,6 +48,8 @@ class GameScreen(RunningPage):
         self.game = game
         self.board = Board(game.view, self._notes)
         self.board.selected = game.last_machine
+        self._number = MachineNumber(game.settings.arms)
+        self._typing_note: str | None = None
         self._starts_running = running
         self._shows_autopilot = game.autopilot != game.settings.ucb
 
@@ -73,9 +77,9 @@ class GameScreen(RunningPage):
         notes: list[Text] = []
         if self.game.notice:
             notes.append(Span(self.game.notice, "gold"))
-        status = self.game.save_status
-        if status and status.trouble:
-            notes.append(Span(f"Not being saved ({status.trouble}). The game goes on.", "bad"))
+        if self._typing_note:
+            notes.append(Span(self._typing_note, "warn"))
+        notes += save_notes(self.game.save_status)
         if self._shows_autopilot:
             notes.append(autopilot_line(self.game.autopilot.title, self.playback))
         return notes
@@ -88,6 +92,8 @@ class GameScreen(RunningPage):
 
     def select(self, machine: int) -> None:
         self.board.selected = machine
+        self._number.pending = None
+        self._typing_note = None
         self.board.redraw()
 
     def action_move(self, step: int) -> None:
@@ -108,8 +114,22 @@ class GameScreen(RunningPage):
 
     # Pulling
 
+    def action_digit(self, digit: int) -> None:
+        try:
+            machine = self._number.type(digit)
+        except BanditError as error:
+            self._typing_note = str(error)
+            self.board.redraw()
+            return
+        if machine is None:
+            self.board.selected = digit - 1
+            self._typing_note = f"Type a second digit, or press Enter for machine {digit}."
+            self.board.redraw()
+        else:
+            self.action_pull(machine)
+
     def action_pull(self, machine: int) -> None:
-        if machine < self.game.settings.arms and not self.game.finished:
+        if not self.game.finished:
             self.game.pull(machine)
             self._show_new_rounds()
 
@@ -143,7 +163,7 @@ class GameScreen(RunningPage):
             self.pause()
             self.request(GameFinished())
         else:
-            self.board.selected = self.game.last_machine
+            self.select(self.game.last_machine)
             self.board.game_changed(spin=self.playback.leisurely)
 
     # What is shown
@@ -162,5 +182,5 @@ class GameScreen(RunningPage):
             self.request(RevealRequested(self.game.session, self._reveal))
 
     def _reveal(self) -> None:
-        self.game.visibility.reveal()
+        self.game.reveal()
         self.board.game_changed()

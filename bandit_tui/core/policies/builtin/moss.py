@@ -28,4 +28,4 @@ class MOSS(BuiltinPolicy, frozen=True):
         return untried_first(seen, seen.means - bonus)
 
     def reason(self, seen: Observed) -> Reason:
-        return Reason(IndexKind.BEST_CASE, bonus="σ√(4 ln⁺(T/N{count})/{count})")
+        return Reason(IndexKind.BEST_CASE, bonus="σ√(4 ln max(1, T/N{count})/{count})")

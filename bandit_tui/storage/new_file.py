@@ -1,0 +1,40 @@
+"""Writes a new file whole or not at all, since half a table or game would pass for a whole one."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from bandit_tui.storage.files import FileError, os_cause, refuse_existing
+
+
+def check_can_create(path: Path) -> None:
+    refuse_existing(path)
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise FileError(path, "cannot be written: there is no such folder")
+
+
+def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
+    draft = draft_beside(path)
+    try:
+        write_to_disk(draft, pieces)
+        refuse_existing(path)
+        draft.rename(path)
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {os_cause(error)}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def draft_beside(path: Path) -> Path:
+    """A hidden name in the same folder, from which a rename is atomic."""
+    return path.parent / f".bandit-tui-{secrets.token_hex(6)}.part"
+
+
+def write_to_disk(path: Path, pieces: Iterable[bytes]) -> None:
+    with path.open("xb") as file:
+        file.writelines(pieces)
+        file.flush()
+        os.fsync(file.fileno())

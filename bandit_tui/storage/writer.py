@@ -1,0 +1,109 @@
+"""Writes one game into one session file."""
+
+import itertools
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from bandit_tui.core.game import Game
+from bandit_tui.storage.files import FileError, os_cause
+from bandit_tui.storage.folder import fresh_path
+from bandit_tui.storage.growing_file import GrowingFile
+from bandit_tui.storage.lock import SessionLock
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.session import Header, Session, encode_header, encode_rounds, encode_session
+from bandit_tui.storage.verify import require_genuine
+
+_ROUNDS_PER_WRITE = 5_000
+
+
+class SessionWriter:
+    """What cannot be written is kept, and tried again."""
+
+    def __init__(self, file: GrowingFile, lock: SessionLock, header: Header) -> None:
+        self.file = file
+        self.saved = 0  # rounds that are wholly in the file
+        self._lock = lock
+        self._header = header
+        self._unwritten = encode_header(header)
+        self._encoded = 0  # rounds that are in the file or in `_unwritten`
+        self._cut_bytes = 0
+        self._is_new = True
+
+    @classmethod
+    def create(cls, path: Path, header: Header) -> Self:
+        file = GrowingFile.create(path)
+        lock = SessionLock(path)
+        lock.acquire()
+        return cls(file, lock, header)
+
+    @classmethod
+    def create_in_sessions_folder(cls, header: Header) -> Self:
+        fresh_path(header).parent.mkdir(parents=True, exist_ok=True)
+        copies = itertools.count(1)
+        while True:
+            with suppress(FileExistsError):
+                return cls.create(fresh_path(header, next(copies)), header)
+
+    @classmethod
+    def resume(cls, path: Path) -> tuple[Self, Session]:
+        """Take hold of an unfinished session. Its file stays as it is until the next round."""
+        read_session(path)  # names the cause if this is no session at all
+        lock = SessionLock(path)
+        if not lock.acquire():
+            raise FileError(path, "this game is open in another bandit-tui; quit that one first")
+        try:
+            session = read_session(path)  # again, now that no one else can add to it
+            content = _content_to_go_on_from(session, path)
+            writer = cls(GrowingFile(path, content), lock, session.header)
+        except BaseException:
+            lock.release()
+            raise
+        whole_lines = content[: len(content) - session.cut_bytes]
+        writer._unwritten = b"" if whole_lines.endswith((b"\n", b"\r")) else b"\n"
+        writer._cut_bytes = session.cut_bytes
+        writer._is_new = False
+        writer.saved = writer._encoded = session.game.played
+        return writer, session
+
+    def write(self, header: Header, game: Game) -> None:
+        """Append the rounds that the file lacks. A header that has changed means writing it all again."""
+        if header != self._header:
+            self.file.rewrite(encode_session(header, game))
+            self._header = header
+            self._unwritten = b""
+            self._cut_bytes = 0
+            self.saved = self._encoded = game.played
+        while self.saved < game.played:
+            rounds = slice(self._encoded, min(game.played, self.saved + _ROUNDS_PER_WRITE))
+            self._unwritten += encode_rounds(game, rounds)
+            self._encoded = rounds.stop
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._cut_bytes:
+            self.file.drop_last(self._cut_bytes)
+            self._cut_bytes = 0
+        size_before = self.file.size
+        try:
+            self.file.append(self._unwritten)
+        finally:
+            self._unwritten = self._unwritten[self.file.size - size_before :]
+            self.saved = max(self.saved, self._encoded - self._unwritten.count(b"\n"))
+
+    def close(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            if self._is_new and not self.saved and self.file.state() == "ours":
+                self.file.path.unlink()  # a full disk can leave such a stump, which is no game
+
+
+def _content_to_go_on_from(session: Session, path: Path) -> bytes:
+    if session.game.finished:
+        raise FileError(path, "this game is finished; replay or review it")
+    require_genuine(session)
+    try:
+        with path.open("r+b") as file:
+            return file.read()
+    except OSError as error:
+        raise FileError(path, f"cannot go on writing here: {os_cause(error)}") from None
