@@ -55,6 +55,12 @@ def check_positive(name: str, value: float) -> None:
         raise BanditError(f"{name} must be greater than 0, not {value:g}")
 
 
+def check_not_negative(name: str, value: float) -> None:
+    check_number(name, value)
+    if value < 0:
+        raise BanditError(f"{name} must be 0 or more, not {value:g}")
+
+
 def check_count(name: str, value: float) -> None:
     check_positive(name, value)
     if not value.is_integer():

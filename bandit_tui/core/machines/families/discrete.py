@@ -1,8 +1,11 @@
 """A machine with a table of losses and their weights."""
 
 import math
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
+from msgspec.structs import force_setattr
 
 from bandit_tui.core import draws, limits
 from bandit_tui.core.arrays import Bits, Floats
@@ -11,7 +14,7 @@ from bandit_tui.core.machines.concentration import TwoPoints
 from bandit_tui.core.machines.machine import Machine
 
 
-class Discrete(Machine, frozen=True):
+class Discrete(Machine, frozen=True, dict=True):
     values: tuple[float, ...]
     weights: tuple[float, ...] | None = None  # None makes all values equally likely
 
@@ -21,7 +24,17 @@ class Discrete(Machine, frozen=True):
             raise BanditError(f"{len(self.values)} values need as many weights, not {len(self.odds)}")
         for value, weight in zip(self.values, self.odds, strict=True):
             limits.check_number("each value", value)
-            limits.check_positive("each weight", weight)
+            limits.check_not_negative("each weight", weight)
+        if not any(self.odds):
+            raise BanditError("at least one weight must be greater than 0")
+        if not all(self.odds):
+            self._drop_impossible_values()
+
+    def _drop_impossible_values(self) -> None:
+        """They would widen the support, and with it σ. Version 1.0 also refuses a session that lists one."""
+        is_possible = [weight > 0 for weight in self.odds]
+        force_setattr(self, "values", tuple(compress(self.values, is_possible)))
+        force_setattr(self, "weights", tuple(compress(self.odds, is_possible)))
 
     @property
     def odds(self) -> tuple[float, ...]:
@@ -29,19 +42,29 @@ class Discrete(Machine, frozen=True):
             return (1.0,) * len(self.values)
         return self.weights
 
-    @property
+    @cached_property
     def mean(self) -> float:
         weighted = math.fsum(value * weight for value, weight in zip(self.values, self.odds, strict=True))
         return weighted / math.fsum(self.odds)
 
-    @property
+    @cached_property
     def support(self) -> tuple[float, float]:
         return min(self.values), max(self.values)
 
+    # A simulation draws once a round, and making these arrays takes far longer than the draw.
+
+    @cached_property
+    def _running_odds(self) -> Floats:
+        return np.cumsum(self.odds, dtype=np.float64)
+
+    @cached_property
+    def _value_array(self) -> Floats:
+        return np.array(self.values, np.float64)
+
     def loss(self, h: Bits) -> Floats:
-        running = np.cumsum(self.odds)
-        drawn = np.searchsorted(running[:-1], draws.unit(h) * running[-1], side="right")
-        return np.asarray(np.take(self.values, drawn), np.float64)
+        running = self._running_odds
+        drawn = running[:-1].searchsorted(draws.unit(h) * running[-1], side="right")
+        return np.asarray(self._value_array[drawn])
 
     @property
     def concentration(self) -> TwoPoints | None:
