@@ -5,39 +5,62 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
 from bandit_tui.cli.output import say
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import SHOW_LEVELS
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
-from bandit_tui.core.options import Options
-from bandit_tui.core.parsing import parse_means
+from bandit_tui.core.options import Options, parse_show
+from bandit_tui.core.parsing import decimal_comma_note, parse_means, parse_number, parse_whole
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import check_name, printable
 from bandit_tui.storage.folder import find_session
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, Scenario, resolve
+from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, ResolvedGame, resolve_game
 from bandit_tui.storage.session import Session
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+
+class _Parsed(click.ParamType):  # type: ignore[type-arg]  # Click 8.2 takes no type argument here
+    """Reads an option with one of our parsers, which takes the option's name and its text."""
+
+    def __init__(self, name: str, parse: Callable[[str, str], object]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        option = param.opts[0] if param else self.name
+        return self._parse(option, str(value))  # a default is not text
+
+
+NUMBER = _Parsed("number", parse_number)
+WHOLE_NUMBER = _Parsed("whole number", parse_whole)
+
 _GAME_OPTIONS = (
-    click.option("--seed", type=int, metavar="S", help="The same seed deals the same game."),
+    click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The same seed deals the same game."),
     click.option("--daily", is_flag=True, default=None, help="Use today's UTC date as the seed."),
-    click.option("--arms", type=int, metavar="N", help="How many machines.  [default: 5]"),
-    click.option("--rounds", type=int, metavar="T", help="How many rounds.  [default: 100]"),
+    click.option("--arms", type=WHOLE_NUMBER, metavar="N", help="How many machines.  [default: 5]"),
+    click.option("--rounds", type=WHOLE_NUMBER, metavar="T", help="How many rounds.  [default: 100]"),
     click.option("--family", metavar="|".join(SIMPLE_FAMILIES), help="The kind of machine.  [default: bernoulli]"),
     click.option("--means", metavar="M,M,…", help="The machines' means, instead of dealing them."),
     click.option("--shuffle/--no-shuffle", default=None, help="Put listed machines in a seeded order."),
-    click.option("--noise", type=float, metavar="S", help="A Gaussian's sd or a uniform's half-width."),
+    click.option("--noise", type=NUMBER, metavar="S", help="A Gaussian's sd or a uniform's half-width."),
     click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN_SCENARIOS)}."),
-    click.option("--sigma", type=float, metavar="S", help="The noise that policies believe in."),
-    click.option("--alpha", type=float, metavar="A", help="How keenly UCB explores.  [default: 2.5]"),
+    click.option("--sigma", type=NUMBER, metavar="S", help="The noise that policies believe in."),
+    click.option("--alpha", type=NUMBER, metavar="A", help="How keenly UCB explores.  [default: 2.5]"),
     click.option("--rival", metavar="POLICY", help=f"Such as ucb:alpha=0.5. One of: {', '.join(CATALOG)}."),
     click.option("--rewards/--no-rewards", default=None, help="Speak of rewards, and read --means as rewards."),
 )
 
+show_option = click.option(
+    "--show",
+    type=_Parsed("level", lambda _, text: parse_show(text)),
+    metavar="|".join(SHOW_LEVELS),
+    help="How much you see during play.  [default: open]",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, always in losses.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, always in losses.")
 session_argument = click.argument("session", required=False, type=click.Path(readable=False))
@@ -49,13 +72,20 @@ def game_options(command: Command) -> Command:
     return command
 
 
-def read_game(
-    game: dict[str, Any], size: limits.Size = limits.GAME, default_seed: int | None = None
-) -> tuple[Settings, Scenario]:
-    """From the values of `game_options`."""
-    given: dict[str, Any] = game | {"means": None if game["means"] is None else parse_means(game["means"])}
+def read_game(game: dict[str, Any], size: limits.Size = limits.GAME, default_seed: int | None = None) -> ResolvedGame:
+    """From the values of `game_options`. Its notes have been printed."""
+    given = dict(game)
     source = given.pop("scenario")
-    return resolve(Options(**given), source, size, default_seed)
+    notes = []
+    if game["means"] is not None:
+        given["means"] = parse_means(game["means"])
+        if note := decimal_comma_note("--means", game["means"]):
+            notes.append(note)
+            say(f"Note: {note}.")  # at once, since it also explains a refusal of these means
+    resolved = resolve_game(Options(**given), source, size, default_seed)
+    for note in resolved.notes:
+        say(f"Note: {note}.")
+    return replace(resolved, notes=(*notes, *resolved.notes))
 
 
 def open_session(name: str | None, any_losses: bool = False) -> Session:

@@ -56,7 +56,7 @@ def play(
     at_most_one(pulls=pulls, autopilot=autopilot)
     if as_json and pulls is None and autopilot is None:
         raise BanditError("--json needs a game to report: give --pulls, or --autopilot to play every round")
-    settings, scenario = read_game(options)
+    settings, scenario = (chosen := read_game(options)).settings, chosen.scenario
     pilot = load_policy(DEFAULT_POLICY if autopilot is None else autopilot, settings)
     player = Player(player_name(name), saves=not no_save)
     show = show or scenario.show or "open"

@@ -36,7 +36,7 @@ def simulate(
     Run r is the game with seed S + r, where S is --seed, or 0.
     """
     at_most_one(json=as_json, csv=as_csv)
-    settings, _ = read_game(game, limits.SIMULATION, default_seed=0)
+    settings = read_game(game, limits.SIMULATION, default_seed=0).settings
     if not specs:
         specs = (settings.rival,)
     policies = [load_policy(spec, settings) for spec in specs]

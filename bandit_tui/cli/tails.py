@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from bandit_tui.analysis.lab.experiment import LAB_FAMILIES, make_lab, run_lab
-from bandit_tui.cli.options import json_option
+from bandit_tui.cli.options import NUMBER, WHOLE_NUMBER, json_option
 from bandit_tui.cli.output import print_json, print_lines, report_width
 from bandit_tui.cli.screen import has_terminal, open_app
 from bandit_tui.render.lab.report import lab_text
@@ -14,13 +14,13 @@ from bandit_tui.ui.messages import LabRequested
 
 @click.command()
 @click.option("--family", metavar="|".join(LAB_FAMILIES), help="The machine.  [default: bernoulli]")
-@click.option("--mean", type=float, metavar="M", help="Its mean.  [default: 0.3 for bernoulli, else 0]")
-@click.option("--noise", type=float, metavar="S", help="A Gaussian's sd or a uniform's half-width.")
-@click.option("--sigma", type=float, metavar="S", help="The σ to assume.  [default: the machine's]")
-@click.option("--n", type=int, metavar="N", help="Draws in each sample.  [default: 50]")
-@click.option("--epsilon", type=float, metavar="E", help="The deviation of interest.  [default: a third of the sd]")
-@click.option("--delta", type=float, metavar="D", help="The chance of a miss on one side.  [default: 0.05]")
-@click.option("--seed", type=int, metavar="S", help="The seed of the draws.  [default: 0]")
+@click.option("--mean", type=NUMBER, metavar="M", help="Its mean.  [default: 0.3 for bernoulli, else 0]")
+@click.option("--noise", type=NUMBER, metavar="S", help="A Gaussian's sd or a uniform's half-width.")
+@click.option("--sigma", type=NUMBER, metavar="S", help="The σ to assume.  [default: the machine's]")
+@click.option("--n", type=WHOLE_NUMBER, metavar="N", help="Draws in each sample.  [default: 50]")
+@click.option("--epsilon", type=NUMBER, metavar="E", help="The deviation of interest.  [default: a third of the sd]")
+@click.option("--delta", type=NUMBER, metavar="D", help="The chance of a miss on one side.  [default: 0.05]")
+@click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The seed of the draws.  [default: 0]")
 @json_option
 def tails(as_json: bool, **given: Any) -> int:
     """Open the concentration lab: tail bounds against real draws."""

@@ -1,22 +1,48 @@
 """The command that deals a game again."""
 
+from itertools import pairwise
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from bandit_tui.core.machines.catalog import DEFAULT_FAMILY
 from bandit_tui.core.parsing import as_typed
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
 from bandit_tui.core.shell import command_text
 
+_TAKE_A_FILE = ("--scenario", "--autopilot")
+
 
 def game_command(settings: Settings, *extra: str) -> str:
     """The shortest one. It never spells out dealt means."""
     words = ["bandit-tui", "--seed", str(settings.seed)]
     if settings.machines is None:
+        if not _means_can_be_spoken(settings):
+            settings = replace(settings, rewards=False)
         words += _machine_options(settings)
         words += _other_options(settings, defaults_too=False)
     else:  # the scenario may set anything, so nothing can be left to its default
         words += ["--scenario", settings.scenario or "FILE"]
         words += _other_options(settings, defaults_too=True)
-    return command_text([*words, *extra])
+    if settings.scenario_show is not UNSET:
+        words += ["--show", "open"]
+    return command_text(_not_like_an_option(word, before) for before, word in pairwise(["", *words, *extra]))
+
+
+def _not_like_an_option(word: str, before: str) -> str:
+    """PowerShell would split a file name such as -x.toml in two."""
+    if before in _TAKE_A_FILE and word.startswith("-"):
+        return f"./{word}"
+    return word
+
+
+def _means_can_be_spoken(settings: Settings) -> bool:
+    """Not all losses can: `--rewards` reads 0.3 ± 0.1 as a loss of 0.7, never as one of −0.3."""
+    if settings.means is None or not settings.rewards:
+        return True
+    read_again = replace(settings, means=settings.spoken_means).with_means_as_rewards()
+    return read_again.means == settings.means
 
 
 def _machine_options(settings: Settings) -> list[str]:

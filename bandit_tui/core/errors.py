@@ -1,7 +1,7 @@
 """The one error that bad input raises."""
 
 import difflib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 
 class BanditError(ValueError):
@@ -18,8 +18,9 @@ def quoted(text: object) -> str:
     return shown
 
 
-def unknown(what: str, name: str, known: Collection[str]) -> BanditError:
-    """The error for a name that is not among `known`, with the nearest one that is."""
-    nearest = difflib.get_close_matches(name[:40].lower(), known, n=1, cutoff=0.5)
-    guess = f" Did you mean {nearest[0]}?" if nearest else ""
+def unknown(what: str, name: str, known: Collection[str], spellings: Mapping[str, str] | None = None) -> BanditError:
+    """The error for a name that is not among `known`, with the nearest one that is. `spellings` lead to those too."""
+    meanings = {canonical: canonical for canonical in known} | dict(spellings or {})
+    nearest = difflib.get_close_matches(name[:40].lower(), meanings, n=1)
+    guess = f" Did you mean {meanings[nearest[0]]}?" if nearest else ""
     return BanditError(f"unknown {what} {quoted(name)}.{guess} Choose from: {', '.join(known)}")

@@ -2,19 +2,22 @@
 
 import random
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.machines.catalog import DEFAULT_FAMILY, StoredMachine, simple_family
+from bandit_tui.core.game import SHOW_LEVELS, Show
+from bandit_tui.core.machines.catalog import DEFAULT_FAMILY, StoredMachine, parse_family, simple_family
+from bandit_tui.core.names import canonical_name
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
-from bandit_tui.core.rewards import flip_means
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
 
 Value = TypeVar("Value")
+
+_OTHER_SHOW_NAMES = {"all": ("everything", "revealed")}
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,6 +38,11 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     machines: tuple[StoredMachine, ...] | None = None
 
 
+def parse_show(text: str) -> Show:
+    names: dict[str, tuple[str, ...]] = {level: _OTHER_SHOW_NAMES.get(level, ()) for level in SHOW_LEVELS}
+    return cast(Show, canonical_name("show level", text, names))
+
+
 def make_settings(
     given: Options,
     size: limits.Size = limits.GAME,
@@ -52,7 +60,7 @@ def make_settings(
     draft = _draft(options, source)
     draft.check(size)
     if draft.means and author_of_means.rewards:
-        draft = replace(draft, means=flip_means(draft.means, draft.kind))
+        draft = draft.with_means_as_rewards()
     rival = draft.policy(_or_default(options.rival, DEFAULT_POLICY))
     # Given alone, noise or sigma sets both: the textbook's "known σ".
     sigma = options.sigma or options.noise or draft.valid_sigma or 1.0
@@ -77,7 +85,7 @@ def _draft(options: Options, source: str | None) -> Settings:
     )
     if options.machines is not None:
         return replace(draft, machines=options.machines, scenario=source)
-    family = _or_default(options.family, DEFAULT_FAMILY)
+    family = parse_family(_or_default(options.family, DEFAULT_FAMILY))
     default_noise = simple_family(family).default_noise
     if default_noise is None:
         return replace(draft, family=family)

@@ -1,26 +1,138 @@
-"""Numbers as people type them, and back."""
+"""Numbers and lists as people type them, and back. What has two readings is refused, with the way to write it."""
+
+import re
+from contextlib import suppress
+from decimal import Decimal
 
 from bandit_tui.core.errors import BanditError, quoted
 
+# The screen prints a true minus sign, and a word processor makes a dash of a hyphen.
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑－", "-"))
+_BRACKETS = ("[]", "()", "{}")
+_USE_A_POINT = "write decimals with a point, as in 0.3"
+
+# Patterns stay text, so that a start without typed numbers does not compile them.
+_FRACTION = r"([+-]?\d+) ?/ ?(\d+)"
+_IN_THOUSANDS = r"[+-]?[1-9]\d{0,2}([, '’])\d{3}(?:\1\d{3})*"
+_POINT_OR_THOUSANDS = r"[+-]?\d+(?:\.\d{3})+"
+_DECIMAL = r"[+-]?(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][+-]?\d{1,2})?"  # short, so quick to convert
+_WITH_DECIMAL_COMMA = r"[+-]?\d+,\d+ ?%?"
+_THOUSANDS_AFTER_A_SPACE = r"\d(?: 0\d\d|[\xa0\u2009\u202f]\d{3})(?![\d.])"
+
 
 def parse_number(name: str, text: str) -> float:
-    try:
-        return float(text.replace("−", "-"))  # the screen prints a true minus sign, and people paste it
-    except ValueError:
-        raise BanditError(f"{name} must be a number, not {quoted(text)}") from None
+    """Such as 0.3, 3e-1, 30% or 3/10."""
+    tidy = _tidied(text)
+    with suppress(ValueError, ArithmeticError):
+        if tidy.endswith("%"):
+            return float(tidy[:-1].rstrip() + "e-2")  # dividing by 100 can miss by a bit, which is another game
+        if fraction := re.fullmatch(_FRACTION, tidy):
+            return int(fraction[1]) / int(fraction[2])
+        return float(tidy)
+    advice = f"; {_USE_A_POINT}, and no commas" if re.search(r"\d,\d", tidy) else ""
+    raise BanditError(f"{name} must be a number, not {quoted(text)}{advice}")
 
 
 def parse_whole(name: str, text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise BanditError(f"{name} must be a whole number, not {quoted(text)}") from None
+    """Such as 10000, 10,000, 10 000 or 1e4."""
+    tidy = _tidied(text)
+    if grouped := re.fullmatch(_IN_THOUSANDS, tidy):
+        tidy = tidy.replace(grouped[1], "")
+    with suppress(ValueError):
+        return int(tidy)
+    refusal = f"{name} must be a whole number, not {quoted(text)}"
+    if re.fullmatch(_POINT_OR_THOUSANDS, tidy):
+        raise BanditError(f"{refusal}; that point may mark decimals or thousands, so write the number without one")
+    if re.fullmatch(_DECIMAL, tidy):
+        exact = Decimal(tidy)
+        if exact == exact.to_integral_value():
+            return int(exact)
+    raise BanditError(refusal)
 
 
 def parse_means(text: str) -> tuple[float, ...]:
-    return tuple(parse_number("each of the means", part) for part in text.split(","))
+    return parse_numbers("the means", text)
+
+
+def parse_numbers(name: str, text: str) -> tuple[float, ...]:
+    """A list with commas, semicolons or spaces between its numbers."""
+    with suppress(ValueError):  # a plain list has always had this reading, however doubtful its commas
+        return tuple(float(part) for part in text.replace("−", "-").split(","))
+    items = _bare_list(text)
+    parts = _split_numbers(items)
+    if may_have_decimal_commas(items) or any(re.search(r",|\d \d", part) for part in parts):
+        raise BanditError(
+            f"{name} {quoted(text)} can be read in two ways: {_USE_A_POINT}, and separate the numbers alike"
+        )
+    if re.search(_THOUSANDS_AFTER_A_SPACE, text):
+        raise BanditError(f"{name} {quoted(text)} can be read in two ways: write each number without spaces")
+    numbers = tuple(parse_number(f"each of {name}", part) for part in parts)
+    if len({part.endswith("%") for part in parts}) > 1:  # as in 30,5%
+        raise BanditError(f"write all of {name} as percentages, or none, not {quoted(text)}; {_USE_A_POINT}")
+    return numbers
+
+
+def parse_pulls(text: str) -> list[int]:
+    """Machine numbers, from 1. They have no decimals, so any mixture of separators is plain."""
+    items = _bare_list(text)
+    if not items:
+        return []
+    return [parse_whole("each of the pulls", part) for part in re.split(r" ?[,;] ?| ", items)]
+
+
+def may_have_decimal_commas(text: str) -> bool:
+    """Whether a list such as "0,3, 0,5", "0,3,0,5" or "0,05" was probably meant to hold fewer numbers."""
+    items = _bare_list(text)
+    if spaced_like_decimal_commas(items):
+        return True
+    if re.search(r"\d,0\d", items):
+        return True
+    return re.fullmatch(r"-?0,\d+(?:,-?0,\d+)+", items) is not None
+
+
+def spaced_like_decimal_commas(text: str) -> bool:
+    """As in "0,3, 0,5": spaces divide the list into pairs of whole numbers, with perhaps some single ones."""
+    groups = re.split(r" ?, | ,", _bare_list(text))
+    with_a_comma = [group for group in groups if "," in group]
+    if len(groups) < 2 or not with_a_comma:
+        return False
+    return all(re.fullmatch(_WITH_DECIMAL_COMMA, group) for group in with_a_comma)
+
+
+def decimal_comma_note(name: str, text: str) -> str | None:
+    """How an accepted list was read, if that is probably not what was meant."""
+    if not may_have_decimal_commas(text):
+        return None
+    parts = _split_numbers(_bare_list(text))
+    shown = ", ".join(parts[:6])
+    if len(parts) > 6:
+        shown += ", …"
+    return f"{name} is read as {len(parts)} numbers ({shown}). Every comma separates two; {_USE_A_POINT}"
 
 
 def as_typed(value: float) -> str:
     """The shortest text that parses back to exactly this number."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def _tidied(text: str) -> str:
+    """With plain minus signs, and single plain spaces."""
+    return " ".join(text.translate(_MINUS_SIGNS).split())
+
+
+def _bare_list(text: str) -> str:
+    """Without brackets around it, or a separator after its last item."""
+    items = _tidied(text).replace(" %", "%")
+    if items[:1] + items[-1:] in _BRACKETS:
+        items = items[1:-1].strip()
+    if len(items) > 1 and items[-1] in ",;":
+        items = items[:-1].rstrip()
+    return items
+
+
+def _split_numbers(items: str) -> list[str]:
+    """At one kind of separator only, since a second kind may be part of the numbers."""
+    for separator in ";,":
+        if separator in items:
+            return [part.strip() for part in items.split(separator)]
+    return items.split(" ")

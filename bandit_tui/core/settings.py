@@ -4,6 +4,8 @@ from functools import cached_property
 
 import msgspec
 import numpy as np
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from bandit_tui.core import bounds, draws, limits, rewards
 from bandit_tui.core.arrays import Bits, Ints
@@ -36,6 +38,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     rewards: bool = False
     scenario: str | None = None  # where `machines` came from; only ever printed
     machines: tuple[StoredMachine, ...] | None = None
+    # What is UNSET stays out of a file.
+    unusual_offset: float | UnsetType = msgspec.field(default=UNSET, name="reward_offset")  # see `with_reward_offset`
+    scenario_show: str | UnsetType = UNSET  # of a simulation only, whose commands must undo it
 
     def check(self, size: limits.Size) -> None:
         size.check(self.arms, self.rounds)
@@ -44,6 +49,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             limits.check_positive("noise", self.noise)
         limits.check_positive("sigma", self.sigma)
         limits.check_positive("alpha", self.alpha)
+        if self.unusual_offset not in (UNSET, 0, 1):
+            raise BanditError(f"reward_offset must be 0 or 1, not {self.unusual_offset}")
         if (self.family is None) == (self.machines is None):
             raise BanditError("give either a family or a list of machines")
         if self.listed is not None and len(self.listed) != self.arms:
@@ -91,13 +98,28 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         """A reward is this minus the loss; None in a game that speaks of losses."""
         if not self.rewards:
             return None
+        if self.unusual_offset is not UNSET:
+            return self.unusual_offset
         return rewards.reward_offset(self.kind)
+
+    def with_reward_offset(self, offset: float) -> "Settings":
+        """So that listed rewards are shown as they were typed, even where their losses suggest the other offset."""
+        if self.reward_offset in (None, offset):
+            return self
+        return replace(self, unusual_offset=offset)
+
+    def with_means_as_rewards(self) -> "Settings":
+        """The game that results if the numbers in `means` are rewards."""
+        assert self.means is not None
+        offset = rewards.reward_offset(self.kind)
+        in_losses = replace(self, means=rewards.flip_means(self.means, offset), unusual_offset=UNSET)
+        return in_losses.with_reward_offset(offset)
 
     @property
     def spoken_means(self) -> tuple[float, ...] | None:
         """The listed means in the game's own language, as `--means` takes them."""
-        if self.means and self.rewards:
-            return rewards.flip_means(self.means, self.kind)
+        if self.means and self.reward_offset is not None:
+            return rewards.flip_means(self.means, self.reward_offset)
         return self.means
 
     # The policies

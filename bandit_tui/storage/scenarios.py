@@ -1,123 +1,114 @@
 """Scenarios: a game's options in a TOML file, with a title and a lesson."""
 
 import os
-import re
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from bandit_tui.core import limits
-from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.core.game import SHOW_LEVELS, Show
-from bandit_tui.core.machines.catalog import ALL_FAMILIES
+from bandit_tui.core import limits, rewards
+from bandit_tui.core.errors import BanditError, quoted
+from bandit_tui.core.names import canonical_name
 from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.parsing import as_typed
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
-from bandit_tui.storage.files import FileError, parser_cause
-from bandit_tui.storage.toml_file import TomlFile, read_toml
+from bandit_tui.storage.scenario_file import Scenario as Scenario
+from bandit_tui.storage.scenario_file import read_scenario
 
 BUILTIN_SCENARIOS = ("close-race", "needle", "greedy-trap", "jackpot", "overconfident", "testbed")
 
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
-# Where msgspec says that a bad value is: `$.rounds`, or `$.machines[2].sd`.
-_LOCATION = re.compile(r"`\$\.(?P<key>\w+)(?:\[(?P<position>\d+)])?")
+_MACHINES_ARE_LOSSES = (
+    "[[machines]] are read as losses, so the lowest mean is the best. "
+    'Add machines_in = "rewards" at the top if they are rewards, or machines_in = "losses"'
+)
 
 
-class Scenario(Options, frozen=True, kw_only=True):
-    title: str = ""
-    description: str = ""
-    show: Show | None = None
+class ResolvedGame(msgspec.Struct, frozen=True):
+    settings: Settings
+    scenario: Scenario  # its machines are in losses
+    notes: tuple[str, ...] = ()  # how input was read that was probably meant otherwise; without a full stop
 
 
 def resolve(
     given: Options, source: str | None, size: limits.Size = limits.GAME, default_seed: int | None = None
 ) -> tuple[Settings, Scenario]:
-    """The settings that options make, over the scenario at `source` if there is one."""
-    scenario = Scenario()
-    if source is not None:
-        scenario = load_scenario(source)
-    if not _chooses_a_seed(given) and not _chooses_a_seed(scenario):
-        given = replace(given, seed=default_seed)
+    game = resolve_game(given, source, size, default_seed)
+    return game.settings, game.scenario
+
+
+def resolve_game(
+    given: Options, source: str | None, size: limits.Size = limits.GAME, default_seed: int | None = None
+) -> ResolvedGame:
+    """The game that options make, over the scenario at `source` if there is one."""
     if source is None:
-        return make_settings(given, size), scenario
+        settings = make_settings(_seeded(given, Scenario(), default_seed), size)
+        game = ResolvedGame(settings, Scenario())
+    else:
+        game = _over_scenario(given, _canonical_source(source), size, default_seed)
+    if given.noise is not None and game.settings.noise is None:
+        note = f"noise {as_typed(given.noise)} does not change these machines; it is only the default for σ"
+        return replace(game, notes=(*game.notes, note))
+    return game
+
+
+def load_scenario(source: str) -> Scenario:
+    """A built-in scenario by name, or a file, as it is written."""
+    scenario, _ = read_scenario(_path_of(_canonical_source(source)))
+    return scenario
+
+
+def _over_scenario(given: Options, source: str, size: limits.Size, default_seed: int | None) -> ResolvedGame:
+    written, notes = read_scenario(_path_of(source))
+    scenario = _in_losses(written)
     try:
-        return make_settings(given, size, scenario, printable(source)), scenario
+        settings = make_settings(_seeded(given, scenario, default_seed), size, scenario, printable(source))
     except BanditError as error:
-        raise BanditError(f"with scenario {source}: {error}") from None
+        cause = ". ".join([str(error), *notes[:1]])
+        raise BanditError(f"with scenario {source}: {cause}") from None
+    if written.machines and settings.machines:  # no option has replaced them
+        if written.machines_in == "rewards":
+            settings = settings.with_reward_offset(rewards.offset_of_listed(written.machines))
+        elif written.machines_in is None and written.rewards:
+            notes.append(_MACHINES_ARE_LOSSES)
+        if size == limits.SIMULATION and written.show not in (None, "open"):
+            settings = replace(settings, scenario_show=written.show)
+    return ResolvedGame(settings, scenario, tuple(f"{printable(source)}: {note}" for note in notes))
+
+
+def _in_losses(scenario: Scenario) -> Scenario:
+    """One that lists its machines in rewards also speaks of rewards, unless it says otherwise."""
+    if scenario.machines_in != "rewards" or not scenario.machines:
+        return scenario
+    offset = rewards.offset_of_listed(scenario.machines)
+    machines = rewards.flip_machines(scenario.machines, offset)
+    return replace(scenario, machines=machines, machines_in="losses", rewards=scenario.rewards is not False)
+
+
+def _seeded(given: Options, scenario: Scenario, default_seed: int | None) -> Options:
+    if _chooses_a_seed(given) or _chooses_a_seed(scenario):
+        return given
+    return replace(given, seed=default_seed)
 
 
 def _chooses_a_seed(options: Options) -> bool:
     return options.seed is not None or bool(options.daily)
 
 
-def load_scenario(source: str) -> Scenario:
-    """A built-in scenario by name, or a file."""
-    file = read_toml(_find(source), "scenario", limits.MAX_SCENARIO_MB)
-    _check_names(file)
-    try:
-        return msgspec.convert(file.table, Scenario)
-    except msgspec.ValidationError as error:
-        raise FileError(file.path, parser_cause(error), _line_of_bad_value(file, error)) from None
-
-
-def _find(source: str) -> Path:
-    if source in BUILTIN_SCENARIOS:
-        return _BUILTIN_FOLDER / f"{source}.toml"
+def _canonical_source(source: str) -> str:
+    """A file wins over another spelling of a built-in name, but not over the name itself."""
     path = Path(source)
     is_a_bare_name = path.name == source and not path.suffix
-    if is_a_bare_name and not os.path.lexists(path):
-        raise unknown("scenario", source, BUILTIN_SCENARIOS)
-    return path
+    if source in BUILTIN_SCENARIOS or not is_a_bare_name or os.path.lexists(path):
+        return source
+    if os.path.lexists(f"{source}.toml"):
+        raise BanditError(f"unknown scenario {quoted(source)}. Did you mean the file {source}.toml?")
+    titles = {name: (load_scenario(name).title,) for name in BUILTIN_SCENARIOS}
+    return canonical_name("scenario", source, titles)
 
 
-def _check_names(file: TomlFile) -> None:
-    """A misspelt name gets a suggestion here. Values of the wrong type are left to msgspec."""
-    show = file.table.get("show")
-    if isinstance(show, str) and show not in SHOW_LEVELS:
-        raise _at_key(file, "show", unknown("show level", show, SHOW_LEVELS))
-    _check_keys(file, file.table, "key", Scenario.__struct_fields__)
-    machines = file.table.get("machines")
-    if isinstance(machines, list):
-        for machine in machines:
-            if isinstance(machine, dict):
-                _check_machine_names(file, machine)
-
-
-def _check_machine_names(file: TomlFile, machine: dict[str, Any]) -> None:
-    family = machine.get("family")
-    if not isinstance(family, str):
-        return
-    if family not in ALL_FAMILIES:
-        raise _at_key(file, family, unknown("family", family, ALL_FAMILIES))
-    known = ("family", *ALL_FAMILIES[family].__struct_fields__)
-    _check_keys(file, machine, f"{family} machine key", known)
-
-
-def _check_keys(file: TomlFile, table: dict[str, Any], what: str, known: tuple[str, ...]) -> None:
-    for key in table:
-        if key not in known:
-            raise _at_key(file, key, unknown(what, key, known))
-
-
-def _at_key(file: TomlFile, key: str, error: BanditError) -> FileError:
-    return FileError(file.path, str(error), _line_of(file, key))
-
-
-def _line_of_bad_value(file: TomlFile, error: msgspec.ValidationError) -> int | None:
-    location = _LOCATION.search(str(error))
-    if location is None:
-        return None
-    return _line_of(file, location["key"], int(location["position"] or 0))
-
-
-def _line_of(file: TomlFile, key: str, position: int = 0) -> int | None:
-    """The line that sets `key`, where that is plain to see."""
-    lines = file.lines_that_set(key)
-    if key == "machines":  # each machine has a [[machines]] line of its own
-        if position < len(lines):
-            return lines[position]
-    elif len(lines) == 1:
-        return lines[0]
-    return None
+def _path_of(source: str) -> Path:
+    if source in BUILTIN_SCENARIOS:
+        return _BUILTIN_FOLDER / f"{source}.toml"
+    return Path(source)

@@ -54,7 +54,8 @@ class Session(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def command_line(self) -> str:
-        if self.header.show == "open":
+        names_a_scenario = self.game.settings.machines is not None  # which may set another level
+        if self.header.show == "open" and not names_a_scenario:
             return game_command(self.game.settings)
         return game_command(self.game.settings, "--show", self.header.show)
 

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -92,13 +93,22 @@ def test_a_scenario_as_windows_saves_it_is_the_same(tmp_path):
     ("old", "new", "cause"),
     [
         ("rounds", "round", "line 2: unknown key 'round'. Did you mean rounds"),
-        ("half_width", "halfwidth", "line 16: unknown uniform machine key 'halfwidth'"),
-        ('"gaussian"', '"gauss"', "Did you mean gaussian"),
-        ("rounds = 30", 'show = "Blind"', "line 2: .*Did you mean blind"),
+        ("half_width", "width", "line 16: unknown uniform machine key 'width'"),
+        ('"gaussian"', '"gausian"', "line 8: .*Did you mean gaussian"),
+        ("rounds = 30", 'show = "blnd"', "line 2: .*Did you mean blind"),
         ("mean = 0.3", "mean = 3", "line 4: .*from 0 to 1"),
         ("sd = 0.1", "sd = nan", "finite"),
-        ("sd = 0.1", "sd = 0,1", "not valid TOML.*line 11"),
-        ("30", '"30"', "line 2: .*int"),
+        ("sd = 0.1", "sd = 0,1", "not valid TOML.*line 11.*with a point"),
+        ("30", "1.000", "line 2: .*decimals or thousands"),
+        ("sd = 0.1", "sd = 0.1\nseed = 1", "line 12: .*above the first"),
+        ("30", "true", "line 2: .*int"),
+        ("rounds = 30", "rounds = 30\nRounds = 40", "line 3: rounds is given twice"),
+        ("rounds = 30", "shuffle = True", "in lower case"),
+        ('"gaussian"', "gaussian", "put text in quotes"),
+        ('"gaussian"', "“gaussian”", "straight quotes"),
+        ("[0.93, 0.07]", "[0, 0]", "at least one weight"),
+        ("[0.93, 0.07]", "[1, -1]", "0 or more"),
+        ("[1, -9]\nweights = [0.93, 0.07]", "[1,5, 2,5]\nweights = [0,3, 0,7]", "weights is read as 4 numbers"),
         ("[0.93, 0.07]", "[1]", "as many weights"),
         ("rounds = 30", 'rival = "evil.py:f"', "only --policy and --autopilot"),
         ("rounds = 30", "means = [0.1, 0.2]", "no room for means"),
@@ -107,6 +117,40 @@ def test_a_scenario_as_windows_saves_it_is_the_same(tmp_path):
 def test_a_mistake_is_named(old, new, cause):
     with pytest.raises(BanditError, match=f"bad.toml: .*{cause}"):
         settings_of(str(write("bad.toml", MIXED.replace(old, new))))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("rounds = 30", "Rounds = 3e1"),
+        ("rounds = 30", 'rounds = "30"\nshuffle = "No"\nshow = "Open"\nrival = "UCB"'),
+        ('family = "gaussian"', 'Family = "Normal"'),
+        ("half_width", "half-width"),
+        ("mean = 0.3", 'mean = "30%"'),
+        ("[0.93, 0.07]", '["93%", "7%"]'),
+        ("[1, -9]", '"1; −9"'),
+        ("[1, -9]\nweights = [0.93, 0.07]", "[50, 1, 0, -9, -50]\nweights = [0, 0.93, 0, 0.07, 0]"),
+    ],
+)
+def test_another_spelling_is_the_same_game(old, new):
+    clean = settings_of(str(write("s.toml", MIXED)))
+    assert settings_of(str(write("s.toml", MIXED.replace(old, new)))) == clean
+
+
+def test_decimal_commas_in_an_array_keep_their_game_with_a_note(cli):
+    write("s.toml", 'family = "gaussian"\nmeans = [0,3, 0,5]')
+    ran = cli("--scenario s.toml --pulls 1 --json")
+    assert ran.json["means"] == [0, 3, 0, 5]
+    assert "s.toml: means is read as 4 numbers" in ran.err
+
+
+def test_a_long_table_is_made_into_arrays_once(monkeypatch):
+    path = write("s.toml", MIXED)
+    sums = []
+    cumsum = np.cumsum
+    monkeypatch.setattr(np, "cumsum", lambda values, **more: sums.append(values) or cumsum(values, **more))
+    simulate("ucb", scenario=path, runs=5)
+    assert sums == [(0.93, 0.07)]
 
 
 def plays_or_is_refused(text):

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.analysis.lab import theory
-from bandit_tui.analysis.lab.machines import has_added_noise, lab_families, lab_settings
+from bandit_tui.analysis.lab.machines import has_added_noise, lab_families, lab_settings, parse_lab_family
 from bandit_tui.core import confidence, draws, limits
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
@@ -112,6 +112,7 @@ def make_lab(
     delta: float = DEFAULT_DELTA,
     seed: int = 0,
 ) -> Lab:
+    family = parse_lab_family(family)
     settings = lab_settings(family, mean, noise, sigma, seed)
     assert settings.listed is not None
     machine = settings.listed[0]

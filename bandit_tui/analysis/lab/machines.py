@@ -1,8 +1,9 @@
 """The machines that the lab can study."""
 
-from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES, family_names
 from bandit_tui.core.machines.machine import Machine
+from bandit_tui.core.names import canonical_name
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.settings import Settings
 from bandit_tui.storage.scenarios import load_scenario
@@ -18,6 +19,11 @@ def lab_families() -> tuple[str, ...]:
     return (*names, JACKPOT)
 
 
+def parse_lab_family(text: str) -> str:
+    names = family_names(name for name in lab_families() if name != JACKPOT)
+    return canonical_name("family", text, {**names, JACKPOT: ()})
+
+
 def has_added_noise(family: str) -> bool:
     """Whether a loss is the mean plus a noise that does not depend on it."""
     return family != JACKPOT and SIMPLE_FAMILIES[family].default_noise is not None
@@ -25,8 +31,6 @@ def has_added_noise(family: str) -> bool:
 
 def lab_settings(family: str, mean: float | None, noise: float | None, sigma: float | None, seed: int) -> Settings:
     """A game on two copies of the lab's machine, so that noise and sigma mean what they mean in a game."""
-    if family not in lab_families():
-        raise unknown("family", family, lab_families())
     if family == JACKPOT:
         if mean is not None or noise is not None:
             raise BanditError("the jackpot machine is fixed: it takes neither a mean nor a noise")

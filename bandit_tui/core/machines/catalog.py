@@ -1,14 +1,16 @@
 """The families of machines, by name."""
 
 import operator
+from collections.abc import Iterable
 from functools import reduce
 from typing import TYPE_CHECKING, TypeAlias
 
 from bandit_tui.core.discovery import subclasses_in
-from bandit_tui.core.errors import unknown
+from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.machines import families
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.machines.machine import Machine, SimpleMachine
+from bandit_tui.core.names import Names, canonical_name, folded
 
 ALL_FAMILIES = {family.family_name(): family for family in subclasses_in(families, Machine)}
 SIMPLE_FAMILIES = {name: family for name, family in ALL_FAMILIES.items() if issubclass(family, SimpleMachine)}
@@ -19,6 +21,18 @@ if TYPE_CHECKING:
     StoredMachine: TypeAlias = Machine
 else:
     StoredMachine = reduce(operator.or_, ALL_FAMILIES.values())
+
+
+def family_names(choices: Iterable[str]) -> Names:
+    return {name: ALL_FAMILIES[name].other_names for name in choices}
+
+
+def parse_family(text: str) -> str:
+    """The canonical name of a family that `--family` can name."""
+    for name, family in ALL_FAMILIES.items():
+        if name not in SIMPLE_FAMILIES and folded(text) in (name, *family.other_names):
+            raise BanditError(f"a mean does not describe a {name} machine: list it under [[machines]] in a scenario")
+    return canonical_name("family", text, family_names(SIMPLE_FAMILIES))
 
 
 def simple_family(name: str) -> type[SimpleMachine]:

@@ -1,10 +1,11 @@
 """What every machine can tell about itself."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, Literal, Self, TypeAlias
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Bits, Floats
@@ -16,6 +17,8 @@ LossKind: TypeAlias = Literal["bernoulli", "unit", "real"]
 
 class Machine(msgspec.Struct, frozen=True, tag_field="family", tag=str.lower):
     """A subclass is a family. Its name and fields are the keys that scenarios and sessions use."""
+
+    other_names: ClassVar[tuple[str, ...]] = ()  # that people may type for the family
 
     @classmethod
     def family_name(cls) -> str:
@@ -33,6 +36,10 @@ class Machine(msgspec.Struct, frozen=True, tag_field="family", tag=str.lower):
     def loss(self, h: Bits) -> Floats:
         """A loss for each entry of random bits."""
         raise NotImplementedError
+
+    def flipped(self, flip: Callable[[float], float]) -> Self:
+        """The machine that gives flip(x) where this one gives x. The default suits a family with a `mean` key."""
+        return replace(self, mean=flip(self.mean))
 
     @property
     def sigma(self) -> float:

@@ -13,6 +13,7 @@ class Parameter(msgspec.Struct, frozen=True):
     symbol: str
     check: Callable[[str, float], None]  # one of those in `limits`
     default: Callable[[Rules], float]
+    other_names: tuple[str, ...] = ()  # that people may type, besides its name and its symbol
 
 
 ALPHA = Parameter("alpha", "α", limits.check_positive, lambda rules: rules.alpha)

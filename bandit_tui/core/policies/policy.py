@@ -43,6 +43,7 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     """A subclass has a field for each of its `parameters`."""
 
     name: ClassVar[str]
+    other_names: ClassVar[tuple[str, ...]] = ()  # that people may type, besides its name and its title
     summary: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     rung: ClassVar[int | None] = None  # on the ladder of rivals, from the weakest in the default game; or off it

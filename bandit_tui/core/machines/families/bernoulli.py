@@ -12,6 +12,8 @@ from bandit_tui.core.machines.machine import LossKind, SimpleMachine
 
 
 class Bernoulli(SimpleMachine, frozen=True):
+    other_names = ("binary", "coin")
+
     mean: float
 
     def __post_init__(self) -> None:

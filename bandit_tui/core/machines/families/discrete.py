@@ -1,11 +1,13 @@
 """A machine with a table of losses and their weights."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from itertools import compress
+from typing import Self
 
 import numpy as np
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from bandit_tui.core import draws, limits
 from bandit_tui.core.arrays import Bits, Floats
@@ -15,6 +17,8 @@ from bandit_tui.core.machines.machine import Machine
 
 
 class Discrete(Machine, frozen=True, dict=True):
+    other_names = ("categorical",)
+
     values: tuple[float, ...]
     weights: tuple[float, ...] | None = None  # None makes all values equally likely
 
@@ -50,6 +54,9 @@ class Discrete(Machine, frozen=True, dict=True):
     @cached_property
     def support(self) -> tuple[float, float]:
         return min(self.values), max(self.values)
+
+    def flipped(self, flip: Callable[[float], float]) -> Self:
+        return replace(self, values=tuple(flip(value) for value in self.values))
 
     # A simulation draws once a round, and making these arrays takes far longer than the draw.
 

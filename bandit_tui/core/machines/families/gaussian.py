@@ -13,6 +13,7 @@ from bandit_tui.core.special import normal_tail
 
 
 class Gaussian(SimpleMachine, frozen=True):
+    other_names = ("normal", "gauss")
     default_noise = 1.0
     noise_label = "sd"
 

@@ -15,9 +15,10 @@ class EpsilonGreedy(BuiltinPolicy, frozen=True):
 
     name = "epsilon-greedy"
     title = "ε-greedy"
+    other_names = ("eps-greedy", "e-greedy")
     summary = "greedy, but now and then at random"
     rung = 6
-    parameters = (Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.1),)
+    parameters = (Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.1, other_names=("eps",)),)
 
     epsilon: float
 

@@ -16,6 +16,7 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
 
     name = "etc"
     title = "ETC"
+    other_names = ("explore-then-commit", "explore-first")
     summary = "tries each machine m times, then commits"
     rung = 2
     parameters = (Parameter("m", "m", limits.check_count, lambda rules: 10),)

@@ -16,6 +16,7 @@ class Gittins(BuiltinPolicy, frozen=True):
 
     name = "gittins"
     title = "Gittins"
+    other_names = ("gittins-index",)
     summary = "plans ahead to the last round; near-optimal"
     rung = 10
     plans_ahead = True

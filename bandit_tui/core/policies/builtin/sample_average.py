@@ -18,7 +18,7 @@ class SampleAverage(BuiltinPolicy, frozen=True):
     title = "Averager"
     summary = "the textbook's ε-greedy, with no forced first pulls"
     parameters = (
-        Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.0),
+        Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.0, other_names=("eps",)),
         Parameter("start", "start", limits.check_number, lambda rules: 0.0),
     )
 

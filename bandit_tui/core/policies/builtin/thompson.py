@@ -15,6 +15,7 @@ class Thompson(BuiltinPolicy, frozen=True):
 
     name = "thompson"
     title = "Thompson"
+    other_names = ("thompson-sampling", "ts")
     summary = "bets on a random draw from its beliefs"
     rung = 7
     parameters = (SIGMA,)

@@ -11,6 +11,7 @@ class UniformPlay(BuiltinPolicy, frozen=True):
 
     name = "uniform"
     title = "Uniform"
+    other_names = ("random",)
     summary = "pulls at random and never learns"
     rung = 1
 

@@ -1,0 +1,163 @@
+"""A scenario's TOML, with its names and numbers read as they are on the command line."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+
+from bandit_tui.core import limits
+from bandit_tui.core.errors import BanditError, quoted
+from bandit_tui.core.game import Show
+from bandit_tui.core.machines.catalog import ALL_FAMILIES, family_names
+from bandit_tui.core.names import canonical_name, folded
+from bandit_tui.core.options import Options, parse_show
+from bandit_tui.core.parsing import (
+    decimal_comma_note,
+    parse_number,
+    parse_numbers,
+    parse_whole,
+    spaced_like_decimal_commas,
+)
+from bandit_tui.storage.files import FileError, parser_cause
+from bandit_tui.storage.toml_file import TomlFile, read_toml
+
+# Where msgspec says that a bad value is: `$.rounds`, or `$.machines[2].sd`.
+_LOCATION = re.compile(r"`\$\.(?P<key>\w+)(?:\[(?P<position>\d+)])?")
+
+_YES_OR_NO = {"true": ("yes", "on"), "false": ("no", "off")}
+_LOSSES_OR_REWARDS = {"losses": ("loss",), "rewards": ("reward",)}
+
+
+class Scenario(Options, frozen=True, kw_only=True):
+    title: str = ""
+    description: str = ""
+    show: Show | None = None
+    machines_in: Literal["losses", "rewards"] | None = None
+
+
+def read_scenario(path: Path) -> tuple[Scenario, list[str]]:
+    """With a note on each list that was probably meant otherwise."""
+    file = read_toml(path, "scenario", limits.MAX_SCENARIO_MB)
+    table = _read_table(file, file.table, Scenario, "key")
+    machines = table.get("machines")
+    if isinstance(machines, list):
+        table["machines"] = [_read_machine(file, machine, position) for position, machine in enumerate(machines)]
+    elif machines is None and "machines_in" in table:
+        cause = "machines_in is for [[machines]]; to list means in rewards, write rewards = true"
+        raise FileError(path, cause, _line_of(file, "machines_in"))
+    notes = _notes_on_commas(file)
+    try:
+        return msgspec.convert(table, Scenario), notes
+    except msgspec.ValidationError as error:
+        cause = ". ".join([parser_cause(error), *notes[:1]])
+        raise FileError(path, cause, _line_of_bad_value(file, error)) from None
+
+
+def _read_machine(file: TomlFile, machine: Any, position: int) -> Any:
+    if not isinstance(machine, dict):
+        return machine
+    others = dict(machine)
+    family_key = next((key for key in machine if folded(key) == "family"), "family")
+    spelling = others.pop(family_key, None)
+    if not isinstance(spelling, str):
+        return machine
+    with _errors_at(file, "machines", position):
+        family = canonical_name("family", spelling, family_names(ALL_FAMILIES))
+    table = _read_table(file, others, ALL_FAMILIES[family], f"{family} machine key", position)
+    return {"family": family} | table
+
+
+def _read_table(
+    file: TomlFile, table: dict[str, Any], struct: type[msgspec.Struct], what: str, machine: int | None = None
+) -> dict[str, Any]:
+    """With the keys of `struct`, and with text parsed. Other values of the wrong type are left to msgspec."""
+    types = {field.name: field.type for field in msgspec.structs.fields(struct)}
+    read = {}
+    for spelling, value in table.items():
+        with _errors_at(file, spelling, machine):
+            if spelling not in types and spelling in Scenario.__struct_fields__:
+                advice = "a key of the whole game goes above the first [[machines]]"
+                raise BanditError(f"{spelling} is no {what} ({', '.join(types)}); {advice}")
+            key = canonical_name(what, spelling, dict.fromkeys(types, ()))
+            if key in read:
+                raise BanditError(f"{key} is given twice")
+            read[key] = _read_value(key, value, types[key])
+    return read
+
+
+def _read_value(key: str, value: Any, annotation: Any) -> Any:
+    expected = [annotation]
+    if get_origin(annotation) is not tuple:
+        expected += get_args(annotation)  # of `X | None`
+    if tuple[float, ...] in expected:
+        return _read_numbers(key, value)
+    if not isinstance(value, str):
+        return value
+    if float in expected:
+        return parse_number(key, value)
+    if int in expected:
+        return parse_whole(key, value)
+    if bool in expected:
+        return canonical_name(f"value of {key}", value, _YES_OR_NO) == "true"
+    if key == "show":
+        return parse_show(value)
+    if key == "machines_in":
+        return canonical_name(f"value of {key}", value, _LOSSES_OR_REWARDS)
+    return value
+
+
+def _read_numbers(key: str, value: Any) -> Any:
+    if isinstance(value, str):
+        if decimal_comma_note(key, value):
+            raise BanditError(f"{key} {quoted(value)} can be read in two ways: write decimals with a point, as in 0.3")
+        return parse_numbers(f"the {key}", value)
+    if isinstance(value, list):
+        return [parse_number(f"each of the {key}", item) if isinstance(item, str) else item for item in value]
+    return value
+
+
+def _notes_on_commas(file: TomlFile) -> list[str]:
+    """TOML reads [0,3, 0,5] as four numbers."""
+    notes = []
+    for key, items in file.arrays():
+        note = decimal_comma_note(key, items)
+        if note is None:
+            continue
+        # Weights of 0,3 and 0,7 would silently drop half of the values.
+        if folded(key) == "weights" and spaced_like_decimal_commas(items) and re.search(r"\b0,", items):
+            raise FileError(file.path, note, _line_of(file, key))
+        notes.append(note)
+    return list(dict.fromkeys(notes))
+
+
+@contextmanager
+def _errors_at(file: TomlFile, key: str, machine: int | None) -> Iterator[None]:
+    """An error names the key's line, or else that of its machine."""
+    try:
+        yield
+    except BanditError as error:
+        line = _line_of(file, key, machine or 0)
+        if line is None and machine is not None:
+            line = _line_of(file, "machines", machine)
+        raise FileError(file.path, str(error), line) from None
+
+
+def _line_of_bad_value(file: TomlFile, error: msgspec.ValidationError) -> int | None:
+    location = _LOCATION.search(str(error))
+    if location is None:
+        return None
+    return _line_of(file, location["key"], int(location["position"] or 0))
+
+
+def _line_of(file: TomlFile, key: str, position: int = 0) -> int | None:
+    """The line that sets `key`, where that is plain to see."""
+    lines = file.lines_that_set(key)
+    if key == "machines":  # each machine has a [[machines]] line of its own
+        if position < len(lines):
+            return lines[position]
+    elif len(lines) == 1:
+        return lines[0]
+    return None
