@@ -1,5 +1,6 @@
 """Names as people type them: in any case, and with spaces, hyphens or underscores between their words."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
@@ -13,7 +14,8 @@ _BETWEEN_WORDS = str.maketrans(dict.fromkeys("-_−–‐‑"))
 
 def folded(name: str) -> str:
     """What all spellings of a name have in common."""
-    return "".join(name.casefold().translate(_BETWEEN_WORDS).split())
+    plain = unicodedata.normalize("NFKC", name)  # such as the wide letters of an East Asian keyboard
+    return "".join(plain.casefold().translate(_BETWEEN_WORDS).split())
 
 
 def canonical_name(what: str, text: str, names: Names) -> str:

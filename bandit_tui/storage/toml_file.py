@@ -13,6 +13,7 @@ _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _LONGEST_KEY = 100
 _LONGEST_LINE = 200  # that is searched for a slip
 _USUAL_SLIPS = (
+    ("^```", "remove the ``` lines that were copied with it"),
     (r"=\s*[“”„‘’]", 'put text in straight quotes, "like this"'),
     (r"[=\[,]\s*[−–]", "write a minus sign as a plain hyphen"),
     ("[\xa0\u202f]", "the line has a no-break space; type a plain one"),
