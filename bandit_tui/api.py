@@ -18,7 +18,7 @@ from bandit_tui.core.policies.user_policy import IndexFunction, UserPolicy
 from bandit_tui.core.settings import Settings
 from bandit_tui.play.live_game import LiveGame
 from bandit_tui.render.game_report import game_report
-from bandit_tui.storage.scenarios import resolve
+from bandit_tui.storage.scenarios import resolve_game
 
 __all__ = ["BanditError", "Observed", "play", "simulate"]
 
@@ -68,8 +68,7 @@ def _settings(game: dict[str, Any], size: limits.Size, default_seed: int | None 
     scenario = game.pop("scenario", None)
     if scenario is not None:
         scenario = str(scenario)  # it may be a Path
-    settings, _ = resolve(_options(game), scenario, size, default_seed)
-    return settings
+    return resolve_game(_options(game), scenario, size, default_seed).settings
 
 
 def _options(game: dict[str, Any]) -> Options:

@@ -7,7 +7,7 @@ from bandit_tui.core import limits
 from bandit_tui.core.options import Options
 from bandit_tui.play.live_game import LiveGame
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.scenarios import resolve
+from bandit_tui.storage.scenarios import resolve_game
 from bandit_tui.storage.session import encode_session, new_header
 
 ROOT = Path(__file__).parent.parent
@@ -16,7 +16,7 @@ OPENING = [int(key) - 1 for key in "123453323335333313333333"]  # on seed 4866, 
 
 
 def settings_of(scenario=None, size=limits.GAME, **options):
-    return resolve(Options(**({"seed": 4866} | options)), scenario, size)[0]
+    return resolve_game(Options(**({"seed": 4866} | options)), scenario, size).settings
 
 
 def game_of(player=OPENING, **options):

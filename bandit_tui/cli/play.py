@@ -6,14 +6,22 @@ from typing import Any
 
 import click
 
-from bandit_tui.cli.options import at_most_one, game_options, json_option, player_name, read_game, session_argument
+from bandit_tui.cli.options import (
+    at_most_one,
+    game_options,
+    json_option,
+    player_name,
+    read_game,
+    session_argument,
+    show_option,
+)
 from bandit_tui.cli.output import print_json, print_lines, report_width, say
 from bandit_tui.cli.policy_file import load_policy
 from bandit_tui.cli.process import tidy_up_when_terminated
 from bandit_tui.cli.screen import open_app, require_terminal
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Show
-from bandit_tui.core.parsing import parse_whole
+from bandit_tui.core.game import SCRIPT, Show
+from bandit_tui.core.parsing import parse_pulls
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.play.game_session import GameSession, Player
@@ -35,7 +43,7 @@ _autopilot_option = click.option(
 
 @click.command()
 @game_options
-@click.option("--show", type=click.Choice(SHOW_LEVELS), help="How much you see during play.  [default: open]")
+@show_option
 @click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
 @_autopilot_option
 @click.option("--save", type=click.Path(path_type=Path, readable=False), metavar="FILE", help="Save to this new file.")
@@ -57,7 +65,7 @@ def play(
     at_most_one(pulls=pulls, autopilot=autopilot)
     if as_json and pulls is None and autopilot is None:
         raise BanditError("--json needs a game to report: give --pulls, or --autopilot to play every round")
-    settings, scenario = read_game(options)
+    settings, scenario = (chosen := read_game(options)).settings, chosen.scenario
     pilot = load_policy(DEFAULT_POLICY if autopilot is None else autopilot, settings)
     player = Player(player_name(name), saves=not no_save)
     show = show or scenario.show or "open"
@@ -76,8 +84,8 @@ def play(
 def _scripted(live: LiveGame, script: str | Policy, name: str, show: Show, save: Path | None, as_json: bool) -> None:
     header = new_header(live.game, name, show)
     if isinstance(script, str):
-        for text in script.split(",") if script.strip() else ():
-            live.pull(parse_whole("each of the pulls", text) - 1, SCRIPT, show)
+        for number in parse_pulls(script):
+            live.pull(number - 1, SCRIPT, show)
     try:
         if isinstance(script, Policy):
             live.play_out(script, show)

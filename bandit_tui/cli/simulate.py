@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from bandit_tui.analysis.simulation.runner import DEFAULT_RUNS, run_simulation
-from bandit_tui.cli.options import at_most_one, csv_option, game_options, json_option, read_game
+from bandit_tui.cli.options import WHOLE_NUMBER, at_most_one, csv_option, game_options, json_option, read_game
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width
 from bandit_tui.cli.policy_file import load_policy
 from bandit_tui.cli.spreadsheet import send_csv, spreadsheet_options
@@ -24,8 +24,8 @@ from bandit_tui.render.simulation import simulation_rows, simulation_text
     metavar="POLICY",
     help="A policy or FILE.py:NAME; repeat it.  [default: the rival]",
 )
-@click.option("--runs", type=int, default=DEFAULT_RUNS, show_default=True, metavar="R", help="How many games.")
-@click.option("--jobs", type=int, metavar="J", help="The most processes to use.  [default: one per core]")
+@click.option("--runs", type=WHOLE_NUMBER, default=DEFAULT_RUNS, show_default=True, metavar="R", help="How many games.")
+@click.option("--jobs", type=WHOLE_NUMBER, metavar="J", help="The most processes to use.  [default: one per core]")
 @click.option("--log", is_flag=True, help="Draw t on a logarithmic axis.")
 @json_option
 @csv_option
@@ -47,7 +47,7 @@ def simulate(
     """
     as_csv = as_csv or excel or output is not None
     at_most_one(json=as_json, csv=as_csv)
-    settings, _ = read_game(game, limits.SIMULATION, default_seed=0)
+    settings = read_game(game, limits.SIMULATION, default_seed=0).settings
     if not specs:
         specs = (settings.rival,)
     policies = [load_policy(spec, settings) for spec in specs]

@@ -8,7 +8,7 @@ from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.parsing import as_typed, parse_means, parse_number, parse_whole
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
-from bandit_tui.storage.scenarios import Scenario
+from bandit_tui.storage.scenario_file import Scenario
 
 
 class NewGame(msgspec.Struct, frozen=True):

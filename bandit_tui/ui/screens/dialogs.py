@@ -88,7 +88,7 @@ class RoundDialog(Dialog):
         if not self.is_active:
             return
         try:
-            t = parse_whole("the round", field.value.replace(",", ""))
+            t = parse_whole("the round", field.value)
             check_whole("the round", t, self._first, self._last)
         except BanditError as error:
             self.query_one(Static).update(Content(str(error).capitalize() + "."))

@@ -19,7 +19,8 @@ from bandit_tui.core.text import printable
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.new_game_form import NewGame, fields_of, read_fields
 from bandit_tui.render.lines import Line, Span, dim, line, title_line, wrap
-from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, Scenario, resolve
+from bandit_tui.storage.scenario_file import Scenario
+from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, resolve_game
 from bandit_tui.ui.messages import PlayRequested
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.key_bar import key_bar
@@ -132,7 +133,8 @@ class NewGameScreen(ModalScreen[None]):
         if source == self._source:
             return
         if source == _NONE or source in BUILTIN_SCENARIOS:
-            settings, self._scenario = resolve(Options(), None if source == _NONE else source)
+            resolved = resolve_game(Options(), None if source == _NONE else source)
+            settings, self._scenario = resolved.settings, resolved.scenario
         else:
             self._scenario, settings = self._first
         self._source = source
