@@ -9,7 +9,7 @@ from statistics import median
 
 import msgspec
 
-from bandit_tui.analysis.review.steps import review_steps
+from bandit_tui.analysis.review.full import review_steps
 from bandit_tui.storage.reader import read_session
 from benchmarks.common import report, scratch_home, store_game
 from benchmarks.terminal import BANDIT_TUI

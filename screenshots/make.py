@@ -10,6 +10,7 @@ from textual.pilot import Pilot
 
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.play.game_session import GameSession, Player
+from bandit_tui.play.new_game import NewGame
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.messages import PlayRequested
 from screenshots.camera import develop, photograph
@@ -22,7 +23,7 @@ PULLS = "123414554454122333335333"
 
 @asynccontextmanager
 async def game(size: tuple[int, int]) -> AsyncIterator[Pilot[None]]:
-    session = GameSession.new(make_settings(Options(seed=SEED)), "open", PLAYER)
+    session = GameSession.new(NewGame(make_settings(Options(seed=SEED))), PLAYER)
     async with BanditApp(PLAYER, PlayRequested(session)).run_test(size=size) as pilot:
         await pilot.pause()
         yield pilot

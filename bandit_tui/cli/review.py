@@ -4,7 +4,9 @@ import sys
 
 import click
 
-from bandit_tui.analysis.review.steps import review_steps
+from bandit_tui.analysis.review.full import FullReview, review_in_full
+from bandit_tui.analysis.review.past_games import latest_verdicts
+from bandit_tui.analysis.review.verdict import judge
 from bandit_tui.cli.options import json_option, session_argument
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.cli.screen import has_terminal, open_app, require_terminal
@@ -43,7 +45,7 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int:
 @json_option
 @reveal_option
 def review(session: str | None, as_json: bool, reveal: bool) -> int:
-    """Split a game into luck and skill, and judge every move.
+    """Price every move of a game, and split the margin into choices and luck.
 
     SESSION is a path or an id from `sessions`; without it, the latest game.
     """
@@ -54,11 +56,11 @@ def review(session: str | None, as_json: bool, reveal: bool) -> int:
     if not as_json and has_terminal():
         return open_app(ReviewRequested(stored, revealed=True))
     with progress_on_stderr("Reviewing") as progress:
-        *_, complete = review_steps(stored.game, progress)
-    if as_json:
-        print_json(review_report(complete))
+        found = review_in_full(stored, progress) if as_json else judge(stored, progress)
+    if isinstance(found, FullReview):
+        print_json(review_report(found))
     else:
-        print_lines(review_text(complete, report_width()))
+        print_lines(review_text(found, report_width()))
     return 0
 
 
@@ -70,6 +72,8 @@ def sessions(as_json: bool) -> None:
     if as_json:
         print_json(history)
         return
-    print_lines(history_text(history, report_width()))
+    with progress_on_stderr("Judging") as progress:
+        verdicts = latest_verdicts(history.sessions, progress)
+    print_lines(history_text(history, verdicts))
     for entry in history.rejected:
         say(f"Damaged: {entry.file}: {entry.reason}")

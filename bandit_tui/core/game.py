@@ -51,6 +51,11 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
     def finished(self) -> bool:
         return self.played == self.settings.rounds
 
+    @property
+    def watched(self) -> bool:
+        """Whether an autopilot has made every pull."""
+        return self.played > 0 and by_autopilot(self.by[0]) and all(by_autopilot(by) for by in set(self.by))
+
     @cached_property
     def means(self) -> Floats:
         return means_of(self.machines)

@@ -82,7 +82,7 @@ class Tally(msgspec.Struct, frozen=True, eq=False):
         sums = np.bincount(pulls, costs, minlength=arms)
         return cls(counts.astype(np.float64), sums.astype(np.float64))
 
-    def __getitem__(self, rows: int | slice) -> "Tally":
+    def __getitem__(self, rows: int | slice | Ints) -> "Tally":
         return Tally(self.counts[rows], self.sums[rows])
 
     def add(self, machine: int, loss: float) -> None:

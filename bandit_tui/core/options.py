@@ -111,8 +111,12 @@ def _seed(options: Options) -> int:
     if options.daily:
         return int(datetime.now(UTC).strftime("%Y%m%d"))
     if options.seed is None:
-        return random.randrange(100_000, 1_000_000)
+        return random_seed()
     return options.seed
+
+
+def random_seed() -> int:
+    return random.randrange(100_000, 1_000_000)
 
 
 def _overlay(given: Options, scenario: Options) -> Options:

@@ -141,6 +141,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return UCB(spec=UCB.name, alpha=self.alpha, sigma=self.sigma)
 
     @property
+    def ucb_title(self) -> str:
+        """Tells the game's own UCB from a rival that is UCB with other parameters."""
+        if isinstance(self.rival_policy, UCB) and self.rival_policy.identity != self.ucb.identity:
+            return f"UCB (α = {self.alpha:g}, σ = {self.sigma:g})"
+        return UCB.title
+
+    @property
     def guaranteed_policy(self) -> GuaranteedPolicy:
         """The one whose guarantee is of interest: the rival if it has one, else UCB."""
         if isinstance(self.rival_policy, GuaranteedPolicy):
@@ -160,5 +167,5 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         counts, sums = np.atleast_2d(tally.counts, tally.sums)
         t: int | Ints = played + 1
         if len(counts) > 1:
-            t = t + np.arange(len(counts))[:, None]
+            t = t + np.arange(len(counts), dtype=np.int64)[:, None]
         return Observed(counts, sums, empirical_means(counts, sums), t, self.rules, self._policy_streams)

@@ -2,13 +2,13 @@
 
 import msgspec
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game, Show, Side
 from bandit_tui.core.machines.machine import LossKind
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.reason import Reason
 
-_RECENT = 24
+_RECENT = 32
 
 
 class Curves(msgspec.Struct, frozen=True, eq=False):
@@ -29,6 +29,7 @@ class PlayerView(msgspec.Struct, frozen=True, eq=False):
     index: Floats  # for the coming round
     next_pull: int
     reason: Reason
+    pulls: Ints
     last: Pull | None
     curves: Curves
 
@@ -52,7 +53,12 @@ class View(msgspec.Struct, frozen=True, eq=False):
     reward_offset: float | None
     valid_sigma: float
     show: Show
+    hints: bool  # whether indices, picks and formulas are to be shown
+    watched: bool
     rival_title: str
+    rival_full_name: str | None
+    rival_summary: str
+    ucb_title: str
     why_no_guarantee: str | None
     recent: tuple[Floats, ...]  # your latest losses on each machine
     you: PlayerView
@@ -70,7 +76,7 @@ class View(msgspec.Struct, frozen=True, eq=False):
         return [player for player in (self.you, self.rival) if player]
 
 
-def view_of(game: Game, show: Show, first_attempt: Game | None = None) -> View:
+def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bool = True) -> View:
     settings = game.settings
     paid = game.paid("you")
     return View(
@@ -82,7 +88,12 @@ def view_of(game: Game, show: Show, first_attempt: Game | None = None) -> View:
         reward_offset=settings.reward_offset,
         valid_sigma=settings.valid_sigma,
         show=show,
+        hints=hints,
+        watched=game.watched,
         rival_title=settings.rival_policy.title,
+        rival_full_name=settings.rival_policy.full_name,
+        rival_summary=settings.rival_policy.summary,
+        ucb_title=settings.ucb_title,
         why_no_guarantee=settings.why_no_guarantee,
         recent=tuple(paid[game.pulls["you"] == machine][-_RECENT:] for machine in range(settings.arms)),
         you=_player(game, "you", show),
@@ -101,6 +112,7 @@ def _player(game: Game, side: Side, show: Show) -> PlayerView:
         index=index[0],
         next_pull=int(policy.pick(seen, index)[0]),
         reason=policy.reason(seen),
+        pulls=game.pulls[side],
         last=_last_pull(game, side),
         curves=_curves(game, side, show),
     )

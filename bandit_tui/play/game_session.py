@@ -9,14 +9,16 @@ from typing import Self
 import msgspec
 from msgspec.structs import replace
 
+from bandit_tui.analysis.engine.coverage import require_prices, why_no_prices
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import FINISH, HUMAN, Game, Show
+from bandit_tui.core.game import FINISH, HUMAN, Game
 from bandit_tui.core.policies.builtin.thompson import Thompson
 from bandit_tui.core.policies.builtin.ucb import UCB
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.view import View, view_of
 from bandit_tui.play.live_game import LiveGame
+from bandit_tui.play.new_game import NewGame
 from bandit_tui.play.recorder import Recorder, SaveStatus
 from bandit_tui.play.visibility import Visibility
 from bandit_tui.storage import history
@@ -46,6 +48,8 @@ class GameSession:
         self.visibility = Visibility(header.show, was_revealed="all" in live.game.show)
         self.autopilot: Policy = live.settings.ucb
         self.notice: str | None = None  # shown until the next pull
+        self.coach_is_on = header.aids.coached and why_no_prices(live.settings) is None
+        self.is_first_ever = False
         self._recorder = recorder
         self._retried: Session | None = None
         self._deciding_since = time.monotonic()
@@ -53,10 +57,12 @@ class GameSession:
     # Ways to begin
 
     @classmethod
-    def new(cls, settings: Settings, show: Show, player: Player, path: Path | None = None) -> Self:
-        live = LiveGame(settings)
-        header = new_header(live.game, player.name, show)
-        return cls(live, header, _recorder_for(header, player, path))
+    def new(cls, new_game: NewGame, player: Player, path: Path | None = None) -> Self:
+        live = LiveGame(new_game.settings)
+        header = new_header(live.game, player.name, new_game.show, new_game.aids)
+        game = cls(live, header, _recorder_for(header, player, path))
+        game.autopilot = new_game.autopilot or game.autopilot
+        return game
 
     @classmethod
     def retry(cls, earlier: Session, kept: int, player: Player) -> Self:
@@ -65,7 +71,7 @@ class GameSession:
             raise BanditError("This is the end of the game. Step back to the round that you want to retry from.")
         require_genuine(earlier)
         live = LiveGame(earlier.game.settings, earlier.game.prefix(kept))
-        header = new_header(live.game, player.name, earlier.header.show, Retry(earlier.id, kept))
+        header = new_header(live.game, player.name, earlier.header.show, earlier.header.aids, Retry(earlier.id, kept))
         retry = cls(live, header, _recorder_for(header, player), earlier.game)
         retry._retried = earlier
         return retry
@@ -84,9 +90,7 @@ class GameSession:
     def long_race(cls, settings: Settings, player: Player) -> Self:
         """Thompson against UCB on the same machines. With UCB on both sides there would be one curve to see."""
         longer = replace(settings, rounds=max(settings.rounds, _LONG_GAME), rival=UCB.name)
-        race = cls.new(longer, "all", player)
-        race.autopilot = longer.policy(Thompson.name)
-        return race
+        return cls.new(NewGame(longer, "all", autopilot=longer.policy(Thompson.name)), player)
 
     # How it stands
 
@@ -106,7 +110,10 @@ class GameSession:
         return int(self.live.game.pulls["you"][-1])
 
     def view(self) -> View:
-        return view_of(self.live.game, self.visibility.level, self.first_attempt)
+        return view_of(self.live.game, self.visibility.level, self.first_attempt, hints=not self.header.no_hints)
+
+    def as_new_game(self) -> NewGame:
+        return NewGame(self.settings, self.header.show, self.header.aids, self.autopilot)
 
     @property
     def save_status(self) -> SaveStatus | None:
@@ -130,7 +137,16 @@ class GameSession:
     def is_saved_in(self, path: Path) -> bool:
         return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
 
-    # Revealing
+    # Help
+
+    def toggle_coach(self) -> None:
+        """The game stays marked once the coach has been on."""
+        if self.header.no_hints:
+            raise BanditError("this game is played without hints, so it has no coach")
+        require_prices(self.settings)
+        self.coach_is_on = not self.coach_is_on
+        if not self.header.coached:
+            self._amend(replace(self.header, coached=True))
 
     def reveal(self) -> None:
         self.visibility.reveal()

@@ -1,66 +1,108 @@
-"""The new-game form's fields as text, and the game that they describe."""
+"""The fields of the form for a game of one's own, as text, and the game that they describe."""
 
-import msgspec
+from collections.abc import Callable, Mapping
+from typing import TypeAlias, TypeVar
 
-from bandit_tui.core.game import SHOW_LEVELS, Show
-from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
-from bandit_tui.core.options import Options, make_settings
+from msgspec.structs import replace
+
+from bandit_tui.analysis.engine.coverage import require_prices
+from bandit_tui.core.options import Options, make_settings, parse_show
 from bandit_tui.core.parsing import as_typed, parse_means, parse_number, parse_whole
-from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
 from bandit_tui.core.settings import Settings
-from bandit_tui.storage.scenario_file import Scenario
+from bandit_tui.play.new_game import NewGame
+from bandit_tui.storage.session import Aids
+
+Fields: TypeAlias = Mapping[str, str]
+Number = TypeVar("Number", int, float)
+
+HELP_LEVELS = {"hints": Aids(), "coach": Aids(coached=True), "none": Aids(no_hints=True)}
 
 
-class NewGame(msgspec.Struct, frozen=True):
-    settings: Settings
-    show: Show
-    autopilot: Policy
-
-
-def fields_of(settings: Settings) -> dict[str, str]:
+def fields_of(game: NewGame) -> dict[str, str]:
     """The fields that describe this game again, with a new seed. What follows from others stays blank."""
-    name, _, parameters = settings.rival.partition(":")
+    settings = game.settings
+    rival, _, parameters = settings.rival.partition(":")
     usual_sigma = settings.sigma == (settings.valid_sigma or 1.0)
-    usual_noise = usual_sigma and settings.noise == SIMPLE_FAMILIES[settings.family or "bernoulli"].default_noise
-    return {
+    fields = {
         "seed": "",
-        "arms": "" if settings.listed else str(settings.arms),
+        "arms": str(settings.arms),
         "rounds": str(settings.rounds),
-        "family": settings.family or "bernoulli",
-        "means": ", ".join(map(as_typed, settings.spoken_means or ())),
+        "family": str(settings.family),
+        "means": _means_text(settings),
         "shuffle": "yes" if settings.shuffle else "no",
-        "noise": "" if settings.noise is None or usual_noise else as_typed(settings.noise),
+        "noise": "",
         "sigma": "" if usual_sigma else as_typed(settings.sigma),
         "alpha": as_typed(settings.alpha),
         "speak": "rewards" if settings.rewards else "losses",
-        "rival": name,
+        "show": game.show,
+        "help": _help_level(game.aids),
+        "autopilot": (game.autopilot or settings.ucb).spec,
+        "rival": rival,
         "parameters": parameters,
     }
+    usual_noise = usual_sigma and settings.noise == settings.machine_class.default_noise
+    if settings.noise is not None and not usual_noise:
+        fields["noise"] = as_typed(settings.noise)
+    return fields
 
 
-def read_fields(fields: dict[str, str], scenario: Scenario, source: str | None, user_policy: Policy | None) -> NewGame:
-    """Of the scenario only its own machines count here: the rest of it has been put in the fields."""
-    given = {name: text.strip() for name, text in fields.items() if text.strip()}
-    whole = {name: parse_whole(name, given[name]) for name in ("arms", "rounds") if name in given}
-    real = {name: parse_number(name, given[name]) for name in ("noise", "sigma", "alpha") if name in given}
-    daily, listed = given.get("seed") == "daily", scenario.machines is not None
+def _means_text(settings: Settings) -> str:
+    return ", ".join(as_typed(mean) for mean in settings.spoken_means or ())
+
+
+def _help_level(aids: Aids) -> str:
+    return next(name for name, level in HELP_LEVELS.items() if level == replace(aids, lesson=None))
+
+
+def read_fields(fields: Fields, known_autopilot: Policy | None = None) -> NewGame:
+    """`known_autopilot` is one that the command line has loaded from a file."""
+    settings = _read_settings(fields)
+    aids = HELP_LEVELS[fields["help"]]
+    if aids.coached:
+        require_prices(settings)
+    autopilot = known_autopilot
+    if autopilot is None or autopilot.spec != fields["autopilot"] or isinstance(autopilot, BuiltinPolicy):
+        autopilot = settings.policy(fields["autopilot"])
+    return NewGame(settings, parse_show(fields["show"]), aids, autopilot)
+
+
+def means_in_the_other_language(fields: Fields) -> str:
+    """For when `speak` is switched: the same machines, as rewards in place of losses or the reverse."""
+    settings = make_settings(_machine_options(fields))
+    return _means_text(replace(settings, rewards=not settings.rewards))
+
+
+def _read_settings(fields: Fields) -> Settings:
+    is_daily = fields["seed"].strip().lower() == "daily"
+    rival = fields["rival"]
+    if fields["parameters"].strip():
+        rival += f":{fields['parameters']}"
+    options = replace(
+        _machine_options(fields),
+        seed=None if is_daily else _number(fields, "seed", parse_whole),
+        daily=is_daily,
+        rounds=_number(fields, "rounds", parse_whole),
+        alpha=_number(fields, "alpha", parse_number),
+        rival=rival,
+    )
+    return make_settings(options)
+
+
+def _machine_options(fields: Fields) -> Options:
     options = Options(
-        seed=parse_whole("the seed", given["seed"]) if "seed" in given and not daily else None,
-        daily=daily,
-        arms=None if listed or "means" in given else whole.get("arms"),
-        rounds=whole.get("rounds"),
-        family=None if listed else next(family for family in SIMPLE_FAMILIES if family == given["family"]),
-        means=parse_means(given["means"]) if "means" in given and not listed else None,
-        shuffle=given["shuffle"] == "yes",
-        noise=real.get("noise"),
-        sigma=real.get("sigma"),
-        alpha=real.get("alpha"),
-        rival=":".join(given[name] for name in ("rival", "parameters") if name in given),
-        rewards=given["speak"] == "rewards",
-        machines=scenario.machines,
+        family=fields["family"],
+        shuffle=fields["shuffle"] == "yes",
+        noise=_number(fields, "noise", parse_number),
+        sigma=_number(fields, "sigma", parse_number),
+        rewards=fields["speak"] == "rewards",
     )
-    settings = make_settings(options, source=source)
-    autopilot = (
-        user_policy if user_policy and given["autopilot"] == user_policy.spec else settings.policy(given["autopilot"])
-    )
-    return NewGame(settings, next(level for level in SHOW_LEVELS if level == given["show"]), autopilot)
+    if fields["means"].strip():
+        return replace(options, means=parse_means(fields["means"]))
+    return replace(options, arms=_number(fields, "arms", parse_whole))
+
+
+def _number(fields: Fields, name: str, parse: Callable[[str, str], Number]) -> Number | None:
+    if not fields[name].strip():
+        return None
+    return parse(name, fields[name])

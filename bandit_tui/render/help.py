@@ -1,77 +1,105 @@
 """The rules, the keys and every symbol, for someone who has never heard of bandits."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from bandit_tui.render.lines import Line, Span, beside, bold, wrap
 from bandit_tui.render.notation import Notation
 
-_TERM_WIDTH = 15
+Glossary: TypeAlias = Sequence[tuple[str, str]]
+
+_TERM_WIDTH = 19
+_WIDEST = 110
 
 
-def help_page(notation: Notation, keys: Sequence[tuple[str, str]], width: int) -> list[Line]:
-    """`keys` are those of the screen that asked."""
-    words, width = notation.words, min(width, 110)
-    better = "higher" if notation.rewards else "lower"
-    story = (
-        f"Each slot machine has a hidden average {words.noun}. Every round you pull one machine and get its "
-        f"{words.noun}, which is random. Your rival, a program, pulls one too, and where you both pull the same "
-        f"machine you both get the same. After the last round the {better} total wins.",
-        "You learn about a machine only by pulling it. So you must both explore (try machines that you know "
-        "little about) and exploit (stay with the one that looks best). UCB does this by optimism: it judges "
-        "each machine by the best average that it could still plausibly have.",
-    )
-    lines = [[bold("The game", "gold")], *wrap(story[0], width), [], *wrap(story[1], width)]
-    for title, ink, entries in (
-        ("Keys on this screen", "key", keys),
-        ("Symbols", "bold", _symbols(notation)),
-    ):
-        lines += [[], [bold(title, "gold")]]
-        for term, meaning in entries:
-            lines += beside([[Span(term, ink)]], _TERM_WIDTH, wrap(meaning, width - _TERM_WIDTH))
+def help_page(notation: Notation, keys: Glossary, hints: bool, width: int) -> list[Line]:
+    """`keys` are those of the screen that asked. Without `hints`, it does not give UCB's rule away."""
+    width = min(width, _WIDEST)
+    lines = [[bold("The game", "gold")]]
+    for paragraph in _story(notation, hints):
+        lines += [*wrap(paragraph, width), []]
+    lines += [[bold("Keys on this screen", "gold")], *glossary_lines(keys, width, "key"), []]
+    lines += [[bold("The board", "gold")], *glossary_lines(board_glossary(notation, hints), width), []]
+    return [*lines, [bold("After the game", "gold")], *glossary_lines(_after_the_game(notation), width)]
+
+
+def glossary_lines(glossary: Glossary, width: int, ink: str = "bold") -> list[Line]:
+    lines = []
+    for term, meaning in glossary:
+        lines += beside([[Span(term, ink)]], _TERM_WIDTH, wrap(meaning, width - _TERM_WIDTH))
     return lines
 
 
-def _symbols(notation: Notation) -> list[tuple[str, str]]:
-    w = notation.words
-    win, miss = ("a reward of 1", "0") if notation.rewards else ("a loss of 0", "1")
+def _story(notation: Notation, hints: bool) -> list[str]:
+    noun = notation.words.noun
+    rules = (
+        f"Each slot machine has a hidden average {noun}. Every round you pull one machine and get its {noun}, which is "
+        "random. Your rival, a program, pulls one too, and where you both pull the same machine you both get the "
+        f"same. After the last round the {'higher' if notation.rewards else 'lower'} total wins."
+    )
+    dilemma = (
+        "You learn about a machine only by pulling it. So you must both explore (try machines that you know little "
+        "about) and exploit (stay with the one that looks best)."
+    )
+    if hints:
+        dilemma += (
+            " UCB, short for Upper Confidence Bound, does this by optimism: it judges each machine by the best "
+            "average that it could still plausibly have."
+        )
+    return [rules, dilemma]
+
+
+def board_glossary(notation: Notation, hints: bool) -> Glossary:
+    """What matters most comes first."""
+    words = notation.words
+    entries = [(f"average {words.mean} ●", f"The average {words.noun} that a player's pulls of a machine gave.")]
+    if hints:
+        beyond = "above any" if notation.rewards else "below 0, or any"
+        entries += [
+            (
+                f"best case {words.index} {'┤' if notation.rewards else '├'}",
+                f"The average with the benefit of the doubt. It can lie {beyond} possible {words.noun}, since it is a "
+                "hope and not a forecast.",
+            ),
+            ("the bar ───", "The benefit of the doubt. It shrinks with pulls, and grows slowly with time."),
+            ("▸", f"UCB pulls the {words.best} best case. In your table, this is what it would pull for you."),
+        ]
+    entries.append(("regret", "How far a total falls short of what the best machine gives on average."))
+    return [*entries, *_more_of_the_board(notation, hints)]
+
+
+def _more_of_the_board(notation: Notation, hints: bool) -> Glossary:
+    words = notation.words
+    good, bad = ("paid 1", "paid nothing") if notation.rewards else ("was free", "cost 1")
+    entries = [
+        (f"pulls {words.count}", "How often a player has pulled a machine."),
+        ("$ ·", f"Your latest pulls of a machine: $ {good}, and · {bad}."),
+        ("▁▄▇", f"The same, on machines whose {words.noun} can be any number: the taller, the larger."),
+        ("7 7 7", f"The last round's pull there {good} or, on such machines, beat your average."),
+        (f"true mean {words.true_mean} ◆", "Shown once it is revealed. ◉ is ◆ and ● in one place."),
+        ("gap Δ", "How much worse than the best machine this one is, per pull."),
+        ("seed", "The number that decides the machines and every pull's result. The same seed deals the same game."),
+        ("blind", "You see only your own pulls. In an open game you also see the rival's."),
+    ]
+    if hints:
+        entries += [
+            (
+                "UCB's formula",
+                f"{words.index} = {words.mean} {words.sign} σ√(2α ln t/{words.count}) in round t, where σ is how noisy "
+                f"UCB believes the machines are, and α how keenly it explores. An untried machine could be "
+                f"anything, which counts as {notation.shown(-float('inf'))}.",
+            ),
+            ("◂ ▸ ◇", "At a bar's end, the best case lies beyond the scale. ◇ is a guess of another kind."),
+        ]
+    return entries
+
+
+def _after_the_game(notation: Notation) -> Glossary:
     return [
-        ("t, T, N", "The round, the number of rounds, and the number of machines."),
-        ("$ ·", f"Your latest pulls of a machine: $ is {win}, and · is {miss}."),
-        ("▁▄▇", f"The same, on machines whose {w.noun} can be any number: the taller, the larger."),
-        ("7 7 7", "The last round's pull there was a win or, on such machines, beat your average."),
-        (f"{w.count}(t)", "How often a player has pulled the machine in t rounds."),
-        (f"{w.mean}(t)  ●", f"The empirical mean: the average {w.noun} that the player got from it."),
-        (
-            f"{w.index}  ├ ┤",
-            f"UCB's index for the coming round: {w.mean} {w.sign} σ√(2α ln t/{w.count}), the best that the machine "
-            f"could plausibly be. UCB pulls the {w.best}. An untried machine has {notation.shown(-float('inf'))}.",
-        ),
-        ("├───●", "The bonus: the benefit of the doubt. It shrinks with pulls, and grows slowly with time."),
-        (
-            "◂ ▸ ◇",
-            "At a bar's end: the index is beyond the scale. ◇ is a random draw, or a guess before any pull.",
-        ),
-        ("▸ 3", "In the rival's table, its next pull. In yours, what UCB would pull in your place."),
-        ("σ, α", "How noisy UCB believes the machines are, and how keenly it explores."),
-        (
-            "δ, ε",
-            "A chance of being wrong that one accepts; ε-greedy's chance of exploring, or a distance in the lab.",
-        ),
-        (f"{w.true_mean}  ◆", f"A machine's true mean {w.noun}, once revealed. ◉ is ◆ and ● in one place."),
-        ("Δ", "The gap: how much worse than the best machine this one is, per pull."),
-        (
-            "regret",
-            "How much worse a player's total is than the best machine's average. Luck can make it negative.",
-        ),
-        (
-            "pseudo-regret",
-            f"Σ Δ·{w.count}: what a player's choices cost, with luck removed. It measures skill.",
-        ),
-        ("luck", "Pseudo-regret − regret. Positive is lucky."),
-        (
-            "seed",
-            "The number that decides the machines and all their luck. The same seed deals the same game.",
-        ),
-        ("show", "blind: only your own pulls. open: the rival's too. all: also the true means."),
-        ("?! ? ??", "In a review: an inaccuracy, a mistake and a blunder."),
+        ("price", "What a move gave away over the rest of the game, on what you knew when you made it."),
+        ("accuracy", "100 if no move gave anything away, and about 5 for random play. It judges one game's moves."),
+        ("choices", "The part of the margin that prices explain: the rival's total price minus yours."),
+        ("luck", "The rest of the margin."),
+        ("cost in hindsight", f"Pseudo-regret, Σ Δ × {notation.words.count}: the gaps of all the machines pulled."),
+        ("! ? ×", "A flagged move: an inaccuracy, a mistake or a blunder."),
     ]

@@ -1,15 +1,23 @@
 """Past games as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
+from bandit_tui.analysis.review.verdict import Verdict
+from bandit_tui.core.machines.catalog import DEFAULT_FAMILY
+from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.regret import Result
 from bandit_tui.core.text import counted
-from bandit_tui.render.lines import Line, Span, Text, at_most, bold, dim, joined, line, table, wrap
+from bandit_tui.render.lines import Line, Span, Text, at_most, bold, dim, fit, joined, line, table
 from bandit_tui.render.notation import Notation
-from bandit_tui.storage.history import History, Rejected, Summary
+from bandit_tui.render.numbers import fixed, signed
+from bandit_tui.render.review.verdict import rounded_split, verdict_paragraphs
+from bandit_tui.storage.history import History, Rejected, Summary, records_by_conditions
 
-_COLUMNS = ("date", "game", "seed", "rival", "result", "state")
-_RESULT_INKS = {"won": "good", "lost": "bad", "tied": ""}
+# The widths add up to what 80 columns hold.
+_COLUMNS = {"date": 12, "game": 13, "rival": 8, "result": 14, "accuracy": 9, "notes": 11}
+_RESULT_INKS = {"won": "good", "lost": "bad"}
+_NO_RECORD = "It counts finished first attempts, played without help."
 
 
 def count_line(history: History) -> Line:
@@ -19,63 +27,99 @@ def count_line(history: History) -> Line:
     return joined(parts, "  ")
 
 
-def record_line(history: History) -> Line:
-    if not history.record:
-        return [dim("No record yet: it counts finished first attempts, played without help.")]
-    against = [
-        line(Span(rival, "rival"), f"\N{NO-BREAK SPACE}{tally['won']}–{tally['tied']}–{tally['lost']}")
-        for rival, tally in history.record.items()
-    ]
-    return line(bold("Record"), dim(" (won–tied–lost)  "), joined(against, "  "))
+def header_row() -> Line:
+    return _fixed_row([dim(name) for name in _COLUMNS])
 
 
-def history_rows(history: History) -> list[Line]:
-    """For the screen: a header, a line for each game, and one for each damaged file."""
-    rows = [[dim(name) for name in _COLUMNS], *(_cells(summary) for summary in history.sessions)]
-    damaged = [line(Span("damaged  ", "bad"), PurePath(entry.file).name) for entry in history.rejected]
-    return table(rows, "<" * len(_COLUMNS)) + damaged
+def entry_row(entry: Summary | Rejected, verdict: Verdict | None) -> Line:
+    if isinstance(entry, Rejected):
+        return line(Span("damaged  ", "bad"), PurePath(entry.file).name)
+    notes = _notes(entry)
+    first_note = "".join(notes[:1]) + ("…" if len(notes) > 1 else "")
+    return _fixed_row([f"{entry.started.astimezone():%b %d %H:%M}", *_cells(entry, verdict), dim(first_note)])
 
 
-def history_text(history: History, width: int) -> list[Line]:
+def _fixed_row(cells: Sequence[Text]) -> Line:
+    return joined([fit(cell, width) for cell, width in zip(cells, _COLUMNS.values(), strict=True)], "  ")
+
+
+def entry_details(entry: Summary | Rejected, verdict: Verdict | None) -> list[Text]:
+    if isinstance(entry, Rejected):
+        return [Span(entry.reason, "bad")]
+    facts = dim(
+        ", ".join([entry.player, f"{entry.started.astimezone():%Y-%m-%d}", f"seed {entry.seed}", *_notes(entry)])
+    )
+    if verdict is None:
+        return [facts, dim(f"Id: {entry.id}")]
+    return [*verdict_paragraphs(verdict), facts]
+
+
+def record_line(like: Summary, record: Mapping[Result, int] | None) -> Line:
+    """Among the games that differ from this one only in their seed."""
+    machines = PurePath(like.scenario).stem if like.scenario else f"{like.arms} {like.family} machines"
+    kind = f"{machines}, {counted(like.rounds, 'round')}, {like.rival}, {like.show}"
+    if record is None:
+        return line(bold("No record"), f" ({kind}). ", dim(_NO_RECORD))
+    return line(bold("Record"), f" ({kind}): ", f"{record['won']} won, {record['tied']} tied, {record['lost']} lost")
+
+
+def history_text(history: History, verdicts: Mapping[str, Verdict]) -> list[Line]:
     """For print, with the ids that other commands take."""
     if not history.sessions:
         return [line("No saved games yet. Play one with: bandit-tui")]
-    rows: list[list[Text]] = [[dim(name) for name in ("id", *_COLUMNS)]]
-    rows += [[summary.id, *_cells(summary)] for summary in history.sessions]
-    return [*table(rows, "<" * len(rows[0])), [], *wrap(record_line(history), width)]
-
-
-def entry_details(entry: Summary | Rejected) -> Span:
-    if isinstance(entry, Rejected):
-        return Span(entry.reason, "bad")
-    marks = ", ".join((f"show {entry.show}", *entry.marks))
-    return dim(f"{entry.player}, {counted(entry.rounds, 'round')}, {marks}. Id: {entry.id}")
+    names = ("id", "date", "game", "rival", "result", "accuracy", "choices", "luck", "notes")
+    rows: list[list[Text]] = [[dim(name) for name in names]]
+    for summary in history.sessions:
+        verdict = verdicts.get(summary.file)
+        date = f"{summary.started.astimezone():%Y-%m-%d %H:%M}"
+        rows.append([summary.id, date, *_cells(summary, verdict), *_split(verdict), dim(" ".join(_notes(summary)))])
+    examples = {summary.conditions: summary for summary in history.sessions}
+    records = [record_line(examples[kind], record) for kind, record in records_by_conditions(history.sessions).items()]
+    return [*table(rows, "<<<<<<>><"), [], *(records or [line(bold("No record yet. "), dim(_NO_RECORD))])]
 
 
 def rejected_lines(rejected: Sequence[Rejected]) -> list[Line]:
     return [line(Span(entry.file, "bad"), f": {entry.reason}") for entry in rejected]
 
 
-def _cells(summary: Summary) -> Sequence[Text]:
-    game = PurePath(summary.scenario or "").stem or f"{summary.arms} {summary.family or 'mixed'}"
-    date = f"{summary.started.astimezone():%Y-%m-%d %H:%M}"
-    return date, at_most(game, 12), str(summary.seed), at_most(summary.rival, 14), _result(summary), _state(summary)
+def _cells(summary: Summary, verdict: Verdict | None) -> list[Text]:
+    rival = CATALOG[summary.rival.partition(":")[0]].title
+    return [at_most(_game(summary), _COLUMNS["game"]), rival, _result(summary), _accuracy(verdict)]
 
 
-def _result(summary: Summary) -> Line:
-    notation = Notation(summary.reward_offset)
-    yours = notation.total(summary.total_loss, summary.played)
-    theirs = "?"
-    if summary.rival_total_loss is not None:
-        theirs = notation.total(summary.rival_total_loss, summary.played)
-    if summary.result is None:
-        return line(f"{yours} : {theirs}")
-    return line(bold(f"{summary.result} ", _RESULT_INKS[summary.result]), f"{yours} : {theirs}")
+def _game(summary: Summary) -> str:
+    if summary.scenario:
+        return PurePath(summary.scenario).stem
+    size = f"{summary.arms}×{summary.rounds:,}"
+    if summary.family in (None, DEFAULT_FAMILY):
+        return size
+    return f"{size} {str(summary.family)[:5]}."
 
 
-def _state(summary: Summary) -> Line:
-    state = dim("finished")
-    if summary.result is None:
-        state = Span(f"{summary.played:,}/{summary.rounds:,}", "warn")
-    marks = [dim(mark) for mark in (summary.show, *summary.marks) if mark not in ("open", "unfinished")]
-    return joined([state, *marks], " ")
+def _result(summary: Summary) -> Span:
+    if summary.result is None or summary.rival_total_loss is None:
+        return Span(f"{summary.played:,}/{summary.rounds:,}", "warn")
+    if summary.watched:
+        return dim("watched")
+    if summary.result == "tied":
+        return bold("tied")
+    margin = Notation().amount(abs(summary.total_loss - summary.rival_total_loss))
+    return bold(f"{summary.result} by {margin}", _RESULT_INKS[summary.result])
+
+
+def _accuracy(verdict: Verdict | None) -> Text:
+    prices = verdict.prices if verdict else None
+    if prices is None or prices.you.accuracy is None or prices.rival.accuracy is None:
+        return ""
+    return line(Span(fixed(prices.you.accuracy, 0), "you"), " : ", Span(fixed(prices.rival.accuracy, 0), "rival"))
+
+
+def _split(verdict: Verdict | None) -> list[str]:
+    if verdict is None or verdict.prices is None:
+        return ["", ""]
+    return [signed(fixed(part, 1)) for part in rounded_split(verdict)]
+
+
+def _notes(summary: Summary) -> list[str]:
+    level = {"blind": ["blind"], "open": [], "all": ["means shown"]}[summary.show]
+    return [mark for mark in summary.marks if mark != "unfinished"] + level

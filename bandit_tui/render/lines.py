@@ -230,9 +230,17 @@ def table(rows: Sequence[Sequence[Text]], aligns: str, gap: int = 2) -> list[Lin
     return lines
 
 
-def title_line(title: str, text: Text, right: Text, width: int) -> Line:
-    """The first line of a screen."""
-    return line(" ", apart(line(Span(f" {title} ", "brand"), "  ", text), right, width - 2))
+def sideways_table(labels: Sequence[Text], columns: Sequence[Sequence[Text]], width: int) -> list[Line]:
+    """Labels down the left, and a column for each item. Columns that do not fit go on below."""
+    label_width = max(map(width_of, labels))
+    column_width = max(width_of(cell) for column in columns for cell in column) + 2
+    per_block = max((width - label_width) // column_width, 1)
+    lines = []
+    for start in range(0, len(columns), per_block):
+        for row, label in enumerate(labels):
+            cells = [fit(column[row], column_width, ">") for column in columns[start : start + per_block]]
+            lines.append(line(fit(label, label_width), *cells))
+    return lines
 
 
 def window(total: int, room: int, at: int) -> range:

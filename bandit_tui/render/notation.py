@@ -16,7 +16,10 @@ Value = TypeVar("Value", float, Floats)
 class Words(msgspec.Struct, frozen=True):
     noun: str
     total: str  # heads a running total
-    verb: str  # in the past tense
+    verb: str  # what pulls did
+    opposite_verb: str  # what they did if the amount is negative
+    wins: str  # heads a count of a Bernoulli machine's good pulls
+    chance: str  # heads their true share
     goal: str  # takes the rival's name
     best: str
     sign: str  # of the bonus
@@ -28,9 +31,12 @@ class Words(msgspec.Struct, frozen=True):
 
 LOSSES = Words(
     noun="loss",
-    total="Lost",
-    verb="lost",
-    goal="Find the machine that loses least, and lose less than {}.",
+    total="Total loss",
+    verb="cost",
+    opposite_verb="gained",
+    wins="Free pulls",
+    chance="Chance it is free",
+    goal="Find the machine that costs least, and lose less than {}.",
     best="lowest",
     sign="−",
     count="n",
@@ -40,8 +46,11 @@ LOSSES = Words(
 )
 REWARDS = Words(
     noun="reward",
-    total="Earned",
-    verb="earned",
+    total="Total reward",
+    verb="paid",
+    opposite_verb="cost",
+    wins="Paying pulls",
+    chance="Chance it pays",
     goal="Find the machine that pays most, and earn more than {}.",
     best="highest",
     sign="+",
@@ -55,10 +64,11 @@ REWARDS = Words(
 class Notation(msgspec.Struct, frozen=True):
     reward_offset: float | None = None
     scale: float = 0.5  # the machines' noise, which sets how many decimals matter
+    is_bernoulli: bool = True
 
     @classmethod
     def of(cls, game: Settings | View) -> "Notation":
-        return cls(game.reward_offset, game.valid_sigma or 0.5)
+        return cls(game.reward_offset, game.valid_sigma or 0.5, game.kind == "bernoulli")
 
     @property
     def rewards(self) -> bool:
@@ -72,6 +82,8 @@ class Notation(msgspec.Struct, frozen=True):
     def digits(self) -> int:
         return min(max(1 - math.floor(math.log10(self.scale)), 2), 5)
 
+    # Numbers
+
     def value(self, loss: Value, rounds: int | Value = 1) -> Value:
         """A loss, a mean or an index; or, given its number of rounds, a total."""
         if self.reward_offset is None:
@@ -82,7 +94,9 @@ class Notation(msgspec.Struct, frozen=True):
         return fixed(self.value(loss), self.digits + more_digits)
 
     def total(self, loss: float, rounds: int) -> str:
-        value = self.value(loss, rounds)
+        return self.amount(self.value(loss, rounds))
+
+    def amount(self, value: float) -> str:
         if float(value).is_integer():
             return fixed(value, 0)
         return fixed(value, self.digits)
@@ -93,3 +107,36 @@ class Notation(msgspec.Struct, frozen=True):
 
     def regret(self, amount: float) -> str:
         return fixed(amount, self.digits - 1)
+
+    # Phrases
+
+    def outcome(self, loss: float, rounds: int) -> str:
+        """What pulls did, never with a negative amount: "cost 7", "gained 139.5" or "paid 60"."""
+        value = self.value(loss, rounds)
+        verb = self.words.verb if value >= 0 else self.words.opposite_verb
+        if rounds > 1 and not float(value).is_integer():
+            return f"{verb} {self.regret(abs(value))}"
+        return f"{verb} {self.amount(abs(value))}"
+
+    def pull_outcome(self, loss: float) -> str:
+        if loss == 0 and not self.rewards:
+            return "was free"
+        return self.outcome(loss, 1)
+
+    def record(self, pulls: float, losses: float) -> str:
+        """What a machine has shown so far."""
+        if not pulls:
+            return "untried"
+        if not self.is_bernoulli:
+            return f"average {self.shown(losses / pulls)} in {pulls:.0f}"
+        if self.rewards:
+            return f"paid {pulls - losses:.0f} of {pulls:.0f}"
+        return f"{pulls - losses:.0f} free of {pulls:.0f}"
+
+    def short_record(self, pulls: float, losses: float) -> str:
+        """For a table whose heading says the rest."""
+        if not pulls:
+            return "untried"
+        if self.is_bernoulli:
+            return f"{pulls - losses:.0f} of {pulls:.0f}"
+        return f"{self.shown(losses / pulls)} ({pulls:.0f})"

@@ -72,6 +72,15 @@ def session_files() -> list[SessionFile]:
     return sorted(files, key=lambda file: (file.modified_ns, file.path.name), reverse=True)
 
 
+def has_no_games() -> bool:
+    """Without listing a folder that may hold thousands."""
+    try:
+        with os.scandir(home()) as entries:
+            return not any(entry.name.endswith(SUFFIX) for entry in entries)
+    except OSError:
+        return True
+
+
 def _paths_in_home() -> list[Path]:
     folder = home()
     try:

@@ -1,7 +1,7 @@
 """The games in the sessions folder, each in a line, and the record against each rival."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -41,6 +41,8 @@ class Summary(msgspec.Struct, frozen=True):
     reward_offset: float | None  # set in a game that speaks of rewards
     result: Result | None  # of a finished game
     marks: tuple[str, ...]
+    watched: bool
+    conditions: str  # the same for games that differ only in their seed
 
 
 class Rejected(msgspec.Struct, frozen=True):
@@ -58,6 +60,10 @@ class History(msgspec.Struct, frozen=True):
     sessions: list[Summary]  # newest first
     record: dict[str, dict[Result, int]]  # by rival, over games without marks
     rejected: list[Rejected]
+
+    @property
+    def entries(self) -> list[Summary | Rejected]:
+        return [*self.sessions, *self.rejected]
 
 
 def summarize(session: Session) -> Summary:
@@ -87,7 +93,15 @@ def summarize(session: Session) -> Summary:
         reward_offset=settings.reward_offset,
         result=result,
         marks=session.marks,
+        watched=game.watched,
+        conditions=_conditions(session),
     )
+
+
+def _conditions(session: Session) -> str:
+    settings = session.game.settings
+    rules = (settings.arms, settings.rounds, settings.family, settings.noise, settings.listed, settings.shuffle)
+    return _checksum(msgspec.json.encode([rules, settings.rival_policy.identity, session.header.show])).decode()
 
 
 def read_summaries() -> Iterator[Summary | Rejected]:
@@ -143,15 +157,19 @@ def make_history(entries: Iterable[Summary | Rejected]) -> History:
         else:
             rejected.append(entry)
     sessions.sort(key=lambda session: session.started, reverse=True)
-    return History(sessions, _record(sessions), rejected)
+    return History(sessions, _records(sessions, by=lambda session: session.rival), rejected)
 
 
-def _record(sessions: list[Summary]) -> dict[str, dict[Result, int]]:
+def records_by_conditions(sessions: list[Summary]) -> dict[str, dict[Result, int]]:
+    return _records(sessions, by=lambda session: session.conditions)
+
+
+def _records(sessions: list[Summary], by: Callable[[Summary], str]) -> dict[str, dict[Result, int]]:
     record: dict[str, dict[Result, int]] = {}
     for session in sessions:
         if session.result is not None and not session.marks:
-            against_rival = record.setdefault(session.rival, {"won": 0, "tied": 0, "lost": 0})
-            against_rival[session.result] += 1
+            results = record.setdefault(by(session), {"won": 0, "tied": 0, "lost": 0})
+            results[session.result] += 1
     return record
 
 

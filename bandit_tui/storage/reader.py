@@ -136,6 +136,8 @@ def _parse_header(line: str, version: int) -> Header:
     check_name(header.player)
     limits.check_whole("the year", header.started.year, MINYEAR + 1, MAXYEAR - 1)
     _check_machines(header)
+    if header.lesson and header.lesson.compare_with is not None:
+        header.settings.policy(header.lesson.compare_with)
     return header
 
 

@@ -34,6 +34,7 @@ _LOSSES_OR_REWARDS = {"losses": ("loss",), "rewards": ("reward",)}
 class Scenario(Options, frozen=True, kw_only=True):
     title: str = ""
     description: str = ""
+    compare_with: str | None = None
     show: Show | None = None
     machines_in: Literal["losses", "rewards"] | None = None
 

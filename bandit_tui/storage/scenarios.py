@@ -14,9 +14,11 @@ from bandit_tui.core.parsing import as_typed
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 from bandit_tui.storage.scenario_file import Scenario, read_scenario
+from bandit_tui.storage.session import Lesson
 
 BUILTIN_SCENARIOS = ("close-race", "needle", "greedy-trap", "jackpot", "overconfident", "testbed")
 
+_LONGEST_LESSON = 300
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 _MACHINES_ARE_LOSSES = (
     "[[machines]] are read as losses, so the lowest mean is the best. "
@@ -28,6 +30,7 @@ class ResolvedGame(msgspec.Struct, frozen=True):
     settings: Settings
     scenario: Scenario  # its machines are in losses
     notes: tuple[str, ...] = ()  # how input was read that was probably meant otherwise; without a full stop
+    lesson: Lesson | None = None
 
 
 def resolve_game(
@@ -56,6 +59,7 @@ def _over_scenario(given: Options, source: str, size: limits.Size, default_seed:
     scenario = _in_losses(written)
     try:
         settings = make_settings(_seeded(given, scenario, default_seed), size, scenario, printable(source))
+        lesson = _lesson(scenario, given, settings)
     except BanditError as error:
         cause = ". ".join([str(error), *notes[:1]])
         raise BanditError(f"with scenario {source}: {cause}") from None
@@ -66,7 +70,19 @@ def _over_scenario(given: Options, source: str, size: limits.Size, default_seed:
             notes.append(_MACHINES_ARE_LOSSES)
         if size == limits.SIMULATION and written.show not in (None, "open"):
             settings = replace(settings, scenario_show=written.show)
-    return ResolvedGame(settings, scenario, tuple(f"{printable(source)}: {note}" for note in notes))
+    return ResolvedGame(settings, scenario, tuple(f"{printable(source)}: {note}" for note in notes), lesson)
+
+
+def _lesson(scenario: Scenario, given: Options, settings: Settings) -> Lesson | None:
+    """None where options have replaced the machines that it is about."""
+    if given.means is not None or given.family is not None:
+        return None
+    text = ". ".join(part.rstrip(".") for part in (scenario.title, scenario.description) if part)
+    if text and text[-1] not in "?!":
+        text += "."
+    if scenario.compare_with is not None:
+        return Lesson(text[:_LONGEST_LESSON], settings.policy(scenario.compare_with).spec)
+    return Lesson(text[:_LONGEST_LESSON]) if text else None
 
 
 def _in_losses(scenario: Scenario) -> Scenario:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from bandit_tui.core.command import game_command
 from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Game, Show, by_autopilot
@@ -22,6 +23,24 @@ class Retry(msgspec.Struct, frozen=True):
     round: int  # how many of its rounds were kept
 
 
+class Lesson(msgspec.Struct, frozen=True):
+    """A scenario's, kept so that it is still there at the end."""
+
+    text: str
+    compare_with: str | None = None  # a policy to set beside the game
+
+
+class Aids(msgspec.Struct, frozen=True):
+    """What the screen adds to a game, or leaves out."""
+
+    coached: bool = False
+    no_hints: bool = False
+    lesson: Lesson | None = None
+
+
+_USUAL_AIDS = Aids()
+
+
 class Header(msgspec.Struct, frozen=True, kw_only=True):
     format: int
     player: str
@@ -31,7 +50,14 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     settings: Settings
     machines: tuple[StoredMachine, ...]
     # Facts that are written only where they hold.
-    revealed: bool | msgspec.UnsetType = msgspec.UNSET
+    revealed: bool | UnsetType = UNSET
+    coached: bool | UnsetType = UNSET
+    no_hints: bool | UnsetType = UNSET
+    lesson: Lesson | UnsetType = UNSET
+
+    @property
+    def aids(self) -> Aids:
+        return Aids(bool(self.coached), bool(self.no_hints), self.lesson or None)
 
 
 class Round(msgspec.Struct, gc=False):
@@ -94,6 +120,8 @@ class Session(msgspec.Struct, frozen=True, eq=False):
             marks.append("scripted")
         if any(by_autopilot(by) for by in pulled_by):
             marks.append("autopilot")
+        if self.header.coached:
+            marks.append("coached")
         return tuple(marks)
 
     @property
@@ -102,7 +130,7 @@ class Session(msgspec.Struct, frozen=True, eq=False):
         return any(SHOW_LEVELS.index(show) > at_the_start for show in set(self.game.show))
 
 
-def new_header(game: Game, player: str, show: Show, retry_of: Retry | None = None) -> Header:
+def new_header(game: Game, player: str, show: Show, aids: Aids = _USUAL_AIDS, retry_of: Retry | None = None) -> Header:
     return Header(
         format=FORMAT,
         player=player,
@@ -111,6 +139,9 @@ def new_header(game: Game, player: str, show: Show, retry_of: Retry | None = Non
         retry_of=retry_of,
         settings=game.settings,
         machines=game.machines,
+        coached=aids.coached or UNSET,
+        no_hints=aids.no_hints or UNSET,
+        lesson=aids.lesson or UNSET,
     )
 
 

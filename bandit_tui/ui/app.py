@@ -12,6 +12,7 @@ from textual import on
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game
 from bandit_tui.play.game_session import GameSession, Player
+from bandit_tui.play.new_game import NewGame
 from bandit_tui.render.saving import save_messages
 from bandit_tui.storage.history import first_attempt
 from bandit_tui.storage.revealed import remember_revealed
@@ -45,6 +46,12 @@ class BanditApp(BaseApp):
         match request:
             case messages.PlayRequested(game):
                 await self._play(game)
+            case messages.NewGameRequested(new_game):
+                await self._begin(new_game)
+            case messages.ScenariosRequested():
+                await self._offer_scenarios()
+            case messages.FormRequested():
+                await self._open_form()
             case messages.ResumeRequested(path):
                 await self._resume(path)
             case messages.RetryRequested(session, kept):
@@ -77,6 +84,11 @@ class BanditApp(BaseApp):
         self.game = game
         await self.start_over_with(GameScreen(game, running))
 
+    async def _begin(self, new_game: NewGame) -> None:
+        game = GameSession.new(new_game, self.player)
+        game.is_first_ever = bool(self.game and self.game.is_first_ever and not self.game.live.played)
+        await self._play(game)
+
     def close_game(self) -> None:
         if self.game is None:
             return
@@ -107,7 +119,21 @@ class BanditApp(BaseApp):
     async def action_new_game(self) -> None:
         from bandit_tui.ui.screens.new_game import NewGameScreen
 
-        await self.push_screen(NewGameScreen(self.player, self.game))
+        await self.open_page(NewGameScreen(self._last_game()))
+
+    async def _offer_scenarios(self) -> None:
+        from bandit_tui.ui.screens.new_game import ScenariosScreen
+
+        await self.open_page(ScenariosScreen())
+
+    async def _open_form(self) -> None:
+        from bandit_tui.ui.screens.new_game_form import FormScreen
+
+        if not isinstance(self.screen, FormScreen):
+            await self.push_screen(FormScreen(self._last_game()))
+
+    def _last_game(self) -> NewGame | None:
+        return self.game.as_new_game() if self.game else None
 
     # Looking back
 
@@ -165,7 +191,7 @@ class BanditApp(BaseApp):
         if isinstance(self.screen, HelpScreen):
             self.pop_screen()
         elif isinstance(self.screen, Page):
-            await self.open_page(HelpScreen(self.screen.notation, self.screen.all_keys()))
+            await self.open_page(HelpScreen(self.screen.notation, self.screen.all_keys(), self.screen.hints))
 
     # Questions
 

@@ -1,21 +1,26 @@
 """For work in a worker thread, which must stop when its screen no longer wants it."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
+from textual.screen import Screen
 from textual.worker import get_current_worker
 
+from bandit_tui.analysis.progress import Progress
+
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
-class Abandoned(Exception):
+class _Abandoned(Exception):
     """No one wants the worker's result any more."""
 
 
-def stop_if_unwanted() -> None:
+def _stop_if_unwanted() -> None:
     if get_current_worker().is_cancelled:
-        raise Abandoned
+        raise _Abandoned
 
 
 def in_instalments(items: Iterable[Item], seconds: float) -> Iterator[tuple[list[Item], bool]]:
@@ -30,3 +35,17 @@ def in_instalments(items: Iterable[Item], seconds: float) -> Iterator[tuple[list
             yield list(so_far), False
             due = time.monotonic() + seconds
     yield so_far, True
+
+
+def in_background(
+    screen: Screen[None], work: Callable[[Progress], Result], then: Callable[[Result], object], group: str = "engine"
+) -> None:
+    """It takes the place of any work of the group that is still running. `then` runs on the screen's own thread."""
+
+    def run() -> None:
+        with suppress(_Abandoned):
+            _stop_if_unwanted()
+            result = work(lambda _share: _stop_if_unwanted())
+            screen.call_later(then, result)
+
+    screen.run_worker(run, group=group, thread=True, exclusive=True)

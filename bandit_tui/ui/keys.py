@@ -6,12 +6,12 @@ BACK = Binding("escape", "app.back", "Back", key_display="Esc", tooltip="Go back
 HELP = Binding("question_mark,f1", "app.help", "Help", key_display="?", tooltip="The rules, keys and symbols. F1 too.")
 MENU = Binding("ctrl+p", "app.command_palette", "Menu", key_display="^p", tooltip="All commands, and the themes.")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit. Ctrl+C too.")
-NEW = Binding("n", "app.new_game", "New", tooltip="Set up a new game: machines, rival, scenario.")
+NEW = Binding("n", "app.new_game", "New", tooltip="Choose a new game.")
 SESSIONS = Binding("s", "app.sessions", "Sessions", tooltip="Your past games, to replay, review or resume.")
 LAB = Binding("t", "app.lab", "Lab", tooltip="The concentration lab: why UCB works.")
 EVERYWHERE = (NEW, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
 
-CURVE = Binding("c", "curve", "Curve", show=False, tooltip="Once revealed, switch between pseudo-regret and regret.")
+CURVE = Binding("c", "curve", "Curve", show=False, tooltip="Once revealed, chart the cost in hindsight or the regret.")
 WATCH = Binding("w", "watch", "Watch", tooltip="Watch 10,000 rounds on these machines: Thompson against UCB.")
 
 SPEED_KEYS = (

@@ -10,6 +10,7 @@ from textual.message import Message
 from bandit_tui.core.game import Game
 from bandit_tui.core.settings import Settings
 from bandit_tui.play.game_session import GameSession
+from bandit_tui.play.new_game import NewGame
 from bandit_tui.storage.session import Session
 
 if TYPE_CHECKING:  # a game does not wait for the lab to be imported
@@ -23,6 +24,21 @@ class Request(Message):
 @dataclass
 class PlayRequested(Request):
     game: GameSession
+
+
+@dataclass
+class NewGameRequested(Request):
+    game: NewGame
+
+
+@dataclass
+class ScenariosRequested(Request):
+    pass
+
+
+@dataclass
+class FormRequested(Request):
+    pass
 
 
 @dataclass
@@ -56,7 +72,7 @@ class ReplayRequested(Request):
 @dataclass
 class ReviewRequested(Request):
     session: Session
-    at: int = 0
+    at: int | None = None  # None opens it at the moves that cost most
     direction: int = 0  # −1 or 1 opens it at the flagged move before or after round `at`
     revealed: bool = False
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from bandit_tui.analysis.review.moves import GRADES, Engine, judge_moves
+from bandit_tui.analysis.review.move_facts import GRADES, Engine, judge_moves
 from bandit_tui.analysis.review.posterior import p_best
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.machines.families.gaussian import Gaussian

@@ -7,6 +7,7 @@ import click
 import pytest
 
 from bandit_tui.play.game_session import GameSession, Player
+from bandit_tui.play.new_game import NewGame
 from bandit_tui.storage.reader import read_session
 from tests.games import OPENING, settings_of, store
 
@@ -33,7 +34,7 @@ def answers(capsys, monkeypatch):
 
 
 def test_a_reveal_is_remembered_without_another_pull():
-    with closing(GameSession.new(settings_of(), "blind", Player("zoe"))) as game:
+    with closing(GameSession.new(NewGame(settings_of(), "blind"), Player("zoe"))) as game:
         game.pull(0)
         game.reveal()
         assert "revealed" in read_session(game.path).marks

@@ -7,6 +7,7 @@ import pytest
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.policies.user_policy import UserPolicy
 from bandit_tui.play.game_session import GameSession, Player
+from bandit_tui.play.new_game import NewGame
 from bandit_tui.storage.reader import read_session
 from tests.games import OPENING, edit, game_of, settings_of, store
 
@@ -14,7 +15,7 @@ ZOE = Player("zoe")
 
 
 def new_game(show="open", player=ZOE, **options):
-    return closing(GameSession.new(settings_of(**options), show, player))
+    return closing(GameSession.new(NewGame(settings_of(**options), show), player))
 
 
 def on_disk(game):

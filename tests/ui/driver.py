@@ -7,10 +7,13 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 
+from bandit_tui.core.options import Options
 from bandit_tui.play.game_session import GameSession, Player
+from bandit_tui.play.new_game import NewGame
+from bandit_tui.storage.scenarios import resolve_game
+from bandit_tui.storage.session import Aids
 from bandit_tui.ui.app import BanditApp
 from bandit_tui.ui.messages import PlayRequested
-from tests.games import settings_of
 
 PLAYER = Player("zoe")
 
@@ -90,5 +93,8 @@ async def opened(opening, size=(80, 24)):
         app.close_game()
 
 
-def playing(show="open", size=(80, 24), **options):
-    return opened(PlayRequested(GameSession.new(settings_of(**options), show, PLAYER)), size)
+def playing(show="open", size=(80, 24), coached=False, no_hints=False, first_ever=False, scenario=None, **options):
+    resolved = resolve_game(Options(**({"seed": 4866} | options)), scenario)
+    game = GameSession.new(NewGame(resolved.settings, show, Aids(coached, no_hints, resolved.lesson)), PLAYER)
+    game.is_first_ever = first_ever
+    return opened(PlayRequested(game), size)

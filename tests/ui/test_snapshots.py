@@ -23,17 +23,29 @@ SCENES = {
     "gaussian": ({"family": "gaussian", "rival": "thompson"}, PULLS, ""),
     "fifty-machines": ({"arms": 50}, "1217067481233", ""),
     "light": ({}, PULLS, ""),
+    "first-game": ({"first_ever": True}, PULLS[:7], ""),
+    "coach": ({"coached": True}, PULLS[:5], ""),
+    "no-hints": ({"no_hints": True}, PULLS, ""),
+    "settled": ({}, PULLS + "33333", ""),
     "question": ({}, PULLS, "v"),
     "end": ({}, PULLS, "f"),
     "end-rewards": ({"rewards": True}, PULLS, "f"),
     "end-fifty-machines": ({"arms": 50}, "1217067481233", "f"),
+    "end-regret": ({}, PULLS, "f tab"),
+    "end-gaussian": ({"family": "gaussian", "show": "blind"}, PULLS, "f"),
+    "end-one-machine": ({"seed": 109}, "", "f"),
+    "end-scenario": ({"scenario": "greedy-trap"}, "1212", "f"),
+    "end-retry": ({}, PULLS, "f a 3 4 f"),
     "guarantee": ({}, PULLS, "f g"),
     "replay": ({}, PULLS, "f r g 2 0 enter"),
     "go-to": ({}, PULLS, "f r g"),
     "retry": ({}, PULLS, "f r g 2 0 enter b 1"),
     "review": ({}, PULLS, "f e"),
     "review-move": ({}, PULLS, "f e ]"),
+    "review-margin": ({}, PULLS, "f e tab tab"),
     "new-game": ({}, "", "n"),
+    "scenarios": ({}, "", "n end up enter"),
+    "form": ({}, "", "n end enter"),
     "sessions": ({}, "", "s"),
     "help": ({}, "", "?"),
     "menu": ({}, "", "ctrl+p"),
@@ -87,6 +99,7 @@ async def test_screen(scene, size, snapshot, home, monkeypatch):
         store_past_games(home)
     async with playing(size=size, **game) as ui:
         await ui.hold(pulls)
+        await ui.finish_work()
         for key in keys.split():
             await ui.press(key)
             await ui.finish_work()

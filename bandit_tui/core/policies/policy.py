@@ -44,7 +44,8 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
 
     name: ClassVar[str]
     other_names: ClassVar[tuple[str, ...]] = ()  # that people may type, besides its name and its title
-    summary: ClassVar[str]
+    full_name: ClassVar[str | None] = None  # what its title is short for
+    summary: ClassVar[str]  # follows "it"
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     rung: ClassVar[int | None] = None  # on the ladder of rivals, from the weakest in the default game; or off it
     plans_ahead: ClassVar[bool] = False  # slow in a new position, but remembers what it has worked out

@@ -19,8 +19,8 @@ class IndexKind(Enum):
 
 
 class Reason(msgspec.Struct, frozen=True):
-    """Its texts serve for losses and rewards alike: the board fills in {best}, {noun}, {mean}, {count} and {value}."""
+    """Its texts serve for losses and rewards alike. A best case needs no wordings, since all have one reason."""
 
     kind: IndexKind
-    wordings: tuple[str, ...] = ()  # the longest first
-    bonus: str | None = None  # the formula of what a best case takes off the mean
+    wordings: tuple[str, ...] = ()  # "I" sentences with {machine}, {best} and {value}; the longest first
+    bonus: str | None = None  # the formula of what a best case takes off the mean, with {count} for the pulls

@@ -1,4 +1,4 @@
-"""One slot machine, drawn in one of three sizes."""
+"""One slot machine, drawn in one of four sizes."""
 
 from functools import lru_cache
 
@@ -14,9 +14,11 @@ class CabinetSize(msgspec.Struct, frozen=True):
     pitch: int  # the least cells from one machine to the next
     lever_up: tuple[str, ...] = ("",)  # row by row; the first entry is blank
     lever_down: tuple[str, ...] = ("",)
+    zoom: int = 0  # cells across a pixel of a reel; 0 where a symbol is one character
 
 
-TALL = CabinetSize(19, 24, ("  ", " ●", " ┃", " ┃", "━┛"), ("  ", "  ", "  ", "  ", "━┓", " ┃", " ●"))
+TALL = CabinetSize(19, 24, ("  ", " ●", " ┃", " ┃", "━┛"), ("  ", "  ", "  ", "  ", "━┓", " ┃", " ●"), zoom=1)
+HUGE = CabinetSize(34, 40, ("  ", " ●", *[" ┃"] * 4, "━┛"), (*["  "] * 6, "━┓", " ┃", " ┃", " ●"), zoom=2)
 REGULAR = CabinetSize(11, 15, (" ", "●", "╯"), (" ", " ", "╮", "●"))
 NARROW = CabinetSize(5, 8)
 
@@ -82,7 +84,7 @@ def _lever(cabinet: Cabinet, row: int) -> Span:
 
 def _marquee(cabinet: Cabinet) -> Line:
     number = bold(f" {cabinet.machine + 1} ", "you" if cabinet.selected else "")
-    if cabinet.size is not TALL:
+    if not cabinet.size.zoom:
         return [number]
     lights = Span("· · ·", "frame")
     blinking = not cabinet.at_rest and cabinet.frame % 2 == 1
@@ -92,7 +94,7 @@ def _marquee(cabinet: Cabinet) -> Line:
 
 
 def _reels(cabinet: Cabinet) -> list[Line]:
-    if cabinet.size is TALL:
+    if cabinet.size.zoom:
         return _tall_reels(cabinet)
     symbols = [small_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
     if cabinet.size is NARROW:
@@ -103,9 +105,10 @@ def _reels(cabinet: Cabinet) -> list[Line]:
 def _tall_reels(cabinet: Cabinet) -> list[Line]:
     ink = "gold" if cabinet.won and cabinet.at_rest else "frame"
     glass = Span("│", ink)
-    reels = [tall_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
+    reels = [tall_reel(symbol, reel, cabinet.frame, cabinet.size.zoom) for reel, symbol in enumerate(cabinet.symbols)]
+    edges = ["─" * len(reel[0].text) for reel in reels]
     return [
-        [Span("┌─────┬─────┬─────┐", ink)],
+        [Span(f"┌{'┬'.join(edges)}┐", ink)],
         *([glass, left, glass, middle, glass, right, glass] for left, middle, right in zip(*reels, strict=True)),
-        [Span("└─────┴─────┴─────┘", ink)],
+        [Span(f"└{'┴'.join(edges)}┘", ink)],
     ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandit_tui.core.view import View
-from bandit_tui.render.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet
+from bandit_tui.render.board.cabinet import NARROW, REGULAR, Cabinet, CabinetSize, draw_cabinet
 from bandit_tui.render.board.explain import short_title
 from bandit_tui.render.board.reels import SPIN_FRAMES, is_win, resting_symbols
 from bandit_tui.render.board.state import BoardState
@@ -17,8 +17,9 @@ _MOST_SPACING = 6
 _ARROW_ROW = 2
 
 
-def cabinets(view: View, state: BoardState, width: int, tall: bool) -> list[Line]:
-    size = _largest_size(view.arms, width, tall)
+def cabinets(view: View, state: BoardState, width: int, sizes: list[CabinetSize]) -> list[Line]:
+    """In the first of `sizes` that fits, or else narrow."""
+    size = next((size for size in sizes if view.arms * size.pitch <= width), NARROW)
     if all_in_sight(view, width):
         return _side_by_side(view, state, range(view.arms), size, width)
     room = width - 4
@@ -32,14 +33,6 @@ def cabinets(view: View, state: BoardState, width: int, tall: bool) -> list[Line
 
 def all_in_sight(view: View, width: int) -> bool:
     return view.arms * NARROW.pitch <= width
-
-
-def _largest_size(arms: int, width: int, tall: bool) -> CabinetSize:
-    if tall and arms * TALL.pitch <= width:
-        return TALL
-    if arms * REGULAR.pitch <= width:
-        return REGULAR
-    return NARROW
 
 
 def _focus(view: View, state: BoardState) -> int:
@@ -115,11 +108,11 @@ def _last_round(view: View, machine: int, size: CabinetSize) -> list[Line]:
     if view.you.last and view.you.last.machine == machine:
         pullers.append((bold("You", "you"), view.you.last.loss))
     if view.rival and view.rival.last and view.rival.last.machine == machine:
-        title = view.rival_title if size is TALL else short_title(view)
+        title = view.rival_title if size.zoom else short_title(view)
         pullers.append((bold(title, "rival"), view.rival.last.loss))
     if not pullers:
         return _unseen_loss(view, machine, size)
-    if size is TALL:
+    if size.zoom:
         return [_who_paid_what(view, name, loss, size) for name, loss in pullers]
     name, loss = pullers[0]
     if len(pullers) > 1:
@@ -139,25 +132,22 @@ def _unseen_loss(view: View, machine: int, size: CabinetSize) -> list[Line]:
 def _outcomes(view: View, loss: float, size: CabinetSize) -> list[Span]:
     """Ways to write what a pull cost, the longest first."""
     notation = Notation.of(view)
-    won = is_win(view, loss)
-    if view.kind != "bernoulli":
-        number = notation.shown(loss)
-        if len(number) > min(size.inner, 7):
-            number = short(notation.value(loss), 2)
-        return [bold(number, "good" if won else "")]
-    number = f"{notation.value(loss):.0f}"
-    if won:
-        return [bold(f"WIN {number}", "good"), bold(number, "good")]
-    word = "MISS" if notation.rewards else "LOSS"
-    return [bold(f"{word} {number}", "bad"), bold(number, "bad")]
+    ink = "good" if is_win(view, loss) else ""
+    if view.kind == "bernoulli":
+        ink = ink or "bad"
+        if loss == 0 and not notation.rewards:
+            return [bold("free", ink)]
+    number = notation.total(loss, 1)
+    if len(number) > min(size.inner, 7):
+        number = short(notation.value(loss), 2)
+    return [bold(notation.outcome(loss, 1), ink), bold(number, ink)]
 
 
 def _who_paid_what(view: View, name: Span, loss: float, size: CabinetSize) -> Line:
     outcomes = _outcomes(view, loss, size)
-    wordings = [line(name, " ", outcome) for outcome in outcomes]
+    wordings = [line(name, between, outcome) for outcome in outcomes for between in (": ", " ")]
     letters = max(size.inner - 1 - len(outcomes[-1].text), 1)
-    initials = name.with_text(name.text[:letters])
-    return first_fit(size.inner, *wordings, line(initials, " ", outcomes[-1]))
+    return first_fit(size.inner, *wordings, line(name.with_text(name.text[:letters]), " ", outcomes[-1]))
 
 
 def _recent(view: View, machine: int, room: int) -> Line:

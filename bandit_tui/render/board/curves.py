@@ -27,7 +27,7 @@ def regret_figure(view: View, with_luck: bool = False) -> Figure:
     notation = Notation.of(view)
     rounds_axis = _rounds_axis(view)
 
-    series = [_series("You", _curve(view.you.curves, notation, with_luck), _YOU)]
+    series = [_series("Auto" if view.watched else "You", _curve(view.you.curves, notation, with_luck), _YOU)]
     if view.rival:
         series.append(_series(view.rival_title, _curve(view.rival.curves, notation, with_luck), _RIVAL))
     if view.first_attempt:
@@ -92,7 +92,7 @@ def _title(quantity: _Quantity, notation: Notation) -> str:
     if quantity == "total":
         return f"Your total {notation.words.noun}"
     if quantity == "pseudo-regret":
-        return "Pseudo-regret"
+        return "Cost in hindsight"
     return "Cumulative regret"
 
 
@@ -101,8 +101,9 @@ def _headings(title: str, quantity: _Quantity) -> list[Line]:
     if quantity == "total":
         return [[bold(title), dim(" (regret would give away the best mean)")], [bold(title)]]
     if quantity == "pseudo-regret":
-        return [[bold(title), dim(" Σ Δ·n (luck removed)")], [bold(title)]]
-    return [[bold(title), dim(" (includes luck)")], [bold("Regret"), dim(" (with luck)")]]
+        return [[bold(title), dim(" (pseudo-regret, Σ Δ × pulls)")], [bold(title)]]
+    beyond = dim(" (behind the best machine)")
+    return [[bold(title), beyond], [bold("Regret"), beyond], [bold("Regret")]]
 
 
 def _legend(figure: Figure, view: View) -> Line:

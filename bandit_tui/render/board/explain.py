@@ -5,10 +5,18 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.policies.reason import IndexKind
 from bandit_tui.core.view import PlayerView, View
+from bandit_tui.render.lines import Line, bold, dim, first_fit, line
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed
 
-_INDEX_NAMES = {IndexKind.LOTTERY: "lot", IndexKind.DRAW: "draw"}
+INDEX_NAMES = {
+    IndexKind.BEST_CASE: "best case",
+    IndexKind.ESTIMATE: "its rating",
+    IndexKind.DRAW: "random guess",
+    IndexKind.LOTTERY: "its lot",
+    IndexKind.COUNT: "its order",
+}
+_TIMES = {1: "once", 2: "twice"}
 
 
 def short_title(view: View) -> str:
@@ -28,29 +36,59 @@ def shown_index(player: PlayerView, notation: Notation) -> Floats:
     return -player.index
 
 
-def index_name(player: PlayerView, notation: Notation) -> str:
-    if player.reason.kind is IndexKind.BEST_CASE:
-        return notation.words.index
-    return _INDEX_NAMES.get(player.reason.kind, "index")
+def reasoning(view: View, width: int, room: int) -> list[Line]:
+    """Why the rival takes its next machine; and, given room or no rival, what UCB would do for you."""
+    if not view.hints:
+        return []
+    if view.finished:
+        return [line(dim("The game is over. ▸ marks what one more round would bring.")), []][:room]
+    notation = Notation.of(view)
+    lines = []
+    if view.rival:
+        speaker = line(bold(f"{view.rival_title}: ", "rival"))
+        lines.append(_reason_line(speaker, view.rival, "I", notation, width))
+    if len(lines) < room:
+        speaker = line(bold(f"{view.ucb_title} to you: ", "you"))
+        lines.append(_reason_line(speaker, view.you, "you", notation, width))
+    return lines
 
 
-def reasons(player: PlayerView, notation: Notation) -> list[str]:
-    """What follows the policy's name in a sentence about its next pull, the longest wording first."""
-    words = notation.words
-    machine = f"machine {player.next_pull + 1}"
+def _reason_line(speaker: Line, player: PlayerView, who: str, notation: Notation, width: int) -> Line:
+    """A sentence first, and the arithmetic beside it where there is room."""
+    sentences = [line(speaker, sentence) for sentence in _sentences(player, who, notation)]
+    with_arithmetic = [line(sentences[0], dim(f"  {sum_}")) for sum_ in _arithmetic(player, notation)]
+    return first_fit(width, *with_arithmetic, *sentences, line(speaker, f"Machine {player.next_pull + 1} is next."))
+
+
+def _sentences(player: PlayerView, who: str, notation: Notation) -> list[str]:
+    """The longest first."""
+    machine = player.next_pull + 1
     index = float(player.index[player.next_pull])
     if np.isneginf(index):
-        infinite = f"an untried machine has {index_name(player, notation)} = {notation.shown(index)}"
-        return [f"takes {machine} next: {infinite}", f"takes {machine}, untried so far"]
-    value = notation.shown(index, 1)
-    terms = {"best": words.best, "noun": words.noun, "mean": words.mean, "count": words.count, "value": value}
-    if player.reason.bonus is None:
-        return [f"takes {machine}: {wording.format_map(terms)}" for wording in player.reason.wordings]
+        return [f"Machine {machine} could be the best, since {who} have not tried it yet."]
+    if player.reason.kind is IndexKind.BEST_CASE:
+        return [_optimism(player, who)]
+    terms = {"machine": machine, "best": notation.words.best, "value": notation.shown(index)}
+    return [wording.format_map(terms) for wording in player.reason.wordings]
+
+
+def _optimism(player: PlayerView, who: str) -> str:
+    """A machine with a worse average can have the best index only through fewer pulls."""
+    machine = player.next_pull
+    means = player.seen.means[0]
+    if means[machine] == means.min():
+        return f"Machine {machine + 1} looks best, even allowing for doubt."
+    pulls = int(player.seen.counts[0, machine])
+    times = _TIMES.get(pulls, f"{pulls:,} times")
+    return f"Machine {machine + 1} looks worse, but {who} tried it only {times}."
+
+
+def _arithmetic(player: PlayerView, notation: Notation) -> list[str]:
+    index = float(player.index[player.next_pull])
+    if player.reason.bonus is None or np.isneginf(index):
+        return []
+    words = notation.words
     mean = float(player.seen.means[0, player.next_pull])
-    formula = f"{words.index} = {words.mean} {words.sign} {player.reason.bonus.format_map(terms)}"
-    arithmetic = f"{notation.shown(mean, 1)} {words.sign} {fixed(mean - index, notation.digits + 1)} = {value}"
-    return [
-        f"takes the {words.best} {formula}: {machine}, {arithmetic}",
-        f"takes {machine}: {formula} = {arithmetic}",
-        f"takes {machine}: {words.index} = {arithmetic}",
-    ]
+    formula = f"{words.mean} {words.sign} {player.reason.bonus.format(count=words.count)}"
+    numbers = f"{notation.shown(mean)} {words.sign} {fixed(mean - index, notation.digits)} = {notation.shown(index)}"
+    return [f"{words.index} = {formula} = {numbers}", f"{words.index} = {numbers}", numbers]

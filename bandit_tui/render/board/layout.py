@@ -6,31 +6,53 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from bandit_tui.core.view import View
+from bandit_tui.render.board.cabinet import HUGE, REGULAR, TALL, CabinetSize
 from bandit_tui.render.board.cabinets import all_in_sight, cabinets
 from bandit_tui.render.board.curves import regret_panel
+from bandit_tui.render.board.explain import reasoning
+from bandit_tui.render.board.hints import hint_line, welcome
+from bandit_tui.render.board.side_panel import side_panel
 from bandit_tui.render.board.state import BoardState
-from bandit_tui.render.board.status import hint_line, invitation, reasoning, score_line
-from bandit_tui.render.board.tables import index_tables
+from bandit_tui.render.board.status import score_line
+from bandit_tui.render.board.tables import HEADER_ROWS, index_tables
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, boxed, dim, indent, padded, wrap
 
 # From this size on, machines grow tall and panels get borders.
 _ROOMY_WIDTH = 100
 _ROOMY_HEIGHT = 33
+# From this size on, machines grow again, and the chart gets a neighbour.
+_VAST_WIDTH = 160
+_VAST_HEIGHT = 46
 
 _USUAL_ARMS = 5
+_COACH_ROWS = 2
 
 
-def board(view: View, size: tuple[int, int], state: BoardState, notes: Sequence[Text] = ()) -> list[Line]:
+def board(
+    view: View, size: tuple[int, int], state: BoardState, notes: Sequence[Text] = (), coach: Text | None = None
+) -> list[Line]:
+    """`coach` is the coach's remark, whose rows are kept even while it is empty."""
     width, height = size
     roomy = width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT
-    top = [*indent(_heading(view, width, state, notes)), *cabinets(view, state, width, tall=roomy)]
+    top = [*indent(_heading(view, width, state, notes)), *cabinets(view, state, width, _cabinet_sizes(size, roomy))]
+    if coach is not None:
+        top += indent(padded(wrap(coach, width - 2), _COACH_ROWS))
     below = _panels(view, (width, height - len(top)), replace(state, frame=0), roomy)
     return padded(top + below, height)
 
 
+def _cabinet_sizes(size: tuple[int, int], roomy: bool) -> list[CabinetSize]:
+    """Those that the height allows, the largest first."""
+    if roomy and size[1] >= _VAST_HEIGHT:
+        return [HUGE, TALL, REGULAR]
+    if roomy:
+        return [TALL, REGULAR]
+    return [REGULAR]
+
+
 def _heading(view: View, width: int, state: BoardState, notes: Sequence[Text]) -> list[Line]:
-    lines = [score_line(view, width - 2, state.mode), hint_line(view, width - 2, all_in_sight(view, width))]
-    if view.why_no_guarantee:
+    lines = [score_line(view, width - 2, state.mode), hint_line(view, state, width - 2, all_in_sight(view, width))]
+    if view.why_no_guarantee and view.hints:
         notes = [*notes, Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")]
     for note in notes:
         lines += wrap(note, width - 2)[:2]
@@ -45,17 +67,26 @@ def _panels(view: View, size: tuple[int, int], state: BoardState, roomy: bool) -
     focus = state.selected if view.arms > _USUAL_ARMS else None
     lines = _tables(view, width, rows, roomy, focus) + why
     left = height - len(lines)
+    if width < _VAST_WIDTH or not roomy:
+        return lines + _chart(view, width, left, state, roomy)
+    half = width // 2
+    if neighbour := side_panel(view, width - half, left):
+        return lines + beside(_chart(view, half, left, state, roomy), half, neighbour)
+    return lines + _chart(view, width, left, state, roomy)
+
+
+def _chart(view: View, width: int, height: int, state: BoardState, roomy: bool) -> list[Line]:
     if state.selected is not None and not view.played and not view.first_attempt:
-        return lines + invitation(view, width, left)
-    if roomy and left >= 6:
-        return lines + regret_panel(view, width, left, framed=True, with_luck=state.with_luck)
-    return lines + indent(regret_panel(view, width - 2, left, framed=False, with_luck=state.with_luck))
+        return welcome(view, width, height)
+    if roomy and height >= 6:
+        return regret_panel(view, width, height, framed=True, with_luck=state.with_luck)
+    return indent(regret_panel(view, width - 2, height, framed=False, with_luck=state.with_luck))
 
 
 def _table_rows(view: View, height: int, roomy: bool) -> int:
     """The chart gives way to the first five machines, and the others give way to the chart."""
-    heading, chart = (3, 10) if roomy else (1, 6)
-    spare = height - heading
+    border, chart = (2, 10) if roomy else (0, 6)
+    spare = height - border - HEADER_ROWS
     rows = max(spare - chart, min(_USUAL_ARMS, spare))
     return max(min(rows, view.arms), 1)
 
@@ -67,18 +98,14 @@ def _tables(view: View, width: int, rows: int, roomy: bool, focus: int | None) -
     yours = tables[0]
     if view.rival:
         theirs = tables[1]
-        their_note: Text = dim("▸ its next pull")
     else:
         unseen = dim(f"{view.rival_title} plays unseen. You know just what it knows: your own pulls.")
-        theirs = padded([[], *wrap(unseen, inside)], rows + 1)
-        their_note = ""
+        theirs = padded([[], *wrap(unseen, inside)], rows + HEADER_ROWS)
     if not roomy:
         return beside(indent(yours), half + 1, theirs)
-    your_note = "▸ what UCB would do in your place"
-    if rows < view.arms:
-        your_note = f"{rows} of {view.arms} machines"
+    note: Text = dim(f"{rows} of {view.arms} machines") if rows < view.arms else ""
     return beside(
-        boxed(yours, half, bold("You", "you"), dim(your_note)),
+        boxed(yours, half, bold("You", "you"), note),
         half,
-        boxed(theirs, width - half, bold(view.rival_title, "rival"), their_note),
+        boxed(theirs, width - half, bold(view.rival_title, "rival")),
     )

@@ -42,13 +42,12 @@ def small_reel(symbol: int, reel: int, frame: int) -> Span:
 
 
 @cache
-def tall_reel(symbol: int, reel: int, frame: int) -> tuple[Span, ...]:
+def tall_reel(symbol: int, reel: int, frame: int, zoom: int) -> tuple[Span, ...]:
     top = _position(symbol, reel, frame)
-    spans = []
-    for row, text in enumerate(half_blocks((_BAND * 2)[top : top + 6])):
-        lower_pixel = (top + 2 * row + 1) % len(_BAND)
-        spans.append(Span(text, _INKS[_ORDER[lower_pixel // _PITCH]]))
-    return tuple(spans)
+    band_rows = [(top + row // zoom) % len(_BAND) for row in range(6 * zoom)]
+    pixels = ["".join(pixel * zoom for pixel in _BAND[row]) for row in band_rows]
+    inks = [_INKS[_ORDER[row // _PITCH]] for row in band_rows[1::2]]  # a cell has the ink of its lower pixel
+    return tuple(Span(text, ink) for text, ink in zip(half_blocks(pixels), inks, strict=True))
 
 
 def _position(symbol: int, reel: int, frame: int) -> int:

@@ -9,4 +9,5 @@ class BoardState(msgspec.Struct, frozen=True):
     selected: int | None = None  # None where no one can pull
     frame: int = SPIN_FRAMES  # of the spin after the last pull
     with_luck: bool = False  # chart regret even where pseudo-regret is revealed
+    with_tips: bool = False  # in a person's first game
     mode: str = ""  # a word for a board that is not in play

@@ -1,57 +1,87 @@
-"""Both players' counts, means and indices."""
+"""Both players' pulls, averages and best cases."""
 
+import math
 from itertools import chain
 
 import msgspec
 
+from bandit_tui.core.policies.reason import IndexKind
 from bandit_tui.core.view import PlayerView, View
 from bandit_tui.render.board.bars import Bars
-from bandit_tui.render.board.explain import index_name, short_title, shown_index
-from bandit_tui.render.lines import Line, Span, bold, dim, fit, line, width_of, window
+from bandit_tui.render.board.explain import INDEX_NAMES, short_title, shown_index
+from bandit_tui.render.lines import Line, Span, bold, dim, first_fit, fit, line, width_of, window
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed, subscript
 
-_LEAST_BAR = 10
-_AMPLE_BAR = 20
+HEADER_ROWS = 2
+_AMPLE_BAR = 18
 
 
 class _Table(msgspec.Struct, frozen=True):
     player: PlayerView
     name: str
     ink: str
+    marker_notes: tuple[str, ...]  # what its ▸ means, the longest first
     machines: range
 
 
 def index_tables(view: View, width: int, rows: int, selected: int | None, named: bool) -> list[list[Line]]:
     """A header and `rows` machines for each player in the view. `named` puts names in the headers."""
-    focus = view.you.next_pull if selected is None else selected
-    tables = [_Table(view.you, "You", "you", window(view.arms, rows, focus))]
+    tables = [
+        _Table(
+            view.you,
+            "You",
+            "you",
+            (" ▸ UCB's pick", "▸ by UCB"),
+            window(view.arms, rows, _focus(view, view.you, selected)),
+        )
+    ]
     if view.rival:
-        tables.append(_Table(view.rival, short_title(view), "rival", window(view.arms, rows, view.rival.next_pull)))
+        machines = window(view.arms, rows, _focus(view, view.rival, None))
+        tables.append(_Table(view.rival, short_title(view), "rival", (" ▸ next pull", "▸ next"), machines))
     if not named:
         tables = [msgspec.structs.replace(table, name="") for table in tables]
     bodies = [_body(view, table) for table in tables]
-    for with_round in (True, False):
-        headers = [_header(view, table, with_round) for table in tables]
-        widths = _column_widths([*headers, *chain.from_iterable(bodies)])
-        if width - sum(widths) > _LEAST_BAR:
+    for make_header in (_full_header, _compact_header):
+        headers = [make_header(view, table) for table in tables]
+        widths = _column_widths([*chain.from_iterable(headers), *chain.from_iterable(bodies)])
+        if width - sum(widths) > _AMPLE_BAR:
             break
-    widths = _spaced_out(widths, width)
     bars = Bars(view, width - sum(widths) - 1)
-    return [_lines(*parts, widths, bars) for parts in zip(tables, headers, bodies, strict=True)]
+    return [_lines(view, *parts, widths, bars) for parts in zip(tables, headers, bodies, strict=True)]
 
 
-def _header(view: View, table: _Table, with_round: bool) -> list[str]:
-    notation = Notation.of(view)
-    count = notation.words.count
-    mean = notation.words.mean
-    index = index_name(table.player, notation)
-    if with_round:
-        count += f"({view.played})"
-        mean += f"({view.played})"
-        if index == notation.words.index:
-            index += subscript(view.played + 1)
-    return [table.name, count.rjust(5), mean.rjust(6), index.rjust(6)]
+def _focus(view: View, player: PlayerView, selected: int | None) -> int:
+    """The machine that must be among the rows."""
+    if selected is not None:
+        return selected
+    if view.hints:
+        return player.next_pull
+    return player.last.machine if player.last else 0
+
+
+def _full_header(view: View, table: _Table) -> list[list[str]]:
+    """The plain words, and under them the symbols."""
+    words = Notation.of(view).words
+    plain = [table.name, "pulls", f" average {words.noun}"]
+    symbols = ["", f"{words.count}({view.played})", f"{words.mean}({view.played})"]
+    if view.hints:
+        kind = table.player.reason.kind
+        plain.append(f" {INDEX_NAMES[kind]}")
+        symbols.append(words.index + subscript(view.played + 1) if kind is IndexKind.BEST_CASE else "")
+    return [plain, symbols]
+
+
+def _compact_header(view: View, table: _Table) -> list[list[str]]:
+    words = Notation.of(view).words
+    upper = [table.name, "pulls", "average"]
+    lower = ["", words.count, f"{words.noun} {words.mean}"]
+    if view.hints:
+        kind = table.player.reason.kind
+        first_word, second_word = INDEX_NAMES[kind].split()
+        upper.append(first_word)
+        lower.append(f"{second_word} {words.index}" if kind is IndexKind.BEST_CASE else second_word)
+    return [upper, lower]
 
 
 def _body(view: View, table: _Table) -> list[list[str]]:
@@ -61,10 +91,16 @@ def _body(view: View, table: _Table) -> list[list[str]]:
     index = shown_index(table.player, notation).tolist()
     rows = []
     for i in table.machines:
-        marker = "▸" if i == table.player.next_pull else " "
-        mean = notation.shown(means[i]) if counts[i] else "–"
-        rows.append([f"{marker}{i + 1:2}", f"{counts[i]:,.0f}", mean, fixed(index[i], notation.digits)])
+        marker = "▸" if _is_marked(view, table, i) else " "
+        row = [f"{marker}{i + 1:2}", f"{counts[i]:,.0f}", notation.shown(means[i]) if counts[i] else "untried"]
+        if view.hints:
+            row.append(fixed(index[i], notation.digits) if math.isfinite(index[i]) else "any")
+        rows.append(row)
     return rows
+
+
+def _is_marked(view: View, table: _Table, machine: int) -> bool:
+    return view.hints and machine == table.player.next_pull
 
 
 def _column_widths(rows: list[list[str]]) -> list[int]:
@@ -73,20 +109,23 @@ def _column_widths(rows: list[list[str]]) -> list[int]:
     return [first, *(width + 1 for width in others)]
 
 
-def _spaced_out(widths: list[int], room: int) -> list[int]:
-    extra = min(max(room - sum(widths) - _AMPLE_BAR, 0) // 6, 3)
-    return [widths[0], *(width + extra for width in widths[1:])]
-
-
-def _lines(table: _Table, header: list[str], body: list[list[str]], widths: list[int], bars: Bars) -> list[Line]:
-    name = fit(bold(header[0], table.ink), widths[0])
-    lines = [line(name, dim(_right_aligned(header[1:], widths[1:])), " ", bars.labels())]
+def _lines(
+    view: View, table: _Table, header: list[list[str]], body: list[list[str]], widths: list[int], bars: Bars
+) -> list[Line]:
+    upper, lower = (dim(_right_aligned(row[1:], widths[1:]) + " ") for row in header)
+    marker_note: Line = []
+    if view.hints:
+        marker_note = first_fit(bars.width, *(Span(note, table.ink) for note in table.marker_notes), "")
+    lines = [
+        line(fit(bold(table.name, table.ink), widths[0]), upper, marker_note),
+        line(" " * widths[0], lower, bars.labels()),
+    ]
     for machine, row in zip(table.machines, body, strict=True):
         numbers = row[0].ljust(widths[0]) + _right_aligned(row[1:], widths[1:]) + " "
-        if machine == table.player.next_pull:
+        if _is_marked(view, table, machine):
             lines.append(line(bold(numbers, table.ink), bars.bar(table.player, machine, f"{table.ink} bold")))
         else:
-            lines.append(line(Span(numbers), bars.bar(table.player, machine, table.ink)))
+            lines.append(line(numbers, bars.bar(table.player, machine, table.ink)))
     return lines
 
 

@@ -2,63 +2,77 @@
 
 import numpy as np
 
-from bandit_tui.analysis.review.moves import Moves
-from bandit_tui.core.arrays import Ints
-from bandit_tui.core.game import SIDES, Game, Side
+from bandit_tui.analysis.review.verdict import Verdict
+from bandit_tui.core.game import Side
 from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.histogram import EIGHTHS
 from bandit_tui.render.lines import Line, Span, bold, dim, fit, line
-from bandit_tui.render.review.comments import GRADE_MARKS
+from bandit_tui.render.review.reasons import GRADE_MARKS
+from bandit_tui.render.subject import Subject
 from bandit_tui.render.targets import GoToRound
 
 _GUTTER = 16
-_FLAGS = " ░▒█"  # by grade
 
 
-def timeline(game: Game, moves: Moves | None, width: int, height: int, cursor: int | None) -> list[Line]:
+def timeline(verdict: Verdict, width: int, height: int, cursor: int | None) -> list[Line]:
     """`cursor` is the row of a move. Machines that do not fit share the last line."""
-    columns, lanes = width - _GUTTER, min(max((height - 2) // 2, 2), game.settings.arms)
-    starts = np.arange(columns) * game.played // columns
-    at = None if cursor is None else int(np.searchsorted(starts, cursor, "right")) - 1
-    names = ("You", game.policy("rival").title)
-    yours, theirs = (_lanes(game, side, name, starts, lanes, at) for side, name in zip(SIDES, names, strict=True))
-    axis = line(fit(dim("round "), _GUTTER, ">"), HorizontalAxis(0, game.played, least_step=1).draw(columns))
-    return [*yours, _flags(moves, starts, at), *theirs, axis]
-
-
-def _lanes(game: Game, side: Side, name: str, starts: Ints, lanes: int, at: int | None) -> list[Line]:
-    order = game.means.argsort(kind="stable")
-    lane_of = np.minimum(order.argsort(), lanes - 1)[game.pulls[side]]
-    rounds = np.maximum(np.diff(starts, append=game.played), 1)
-    lines = []
-    for lane, machine in enumerate(order[:lanes].tolist()):
-        share = np.add.reduceat(lane_of == lane, starts, dtype=int) / rounds
-        cells = [EIGHTHS[h] if h else "┊" if k == at else " " for k, h in enumerate(np.ceil(6 * share).astype(int))]
-        inks = ["bold" if k == at else side for k in range(len(starts))]
-        if lane == lanes - 1 and lanes < len(order):
-            label = dim("others ")
-        else:
-            label = dim(f"{machine + 1} ") if game.gaps[machine] else Span(f"best {machine + 1} ", "gold")
-        lines.append(
-            [
-                bold(("" if lane else name).ljust(_GUTTER - len(label.text)), side),
-                label,
-                *_clickable(cells, inks, starts),
-            ]
-        )
-    return lines
-
-
-def _flags(moves: Moves | None, starts: Ints, at: int | None) -> Line:
-    """The worst grade in each column."""
-    engine = moves.engine if moves else None
-    grades = np.maximum.reduceat(engine.grade, starts).tolist() if engine else [0] * len(starts)
-    cells = ["▲" if k == at else _FLAGS[grade] for k, grade in enumerate(grades)]
-    inks = ["bold" if k == at else GRADE_MARKS[grade].ink for k, grade in enumerate(grades)]
-    return [dim(("flagged " if engine else "").rjust(_GUTTER)), *_clickable(cells, inks, starts)]
-
-
-def _clickable(cells: list[str], inks: list[str], starts: Ints) -> Line:
+    game = verdict.game
+    columns = _Columns(verdict, width - _GUTTER, cursor)
+    lanes = min(max((height - 2) // 2, 2), game.settings.arms)
+    axis = HorizontalAxis(0, game.played, least_step=1).draw(width - _GUTTER)
     return [
-        Span(cell, ink, GoToRound(start + 1)) for cell, ink, start in zip(cells, inks, starts.tolist(), strict=True)
+        *columns.lanes("you", Subject.of(game).label, lanes),
+        columns.flags(),
+        *columns.lanes("rival", game.settings.rival_policy.title, lanes),
+        line(fit(dim("round "), _GUTTER, ">"), axis),
     ]
+
+
+class _Columns:
+    """Each stands for one round or several. In a short game, several stand for one round."""
+
+    def __init__(self, verdict: Verdict, count: int, cursor: int | None) -> None:
+        self._game = verdict.game
+        self._prices = verdict.prices
+        self._first_rows = np.arange(count) * self._game.played // count
+        self._at_cursor = None
+        if cursor is not None:
+            self._at_cursor = int(np.searchsorted(self._first_rows, cursor, "right")) - 1
+
+    def lanes(self, side: Side, name: str, count: int) -> list[Line]:
+        game = self._game
+        best_first = game.means.argsort(kind="stable")
+        lane_of_machine = np.minimum(best_first.argsort(), count - 1)
+        lane_of_pull = lane_of_machine[game.pulls[side]]
+        rounds = np.maximum(np.diff(self._first_rows, append=game.played), 1)
+        lines = []
+        for lane, machine in enumerate(best_first[:count].tolist()):
+            share = np.add.reduceat(lane_of_pull == lane, self._first_rows, dtype=int) / rounds
+            cells = [Span(EIGHTHS[height], side) for height in np.ceil(6 * share).astype(int)]
+            label = self._label(machine, is_shared=lane == count - 1 and count < game.settings.arms)
+            heading = fit(bold(name if lane == 0 else "", side), _GUTTER - len(label.text))
+            lines.append(line(heading, label, self._clickable(cells, cursor_on_blank="┊")))
+        return lines
+
+    def flags(self) -> Line:
+        """The worst grade in each column."""
+        cells = [Span(" ")] * len(self._first_rows)
+        label = ""
+        if self._prices:
+            label = "flagged "
+            worst = np.maximum.reduceat(self._prices.you.grades, self._first_rows)
+            cells = [GRADE_MARKS[grade] if grade else Span(" ") for grade in worst.tolist()]
+        return line(dim(label.rjust(_GUTTER)), self._clickable(cells, cursor_on_blank="▲"))
+
+    def _label(self, machine: int, is_shared: bool) -> Span:
+        if is_shared:
+            return dim("others ")
+        if self._game.gaps[machine] == 0:
+            return Span(f"best {machine + 1} ", "gold")
+        return dim(f"{machine + 1} ")
+
+    def _clickable(self, cells: list[Span], cursor_on_blank: str) -> Line:
+        if self._at_cursor is not None:
+            cells[self._at_cursor] = Span(cells[self._at_cursor].text.strip() or cursor_on_blank, "bold")
+        rows = self._first_rows.tolist()
+        return [Span(cell.text, cell.ink, GoToRound(row + 1)) for cell, row in zip(cells, rows, strict=True)]

@@ -1,18 +1,25 @@
 """The end of a game."""
 
 from dataclasses import replace
+from functools import partial
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Tabs
 
+from bandit_tui.analysis.review.verdict import Verdict, judge_all
 from bandit_tui.core.view import view_of
 from bandit_tui.play.game_session import GameSession
-from bandit_tui.render.board.status import score_line
-from bandit_tui.render.lines import Line, indent
+from bandit_tui.render.end.pages import regret_page, result_page
+from bandit_tui.render.lines import Line, dim, first_fit, line
 from bandit_tui.render.notation import Notation
-from bandit_tui.render.outcome import end_page
 from bandit_tui.render.saving import save_notes
-from bandit_tui.ui.keys import WATCH
+from bandit_tui.render.targets import GoToRound
+from bandit_tui.storage.session import Session
+from bandit_tui.ui.background import in_background
+from bandit_tui.ui.keys import CURVE, WATCH
 from bandit_tui.ui.messages import (
     GuaranteeRequested,
     LongRaceRequested,
@@ -23,18 +30,28 @@ from bandit_tui.ui.messages import (
 from bandit_tui.ui.screens.page import Page
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.document import Document
+from bandit_tui.ui.widgets.key_bar import buttons
+from bandit_tui.ui.widgets.title import Title
+from bandit_tui.ui.widgets.view_tabs import ViewTabs
+
+# They have a line of their own above the key bar, so that all of them are always in view.
+_ACTIONS = (
+    Binding("e", "review", "Review", show=False, tooltip="The moves that cost most, and why."),
+    Binding("tab", "next_view", "Regret", show=False, key_display="Tab", tooltip="The result, or the regret curves."),
+    Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
+    Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
+    Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
+    replace(WATCH, show=False),
+)
 
 
 class EndScreen(Page):
     """It binds none of the pull keys, which may still be held."""
 
     BINDINGS = [
+        *_ACTIONS,
         Binding("escape", "board", "Final board", key_display="Esc", tooltip="Back to the board, at its last round."),
-        Binding("e", "review", "Review", show=False, tooltip="Luck or skill? Every move judged."),
-        Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
-        Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
-        Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
-        replace(WATCH, show=False),
+        CURVE,
     ]
 
     def __init__(self, game: GameSession) -> None:
@@ -42,18 +59,51 @@ class EndScreen(Page):
         self.game = game
         self.session = game.session
         self.notation = Notation.of(game.settings)
-        self.view = view_of(self.session.game, "all", game.first_attempt)
+        self.verdict = Verdict(self.session)
+        self.first_attempt: Verdict | None = None
+        self.tabs = ViewTabs({"result": "Result", "regret": "Regret"})
+        self.document = Document(self._draw_page)
+        self._with_luck = False
 
     def compose_body(self) -> ComposeResult:
-        yield Canvas(self._draw_title, id="title")
-        yield Document(self._draw_page)
+        with Horizontal(id="title"):
+            yield Title("bandit-tui", dim(f"{self.game.settings.rounds:,} rounds, seed {self.game.settings.seed}"))
+            yield self.tabs
+        yield self.document
+        yield Canvas(self._draw_actions, id="actions")
 
-    def _draw_title(self, width: int, _height: int) -> list[Line]:
-        return indent([score_line(self.view, width - 2)])
+    def on_mount(self) -> None:
+        sessions = [self.session]
+        if self.game.first_attempt:
+            sessions.append(Session(self.session.header, self.game.first_attempt))
+        in_background(self, partial(judge_all, sessions), self._show_verdicts)
+
+    def _show_verdicts(self, verdicts: list[Verdict]) -> None:
+        self.verdict = verdicts[0]
+        if self.game.first_attempt:
+            self.first_attempt = verdicts[1]
+        self.document.redraw()
 
     def _draw_page(self, width: int, height: int) -> list[Line]:
-        notes = [[note] for note in save_notes(self.game.save_status)]
-        return end_page(self.session.game, self.view, (width, height), self.session.command_line, notes)
+        game = self.session.game
+        if self.tabs.view == "regret":
+            return regret_page(game, view_of(game, "all", self.game.first_attempt), self._with_luck, width, height)
+        return result_page(self.verdict, self.first_attempt, save_notes(self.game.save_status), width, height)
+
+    def _draw_actions(self, width: int, _height: int) -> list[Line]:
+        return [first_fit(width, *(line(" ", buttons(_ACTIONS, between)) for between in ("   ", " ")))]
+
+    @on(Tabs.TabActivated)
+    def _show_view(self) -> None:
+        self.document.redraw(from_the_top=True)
+
+    def action_next_view(self) -> None:
+        self.tabs.action_next_tab()
+
+    def action_curve(self) -> None:
+        self._with_luck = not self._with_luck
+        self.tabs.active = "regret"
+        self.document.redraw()
 
     def action_board(self) -> None:
         self.request(ReplayRequested(self.session, self.session.game.played, first_attempt=self.game.first_attempt))
@@ -63,6 +113,10 @@ class EndScreen(Page):
 
     def action_review(self) -> None:
         self.request(ReviewRequested(self.session))
+
+    def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
+        if isinstance(click.target, GoToRound):
+            self.request(ReviewRequested(self.session, at=click.target.t))
 
     def action_again(self) -> None:
         self.request(RetryRequested(self.session, kept=0))

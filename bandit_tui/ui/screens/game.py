@@ -11,10 +11,12 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.play.game_session import GameSession
 from bandit_tui.play.machine_number import MachineNumber
 from bandit_tui.play.playback import TICK
-from bandit_tui.render.board.status import autopilot_line, pull_keys
+from bandit_tui.render.board.hints import pull_keys
+from bandit_tui.render.board.status import autopilot_line
 from bandit_tui.render.lines import Span, Text
 from bandit_tui.render.saving import save_notes
 from bandit_tui.render.targets import PullMachine, SelectMachine
+from bandit_tui.ui.coach import Coach
 from bandit_tui.ui.keys import CURVE, SPEED_KEYS
 from bandit_tui.ui.messages import GameFinished, Notice, RevealRequested
 from bandit_tui.ui.screens.running import RunningPage
@@ -32,11 +34,12 @@ _PULL = Binding(
 class GameScreen(RunningPage):
     BINDINGS = [
         _PULL,
+        Binding("f", "finish", "Finish", tooltip="Play all remaining rounds on the selected machine."),
+        Binding("o", "coach", "Coach", tooltip="Show or hide the price of each move, and why. The game is marked."),
+        Binding("p", "toggle_run", "Auto", tooltip="Run or pause the autopilot, a policy that plays for you."),
+        Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means. The game is marked as revealed."),
         Binding("right,l", "move(1)", "Pick", key_display="←→", tooltip="Select a machine. h and l too."),
         Binding("left,h", "move(-1)"),
-        Binding("p", "toggle_run", "Auto", tooltip="Run or pause the autopilot, a policy that plays for you."),
-        Binding("f", "finish", "Finish", tooltip="Play all remaining rounds on the selected machine."),
-        Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means. The game is marked as revealed."),
         Binding("u", "autopilot_pull", "One auto pull", show=False, tooltip="Let the autopilot make one pull."),
         *(replace(binding, show=False) for binding in SPEED_KEYS),
         CURVE,
@@ -48,8 +51,11 @@ class GameScreen(RunningPage):
         self.game = game
         self.board = Board(game.view, self._notes)
         self.board.selected = game.last_machine
+        self.board.with_tips = game.is_first_ever
+        self.hints = not game.header.no_hints
+        self._coach = Coach(self, self.board, game)
         self._number = MachineNumber(game.settings.arms)
-        self._typing_note: str | None = None
+        self._passing_note: str | None = None
         self._starts_running = running
         self._shows_autopilot = game.autopilot != game.settings.ucb
 
@@ -57,6 +63,7 @@ class GameScreen(RunningPage):
         yield self.board
 
     def on_mount(self) -> None:
+        self._coach.update()
         if self._starts_running:
             self.action_toggle_run()
         if self.game.settings.rival_policy.plans_ahead:
@@ -75,14 +82,21 @@ class GameScreen(RunningPage):
 
     def _notes(self) -> list[Text]:
         notes: list[Text] = []
+        if self.game.header.lesson and not self.game.live.played:
+            notes.append(Span(self.game.header.lesson.text, "gold"))
         if self.game.notice:
             notes.append(Span(self.game.notice, "gold"))
-        if self._typing_note:
-            notes.append(Span(self._typing_note, "warn"))
+        if self._passing_note:
+            notes.append(Span(self._passing_note, "warn"))
         notes += save_notes(self.game.save_status)
         if self._shows_autopilot:
             notes.append(autopilot_line(self.game.autopilot.title, self.playback))
         return notes
+
+    def _show_note(self, note: str) -> None:
+        """Until a machine is next selected or pulled."""
+        self._passing_note = note
+        self.board.redraw()
 
     # Choosing a machine
 
@@ -93,7 +107,7 @@ class GameScreen(RunningPage):
     def select(self, machine: int) -> None:
         self.board.selected = machine
         self._number.pending = None
-        self._typing_note = None
+        self._passing_note = None
         self.board.redraw()
 
     def action_move(self, step: int) -> None:
@@ -118,13 +132,11 @@ class GameScreen(RunningPage):
         try:
             machine = self._number.type(digit)
         except BanditError as error:
-            self._typing_note = str(error)
-            self.board.redraw()
+            self._show_note(str(error))
             return
         if machine is None:
             self.board.selected = digit - 1
-            self._typing_note = f"Type a second digit, or press Enter for machine {digit}."
-            self.board.redraw()
+            self._show_note(f"Type a second digit, or press Enter for machine {digit}.")
         else:
             self.action_pull(machine)
 
@@ -165,8 +177,20 @@ class GameScreen(RunningPage):
         else:
             self.select(self.game.last_machine)
             self.board.game_changed(spin=self.playback.leisurely)
+            self._coach.update()
 
     # What is shown
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "coach" or self.hints
+
+    def action_coach(self) -> None:
+        try:
+            self.game.toggle_coach()
+        except BanditError as error:
+            self._show_note(f"No coach here: {error}.")
+        else:
+            self._coach.update()
 
     def action_curve(self) -> None:
         self.board.switch_curve()

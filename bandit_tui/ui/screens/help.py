@@ -15,10 +15,11 @@ from bandit_tui.ui.widgets.title import Title
 
 
 class HelpScreen(Page):
-    def __init__(self, notation: Notation, keys: Sequence[Binding]) -> None:
-        """Both are those of the screen that asked."""
+    def __init__(self, notation: Notation, keys: Sequence[Binding], hints: bool) -> None:
+        """All are those of the screen that asked."""
         super().__init__()
         self.notation = notation
+        self.hints = hints
         self._keys = [(key_name(binding), binding.tooltip) for binding in keys]
 
     def compose_body(self) -> ComposeResult:
@@ -26,4 +27,4 @@ class HelpScreen(Page):
         yield Document(self._draw_page)
 
     def _draw_page(self, width: int, _height: int) -> list[Line]:
-        return help_page(self.notation, self._keys, width)
+        return help_page(self.notation, self._keys, self.hints, width)

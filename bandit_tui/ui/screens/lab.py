@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.widgets import Tab, Tabs
+from textual.widgets import Tabs
 
 from bandit_tui.analysis.lab.dials import DIALS, LabControls
 from bandit_tui.analysis.lab.experiment import Lab, draw_deviations, measure, measured_spread
@@ -23,6 +23,7 @@ from bandit_tui.ui.screens.page import Page
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.dial import Dial
 from bandit_tui.ui.widgets.title import Title
+from bandit_tui.ui.widgets.view_tabs import ViewTabs
 
 _VIEWS = {"tails": "1 Tails", "psi": "2 Sub-Gaussian", "confidence": "3 Confidence"}
 _REFRESH = 0.1  # seconds between two showings of a sample that is still growing
@@ -59,8 +60,7 @@ class LabScreen(Page):
         self.controls = LabControls(lab)
         self.dial = "n"
         self.shows_exponential = False
-        self.tabs = Tabs(*(Tab(label, id=view) for view, label in _VIEWS.items()))
-        self.tabs.can_focus = False  # the arrow keys belong to the dials
+        self.tabs = ViewTabs(_VIEWS)
         self.picture = Canvas(self._draw_view, id="picture")
         self._take(next(draw_deviations(lab)))
 
@@ -81,7 +81,7 @@ class LabScreen(Page):
         """The keys of other views work too, but come last."""
         belongs_to = {"exponential": "psi", "as_bonus": "confidence"}
         keys = super().own_keys()
-        elsewhere = [key for key in keys if belongs_to.get(key.action, self.view) != self.view]
+        elsewhere = [key for key in keys if belongs_to.get(key.action, self.tabs.view) != self.tabs.view]
         return [key for key in keys if key not in elsewhere] + elsewhere
 
     # The samples
@@ -103,17 +103,13 @@ class LabScreen(Page):
 
     # The views
 
-    @property
-    def view(self) -> str:
-        return self.tabs.active or "tails"
-
     def _draw_view(self, width: int, height: int) -> list[Line]:
         lab = self.controls.lab
         width -= 2
-        if self.view == "psi":
+        if self.tabs.view == "psi":
             return indent(subgaussian_view(lab, self.shows_exponential, width, height))
         tails = measure(lab, self.spread)
-        if self.view == "confidence":
+        if self.tabs.view == "confidence":
             return indent(confidence_view(lab, self.deviations, tails, self.controls.as_bonus, width, height))
         return indent(tails_view(lab, self.spread, tails, width, height))
 
@@ -129,7 +125,7 @@ class LabScreen(Page):
         self.tabs.action_next_tab()
 
     def action_exponential(self) -> None:
-        self.shows_exponential = not self.shows_exponential or self.view != "psi"
+        self.shows_exponential = not self.shows_exponential or self.tabs.view != "psi"
         self.action_view("psi")
         self.picture.redraw()
 

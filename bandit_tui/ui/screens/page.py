@@ -21,7 +21,10 @@ class Page(Screen[None]):
     """A subclass lists its own BINDINGS, the most needed first, and yields its widgets from `compose_body`."""
 
     BINDINGS = [*EVERYWHERE]
-    notation = Notation()  # for its help
+
+    # For its help.
+    notation = Notation()
+    hints = True
 
     def __init__(self) -> None:
         super().__init__()

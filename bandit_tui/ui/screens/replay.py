@@ -20,7 +20,7 @@ class ReplayScreen(SteppingPage):
     BINDINGS = [
         *STEP_KEYS,
         Binding("b", "retry", "Retry", tooltip="Play on from here, as a new session. This one stays as it is."),
-        Binding("e", "review", "Review", tooltip="Luck or skill? Every move judged."),
+        Binding("e", "review", "Review", tooltip="The moves that cost most, and why."),
         *GO_TO_KEYS,
         Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means."),
         *FLAGGED_KEYS,
@@ -30,6 +30,7 @@ class ReplayScreen(SteppingPage):
     def __init__(self, session: Session, first_attempt: Game | None, at: int = 0, revealed: bool = False) -> None:
         super().__init__(session, at)
         self.first_attempt = first_attempt
+        self.hints = session.game.finished or not session.header.no_hints
         self.visibility = Visibility(session.header.show)
         if revealed or session.game.finished:
             self.visibility.reveal()
@@ -41,7 +42,7 @@ class ReplayScreen(SteppingPage):
         yield self.scrubber
 
     def _view(self) -> View:
-        return view_of(self.session.game.prefix(self.t), self.visibility.level, self.first_attempt)
+        return view_of(self.session.game.prefix(self.t), self.visibility.level, self.first_attempt, self.hints)
 
     def _notes(self) -> list[Span]:
         if self.session.notice is None:
@@ -62,7 +63,7 @@ class ReplayScreen(SteppingPage):
         self.board.switch_curve()
 
     def action_review(self) -> None:
-        self.action_flagged(direction=0)
+        self.request(ReviewRequested(self.session, revealed=self.visibility.was_revealed))
 
     def action_flagged(self, direction: int) -> None:
         self.request(ReviewRequested(self.session, self.t, direction, self.visibility.was_revealed))

@@ -1,123 +1,124 @@
-"""The review of a game. It fills in while the slow parts are worked out."""
+"""The review of a game: the moves that cost most, every move, and how the margin built up."""
 
-from contextlib import suppress
+from functools import partial
 
-import numpy as np
-from textual import work
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Tabs
 
-from bandit_tui.analysis.review.steps import Review, review_steps
-from bandit_tui.render.lines import Line, Span, dim, indent, joined, title_line
-from bandit_tui.render.review.pages import moves_page
-from bandit_tui.render.review.summary import summary_page
-from bandit_tui.render.scrubber import progress_bar
-from bandit_tui.render.targets import PressKey
+from bandit_tui.analysis.review.verdict import Verdict, judge
+from bandit_tui.render.lines import Line, dim
+from bandit_tui.render.review.margin import margin_page
+from bandit_tui.render.review.pages import LEADING_RUNS, costliest_screen, moves_page
 from bandit_tui.storage.session import Session
-from bandit_tui.ui.background import Abandoned, stop_if_unwanted
+from bandit_tui.ui.background import in_background
 from bandit_tui.ui.keys import FLAGGED_KEYS, GO_TO_KEYS, STEP_KEYS
 from bandit_tui.ui.messages import ReplayRequested, RetryRequested
 from bandit_tui.ui.screens.stepping import SteppingPage
-from bandit_tui.ui.widgets.canvas import Canvas
+from bandit_tui.ui.widgets.document import Document
+from bandit_tui.ui.widgets.title import Title
+from bandit_tui.ui.widgets.view_tabs import ViewTabs
 
-_BOTH_PAGES = 39  # rows from which the summary and the moves show together
-_SUMMARY_ROWS = 18
+_VIEWS = {"costliest": "Costliest", "moves": "Every move", "margin": "Margin"}
 
 
 class ReviewScreen(SteppingPage):
     """Its round `t` is the move under the cursor."""
 
+    AUTO_FOCUS = ""  # the arrow keys, Home and End step through the moves
     BINDINGS = [
-        Binding("tab,m", "turn_page", "Page", key_display="Tab", tooltip="Switch between the summary and the moves."),
-        *FLAGGED_KEYS,
-        Binding("b", "retry", "Retry", tooltip="Take this move back and play on, as a new session."),
+        Binding(
+            "tab,m", "next_view", "Page", key_display="Tab", tooltip="The costliest moves, every move, the margin."
+        ),
+        Binding("down,j", "scroll(2)", "Scroll", key_display="↑↓", tooltip="Scroll the page."),
+        Binding("up,k", "scroll(-2)"),
+        Binding("pagedown", "scroll(15)"),
+        Binding("pageup", "scroll(-15)"),
         *STEP_KEYS,
+        Binding("b", "retry", "Retry", tooltip="Take this move back and play on, as a new session."),
+        *FLAGGED_KEYS,
+        Binding("1", "costliest(0)", "Costliest", show=False, key_display="1 2 3", tooltip="Go to that costly move."),
+        *(Binding(str(position + 1), f"costliest({position})") for position in range(1, LEADING_RUNS)),
         Binding("r,v", "replay", "Replay", tooltip="See the whole board, revealed, at this move. v too."),
         *GO_TO_KEYS,
     ]
     first = 1
 
-    def __init__(self, session: Session, at: int = 0, direction: int = 0) -> None:
-        """With a `direction`, it opens at the flagged move before or after round `at`."""
-        super().__init__(session, max(at, 1))
-        self.review = Review(session.game)
-        self.on_moves = bool(direction)
-        self.done = 0.0
-        self._jump = (at, direction) if direction else None
-        self._both = False
-        self.picture = Canvas(self.body, id="picture")
+    def __init__(self, session: Session, at: int | None = None, direction: int = 0) -> None:
+        """With `at`, it opens at that move; with a `direction` too, at the flagged one before or after it."""
+        super().__init__(session, max(at or 0, 1))
+        self.verdict = Verdict(session)
+        self.tabs = ViewTabs(_VIEWS, first="costliest" if at is None else "moves")
+        self.document = Document(self._draw_page)
+        self.document.can_focus = False
+        self._has_moved = at is not None
+        self._jump = (at or 0, direction) if direction else None
 
     def compose_body(self) -> ComposeResult:
-        yield self.picture
+        with Horizontal(id="title"):
+            yield Title("Review", dim(f"seed {self.session.game.settings.seed}"))
+            yield self.tabs
+        yield self.document
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self._work)
+        in_background(self, partial(judge, self.session), self._show_verdict)
 
-    @work(thread=True)
-    def _work(self) -> None:
-        with suppress(Abandoned):
-            for review in review_steps(self.session.game, self._progress):
-                self.call_later(self._take, review)
-            self.call_later(self._show_progress, 1.0)
-
-    def _progress(self, share: float) -> None:
-        stop_if_unwanted()
-        if share - self.done >= 0.02:
-            self.call_later(self._show_progress, min(share, 0.99))
-
-    def _show_progress(self, share: float) -> None:
-        self.done = share
-        self.picture.redraw()
-
-    def _take(self, review: Review) -> None:
-        self.review = review
-        self.picture.redraw()
+    def _show_verdict(self, verdict: Verdict) -> None:
+        self.verdict = verdict
         if self._jump:
             self._jump_from(*self._jump)
-            self._jump = None
+        elif verdict.runs and not self._has_moved:
+            self.t = verdict.runs[0].costliest.row + 1
+        self.document.redraw()
 
-    def body(self, width: int, height: int) -> list[Line]:
-        self._both, inside, rows = height >= _BOTH_PAGES, width - 2, height - 1
-        self.key_bar.redraw()
-        if self._both:
-            lines = summary_page(self.review, inside, max(_SUMMARY_ROWS, rows - 20))
-            lines += moves_page(self.review, self.t - 1, inside, rows - len(lines))
-        elif self.on_moves:
-            lines = moves_page(self.review, self.t - 1, inside, rows)
-        else:
-            lines = summary_page(self.review, inside, rows)
-        about = [dim(f"seed {self.session.game.settings.seed}")] if self.done == 1 else progress_bar(self.done)
-        return [title_line("Review", about, [] if self._both else self._tabs(), width), *indent(lines)]
+    def _draw_page(self, width: int, height: int) -> list[Line]:
+        if self.tabs.view == "moves":
+            return moves_page(self.verdict, self.t - 1, width, height)
+        if self.tabs.view == "margin":
+            return margin_page(self.verdict, width, height)
+        return costliest_screen(self.verdict, width, height)
 
-    def _tabs(self) -> Line:
-        tabs = (("Summary", not self.on_moves), ("Moves", self.on_moves))
-        return joined(
-            (Span(f" {name} ", "bold reverse" if on else "dim", None if on else PressKey("tab")) for name, on in tabs),
-            " ",
-        )
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not (action == "turn_page" and self._both)
+    @on(Tabs.TabActivated)
+    def _show_view(self) -> None:
+        self.document.redraw(from_the_top=True)
 
     def moved(self, before: int) -> None:
-        self.on_moves = True
-        self.picture.redraw()
+        self._has_moved = True
+        self.tabs.active = "moves"
+        self.document.redraw()
 
-    def action_turn_page(self) -> None:
-        self.on_moves = not self.on_moves
-        self.picture.redraw()
+    def action_next_view(self) -> None:
+        self.tabs.action_next_tab()
+
+    def action_scroll(self, rows: int) -> None:
+        self.document.scroll_relative(y=rows, animate=False)
+
+    def action_step(self, rounds: int) -> None:
+        """The first step from another page only shows the move under the cursor."""
+        super().action_step(rounds if self.tabs.view == "moves" else 0)
+
+    def wheel_turned(self, rounds: int) -> None:
+        if self.tabs.view == "moves":
+            self.action_step(rounds)
+
+    def action_costliest(self, position: int) -> None:
+        if position < len(self.verdict.runs):
+            self.action_go(self.verdict.runs[position].costliest.row + 1)
 
     def action_flagged(self, direction: int) -> None:
-        if self.review.moves is None:
-            self._jump = self.t, direction
+        start = self.t if self._has_moved else 0
+        if self.verdict.is_complete:
+            self._jump_from(start, direction)
         else:
-            self._jump_from(self.t, direction)
+            self._jump = start, direction
 
     def _jump_from(self, t: int, direction: int) -> None:
-        engine = self.review.moves.engine if self.review.moves else None
-        flagged = (np.flatnonzero(engine.grade) + 1).tolist()[::direction] if engine else []
+        """Past the last flagged move it starts again at the first."""
+        flagged = self.verdict.flagged_rounds[::direction]
         ahead = [other for other in flagged if (other - t) * direction > 0]
-        self.action_go(next(iter(ahead + flagged), self.t))
+        self.action_go([*ahead, *flagged, self.t][0])
 
     def action_retry(self) -> None:
         self.request(RetryRequested(self.session, kept=self.t - 1))

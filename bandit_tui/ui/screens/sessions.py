@@ -2,22 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList, Static
 
+from bandit_tui.analysis.review.past_games import LATEST_JUDGED, latest_verdicts, verdicts_by_file
+from bandit_tui.analysis.review.verdict import Verdict
 from bandit_tui.core.errors import BanditError
-from bandit_tui.render.history import count_line, entry_details, history_rows, record_line
-from bandit_tui.render.lines import Line, dim
+from bandit_tui.render.history import count_line, entry_details, entry_row, header_row, record_line
+from bandit_tui.render.lines import dim
 from bandit_tui.storage.folder import home
-from bandit_tui.storage.history import History, Rejected, Summary, make_history, read_summaries
+from bandit_tui.storage.history import History, Rejected, Summary, make_history, read_summaries, records_by_conditions
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session
-from bandit_tui.ui.background import in_instalments
+from bandit_tui.ui.background import in_background, in_instalments
 from bandit_tui.ui.inks import content_of
 from bandit_tui.ui.messages import Notice, ReplayRequested, Request, ResumeRequested, ReviewRequested
 from bandit_tui.ui.screens.page import Page
@@ -25,7 +29,6 @@ from bandit_tui.ui.widgets.choices import GameList
 from bandit_tui.ui.widgets.title import Title
 
 _REFRESH = 0.15  # seconds between two showings of a list that is still growing
-_ROWS_WHILE_READING = 100
 
 
 class SessionsScreen(Page):
@@ -41,11 +44,13 @@ class SessionsScreen(Page):
     class HistoryRead(Message):
         history: History
         is_complete: bool
-        rows: list[Line]  # a header, then one for each of the first entries
+        rows: list[Content]
 
     def __init__(self) -> None:
         super().__init__()
+        self.history = History([], {}, [])
         self.entries: list[Summary | Rejected] = []
+        self.verdicts: dict[str, Verdict] = {}
         self.games = GameList(compact=True)
 
     def compose_body(self) -> ComposeResult:
@@ -58,45 +63,67 @@ class SessionsScreen(Page):
     def on_mount(self) -> None:
         self._read()
 
+    # Filling in
+
     @work(thread=True)
     def _read(self) -> None:
         try:
             for entries, is_complete in in_instalments(read_summaries(), _REFRESH):
-                history = make_history(entries if is_complete else entries[:_ROWS_WHILE_READING])
-                self.post_message(self.HistoryRead(history, is_complete, history_rows(history)))
+                history = make_history(entries if is_complete else entries[:LATEST_JUDGED])
+                rows = [content_of(entry_row(entry, None)) for entry in history.entries]
+                self.post_message(self.HistoryRead(history, is_complete, rows))
         except BanditError as error:
             self.request(Notice(str(error)))
 
     @on(HistoryRead)
     def _show(self, read: HistoryRead) -> None:
         selected = self.selected
-        self.entries = [*read.history.sessions, *read.history.rejected]
-        header, *rows = read.rows
-        self.games.set_options(content_of(row) for row in rows)
+        self.history = read.history
+        self.entries = read.history.entries
+        self.games.set_options(read.rows)
         self.games.highlighted = self.entries.index(selected) if selected in self.entries else 0
         if self.entries:
-            self.query_one("#columns", Static).update(content_of(header))
+            self._update("columns", content_of(header_row()))
+        elif read.is_complete:
+            self._update("record", content_of(f"No saved games in {home()} yet. Press n to start one."))
         if read.is_complete:
-            self._show_totals(read.history)
+            self.query_one(Title).set_remark(count_line(read.history))
+            in_background(self, partial(latest_verdicts, read.history.sessions), self._show_verdicts)
 
-    def _show_totals(self, history: History) -> None:
-        self.query_one(Title).set_remark(count_line(history))
-        if self.entries:
-            text = content_of(record_line(history))
-        else:
-            text = content_of(f"No saved games in {home()} yet. Press n to start one.")
-        self.query_one("#record", Static).update(text)
+    def _show_verdicts(self, verdicts: dict[str, Verdict]) -> None:
+        self.verdicts |= verdicts
+        for row, entry in enumerate(self.entries):
+            if entry.file in verdicts:
+                self.games.replace_option_prompt_at_index(row, content_of(entry_row(entry, verdicts[entry.file])))
+        self._show_details()
+
+    @on(OptionList.OptionHighlighted)
+    def _judge_selected(self) -> None:
+        entry = self.selected
+        if isinstance(entry, Summary) and entry.file not in self.verdicts:
+            in_background(self, partial(verdicts_by_file, [entry]), self._show_verdicts, group="selected")
+        self._show_details()
+
+    def _show_details(self) -> None:
+        entry = self.selected
+        if entry is None:
+            return
+        details = entry_details(entry, self.verdicts.get(entry.file))
+        self._update("details", Content("\n").join(content_of(paragraph) for paragraph in details))
+        if isinstance(entry, Summary):
+            record = records_by_conditions(self.history.sessions).get(entry.conditions)
+            self._update("record", content_of(record_line(entry, record)))
+
+    def _update(self, name: str, content: Content) -> None:
+        self.query_one(f"#{name}", Static).update(content)
+
+    # Choosing
 
     @property
     def selected(self) -> Summary | Rejected | None:
         if self.games.highlighted is None:
             return None
         return self.entries[self.games.highlighted]
-
-    @on(OptionList.OptionHighlighted)
-    def _show_details(self) -> None:
-        if self.selected:
-            self.query_one("#details", Static).update(content_of(entry_details(self.selected)))
 
     def action_next(self) -> None:
         self.games.action_cursor_down()

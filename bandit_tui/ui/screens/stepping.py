@@ -50,8 +50,11 @@ class SteppingPage(RunningPage):
         if isinstance(click.target, GoToRound):
             self.action_go(click.target.t)
 
+    def wheel_turned(self, rounds: int) -> None:
+        self.action_step(rounds)
+
     def on_mouse_scroll_down(self) -> None:
-        self.action_step(1)
+        self.wheel_turned(1)
 
     def on_mouse_scroll_up(self) -> None:
-        self.action_step(-1)
+        self.wheel_turned(-1)

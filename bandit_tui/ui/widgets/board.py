@@ -19,6 +19,8 @@ class Board(Canvas):
         """Both are asked when the board is drawn, so a burst of keys costs one view."""
         super().__init__(self._draw_board)
         self.selected: int | None = None
+        self.with_tips = False
+        self.coach_remark: Line | None = None
         self._make_view = make_view
         self._make_notes = make_notes
         self._mode = mode
@@ -43,8 +45,8 @@ class Board(Canvas):
     def _draw_board(self, width: int, height: int) -> list[Line]:
         if self._view is None:
             self._view = self._make_view()
-        state = BoardState(self.selected, self._frame, self._with_luck, self._mode)
-        return board(self._view, (width, height), state, self._make_notes())
+        state = BoardState(self.selected, self._frame, self._with_luck, self.with_tips, self._mode)
+        return board(self._view, (width, height), state, self._make_notes(), self.coach_remark)
 
     def _next_frame(self) -> None:
         self._frame += 1

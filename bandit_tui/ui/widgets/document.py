@@ -22,7 +22,9 @@ class Document(VerticalScroll):
     def compose(self) -> ComposeResult:
         yield self._sheet
 
-    def redraw(self) -> None:
+    def redraw(self, from_the_top: bool = False) -> None:
+        if from_the_top:
+            self.scroll_home(animate=False)
         self._sheet.refresh(layout=True)
         self._sheet.redraw()
 

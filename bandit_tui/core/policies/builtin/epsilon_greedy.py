@@ -16,7 +16,7 @@ class EpsilonGreedy(BuiltinPolicy, frozen=True):
     name = "epsilon-greedy"
     title = "ε-greedy"
     other_names = ("eps-greedy", "e-greedy")
-    summary = "greedy, but now and then at random"
+    summary = "takes the best average, but now and then pulls at random"
     rung = 6
     parameters = (Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.1, other_names=("eps",)),)
 
@@ -26,7 +26,7 @@ class EpsilonGreedy(BuiltinPolicy, frozen=True):
         return np.where(explores(seen, self.epsilon), seen.uniform(), untried_first(seen, seen.means))
 
     def reason(self, seen: Observed) -> Reason:
-        return reason_of_the_coin(seen, self.epsilon, exploiting="{best} {mean}, {value}")
+        return reason_of_the_coin(seen, self.epsilon, rating="average")
 
 
 def explores(seen: Observed, epsilon: float) -> Bools:
@@ -34,8 +34,8 @@ def explores(seen: Observed, epsilon: float) -> Bools:
     return seen.uniform(1)[:, :1] < epsilon
 
 
-def reason_of_the_coin(seen: Observed, epsilon: float, exploiting: str) -> Reason:
-    coin = f"its coin (ε = {epsilon:.3g}) says"
+def reason_of_the_coin(seen: Observed, epsilon: float, rating: str) -> Reason:
     if explores(seen, epsilon).item():
-        return Reason(IndexKind.LOTTERY, (f"{coin} explore, so it draws lots", "exploring by lot"))
-    return Reason(IndexKind.ESTIMATE, (f"{coin} exploit; {exploiting}", exploiting))
+        return Reason(IndexKind.LOTTERY, ("My coin says explore, and the lot falls on machine {machine}.",))
+    exploiting = "machine {machine} has my {best} " + rating
+    return Reason(IndexKind.ESTIMATE, (f"My coin says exploit, and {exploiting}.", f"{exploiting.capitalize()}."))

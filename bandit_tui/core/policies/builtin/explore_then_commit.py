@@ -17,7 +17,8 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
     name = "etc"
     title = "ETC"
     other_names = ("explore-then-commit", "explore-first")
-    summary = "tries each machine m times, then commits"
+    full_name = "Explore Then Commit"
+    summary = "tries each machine equally often, and then commits"
     rung = 2
     parameters = (Parameter("m", "m", limits.check_count, lambda rules: 10),)
 
@@ -31,10 +32,12 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
     def reason(self, seen: Observed) -> Reason:
         decision = self._decision_round(seen)
         if seen.t < decision:
-            return Reason(IndexKind.COUNT, (f"it first tries each {counted(self.m, 'time')}",))
+            return Reason(
+                IndexKind.COUNT, (f"I first try each machine {counted(self.m, 'time')}. Next is {{machine}}.",)
+            )
         if seen.t == decision:
-            return Reason(IndexKind.ESTIMATE, ("it now commits to the {best} {mean}, {value}",))
-        return Reason(IndexKind.COUNT, ("it has committed to it",))
+            return Reason(IndexKind.ESTIMATE, ("I now commit to machine {machine}, my {best} average.",))
+        return Reason(IndexKind.COUNT, ("I have committed to machine {machine}.",))
 
     def _decision_round(self, seen: Observed) -> float:
         arms: int = seen.counts.shape[1]

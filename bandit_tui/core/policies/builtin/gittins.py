@@ -17,7 +17,7 @@ class Gittins(BuiltinPolicy, frozen=True):
     name = "gittins"
     title = "Gittins"
     other_names = ("gittins-index",)
-    summary = "plans ahead to the last round; near-optimal"
+    summary = "plans ahead to the last round, almost perfectly"
     rung = 10
     plans_ahead = True
 
@@ -36,5 +36,4 @@ class Gittins(BuiltinPolicy, frozen=True):
 
     def reason(self, seen: Observed) -> Reason:
         left = counted(seen.horizon - int(seen.t) + 1, "round")
-        in_full = "{best} {noun} per pull if free to quit it, {value}; " + f"{left} left"
-        return Reason(IndexKind.ESTIMATE, (in_full, "{best} {noun} per pull, {value}"))
+        return Reason(IndexKind.ESTIMATE, (f"With {left} left, machine {{machine}} promises most per pull.",))

@@ -11,11 +11,11 @@ class Greedy(BuiltinPolicy, frozen=True):
 
     name = "greedy"
     title = "Greedy"
-    summary = "takes the best average; risks a disaster"
+    summary = "takes the best average, and risks a disaster"
     rung = 9
 
     def formula(self, seen: Observed) -> Floats:
         return untried_first(seen, seen.means)
 
     def reason(self, seen: Observed) -> Reason:
-        return Reason(IndexKind.ESTIMATE, ("it has the {best} {mean}, {value}",))
+        return Reason(IndexKind.ESTIMATE, ("Machine {machine} has my {best} average, {value}.",))

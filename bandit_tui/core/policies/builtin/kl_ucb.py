@@ -14,7 +14,8 @@ class KLUCB(BuiltinPolicy, frozen=True):
 
     name = "kl-ucb"
     title = "KL-UCB"
-    summary = "UCB with tight bounds for values in [0, 1]"
+    full_name = "Kullback–Leibler Upper Confidence Bound"
+    summary = "plays UCB with tight bounds for values in [0, 1]"
     rung = 8
 
     @classmethod
@@ -27,5 +28,4 @@ class KLUCB(BuiltinPolicy, frozen=True):
         return untried_first(seen, kl_lower_bound(seen.means, np.log(seen.t) / seen.counts))
 
     def reason(self, seen: Observed) -> Reason:
-        wordings = ("it has the {best} q with {count}·kl({mean}, q) ≤ ln t, {value}", "{best} plausible mean, {value}")
-        return Reason(IndexKind.BEST_CASE, wordings)
+        return Reason(IndexKind.BEST_CASE)

@@ -15,7 +15,8 @@ class MOSS(BuiltinPolicy, frozen=True):
 
     name = "moss"
     title = "MOSS"
-    summary = "stops doubting a machine after T/N pulls"
+    full_name = "Minimax Optimal Strategy in the Stochastic case"
+    summary = "stops doubting a machine that has had its share of pulls"
     rung = 5
     parameters = (SIGMA,)
 

@@ -16,7 +16,7 @@ class SampleAverage(BuiltinPolicy, frozen=True):
 
     name = "sample-average"
     title = "Averager"
-    summary = "the textbook's ε-greedy, with no forced first pulls"
+    summary = "plays the textbook's ε-greedy, with no forced first pulls"
     parameters = (
         Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.0, other_names=("eps",)),
         Parameter("start", "start", limits.check_number, lambda rules: 0.0),
@@ -35,4 +35,4 @@ class SampleAverage(BuiltinPolicy, frozen=True):
         return lowest(np.where(is_lowest, seen.uniform(2), np.inf))
 
     def reason(self, seen: Observed) -> Reason:
-        return reason_of_the_coin(seen, self.epsilon, exploiting="{best} estimate, {value}")
+        return reason_of_the_coin(seen, self.epsilon, rating="estimate")

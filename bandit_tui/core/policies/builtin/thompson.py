@@ -16,7 +16,7 @@ class Thompson(BuiltinPolicy, frozen=True):
     name = "thompson"
     title = "Thompson"
     other_names = ("thompson-sampling", "ts")
-    summary = "bets on a random draw from its beliefs"
+    summary = "bets on a random guess at each machine"
     rung = 7
     parameters = (SIGMA,)
 
@@ -28,5 +28,4 @@ class Thompson(BuiltinPolicy, frozen=True):
         return untried_first(seen, seen.means + self.sigma * seen.normal() / np.sqrt(seen.counts))
 
     def reason(self, seen: Observed) -> Reason:
-        wordings = ("its random guess at each mean is {best} there, {value}", "{best} draw, {value}")
-        return Reason(IndexKind.DRAW, wordings)
+        return Reason(IndexKind.DRAW, ("My random guess at each machine is {best} for {machine}: {value}.",))

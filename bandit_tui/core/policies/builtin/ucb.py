@@ -16,6 +16,7 @@ class UCB(GuaranteedPolicy, frozen=True):
     name = "ucb"
     title = "UCB"
     other_names = ("upper-confidence-bound",)
+    full_name = "Upper Confidence Bound"
     summary = "gives every machine the benefit of the doubt"
     rung = 3
     parameters = (ALPHA, SIGMA)

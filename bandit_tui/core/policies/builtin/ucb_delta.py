@@ -16,7 +16,8 @@ class UCBDelta(GuaranteedPolicy, frozen=True):
 
     name = "ucb-delta"
     title = "UCB-δ"
-    summary = "UCB with one fixed confidence level"
+    full_name = "Upper Confidence Bound at level δ"
+    summary = "plays UCB with one fixed level of doubt"
     rung = 4
     parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
     statement = "E[{count}] ≤ 16σ²·ln T/Δ² + 3"

@@ -19,4 +19,4 @@ class UniformPlay(BuiltinPolicy, frozen=True):
         return seen.uniform()
 
     def reason(self, seen: Observed) -> Reason:
-        return Reason(IndexKind.LOTTERY, ("it draws lots, whatever it has seen",))
+        return Reason(IndexKind.LOTTERY, ("I draw lots, whatever I have seen: machine {machine}.",))

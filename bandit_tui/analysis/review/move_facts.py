@@ -1,4 +1,4 @@
-"""Every move of a game, judged on what the player had observed by then."""
+"""Facts about every move that `review --json` lists beside its price, from the player's own pulls."""
 
 import msgspec
 import numpy as np
@@ -11,33 +11,25 @@ from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.core.policies.policy import lowest
 
-GRADES = ("good", "inaccuracy", "mistake", "blunder")
-GRADE_FROM = (0.05, 0.15, 0.30)  # the gap at which each grade after `good` begins
 
-
-class Engine(msgspec.Struct, frozen=True, eq=False):
+class GittinsAdvice(msgspec.Struct, frozen=True, eq=False):
     """What `gittins` makes of each move."""
 
     pull: Ints
     gap: Floats  # between your machine's index and the lowest
 
-    @property
-    def grade(self) -> Ints:
-        """Positions in GRADES."""
-        return np.searchsorted(GRADE_FROM, self.gap, side="right")
 
-
-class Moves(msgspec.Struct, frozen=True, eq=False):
+class MoveFacts(msgspec.Struct, frozen=True, eq=False):
     """Each array has an entry for each round."""
 
     explored: Bools
     ucb_pull: Ints
     p_best: Floats | None
     cost: Floats  # Δ of the pulled machine: the one figure that uses hindsight
-    engine: Engine | None
+    gittins: GittinsAdvice | None
 
 
-def judge_moves(game: Game, progress: Progress = silent) -> Moves:
+def move_facts(game: Game, progress: Progress = silent) -> MoveFacts:
     pulls = game.pulls["you"]
     explored = np.zeros(game.played, bool)
     ucb_pull = np.zeros(game.played, np.int64)
@@ -52,12 +44,12 @@ def judge_moves(game: Game, progress: Progress = silent) -> Moves:
             chance_of_best[rounds] = p_best(game.machines, seen.counts, seen.sums, pulls[rounds])
         progress(rounds.stop / game.played)
 
-    return Moves(
+    return MoveFacts(
         explored=explored,
         ucb_pull=ucb_pull,
         p_best=chance_of_best,
         cost=game.gaps[pulls],
-        engine=_ask_engine(game),
+        gittins=_ask_gittins(game),
     )
 
 
@@ -69,11 +61,11 @@ def _explored(seen: Observed, pulls: Ints) -> Bools:
     return np.asarray(untried | (pulled_average > averages.min(axis=1)))
 
 
-def _ask_engine(game: Game) -> Engine | None:
+def _ask_gittins(game: Game) -> GittinsAdvice | None:
     if Gittins.unsuited(game.settings.rules):
         return None
     gittins = game.settings.policy(Gittins.name)
     index = np.vstack([gittins.index(seen) for _, seen in game.before_each_round("you")])
     pulled_index = index[np.arange(game.played), game.pulls["you"]]
     gap = pulled_index - index.min(axis=1)
-    return Engine(pull=lowest(index), gap=gap.round(6))
+    return GittinsAdvice(pull=lowest(index), gap=gap.round(6))

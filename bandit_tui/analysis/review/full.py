@@ -1,21 +1,20 @@
-"""A game in perspective: its moves, its standing among UCB's games, and the other rivals' results."""
-
-from collections.abc import Iterator
+"""All that `review --json` holds: the verdict, and slower figures that use hindsight."""
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.analysis.progress import Progress, part, silent
-from bandit_tui.analysis.review.moves import Moves, judge_moves
+from bandit_tui.analysis.review.move_facts import MoveFacts, move_facts
+from bandit_tui.analysis.review.verdict import Verdict, judge
 from bandit_tui.analysis.simulation.batch import Batch, play_here, split_seeds, work_per_run
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, score_of
 from bandit_tui.core.policies.catalog import LADDER
 from bandit_tui.core.regret import compare
 from bandit_tui.core.rollout import rollout_stretches
 from bandit_tui.core.settings import Settings
+from bandit_tui.storage.session import Session
 
 _FEWEST_UCB_GAMES = 100
 _MOST_UCB_GAMES = 10_000
@@ -33,35 +32,29 @@ class UCBComparison(msgspec.Struct, frozen=True, eq=False):
     beaten_share: float  # ties count half
 
 
-class Review(msgspec.Struct, frozen=True, eq=False):
-    """The slow parts are missing until they are ready."""
-
-    game: Game
-    moves: Moves | None = None
-    standing: UCBComparison | None = None
-    rivals: dict[str, float] = msgspec.field(default_factory=dict)  # total loss on this very ℓ_t
+class FullReview(msgspec.Struct, frozen=True, eq=False):
+    verdict: Verdict
+    moves: MoveFacts
+    ucb_comparison: UCBComparison
+    rivals: dict[str, float]  # total loss on this very ℓ_t
 
 
-def review_steps(game: Game, progress: Progress = silent) -> Iterator[Review]:
-    """The review, each time with one more part. The last is complete."""
-    if not game.played:
-        raise BanditError("this game has no rounds to review")
+def review_in_full(session: Session, progress: Progress = silent) -> FullReview:
+    game = session.game
+    return FullReview(
+        verdict=judge(session),
+        moves=move_facts(game, part(progress, 0, _AFTER_MOVES)),
+        ucb_comparison=_compare_with_ucb(game, part(progress, _AFTER_MOVES, _AFTER_UCB_GAMES)),
+        rivals=_rivals_totals(game, part(progress, _AFTER_UCB_GAMES, 1)),
+    )
 
-    moves = judge_moves(game, part(progress, 0, _AFTER_MOVES))
-    review = Review(game, moves)
-    yield review
 
-    comparison = _compare_with_ucb(game, part(progress, _AFTER_MOVES, _AFTER_UCB_GAMES))
-    review = replace(review, standing=comparison)
-    yield review
-
+def _rivals_totals(game: Game, progress: Progress) -> dict[str, float]:
     rivals = [name for name, policy in LADDER.items() if not policy.unsuited(game.settings.rules)]
-    rivals_progress = part(progress, _AFTER_UCB_GAMES, 1)
+    totals = {}
     for done, rival in enumerate(rivals):
-        its_progress = part(rivals_progress, done / len(rivals), (done + 1) / len(rivals))
-        total_loss = _total_loss_of(rival, game, its_progress)
-        review = replace(review, rivals=review.rivals | {rival: total_loss})
-        yield review
+        totals[rival] = _total_loss_of(rival, game, part(progress, done / len(rivals), (done + 1) / len(rivals)))
+    return totals
 
 
 def _compare_with_ucb(game: Game, progress: Progress) -> UCBComparison:

@@ -1,0 +1,1 @@
+"""The end of a game: who won, did I play well, and what now?"""

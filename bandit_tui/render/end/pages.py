@@ -1,0 +1,151 @@
+"""The end screen's two pages, and the summary of a scripted game."""
+
+import numpy as np
+
+from bandit_tui.analysis.review.verdict import Verdict
+from bandit_tui.core.game import Game
+from bandit_tui.core.view import View
+from bandit_tui.render.board.curves import regret_panel
+from bandit_tui.render.end.accuracy import accuracy_ruler, move_strip
+from bandit_tui.render.end.context import lesson_paragraphs, retry_comparison
+from bandit_tui.render.ledger import ledger
+from bandit_tui.render.lines import (
+    Line,
+    Span,
+    Text,
+    beside,
+    bold,
+    centred,
+    dim,
+    indent,
+    line,
+    paragraphs,
+    sideways_table,
+    width_of,
+    wrap,
+)
+from bandit_tui.render.notation import Notation
+from bandit_tui.render.numbers import percent
+from bandit_tui.render.pixels import banner
+from bandit_tui.render.review.margin import margin_page
+from bandit_tui.render.review.reasons import run_heading, run_reason
+from bandit_tui.render.review.verdict import verdict_paragraphs
+from bandit_tui.render.subject import Subject
+
+_BANNERS = {"won": ("YOU WIN", "gold"), "lost": ("YOU LOSE", "rival"), "tied": ("A TIE", "")}
+_MOST_IN_NEED_OF_A_GAP = ("machines", "costliest", "context", "strip", "ruler", "chart", "verdict", "command")
+_WIDEST = 124
+_LEAST_CHART = 9
+_TALLEST_CHART = 22
+
+
+def result_page(
+    verdict: Verdict, first_attempt: Verdict | None, notes: list[Span], width: int, height: int
+) -> list[Line]:
+    margin = max(width - _WIDEST, 0) // 2
+    width = min(width, _WIDEST)
+    game = verdict.game
+    context = [*notes, *retry_comparison(verdict, first_attempt), *lesson_paragraphs(verdict)]
+    parts = {
+        "banner": _banner(game, width),
+        "verdict": _verdict(verdict, width),
+        "context": paragraphs(context, width),
+        "ruler": accuracy_ruler(verdict, width),
+        "strip": move_strip(verdict, width),
+        "costliest": _costliest(verdict, width),
+        "machines": _machines(game, width),
+        "chart": [],
+        "command": wrap(line(dim("Same game: "), verdict.session.command_line), width),
+    }
+    # The pictures give way to the words, and the gaps between them to both.
+    for picture, least_gaps in (("banner", 6), ("ruler", 2), ("strip", 2)):
+        if _spare_rows(parts, height) < least_gaps:
+            parts[picture] = []
+    room = _spare_rows(parts, height) - len(parts)
+    if room >= _LEAST_CHART and verdict.is_complete:
+        parts["chart"] = margin_page(verdict, width, min(room, _TALLEST_CHART))
+    return indent(_with_gaps(parts, _spare_rows(parts, height)), margin)
+
+
+def _spare_rows(parts: dict[str, list[Line]], height: int) -> int:
+    return height - sum(len(part) for part in parts.values())
+
+
+def _with_gaps(parts: dict[str, list[Line]], spare_rows: int) -> list[Line]:
+    gap_before = [name for name in _MOST_IN_NEED_OF_A_GAP if parts[name]][: max(spare_rows, 0)]
+    lines: list[Line] = []
+    for name, part in parts.items():
+        if name in gap_before:
+            lines.append([])
+        lines += part
+    return lines
+
+
+def _banner(game: Game, width: int) -> list[Line]:
+    if game.watched:
+        return []
+    text, ink = _BANNERS[game.result]
+    return centred([Span(row, ink) for row in banner(text)], width)
+
+
+def _verdict(verdict: Verdict, width: int) -> list[Line]:
+    return centred(paragraphs(verdict_paragraphs(verdict), width), width)
+
+
+def _costliest(verdict: Verdict, width: int) -> list[Line]:
+    if not verdict.runs:
+        return []
+    run = verdict.runs[0]
+    return paragraphs([line(dim("Costliest   "), run_heading(run), "."), run_reason(run)], width)
+
+
+def _machines(game: Game, width: int) -> list[Line]:
+    """The best machine, and as many of those that were pulled most as fit."""
+    notation = Notation.of(game.settings)
+    quality = notation.words.chance if notation.is_bernoulli else f"True mean {notation.words.noun}"
+    names = ("Machine", quality, f"{Subject.of(game).label} pulled", f"{game.settings.rival_policy.title} pulled")
+    labels = [dim(name) for name in names]
+    pulls = game.tally("you").counts + game.tally("rival").counts
+    by_interest = np.lexsort((-pulls, game.gaps > 0)).tolist()
+    for count in range(len(by_interest), 0, -1):
+        columns = [_machine_column(game, machine, notation) for machine in sorted(by_interest[:count])]
+        if count < len(by_interest):
+            columns.append([dim(f"+{len(by_interest) - count}"), dim("more"), "", ""])
+        lines = sideways_table(labels, columns, width)
+        if len(lines) == len(labels):
+            break
+    return lines
+
+
+def _machine_column(game: Game, machine: int, notation: Notation) -> list[Text]:
+    mean = game.means[machine]
+    name: Text = str(machine + 1)
+    if game.gaps[machine] == 0:
+        name = bold(f"best {machine + 1}", "gold")
+    return [
+        name,
+        percent(1 - mean) if notation.is_bernoulli else notation.shown(mean),
+        Span(f"{np.count_nonzero(game.pulls['you'] == machine):,}", "you"),
+        Span(f"{np.count_nonzero(game.pulls['rival'] == machine):,}", "rival"),
+    ]
+
+
+def regret_page(game: Game, view: View, with_luck: bool, width: int, height: int) -> list[Line]:
+    sums = ledger(game, width)
+    used = max(width_of(row) for row in sums) + 3
+    spare = height - len(sums) - 1
+    if width - used >= 60:
+        return beside(sums, used, regret_panel(view, width - used, height, framed=True, with_luck=with_luck))
+    if spare >= _LEAST_CHART:
+        return [*sums, [], *regret_panel(view, width, spare, framed=False, with_luck=with_luck)]
+    return [*regret_panel(view, width, _LEAST_CHART, framed=False, with_luck=with_luck), [], *sums]
+
+
+def summary(verdict: Verdict, width: int) -> list[Line]:
+    return [
+        *paragraphs([*verdict_paragraphs(verdict), *lesson_paragraphs(verdict)], width),
+        [],
+        *ledger(verdict.game, width),
+        [],
+        line(dim("Same game: "), verdict.session.command_line),
+    ]

@@ -1,0 +1,40 @@
+"""How the margin built up, from choices and from luck."""
+
+import numpy as np
+
+from bandit_tui.analysis.review.verdict import Verdict
+from bandit_tui.render import braille
+from bandit_tui.render.figure import Axis, Figure, Look, Mark, Series
+from bandit_tui.render.lines import Line, apart, bold, dim, joined, wrap
+from bandit_tui.render.numbers import fixed, signed
+from bandit_tui.render.review.verdict import rounded_split
+from bandit_tui.render.subject import Subject
+
+
+def margin_figure(verdict: Verdict, mark: int | None = None) -> Figure:
+    game = verdict.game
+    rounds = np.arange(game.played + 1, dtype=float)
+    lead = verdict.margin_curve
+    series = [Series(f"lead {signed(fixed(verdict.margin, 1))}", rounds, lead, Look("bold"))]
+    if verdict.prices:
+        choices, luck = (signed(fixed(part, 1)) for part in rounded_split(verdict))
+        from_choices = verdict.prices.choices_curve
+        series.insert(0, Series(f"choices {choices}", rounds, from_choices, Look("you", "dashed")))
+        series.append(Series(f"luck {luck}", rounds, lead - from_choices, Look("gold", "dotted")))
+    return Figure(
+        title=f"{Subject.of(game).possessive} lead over {game.settings.rival_policy.title}",
+        x_axis=Axis("round", 0, game.played, whole_numbers=True),
+        y_axis=Axis.covering("lead", [one.y for one in series]),
+        series=tuple(series),
+        marks=() if mark is None else (Mark("this move", mark),),
+    )
+
+
+def margin_page(verdict: Verdict, width: int, height: int, mark: int | None = None) -> list[Line]:
+    figure = margin_figure(verdict, mark)
+    legend = joined([braille.legend_entry(series.look, series.label) for series in figure.series], "  ")
+    caption = "Round by round. Below 0, the rival leads."
+    if verdict.prices:
+        caption += " Choices is what the rival's moves gave away, minus what yours did. Luck is the rest of the lead."
+    below = wrap(dim(caption), width)
+    return [apart(bold(figure.title), legend, width), *braille.draw(figure, width, height - 1 - len(below)), *below]

@@ -1,0 +1,34 @@
+"""What was known of each machine before a move, and the price of pulling it."""
+
+from bandit_tui.analysis.review.move import NEGLIGIBLE, Move
+from bandit_tui.render.lines import Line, Span, Text, bold, dim, sideways_table
+from bandit_tui.render.notation import Notation
+from bandit_tui.render.numbers import fixed
+
+_MOST_MACHINES_APART = 10  # with more, the untried ones share a column: they all have one price
+
+
+def position_table(move: Move, width: int) -> list[Line]:
+    notation = Notation.of(move.game.settings)
+    labels = ["Machine", notation.words.wins]
+    if not notation.is_bernoulli:
+        labels = ["Machine", f"Average {notation.words.noun} (pulls)"]
+    machines = list(range(len(move.prices)))
+    untried = []
+    if len(machines) > _MOST_MACHINES_APART:
+        untried = [i for i in machines if not move.seen.counts[i] and i not in (move.pull, move.best_pull)]
+    columns = [_column(move, machine, notation) for machine in machines if machine not in untried]
+    if untried:
+        columns.append([f"{len(untried)} more", *_column(move, untried[0], notation)[1:]])
+    return sideways_table([dim(label) for label in (*labels, "Price")], columns, width)
+
+
+def _column(move: Move, machine: int, notation: Notation) -> list[Text]:
+    name: Text = str(machine + 1)
+    price: Text = fixed(move.prices[machine])
+    if machine == move.pull:
+        name = bold(f"pulled {machine + 1}", "you")
+        price = bold(fixed(move.price), "you")
+    if move.prices[machine] < NEGLIGIBLE:
+        price = Span("best 0", "good")
+    return [name, notation.short_record(move.seen.counts[machine], move.seen.sums[machine]), price]

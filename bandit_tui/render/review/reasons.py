@@ -1,0 +1,91 @@
+"""Why a move, or a run of moves, cost what it did."""
+
+from bandit_tui.analysis.review.move import NEGLIGIBLE, Kind, Move
+from bandit_tui.analysis.review.prices import GRADES
+from bandit_tui.analysis.review.runs import Run
+from bandit_tui.core.text import counted
+from bandit_tui.render.lines import Line, Span, bold, line
+from bandit_tui.render.notation import Notation
+from bandit_tui.render.numbers import fixed
+from bandit_tui.render.subject import Subject
+
+GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
+
+# {pulled}, {best} and {favourite} are machines with their records; {left} counts this round too.
+_SENTENCES = {
+    Kind.NOTHING_KNOWN: "Nothing yet told the machines apart.",
+    Kind.LOOKED_BEST: "No machine looked better than {pulled}.",
+    Kind.WORTH_EXPLORING: "With {left} left, {pulled} was worth a try, though {favourite} looked better.",
+    Kind.NOT_EXPLORING: "{you} played safe on {pulled}, but with {left} left it paid to learn more of {best}.",
+    Kind.NO_SECOND_CHANCE: (
+        "{you} gave up on machine {best_number} after one bad pull; with {left} left, it deserved "
+        "another more than {pulled} did."
+    ),
+    Kind.LATE_EXPLORING: "{you} explored {pulled} with only {left} left, too late to gain by it; {best} looked better.",
+    Kind.LEFT_AFTER_ONE_BAD_PULL: "{you} left {best} after one bad pull, for {pulled}, which looked worse.",
+    Kind.LEFT_A_GOOD_MACHINE: "{you} left {best} for {pulled}, which looked worse.",
+    Kind.STAYED_ON_A_POOR_MACHINE: "{you} stayed on {pulled}, though {best} looked better.",
+    Kind.NEEDLESS_EXPLORING: "{you} explored {pulled}, but it was too unlikely to beat {best}.",
+    Kind.WORSE_BET: "{you} chose {pulled}, though {best} was the better bet on what was known.",
+}
+
+
+def reason(move: Move) -> str:
+    """One sentence, from what had been seen before the move."""
+    return _SENTENCES[move.kind].format(
+        you=Subject.of(move.game).name,
+        pulled=_with_record(move, move.pull),
+        best=_with_record(move, move.best_pull),
+        favourite=_with_record(move, move.best_looking),
+        best_number=move.best_pull + 1,
+        left=counted(move.rounds_left, "round"),
+    )
+
+
+def _with_record(move: Move, machine: int) -> str:
+    record = Notation.of(move.game.settings).record(move.seen.counts[machine], move.seen.sums[machine])
+    return f"machine {machine + 1} ({record})"
+
+
+def why_ucb_differs(move: Move) -> str:
+    """Empty unless the engine flags a move that UCB would have made."""
+    if move.grade == 0 or not move.is_ucbs_move:
+        return ""
+    agrees = f"{move.game.settings.ucb_title} would do the same"
+    own = move.game.prefix(move.row).tally("you").counts
+    if own[move.pull] == 0:
+        return f"{agrees}: it first tries every machine itself, however well another is doing."
+    if own.sum() < move.seen.counts.sum():
+        return f"{agrees}: it ignores its rival's pulls and the rounds left, and insures against unlikely machines."
+    return f"{agrees}: it ignores how many rounds are left, and insures against unlikely machines too."
+
+
+def price_heading(move: Move) -> Line:
+    if move.price < NEGLIGIBLE:
+        return line(bold(f"Round {move.row + 1}"), " gave away nothing")
+    heading = line(bold(f"Round {move.row + 1}"), " gave away ", bold(fixed(move.price)))
+    if move.grade == 0:
+        return heading
+    article = "an" if GRADES[move.grade][0] in "aeiou" else "a"
+    return line(heading, ", ", Span(f"{article} {GRADES[move.grade]}", GRADE_MARKS[move.grade].ink))
+
+
+def run_heading(run: Run) -> Line:
+    first, *_, last = run.moves * 2
+    if first is last:
+        return price_heading(first)
+    where = f"on machine {first.pull + 1}" if len(run.machines) == 1 else "to machines that looked worse"
+    rounds = bold(f"Rounds {first.row + 1}–{last.row + 1}")
+    return line(rounds, f": {len(run.moves)} moves {where} gave away ", bold(fixed(run.price)))
+
+
+def run_reason(run: Run) -> str:
+    """That of its costliest move."""
+    if len(run.moves) == 1:
+        return reason(run.costliest)
+    sentence = reason(run.costliest)
+    return f"In round {run.costliest.row + 1}, {sentence[0].lower()}{sentence[1:]}"
+
+
+def coach_remark(move: Move) -> Line:
+    return line(bold("Coach: ", "gold"), price_heading(move), ". ", reason(move))
