@@ -47,7 +47,8 @@ def simulate(
 ) -> dict[str, Any]:
     """Run policies on the same seeds, and return what `bandit-tui simulate --json` prints.
 
-    `jobs=None` uses every core; policies must then be functions that a module defines by name.
+    `jobs=None` uses every core, and a script then needs an `if __name__ == "__main__":` guard.
+    A function that cannot reach another process, such as a lambda, is played in this one.
     """
     settings = _settings(game, limits.SIMULATION, default_seed=0)
     if isinstance(policies, str) or callable(policies):

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import sys
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
@@ -18,6 +19,7 @@ from bandit_tui.core.settings import Settings
 
 DEFAULT_RUNS = 1_000
 _CURVE_POINTS = 200
+_MOST_WORKERS_ON_WINDOWS = 61  # it cannot wait for more at once
 _WORTH_WORKERS = 6e7  # in the units of `work_per_run`; about a third of a second
 
 
@@ -61,6 +63,8 @@ def _count_workers(settings: Settings, games: int, jobs: int | None) -> int:
     limits.check_whole("jobs", jobs, 1, limits.MAX_JOBS)
     if games * work_per_run(settings.rounds, settings.arms) <= _WORTH_WORKERS:
         return 1
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
     return min(jobs, available_cores())
 
 
