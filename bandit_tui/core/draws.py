@@ -26,7 +26,8 @@ class Purpose(IntEnum):
 def absorb(state: Bits, key: int | Ints) -> Bits:
     """Take one more key into the state, through SplitMix64's finaliser."""
     if isinstance(key, np.ndarray):
-        x = state + (key + 1).astype(np.uint64) * np.uint64(_GOLDEN)
+        wide_key = key.astype(np.uint64)  # before adding: it may have only 32 bits
+        x = state + (wide_key + np.uint64(1)) * np.uint64(_GOLDEN)
     else:
         x = state + np.uint64((int(key) + 1) * _GOLDEN % 2**64)
     x ^= x >> np.uint64(30)

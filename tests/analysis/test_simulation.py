@@ -123,3 +123,18 @@ def test_the_report_fits_80_columns(options, cli):
     assert "Worst runs" in ran.words
     without_commands = [line for line in ran.out.splitlines() if "bandit-tui" not in line]
     assert max(len(line) for line in without_commands) <= 80
+
+
+@pytest.mark.parametrize(
+    ("seed", "regret"), [(2**31 - 3, 1.62874546), (2**31 - 2, 5.23647689), (2**31 - 1, 6.7541292), (2**32 - 1, 11.643047), (2**53 - 2, 9.58679544)]
+)
+def test_seeds_around_32_bits_give_the_same_games_on_every_system(seed, regret):
+    games = [play("thompson", seed=seed + run)["you"] for run in range(2)]
+    assert np.mean([game["regret"] for game in games]) == pytest.approx(regret)
+    assert simulate_one("thompson", seed=seed, runs=2)["regret"] == pytest.approx(regret)
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int32, np.int64])
+def test_numpys_integers_may_count_runs_and_jobs(kind):
+    game = {"seed": 2**31 - 1, "rounds": 20}
+    assert simulate(runs=kind(100), jobs=kind(2), **game) == simulate(runs=100, **game)

@@ -91,3 +91,10 @@ def test_beta_draws_never_change():
         0.0011855169763846,
     ]
     assert beta_draws(a, b, draws.bits(5, np.arange(6))) == pytest.approx(pinned, rel=1e-12)
+
+
+@pytest.mark.parametrize("kind", [np.int32, np.uint32, np.int64])
+def test_the_largest_key_of_its_type_does_not_overflow(kind):
+    """NumPy 1's default integer is int32 on Windows."""
+    key = int(np.iinfo(kind).max)
+    assert draws.bits(np.array([key], kind)).item() == plain_bits(key)

@@ -43,7 +43,7 @@ def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
     """`count_pulls` is told, every few rounds, how many pulls were made since its last call."""
     _keep_freed_memory()
     settings = batch.settings
-    seeds = np.arange(batch.seeds.start, batch.seeds.stop)
+    seeds = np.arange(batch.seeds.start, batch.seeds.stop, dtype=np.int64)
     runs = len(seeds)
     machines = BatchOfMachines.deal(settings, seeds)
     gaps = regret.gaps(machines.means)

@@ -28,7 +28,7 @@ def run_simulation(
 ) -> Simulation:
     """`jobs` is the most processes to use, None for one per core. It never changes the result."""
     seeds = _seeds(settings.seed, runs)
-    workers = _count_workers(settings, runs * len(policies), jobs)
+    workers = _count_workers(settings, len(seeds) * len(policies), jobs)
     seed_ranges = split_seeds(seeds, settings.arms, workers)
     checkpoints = _checkpoints(settings.rounds)
     batches = [
@@ -46,12 +46,12 @@ def run_simulation(
             if first_policy_loss is None:
                 first_policy_loss = its_runs.total_loss
             summaries.append(summarize_policy(settings, policy, its_runs, first_policy_loss))
-    return summarize_simulation(settings, runs, summaries)
+    return summarize_simulation(settings, len(seeds), summaries)
 
 
 def _seeds(first: int, runs: int) -> range:
     limits.check_whole("runs", runs, 1, limits.MAX_RUNS)
-    seeds = range(first, first + runs)
+    seeds = range(first, first + int(runs))  # one of NumPy's integers could overflow
     if seeds[-1] > limits.MAX_SEED:
         raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}")
     return seeds
@@ -65,7 +65,7 @@ def _count_workers(settings: Settings, games: int, jobs: int | None) -> int:
         return 1
     if sys.platform == "win32":
         jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
-    return min(jobs, available_cores())
+    return min(int(jobs), available_cores())
 
 
 def available_cores() -> int:
