@@ -110,3 +110,10 @@ def test_a_flagged_move_gets_its_reason(pulls, game, sentence, cli):
 def test_ucbs_pull_is_ucbs_on_your_own_pulls_whoever_the_rival_is():
     game = game_of("ucb", rival="greedy")
     assert judge_moves(game).ucb_pull.tolist() == game.pulls["you"].tolist()
+
+
+@pytest.mark.parametrize(("mean", "noise"), [(1e8, 1e-9), (1e9, 5e-324), (1e4, 1e-300)])
+def test_a_sharp_belief_far_from_the_others(mean, noise, cli):
+    path = store("game.jsonl", [0, 1, 0, 1], family="gaussian", means=(mean, 0), noise=noise)
+    chances = [move["p_best"] for move in cli("review --json", path).json["moves"]]
+    assert chances == pytest.approx([0.5, 1, 0, 1], abs=1e-6)

@@ -74,7 +74,9 @@ def _integrate(beliefs: Beliefs, pulls: Ints) -> Floats:
 
 def _panels_needed(beliefs: Beliefs, length: Floats) -> int:
     """So many that the shortest is at most half as long as the narrowest belief."""
-    narrowest = (beliefs.high - beliefs.low).min(axis=1, keepdims=True)
+    widths = beliefs.high - beliefs.low
+    # A width rounds to 0 only if the belief lies far beyond the end, where it needs no panel.
+    narrowest = widths.min(axis=1, keepdims=True, where=widths > 0, initial=np.inf)
     largest_ratio = np.maximum(length / narrowest, 1).max()
     halvings = int(np.ceil(np.log2(largest_ratio)))
     return halvings + 2
