@@ -1,13 +1,11 @@
-"""A real command in a pseudo-terminal. The tests use it too. POSIX only."""
+"""A real command in a pseudo-terminal. The tests use it too. `Terminal` does not work on Windows."""
 
-import fcntl
 import os
 import select
 import signal
 import struct
 import subprocess
 import sys
-import termios
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +13,11 @@ from functools import partial
 from typing import Self
 
 import pyte
+
+HAS_PSEUDO_TERMINALS = sys.platform != "win32"
+if HAS_PSEUDO_TERMINALS:
+    import fcntl
+    import termios
 
 BANDIT_TUI = (sys.executable, "-m", "bandit_tui")
 

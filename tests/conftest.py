@@ -1,5 +1,4 @@
 import json
-import shlex
 from dataclasses import dataclass
 
 import pytest
@@ -7,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from bandit_tui.cli import policy_file
 from bandit_tui.cli.main import run
+from tests.shell import words_of
 
 # The same examples on every run. `--hypothesis-profile=thorough` searches afresh, and for longer.
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -56,7 +56,7 @@ def cli(capsys):
     def call(command, *more):
         capsys.readouterr()
         policy_file._run.cache_clear()  # as in a new process
-        code = run([*shlex.split(command.removeprefix("bandit-tui")), *map(str, more)])
+        code = run([*words_of(command.removeprefix("bandit-tui")), *map(str, more)])
         return Ran(code, *capsys.readouterr())
 
     return call

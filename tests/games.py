@@ -46,12 +46,12 @@ def edit(path, line, **changes):
     """Change keys on a line of a session: 0 is the header, and t is round t."""
     lines = path.read_text(encoding="utf-8").splitlines()
     lines[line] = json.dumps(json.loads(lines[line]) | changes)
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
     return path
 
 
 def write(path, text):
-    Path(path).write_text(text, encoding="utf-8")
+    Path(path).write_text(text, encoding="utf-8", newline="\n")
     return Path(path)
 
 

@@ -1,6 +1,7 @@
 """What scripts see of a release. To record one: python -m tests.released FOLDER, with that release installed."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -67,12 +68,16 @@ def all_that_is_seen(seen):
 
 def record(folder):
     outputs = {name: call() for name, call in CALLS.items()}
+    environment = {"BANDIT_TUI_HOME": "."}
+    if sys.platform == "win32":  # Python cannot start without it
+        environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
     with TemporaryDirectory() as scratch, chdir(shutil.copytree(folder / "files", scratch, dirs_exist_ok=True)):
         for command in COMMANDS:
             arguments = [sys.executable, "-m", "bandit_tui", *shlex.split(command)]
-            ran = subprocess.run(arguments, env={"BANDIT_TUI_HOME": "."}, capture_output=True, check=True)
+            ran = subprocess.run(arguments, env=environment, capture_output=True, check=True)
             outputs[command] = ran.stdout.decode()
-    (folder / "outputs.json").write_text(json.dumps(outputs, indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
+    text = json.dumps(outputs, indent=0, ensure_ascii=False) + "\n"
+    (folder / "outputs.json").write_text(text, encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

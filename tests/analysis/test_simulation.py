@@ -126,7 +126,14 @@ def test_the_report_fits_80_columns(options, cli):
 
 
 @pytest.mark.parametrize(
-    ("seed", "regret"), [(2**31 - 3, 1.62874546), (2**31 - 2, 5.23647689), (2**31 - 1, 6.7541292), (2**32 - 1, 11.643047), (2**53 - 2, 9.58679544)]
+    ("seed", "regret"),
+    [
+        (2**31 - 3, 1.62874546),
+        (2**31 - 2, 5.23647689),
+        (2**31 - 1, 6.7541292),
+        (2**32 - 1, 11.643047),
+        (2**53 - 2, 9.58679544),
+    ],
 )
 def test_seeds_around_32_bits_give_the_same_games_on_every_system(seed, regret):
     games = [play("thompson", seed=seed + run)["you"] for run in range(2)]

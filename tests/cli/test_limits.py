@@ -1,17 +1,21 @@
-"""Input past a limit is refused without being taken in: the command runs under a 1 GB cap."""
+"""Input past a limit is refused without being taken in: on Linux, the command runs under a 1 GB cap."""
 
 import os
-import resource
 import subprocess
+import sys
 
 import pytest
 
 from benchmarks.terminal import BANDIT_TUI
 from tests.games import store, write
 
+if sys.platform == "linux":
+    import resource
 
-def cap_memory():
-    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+    def cap_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+else:  # Windows has no such limit, and macOS refuses one this low
+    cap_memory = None
 
 
 def refusal(*arguments):
@@ -35,7 +39,9 @@ def refusal(*arguments):
         ("simulate --rounds 10000001", "10,000,000"),
         ("simulate --arms 1000000000", "1,000"),
         ("tails --n 10001", "10,000"),
-        ("verify /dev/zero", "/dev/zero"),
+        pytest.param(
+            "verify /dev/zero", "/dev/zero", marks=pytest.mark.skipif(os.name != "posix", reason="no such device")
+        ),
     ],
 )
 def test_options(arguments, cause):

@@ -4,7 +4,6 @@ import os
 import random
 import re
 import signal
-import termios
 import time
 
 import pytest
@@ -16,6 +15,8 @@ from bandit_tui.storage.verify import first_difference
 from bandit_tui.ui.themes import DAY, NIGHT
 from benchmarks.terminal import BANDIT_TUI, Terminal
 from tests.games import stored_games
+
+termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
 
 
 def started(*arguments, **environment):
