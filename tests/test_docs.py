@@ -1,14 +1,16 @@
 """Every example in the README and the docs runs, in the order of its page."""
 
 import doctest
+import os
 import re
 import shlex
+import uuid
 from pathlib import Path
 
 import pytest
 
 from bandit_tui.cli.main import commands
-from benchmarks.terminal import BANDIT_TUI, Terminal
+from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal
 from tests.games import ROOT, store, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,10 +38,12 @@ def run_line(line, cli):
         return
     assert program == "bandit-tui"
     ran = cli("", *arguments)
-    if "there is no terminal" in ran.err:
-        play_on_screen(arguments)
-    else:
+    if "there is no terminal" not in ran.err:
         assert ran.code == 0, f"{line}: {ran.err}"
+    elif HAS_PSEUDO_TERMINALS:
+        play_on_screen(arguments)
+    else:  # the options were accepted; leave the game that later examples open
+        store(Path(os.environ["BANDIT_TUI_HOME"], f"{uuid.uuid4()}.jsonl"), pulls=[0])
 
 
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if EXAMPLE.search(text)])
@@ -52,11 +56,18 @@ def test_the_examples_run(name, cli, monkeypatch):
                 run_line(line, cli)
         elif language == "pycon":
             python += code + "\n"
+        elif language == "powershell":  # the set-up for Windows
+            assert code.startswith("py -m venv")
         else:  # a file, named in its first line
             file_name = re.match(r"# (\S+)\n", code)[1]
             write(file_name, code)
     examples = doctest.DocTestParser().get_doctest(python, {}, name, name, 0)
     assert not doctest.DocTestRunner().run(examples).failed
+
+
+def test_ci_runs_the_readmes_test_command():
+    command = re.search(r"^(python3 .*pytest) +# test$", TEXTS["README.md"], re.MULTILINE)[1]
+    assert command in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
 
 
 def anchor_of(heading):
