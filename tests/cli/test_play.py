@@ -138,4 +138,4 @@ def test_a_misspelt_command_gets_the_nearest(cli):
 
 def test_the_replay_command_that_it_prints_works(cli):
     ran = cli("--seed 1 --pulls 1,2 --save", "Zoë's game.jsonl")
-    assert cli(ran.err.splitlines()[-1], "--json").json["played"] == 2
+    assert cli(ran.err.splitlines()[-1].strip(), "--json").json["played"] == 2
