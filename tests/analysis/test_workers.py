@@ -246,6 +246,26 @@ def test_ctrl_c_ends_starting_workers_quietly(method):
     assert_printed(run_script(method, script + STOPPED_BY_CTRL_C), "stopped")
 
 
+@each_method
+def test_ctrl_c_lets_a_worker_finish_sending_its_result(method):
+    """Otherwise the parent would wait for the rest of it for ever."""
+    script = """
+        class SlowToSend:
+            def __reduce__(self):
+                note_process()
+                while not workers._shared.cancelled.value:
+                    time.sleep(0.01)
+                time.sleep(0.5)
+                Path("sent").touch()
+                return (int, ())
+
+        workers.play_batch = lambda *_: SlowToSend()
+        once_both_workers_run(lambda: (press_ctrl_c(), time.sleep(30)))
+    """
+    assert_printed(run_script(method, script + STOPPED_BY_CTRL_C), "stopped")
+    assert Path("sent").exists()
+
+
 def test_ctrl_c_waits_until_a_worker_has_been_started():
     events = []
     handler = signal.signal(signal.SIGINT, lambda *_: events.append("heard"))

@@ -124,6 +124,7 @@ class _Pool:
 # The rest runs in the workers.
 
 _shared: _Shared
+_playing = threading.Event()
 
 
 def _start_worker(shared: _Shared) -> None:
@@ -137,7 +138,10 @@ def _start_worker(shared: _Shared) -> None:
 
 def _exit_when_cancelled_or_orphaned(first_parent_id: int) -> None:
     """Ends the worker even in the middle of a policy that never returns."""
-    while not _shared.cancelled.value and not _is_orphan(first_parent_id):
+    while not _is_orphan(first_parent_id):
+        # Never while it sends a result: the parent would wait for the rest of it for ever.
+        if _shared.cancelled.value and _playing.is_set():
+            break
         time.sleep(_POLL_SECONDS)
     os._exit(1)
 
@@ -158,7 +162,11 @@ def _play_in_worker(pickled: bytes) -> BatchResult | None:
         batch = pickle.loads(pickled)
     except Exception:  # a function travels as its name, and a spawned worker has not run the notebook that defines it
         return None
-    return play_batch(batch, _count_pulls)
+    _playing.set()
+    try:
+        return play_batch(batch, _count_pulls)
+    finally:
+        _playing.clear()
 
 
 def _count_pulls(pulls: int) -> None:
