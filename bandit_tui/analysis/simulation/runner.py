@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import sys
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
@@ -18,6 +19,7 @@ from bandit_tui.core.settings import Settings
 
 DEFAULT_RUNS = 1_000
 _CURVE_POINTS = 200
+_MOST_WORKERS_ON_WINDOWS = 61  # it cannot wait for more at once
 _WORTH_WORKERS = 6e7  # in the units of `work_per_run`; about a third of a second
 
 
@@ -26,7 +28,7 @@ def run_simulation(
 ) -> Simulation:
     """`jobs` is the most processes to use, None for one per core. It never changes the result."""
     seeds = _seeds(settings.seed, runs)
-    workers = _count_workers(settings, runs * len(policies), jobs)
+    workers = _count_workers(settings, len(seeds) * len(policies), jobs)
     seed_ranges = split_seeds(seeds, settings.arms, workers)
     checkpoints = _checkpoints(settings.rounds)
     batches = [
@@ -44,12 +46,12 @@ def run_simulation(
             if first_policy_loss is None:
                 first_policy_loss = its_runs.total_loss
             summaries.append(summarize_policy(settings, policy, its_runs, first_policy_loss))
-    return summarize_simulation(settings, runs, summaries)
+    return summarize_simulation(settings, len(seeds), summaries)
 
 
 def _seeds(first: int, runs: int) -> range:
     limits.check_whole("runs", runs, 1, limits.MAX_RUNS)
-    seeds = range(first, first + runs)
+    seeds = range(first, first + int(runs))  # one of NumPy's integers could overflow
     if seeds[-1] > limits.MAX_SEED:
         raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}")
     return seeds
@@ -61,7 +63,9 @@ def _count_workers(settings: Settings, games: int, jobs: int | None) -> int:
     limits.check_whole("jobs", jobs, 1, limits.MAX_JOBS)
     if games * work_per_run(settings.rounds, settings.arms) <= _WORTH_WORKERS:
         return 1
-    return min(jobs, available_cores())
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
+    return min(int(jobs), available_cores())
 
 
 def available_cores() -> int:
