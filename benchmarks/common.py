@@ -3,14 +3,14 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.play.live_game import LiveGame
-from bandit_tui.play.recorder import Recorder
-from bandit_tui.storage.session import new_header
+from bandit_tui.storage.new_file import write_new_file
+from bandit_tui.storage.session import encode_session, new_header
 
 
 @contextmanager
@@ -26,8 +26,7 @@ def store_game(path: Path, played: int, player: str = "benchmark", **options: An
     policy = live.settings.policy("thompson")
     for _ in range(played):
         live.pull(live.advice(policy))
-    with closing(Recorder(new_header(live.game, player, "open"), path)) as recorder:
-        recorder.save(live.game)
+    write_new_file(path, encode_session(new_header(live.game, player, "open"), live.game))
     return path
 
 

@@ -9,8 +9,7 @@ from statistics import median
 
 import msgspec
 
-from bandit_tui.analysis.review.full import review_steps
-from bandit_tui.storage.reader import read_session
+from bandit_tui.core.machines.families.discrete import Discrete
 from benchmarks.common import report, scratch_home, store_game
 from benchmarks.terminal import BANDIT_TUI
 
@@ -46,14 +45,24 @@ def simulations(bare_start: float) -> None:
 
 
 def reviews(folder: Path, bare_start: float) -> None:
-    game = read_session(store_game(folder / "default", 100)).game
-    start = time.perf_counter()
-    ready_after = [time.perf_counter() - start for review in review_steps(game) if review.standing is not None]
-    report("default review: grades and standing / bare start", ready_after[0], bare_start, "s")
-    report("default review: the rivals too / bare start", ready_after[-1], bare_start, "s")
+    for family in ("bernoulli", "gaussian"):
+        cost = run("review", store_game(folder / family, 200, rounds=200, family=family))
+        report(
+            f"memory of the review of 200 {family} rounds / bare start",
+            cost.megabytes,
+            run("--version").megabytes,
+            "MB",
+        )
 
     long_game = store_game(folder / "long", 100_000, rounds=100_000)
-    report("review of 100,000 rounds / bare start", run("review", long_game).seconds, bare_start, "s")
+    report("review --json of 100,000 rounds / bare start", run("review", long_game, "--json").seconds, bare_start, "s")
+    wide_game = store_game(folder / "wide", 100_000, rounds=100_000, arms=50, family="gaussian")
+    report("export of 50 machines × 100,000 rounds / bare start", run("export", wide_game).seconds, bare_start, "s")
+    tables = (Discrete(tuple(float(value + shift) for value in range(1_000))) for shift in (0, 50))
+    table_game = store_game(folder / "table", 10_000, rounds=10_000, machines=tuple(tables))
+    report(
+        "review --json, 1,000-value machines / bare start", run("review", table_game, "--json").seconds, bare_start, "s"
+    )
 
 
 def many_files(folder: Path, bare_start: float) -> None:

@@ -111,6 +111,25 @@ def burst(home: Path) -> None:
     print("every key is in the file, in order:", read_session(path).game.pulls["you"].tolist() == pulls)
 
 
+def engine() -> None:
+    """From the key to the words on screen. The first rounds are the coach's slowest, with most left to plan."""
+    empty_start = median(first_frame(EMPTY, "ready") for _ in range(5))
+    for game in ("", "--rounds 200", "--family gaussian", "--family gaussian --rounds 200"):
+        verdicts = []
+        remarks = []
+        pulls = []
+        for _ in range(5):
+            with started("--seed", "1", "--coach", *game.split()) as terminal:
+                remarks.append(terminal.time_until("Round 1", "1"))
+                pulls += [repaint(terminal, key) for key in "234"]
+            with started("--seed", "1", *game.split()) as terminal:
+                verdicts.append(terminal.time_until("accuracy was", "f"))
+        name = game or "default game"
+        report(f"verdict, {name} / empty app's start", median(verdicts), empty_start)
+        report(f"coach, {name} / empty app's start", median(remarks), empty_start)
+        report("  a pull while it thinks / empty app's start", median(pulls), empty_start)
+
+
 def autopilot() -> None:
     with started("--seed", "1", "--rounds", "10000") as terminal:
         seconds = terminal.time_until("Guarantee", "++++p")
@@ -127,4 +146,5 @@ if __name__ == "__main__":
         keys(folder, stored)
         bytes_per_pull()
         burst(folder)
+        engine()
         autopilot()

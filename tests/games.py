@@ -8,7 +8,7 @@ from bandit_tui.core.options import Options
 from bandit_tui.play.live_game import LiveGame
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.scenarios import resolve_game
-from bandit_tui.storage.session import encode_session, new_header
+from bandit_tui.storage.session import Session, encode_session, new_header
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -28,6 +28,12 @@ def game_of(player=OPENING, **options):
         for machine in player:
             live.pull(machine)
     return live.game
+
+
+def session_of(player=OPENING, show="open", **options):
+    game = game_of(player, **options)
+    game.show[:] = show
+    return Session(new_header(game, "zoe", show), game)
 
 
 def store(path, pulls=OPENING, name="zoe", show="open", **options):

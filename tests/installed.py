@@ -12,7 +12,7 @@ from benchmarks.terminal import Terminal
 def check(command):
     with Terminal([command, "--scenario", "jackpot", "--seed", "1"], (80, 24)) as terminal:
         terminal.wait_for("Steady or jackpot")
-        for keys, text in (("?", "hidden average"), ("?", "round 1/200"), ("12f", "Same game"), ("e", "this luck")):
+        for keys, text in (("?", "hidden average"), ("?", "round 1/200"), ("12f", "Same game"), ("e", "no prices")):
             terminal.send(keys)
             terminal.wait_for(text)
         terminal.send("q")

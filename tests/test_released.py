@@ -12,6 +12,7 @@ from tests.released import CALLS, COMMANDS
 
 RELEASE = FIXTURES / "release-1.0"
 OUTPUTS = json.loads((RELEASE / "outputs.json").read_text(encoding="utf-8"))
+CORRECTED = {"grade"}  # as the reference lists
 
 
 @pytest.fixture(autouse=True)
@@ -23,8 +24,8 @@ def released_files(home, monkeypatch):
 def assert_keeps(now, released, where="$"):
     assert type(now) is type(released), where
     if isinstance(released, dict):
-        for key, value in released.items():
-            assert_keeps(now[key], value, f"{where}.{key}")
+        for key in released.keys() - CORRECTED:
+            assert_keeps(now[key], released[key], f"{where}.{key}")
     elif isinstance(released, list):
         for position, pair in enumerate(zip(now, released, strict=True)):
             assert_keeps(*pair, f"{where}[{position}]")

@@ -59,8 +59,11 @@ def record_line(like: Summary, record: Mapping[Result, int] | None) -> Line:
     machines = PurePath(like.scenario).stem if like.scenario else f"{like.arms} {like.family} machines"
     kind = f"{machines}, {counted(like.rounds, 'round')}, {like.rival}, {like.show}"
     if record is None:
-        return line(bold("No record"), f" ({kind}). ", dim(_NO_RECORD))
-    return line(bold("Record"), f" ({kind}): ", f"{record['won']} won, {record['tied']} tied, {record['lost']} lost")
+        return line(bold("No record in this kind of game"), f" ({kind}). ", dim(_NO_RECORD))
+    return line(
+        bold(f"{record['won']} won, {record['tied']} tied, {record['lost']} lost"),
+        f" without help in this kind of game ({kind})",
+    )
 
 
 def history_text(history: History, verdicts: Mapping[str, Verdict]) -> list[Line]:

@@ -4,7 +4,7 @@ from bandit_tui.core.game import SIDES, Game, Side
 from bandit_tui.core.machines.machine import Machine, SimpleMachine
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, line, table, width_of
 from bandit_tui.render.notation import Notation
-from bandit_tui.render.numbers import percent, short
+from bandit_tui.render.numbers import fixed, percent, short
 from bandit_tui.render.subject import Subject
 
 _WIDE = 76
@@ -20,10 +20,10 @@ def ledger(game: Game, width: int) -> list[Line]:
         header[1] = dim(f"mean {notation.words.noun}")
         header[2] = bold(f"{you}: gap × pulls", "you")
         header[3] = bold(f"{rival}: gap × pulls", "rival")
-    columns = (_names(game, width), _means(game), _terms(game, "you"), _terms(game, "rival"))
+    columns = (_names(game, width), _means(game), _terms(game, "you", width), _terms(game, "rival", width))
     machines = [list(row) for row in zip(*columns, strict=True)]
     totals = _totals(game)
-    lines = table([header, *machines, *totals], "<>>>")
+    lines = table([header, *machines, *totals], "<>>>", gap=2 if width >= _WIDE else 1)
     lines.insert(-len(totals), [Span("─" * width_of(lines[0]), "frame")])
     return lines
 
@@ -45,14 +45,15 @@ def _means(game: Game) -> list[Text]:
     ]
 
 
-def _terms(game: Game, side: Side) -> list[Text]:
+def _terms(game: Game, side: Side, width: int) -> list[Text]:
     notation = Notation.of(game.settings)
+    digits = notation.digits + 1 if width >= _WIDE else notation.digits  # so that the products can be checked
     counts = game.tally(side).counts
     count_width = len(f"{counts.max():,.0f}")
     term_width = len(notation.regret(game.score(side).pseudo_regret))
     return [
         line(
-            dim(f"{notation.gap(gap)} × "),
+            dim(f"{fixed(gap, digits)} × "),
             f"{n:{count_width},.0f}",
             dim(" = "),
             notation.regret(gap * n).rjust(term_width),
@@ -65,7 +66,7 @@ def _totals(game: Game) -> list[list[Text]]:
     notation = Notation.of(game.settings)
     rows: list[list[Text]] = [
         ["cost in hindsight", dim(f"Σ Δ × {notation.words.count}")],
-        ["regret", ""],
+        ["regret", dim("with noise")],
         [f"total {notation.words.noun}", ""],
     ]
     for side in SIDES:

@@ -34,7 +34,7 @@ LOSSES = Words(
     total="Total loss",
     verb="cost",
     opposite_verb="gained",
-    wins="Free pulls",
+    wins="Free",
     chance="Chance it is free",
     goal="Find the machine that costs least, and lose less than {}.",
     best="lowest",
@@ -49,7 +49,7 @@ REWARDS = Words(
     total="Total reward",
     verb="paid",
     opposite_verb="cost",
-    wins="Paying pulls",
+    wins="Paid",
     chance="Chance it pays",
     goal="Find the machine that pays most, and earn more than {}.",
     best="highest",
@@ -110,12 +110,12 @@ class Notation(msgspec.Struct, frozen=True):
 
     # Phrases
 
-    def outcome(self, loss: float, rounds: int) -> str:
+    def outcome(self, loss: float, rounds: int, more_digits: int = 0) -> str:
         """What pulls did, never with a negative amount: "cost 7", "gained 139.5" or "paid 60"."""
         value = self.value(loss, rounds)
         verb = self.words.verb if value >= 0 else self.words.opposite_verb
         if rounds > 1 and not float(value).is_integer():
-            return f"{verb} {self.regret(abs(value))}"
+            return f"{verb} {abs(value):,.{self.digits - 1 + more_digits}f}"
         return f"{verb} {self.amount(abs(value))}"
 
     def pull_outcome(self, loss: float) -> str:
@@ -126,7 +126,7 @@ class Notation(msgspec.Struct, frozen=True):
     def record(self, pulls: float, losses: float) -> str:
         """What a machine has shown so far."""
         if not pulls:
-            return "untried"
+            return "untried, so 50:50" if self.is_bernoulli else "untried"
         if not self.is_bernoulli:
             return f"average {self.shown(losses / pulls)} in {pulls:.0f}"
         if self.rewards:

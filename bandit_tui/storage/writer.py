@@ -48,7 +48,7 @@ class SessionWriter:
     @classmethod
     def resume(cls, path: Path) -> tuple[Self, Session]:
         """Take hold of an unfinished session. Its file stays as it is until the next round."""
-        read_session(path)  # names the cause if this is no session at all
+        _require_unfinished(read_session(path), path)  # so that the lock is not blamed for these faults
         lock = SessionLock(path)
         if not lock.acquire():
             raise FileError(path, "this game is open in another bandit-tui; quit that one first")
@@ -98,9 +98,13 @@ class SessionWriter:
                 self.file.path.unlink()  # a full disk can leave such a stump, which is no game
 
 
-def _content_to_go_on_from(session: Session, path: Path) -> bytes:
+def _require_unfinished(session: Session, path: Path) -> None:
     if session.game.finished:
         raise FileError(path, "this game is finished; replay or review it")
+
+
+def _content_to_go_on_from(session: Session, path: Path) -> bytes:
+    _require_unfinished(session, path)
     require_genuine(session)
     try:
         with path.open("r+b") as file:

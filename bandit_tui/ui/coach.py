@@ -6,12 +6,15 @@ from textual.screen import Screen
 
 from bandit_tui.analysis.progress import Progress
 from bandit_tui.play.game_session import GameSession
-from bandit_tui.render.lines import Line, bold, line
+from bandit_tui.render.lines import Line, bold, dim, line
 from bandit_tui.storage.session import Session
 from bandit_tui.ui.background import in_background
 from bandit_tui.ui.widgets.board import Board
 
-_WAITING = line(bold("Coach: ", "gold"), "After each move I say what it gave away, on what you knew. o hides me.")
+_WAITING = [
+    line(bold("Coach: ", "gold"), "After each move I say what it gave away, on what you could see."),
+    line(dim("I do not always agree with ▸, which is only UCB's pick. o hides me.")),
+]
 
 
 class Coach:
@@ -32,12 +35,12 @@ class Coach:
     def _think(self) -> None:
         in_background(self._screen, partial(_remark_on_last_move, self._game.session), self._show)
 
-    def _show(self, remark: Line | None) -> None:
+    def _show(self, remark: list[Line] | None) -> None:
         self._board.coach_remark = remark if self._game.coach_is_on else None
         self._board.redraw()
 
 
-def _remark_on_last_move(session: Session, progress: Progress) -> Line:
+def _remark_on_last_move(session: Session, progress: Progress) -> list[Line]:
     # Imported here, so that a game without the coach starts without them.
     from bandit_tui.analysis.review.move import price_last_move
     from bandit_tui.render.review.reasons import coach_remark

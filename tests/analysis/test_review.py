@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from bandit_tui.analysis.review.move_facts import GRADES, Engine, judge_moves
+from bandit_tui.analysis.review.move_facts import move_facts
 from bandit_tui.analysis.review.posterior import p_best
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.machines.families.gaussian import Gaussian
@@ -16,35 +16,24 @@ def chance(machines, counts, sums, machine=0):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_gittins_has_no_flagged_move(seed):
-    assert not judge_moves(game_of("gittins", seed=seed)).engine.grade.any()
-
-
-def test_staying_after_ten_losses_is_a_blunder():
-    engine = judge_moves(game_of([0] * 11, means=(1, 0.5, 0.5))).engine
-    assert GRADES[engine.grade[10]] == "blunder"
-    assert engine.pull[10] == 1
-
-
-def test_a_grade_begins_at_its_threshold():
-    gaps = np.array([0, 0.049999, 0.05, 0.149999, 0.15, 0.299999, 0.3])
-    assert Engine(None, gaps).grade.tolist() == [0, 0, 1, 1, 2, 2, 3]
+def test_gittins_has_no_gap_to_its_own_advice(seed):
+    assert not move_facts(game_of("gittins", seed=seed)).gittins.gap.any()
 
 
 def test_unseen_losses_change_no_judgement():
     game = game_of()
     seen = np.arange(5) == np.array(OPENING)[:, None]
     unseen_flipped = np.where(seen, game.losses, 1 - game.losses)
-    before = judge_moves(game)
-    after = judge_moves(replace(game, losses=unseen_flipped))
-    assert before.engine.grade.any()
-    assert before.engine.gap.tolist() == after.engine.gap.tolist()
+    before = move_facts(game)
+    after = move_facts(replace(game, losses=unseen_flipped))
+    assert before.gittins.gap.any()
+    assert before.gittins.gap.tolist() == after.gittins.gap.tolist()
     for name in ("explored", "ucb_pull", "p_best"):
         assert getattr(before, name).tolist() == getattr(after, name).tolist()
 
 
 def test_exploring_is_an_untried_machine_or_not_the_lowest_mean():
-    moves = judge_moves(game_of([0, 0, 1, 1, 0], means=(0, 1)))
+    moves = move_facts(game_of([0, 0, 1, 1, 0], means=(0, 1)))
     assert moves.explored.tolist() == [True, False, True, True, False]
 
 
@@ -87,29 +76,19 @@ def test_the_standing_counts_ties_as_half(pulls, share, cli):
 
 
 @pytest.mark.parametrize(
-    ("game", "has_chances"), [({"family": "gaussian"}, True), ({"family": "uniform"}, False), ({"rounds": 201}, True)]
+    ("game", "has_chances"),
+    [({"family": "gaussian", "noise": 11}, True), ({"family": "uniform"}, False), ({"rounds": 201}, True)],
 )
 def test_other_games_get_all_but_the_grades(game, has_chances, cli):
     move = cli("review --json", store("game.jsonl", **game)).json["moves"][-1]
-    assert move["grade"] is None
+    assert (move["grade"], move["price"], move["best_pull"]) == (None, None, None)
     assert (move["p_best"] is not None) == has_chances
-    assert "Grades are not available" in cli("review game.jsonl").words
-
-
-@pytest.mark.parametrize(
-    ("pulls", "game", "sentence"),
-    [
-        ([0, 0, 0, 0, 0, 1], {"means": (0, 1), "rounds": 8}, "Still exploring with 3 rounds left"),
-        ([0, 0, 0], {"means": (1, 0.5)}, "with machine 2 untried"),
-    ],
-)
-def test_a_flagged_move_gets_its_reason(pulls, game, sentence, cli):
-    assert sentence in cli("review", store("game.jsonl", pulls, **game)).words
+    assert "These moves have no prices" in cli("review game.jsonl").words
 
 
 def test_ucbs_pull_is_ucbs_on_your_own_pulls_whoever_the_rival_is():
     game = game_of("ucb", rival="greedy")
-    assert judge_moves(game).ucb_pull.tolist() == game.pulls["you"].tolist()
+    assert move_facts(game).ucb_pull.tolist() == game.pulls["you"].tolist()
 
 
 @pytest.mark.parametrize(("mean", "noise"), [(1e8, 1e-9), (1e9, 5e-324), (1e4, 1e-300)])

@@ -51,7 +51,7 @@ def test_so_does_python():
     assert typed == bandit_tui.simulate("ucb", family="gaussian", scenario="close-race", runs=2)
 
 
-@pytest.mark.parametrize("name", ["play", "tails"])
+@pytest.mark.parametrize("name", ["play", "simulate", "tails"])
 def test_no_option_uses_clicks_own_numbers(name):
     assert not [option for option in commands.get_command(None, name).params if option.type in (click.INT, click.FLOAT)]
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.view import view_of
+from bandit_tui.render.board.explain import reasoning
 from bandit_tui.render.board.layout import board
 from bandit_tui.render.board.state import BoardState
 from bandit_tui.render.lines import plain, width_of
@@ -27,7 +29,7 @@ def text_of(lines):
 
 def test_the_board_shows_both_players_numbers():
     text = text_of(drawn(game_of()))
-    for part in ("round 25/100", "3 17 0.29 −0.19", "▸ 4 1 0.00 −2.01", "▸ 3 7 0.29 −0.47", "0.286 − 0.758 = −0.472"):
+    for part in ("round 25/100", "3 17 0.29 −0.19", "▸ 4 1 0.00 −2.01", "▸ 3 7 0.29 −0.47", "0.29 − 0.76 = −0.47"):
         assert part in text
 
 
@@ -88,16 +90,54 @@ def test_a_void_guarantee_is_said():
     assert "guarantee does not hold" not in text_of(drawn(game_of()))
 
 
-@pytest.mark.parametrize(("means", "word", "other_word"), [((0, 0.5), "WIN", "LOSS"), ((1, 0.5), "LOSS", "WIN")])
+@pytest.mark.parametrize(("means", "word", "other_word"), [((0, 0.5), "free", "cost 1"), ((1, 0.5), "cost 1", "free")])
 def test_a_machine_shows_what_its_pull_gave(means, word, other_word):
     text = text_of(drawn(game_of([0], means=means)))
-    assert word in text
-    assert other_word not in text
+    assert f"Both {word}" in text.replace(":", "")
+    assert f"Both {other_word}" not in text.replace(":", "")
 
 
 @pytest.mark.parametrize("rewards", [False, True])
 def test_the_machine_called_best_is_the_one_that_loses_least(rewards):
     game = game_of(rewards=rewards)
-    footers = next(row for row in map(plain, drawn(game, "all")) if " best " in row)
+    footers = next(row for row in map(plain, drawn(game, "all")) if " best " in row and "╰" in row)
     called_best = ["best" in footer for footer in re.split("[╯╝]", footers)[:5]]
     assert called_best == (game.means == game.means.min()).tolist()
+
+
+@pytest.mark.parametrize("game", [{}, {"rewards": True}, {"family": "gaussian"}])
+def test_no_bar_is_clipped_in_the_early_rounds(game):
+    for played in range(1, 25):
+        rows = [plain(line) for line in drawn(game_of(OPENING[:played], **game))][9:14]
+        assert not re.search("◂|─▸", "".join(rows))
+        assert re.search("[├┤]", "".join(rows))
+
+
+@pytest.mark.parametrize("game", [{}, {"rewards": True}, {"family": "gaussian", "rival": "thompson"}])
+def test_at_80_by_24_the_marker_has_a_label_and_the_words_come_before_the_symbols(game):
+    words, symbols = (plain(line) for line in drawn(game_of(**game))[7:9])
+    assert re.search(r"pulls +average +best +▸ (UCB's pick|by UCB) .* ▸ next", words)
+    assert re.search(r"(loss m̂ case B|reward μ̂ case UCB)", symbols)
+
+
+def test_ucbs_reason_is_true_in_every_round():
+    whole = game_of("ucb")
+    for played in range(5, 100):
+        seen = whole.prefix(played).observed("rival")
+        machine = whole.pulls["rival"][played]
+        text = text_of(drawn(whole.prefix(played)))
+        if seen.means[0, machine] == seen.means.min():
+            assert f"Machine {machine + 1} looks best" in text
+        else:
+            assert f"Machine {machine + 1} looks worse, but I tried it only" in text
+            assert seen.counts[0, machine] < seen.counts[0, seen.means.argmin()]
+
+
+@pytest.mark.parametrize("rival", CATALOG)
+def test_every_rival_gives_its_reason_and_is_introduced(rival):
+    for played in (3, 24, 50, 60):
+        view = view_of(game_of([0] * played, rival=rival), "open")
+        (sentence,) = reasoning(view, width=78, room=1)
+        assert str(view.rival.next_pull + 1) in plain(sentence)
+        assert " is next." not in plain(sentence)
+    assert CATALOG[rival].summary in text_of(drawn(game_of([], rival=rival)))

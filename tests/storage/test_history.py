@@ -14,7 +14,7 @@ def test_games_are_listed_newest_first_with_a_record_and_damage_hides_nothing(cl
     assert results == [("lost", "lost"), ("going", None), ("won", "won")]
     assert listed["record"] == {"moss": {"won": 0, "tied": 0, "lost": 1}, "ucb": {"won": 1, "tied": 0, "lost": 0}}
     text = cli("sessions")
-    assert "won 10 : 13" in text.out
+    assert "won by 3" in text.out
     assert "24/100" in text.out
     assert "broken.jsonl: line 1" in text.err
 
@@ -22,7 +22,7 @@ def test_games_are_listed_newest_first_with_a_record_and_damage_hides_nothing(cl
 def test_an_unfinished_blind_game_stays_blind(cli, home):
     store(home / "blind.jsonl", show="blind")
     assert cli("sessions --json").json["sessions"][0]["rival_total_loss"] is None
-    assert "10 : ?" in cli("sessions").out
+    assert cli("sessions").out.splitlines()[1].split()[3:] == ["5×100", "UCB", "24/100", "blind"]
     for command in ("replay", "review"):
         assert "--reveal" in cli(f"{command} --json").refusal
         assert cli(f"{command} --json --reveal").json["rival"]["total_loss"] == 13
@@ -59,3 +59,16 @@ def test_the_record_counts_only_games_without_marks(cli, home):
     edit(store(home / "retried.jsonl", rounds=24), 0, retry_of={"session": "honest", "round": 3})
     store(home / "unfinished.jsonl")
     assert cli("sessions --json").json["record"] == {"ucb": {"won": 1, "tied": 0, "lost": 0}}
+
+
+def test_on_screen_the_record_is_split_by_kind_of_game(cli, home):
+    store(home / "full.jsonl", [2] * 100)
+    store(home / "another seed.jsonl", [0] * 100, seed=109)
+    store(home / "tiny.jsonl", [0, 1], rounds=2)
+    store(home / "blind.jsonl", [4] * 100, show="blind")
+    assert sorted(row for row in cli("sessions").out.splitlines() if "without help" in row) == [
+        "0 won, 0 tied, 1 lost without help in this kind of game (5 bernoulli machines, 100 rounds, ucb, blind)",
+        "0 won, 1 tied, 0 lost without help in this kind of game (5 bernoulli machines, 2 rounds, ucb, open)",
+        "2 won, 0 tied, 0 lost without help in this kind of game (5 bernoulli machines, 100 rounds, ucb, open)",
+    ]
+    assert cli("sessions --json").json["record"] == {"ucb": {"won": 2, "tied": 1, "lost": 1}}

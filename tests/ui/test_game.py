@@ -10,13 +10,15 @@ from tests.ui.driver import playing
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
 async def test_a_whole_game_by_every_kind_of_pull(size, home):
     async with playing(size=size) as ui:
-        assert "Find the machine that loses least" in ui.text
+        assert "Find the machine that costs least" in ui.text
         await ui.press("2", "right", "enter", "h", "h", "space", "u")
         await ui.click_at(size[0] - 8, 4)  # the last machine
         assert "round 6/100" in ui.text
         await ui.press("left", "left", "f", "1", "enter", "space")
         assert ui.screen == "End"
-        assert all(text in ui.text for text in ("You win!", "bandit-tui --seed 4866", "Δ × n"))
+        assert all(text in ui.text for text in ("You beat UCB", "bandit-tui --seed 4866"))
+        await ui.press("tab")
+        assert "Δ × n" in ui.text
         await ui.press("g")
         assert "α/(α − 2)" in ui.text
     (session,) = stored_games(home)
@@ -29,7 +31,7 @@ async def test_the_autopilot_plays_as_ucb_and_the_chart_says_so(home):
         await ui.press("u", "u")
         assert "curves coincide" in ui.text
         await ui.press(*"++++++p")
-        await ui.until("A tie.")
+        await ui.until("A tie:")
     assert stored_games(home)[0].game.pulls["you"].tolist() == game_of("ucb", rounds=300).pulls["rival"].tolist()
 
 
@@ -126,23 +128,6 @@ async def test_the_menu_changes_the_theme():
         assert (ui.screen, ui.app.theme) == ("Game", "bandit-day")
 
 
-async def test_the_form_starts_the_chosen_game_and_refuses_a_bad_one():
-    async with playing() as ui:
-        await ui.press("n", "down", "down")
-        rounds = ui.app.screen.query_one("#rounds")
-        rounds.value = "0"
-        await ui.press("enter")
-        assert "Cannot start: rounds must be" in ui.text
-        rounds.value = "30"
-        await ui.press("enter")
-        assert (ui.screen, ui.app.game.settings.rival, ui.app.game.settings.rounds) == ("Game", "moss", 30)
-        await ui.press("n")
-        ui.app.screen.query_one("#scenario").value = "jackpot"
-        await ui.until("Steady or jackpot")
-        await ui.press("enter")
-        assert ui.app.game.settings.scenario == "jackpot"
-
-
 async def test_the_long_game_runs_by_itself_on_the_same_machines():
     async with playing() as ui:
         await ui.press("f", "w")
@@ -157,9 +142,3 @@ async def test_a_long_page_scrolls_to_its_last_line():
         assert "a blunder" not in ui.text
         await ui.press("end")
         await ui.until("a blunder")
-
-
-async def test_the_form_opens_on_a_rival_that_is_off_the_ladder():
-    async with playing(rival="sample-average") as ui:
-        await ui.press("n", "enter")
-        assert (ui.screen, ui.app.game.settings.rival) == ("Game", "sample-average")

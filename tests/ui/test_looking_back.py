@@ -23,7 +23,7 @@ async def test_replay_shows_the_panels_of_play_at_any_round():
         ):
             await ui.press(*keys)
             assert f"round {t}/100" in ui.text
-        assert "0.286 − 0.758 = −0.472" in ui.text
+        assert "0.29 − 0.76 = −0.47" in ui.text
         await ui.click_at(37, 22)  # halfway along the scrubber
         assert "round 12/100" in ui.text
         await ui.press("plus", "space")
@@ -47,20 +47,19 @@ async def test_the_review_jumps_between_flagged_moves_and_takes_one_back():
     async with playing() as ui:
         await ui.hold("12345332")
         await ui.press("f", "e")
-        await ui.until("seed 4866")
-        assert all(text in ui.text for text in ("10,000 games", "Gittins", "mistakes"))
+        await ui.until("gave away")
         await ui.press("]")
-        assert all(text in ui.text for text in ("Round 6:", "? mistake", "machine 4 had won 1 of 1", "near-optimal"))
+        assert all(text in ui.text for text in ("Round 5 gave away 0.08, an inaccuracy", "machine 4 (1 free of 1)"))
         await ui.press("]", "]", "[")
-        assert "Round 7:" in ui.text
+        assert "Round 6 gave away" in ui.text
         await ui.press("b")
-        assert (ui.screen, ui.app.game.live.played) == ("Game", 6)
+        assert (ui.screen, ui.app.game.live.played) == ("Game", 5)
 
 
 async def test_the_review_marks_autopilot_and_revealed_moves():
     async with playing("all") as ui:
-        await ui.press("u", "f", "e", "tab")
-        await ui.until("Round 1:")
+        await ui.press("u", "f", "e", "home")
+        await ui.until("Round 1 gave")
         assert all(text in ui.text for text in ("autopilot ucb", "means revealed"))
 
 
@@ -96,7 +95,7 @@ async def test_the_mouse_alone_plays_reviews_and_retries():
             ("═ 1 ═", "Game"),
             ("Finish", "End"),
             ("Review", "Review"),
-            ("Moves", "Review"),
+            ("Every move", "Review"),
             ("Retry", "Game"),
             ("Help", "Help"),
             ("Back", "Game"),
@@ -116,3 +115,11 @@ async def test_reviewing_the_game_in_play_asks_and_then_marks_it_revealed(show, 
         await ui.press("e", "y")
         assert ui.screen == "Review"
     assert "revealed" in stored_games(home)[0].marks
+
+
+async def test_resuming_the_game_that_has_just_ended_says_that_it_is_finished():
+    async with playing() as ui:
+        await ui.press("f", "s")
+        await ui.until("1 game")
+        await ui.press("c")
+        assert "finished; replay" in ui.text

@@ -13,16 +13,17 @@ from tests.games import stored_games
 from tests.ui.driver import playing
 
 EVENTS_PER_RUN = 500
-RUNS = int(os.environ.get("MONKEY_EVENTS", 2_000)) // EVENTS_PER_RUN
+RUNS = int(os.environ.get("MONKEY_EVENTS", 2_500)) // EVENTS_PER_RUN
 GAMES = [
     {},
     {"arms": 50, "rival": "thompson"},
     {"scenario": "jackpot", "show": "blind"},
     {"rounds": 3, "rewards": True},
+    {"family": "gaussian", "rounds": 20, "coached": True, "first_ever": True},
 ]
 CHARACTERS = {"question_mark": "?", "plus": "+", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
 NAMED = ["left", "right", "up", "down", "enter", "space", "tab", "home", "end", "pagedown", "backspace", "ctrl+p"]
-KEYS = [*"1230abcdeefghlmnprrstuvwxyé", *CHARACTERS, *NAMED, *["escape"] * 5]
+KEYS = [*"1230abcdeefghlmnoprrstuvwxyé", *CHARACTERS, *NAMED, *["escape"] * 5]
 SIZES = [(1, 1), (2, 50), (200, 2), (59, 19), (60, 20), (80, 24), (80, 24), (120, 40), (200, 60)]
 
 
@@ -57,8 +58,15 @@ async def test_nothing_crashes_and_every_file_is_genuine(seed, home, monkeypatch
 
 @pytest.mark.parametrize(
     "keys",
-    [["ctrl+p"], ["n"], ["n", "tab", "tab", "space"], ["f", "r", "g"]],
-    ids=["menu", "form", "list in the form", "dialog"],
+    [
+        ["ctrl+p"],
+        ["n"],
+        ["n", "end", "enter"],
+        ["n", "end", "enter", "tab", "tab", "space"],
+        ["1", "s"],
+        ["f", "r", "g"],
+    ],
+    ids=["menu", "offers", "form", "list in the form", "sessions", "dialog"],
 )
 async def test_text_is_never_wrapped_to_no_columns(keys):
     async with playing() as ui:

@@ -72,6 +72,11 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         return int(self.model.believed_means(self.seen).argmin())
 
     @property
+    def pools_both_players(self) -> bool:
+        """Whether what was seen holds pulls of the rival's."""
+        return bool(self.seen.counts.sum() > self.row)
+
+    @property
     def is_ucbs_move(self) -> bool:
         return ucb_pull_at(self.game, self.row) == self.pull
 

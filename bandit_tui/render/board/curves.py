@@ -99,7 +99,7 @@ def _title(quantity: _Quantity, notation: Notation) -> str:
 def _headings(title: str, quantity: _Quantity) -> list[Line]:
     """The title with a note, and then a shorter wording."""
     if quantity == "total":
-        return [[bold(title), dim(" (regret would give away the best mean)")], [bold(title)]]
+        return [[bold(title), dim(" (a blind game hides the regret)")], [bold(title)]]
     if quantity == "pseudo-regret":
         return [[bold(title), dim(" (pseudo-regret, Σ Δ × pulls)")], [bold(title)]]
     beyond = dim(" (behind the best machine)")

@@ -71,9 +71,10 @@ def _tips(view: View) -> list[str]:
         if view.kind != "real":
             beyond = "above 1" if notation.rewards else "below 0"
             tips.append(f"A best case can be {beyond}, since it is a hope and not a forecast.")
-        tips.append(f"UCB always pulls the {words.best} best case. In your table, ▸ is its pick for you.")
+        tips.append(f"UCB always pulls the {words.best} best case. Your ▸ is what it would do as you.")
     if view.rival:
-        tips.append("The chart is regret: how far each total falls short of the best machine's.")
+        tips.append("The chart is regret: how far each total is behind the best machine's average.")
+        tips.append(f"{view.rival_title} plays the very same machines, so you can learn from its table too.")
     tips.append("Try other machines, or stay with the best so far? Knowing when is the game.")
     return tips
 

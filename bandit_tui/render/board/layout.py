@@ -15,7 +15,7 @@ from bandit_tui.render.board.side_panel import side_panel
 from bandit_tui.render.board.state import BoardState
 from bandit_tui.render.board.status import score_line
 from bandit_tui.render.board.tables import HEADER_ROWS, index_tables
-from bandit_tui.render.lines import Line, Span, Text, beside, bold, boxed, dim, indent, padded, wrap
+from bandit_tui.render.lines import Line, Span, Text, beside, bold, boxed, dim, indent, padded, paragraphs, wrap
 
 # From this size on, machines grow tall and panels get borders.
 _ROOMY_WIDTH = 100
@@ -25,18 +25,22 @@ _VAST_WIDTH = 160
 _VAST_HEIGHT = 46
 
 _USUAL_ARMS = 5
-_COACH_ROWS = 2
+_COACH_ROWS = 3
 
 
 def board(
-    view: View, size: tuple[int, int], state: BoardState, notes: Sequence[Text] = (), coach: Text | None = None
+    view: View,
+    size: tuple[int, int],
+    state: BoardState,
+    notes: Sequence[Text] = (),
+    coach: Sequence[Text] | None = None,
 ) -> list[Line]:
     """`coach` is the coach's remark, whose rows are kept even while it is empty."""
     width, height = size
     roomy = width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT
     top = [*indent(_heading(view, width, state, notes)), *cabinets(view, state, width, _cabinet_sizes(size, roomy))]
     if coach is not None:
-        top += indent(padded(wrap(coach, width - 2), _COACH_ROWS))
+        top += indent(padded(paragraphs(coach, width - 2), _COACH_ROWS))
     below = _panels(view, (width, height - len(top)), replace(state, frame=0), roomy)
     return padded(top + below, height)
 

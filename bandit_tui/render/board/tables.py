@@ -42,10 +42,10 @@ def index_tables(view: View, width: int, rows: int, selected: int | None, named:
     if not named:
         tables = [msgspec.structs.replace(table, name="") for table in tables]
     bodies = [_body(view, table) for table in tables]
-    for make_header in (_full_header, _compact_header):
+    for make_header, least_bar in ((_full_header, _AMPLE_BAR), (_compact_header, 0), (_tiny_header, 0)):
         headers = [make_header(view, table) for table in tables]
         widths = _column_widths([*chain.from_iterable(headers), *chain.from_iterable(bodies)])
-        if width - sum(widths) > _AMPLE_BAR:
+        if width - sum(widths) > least_bar:
             break
     bars = Bars(view, width - sum(widths) - 1)
     return [_lines(view, *parts, widths, bars) for parts in zip(tables, headers, bodies, strict=True)]
@@ -82,6 +82,11 @@ def _compact_header(view: View, table: _Table) -> list[list[str]]:
         upper.append(first_word)
         lower.append(f"{second_word} {words.index}" if kind is IndexKind.BEST_CASE else second_word)
     return [upper, lower]
+
+
+def _tiny_header(view: View, table: _Table) -> list[list[str]]:
+    upper, lower = _compact_header(view, table)
+    return [upper, [cell.rpartition(" ")[2] for cell in lower]]
 
 
 def _body(view: View, table: _Table) -> list[list[str]]:

@@ -6,7 +6,7 @@ from bandit_tui.analysis.review.move import NEGLIGIBLE, Move
 from bandit_tui.analysis.review.verdict import Verdict
 from bandit_tui.core.text import counted
 from bandit_tui.render.axes import labelled
-from bandit_tui.render.lines import Line, Span, bold, dim, first_fit, joined, line
+from bandit_tui.render.lines import Line, Span, bold, dim, joined, line, width_of, wrap
 from bandit_tui.render.numbers import fixed
 from bandit_tui.render.review.reasons import GRADE_MARKS
 from bandit_tui.render.subject import Subject
@@ -61,11 +61,9 @@ def move_strip(verdict: Verdict, width: int) -> list[Line]:
     rows = [joined(groups[start : start + per_row], " ") for start in range(0, len(groups), per_row)]
     margin = " " * len(label)
     legend = _legend(marks)
-    return [
-        line(dim(label), rows[0]),
-        *(line(margin, row) for row in rows[1:]),
-        first_fit(width, line(margin, legend), legend),
-    ]
+    if width_of(legend) + len(margin) <= width:
+        legend = line(margin, legend)
+    return [line(dim(label), rows[0]), *(line(margin, row) for row in rows[1:]), *wrap(legend, width)]
 
 
 def _mark(move: Move) -> Span:

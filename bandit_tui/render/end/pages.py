@@ -61,7 +61,8 @@ def result_page(
     for picture, least_gaps in (("banner", 6), ("ruler", 2), ("strip", 2)):
         if _spare_rows(parts, height) < least_gaps:
             parts[picture] = []
-    room = _spare_rows(parts, height) - len(parts)
+    gaps = sum(1 for part in parts.values() if part)
+    room = _spare_rows(parts, height) - gaps
     if room >= _LEAST_CHART and verdict.is_complete:
         parts["chart"] = margin_page(verdict, width, min(room, _TALLEST_CHART))
     return indent(_with_gaps(parts, _spare_rows(parts, height)), margin)

@@ -10,6 +10,7 @@ from bandit_tui.render.lines import (
     Line,
     Span,
     Text,
+    at_most,
     beside,
     bold,
     clickable,
@@ -34,9 +35,10 @@ LEADING_RUNS = 3
 
 _WIDEST_PROSE = 110
 _ROWS_FOR_A_COMMENT = 9  # so that the timeline stands still from move to move
-_LEAST_CHART = 12
+_LEAST_CHART = 10
 _LEAST_CHART_WIDTH = 60
-_PRICE = "A move's price is how much it gave away over the rest of the game, on what was known then."
+_TIMELINE_KEY = "Each line shows the pulls of one machine. The truly best machine is on top."
+_PRICE = "A move's price is how much worse a total it should lead to, on what was known then."
 
 
 def costliest_page(verdict: Verdict, width: int) -> list[Line]:
@@ -53,12 +55,15 @@ def costliest_page(verdict: Verdict, width: int) -> list[Line]:
 
 
 def costliest_screen(verdict: Verdict, width: int, height: int) -> list[Line]:
-    """A wide screen has room for the margin beside it."""
+    """A large screen has room for the margin too."""
     lines = costliest_page(verdict, width)
     beside_it = width - _WIDEST_PROSE - 2
-    if beside_it < _LEAST_CHART_WIDTH or not verdict.is_complete:
-        return lines
-    return beside(lines, _WIDEST_PROSE + 2, margin_page(verdict, beside_it, height))
+    below_it = height - len(lines) - 1
+    if verdict.is_complete and beside_it >= _LEAST_CHART_WIDTH:
+        return beside(lines, _WIDEST_PROSE + 2, margin_page(verdict, beside_it, height))
+    if verdict.is_complete and below_it >= _LEAST_CHART:
+        return [*lines, [], *margin_page(verdict, width, below_it)]
+    return lines
 
 
 def _remark(number: int, run: Run, width: int) -> list[Line]:
@@ -85,7 +90,7 @@ def _footnotes(verdict: Verdict) -> list[Text]:
 def moves_page(verdict: Verdict, row: int, width: int, height: int) -> list[Line]:
     comment = _comment(verdict, row, min(width, _WIDEST_PROSE))
     lines = timeline(verdict, width, height - _ROWS_FOR_A_COMMENT - 1, row)
-    lines += [[], *padded(comment, max(len(comment), _ROWS_FOR_A_COMMENT))]
+    lines += [at_most(dim(_TIMELINE_KEY), width), *padded(comment, max(len(comment), _ROWS_FOR_A_COMMENT))]
     if height - len(lines) >= _LEAST_CHART:
         lines += margin_page(verdict, width, height - len(lines), mark=row + 1)
     return lines

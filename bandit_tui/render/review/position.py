@@ -10,9 +10,9 @@ _MOST_MACHINES_APART = 10  # with more, the untried ones share a column: they al
 
 def position_table(move: Move, width: int) -> list[Line]:
     notation = Notation.of(move.game.settings)
-    labels = ["Machine", notation.words.wins]
-    if not notation.is_bernoulli:
-        labels = ["Machine", f"Average {notation.words.noun} (pulls)"]
+    seen = notation.words.wins if notation.is_bernoulli else "Average (pulls)"
+    whose = f"you + {move.game.settings.rival_policy.title}" if move.pools_both_players else "so far"
+    labels = ["Machine", f"{seen}, {whose}"]
     machines = list(range(len(move.prices)))
     untried = []
     if len(machines) > _MOST_MACHINES_APART:
@@ -30,5 +30,5 @@ def _column(move: Move, machine: int, notation: Notation) -> list[Text]:
         name = bold(f"pulled {machine + 1}", "you")
         price = bold(fixed(move.price), "you")
     if move.prices[machine] < NEGLIGIBLE:
-        price = Span("best 0", "good")
+        price = Span("0 (best)", "good")
     return [name, notation.short_record(move.seen.counts[machine], move.seen.sums[machine]), price]

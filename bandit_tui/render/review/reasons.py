@@ -3,8 +3,9 @@
 from bandit_tui.analysis.review.move import NEGLIGIBLE, Kind, Move
 from bandit_tui.analysis.review.prices import GRADES
 from bandit_tui.analysis.review.runs import Run
+from bandit_tui.core.game import FINISH
 from bandit_tui.core.text import counted
-from bandit_tui.render.lines import Line, Span, bold, line
+from bandit_tui.render.lines import Line, Span, bold, dim, line
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import fixed
 from bandit_tui.render.subject import Subject
@@ -52,12 +53,15 @@ def why_ucb_differs(move: Move) -> str:
     if move.grade == 0 or not move.is_ucbs_move:
         return ""
     agrees = f"{move.game.settings.ucb_title} would do the same"
-    own = move.game.prefix(move.row).tally("you").counts
-    if own[move.pull] == 0:
+    if _is_your_first_pull_of_it(move):
         return f"{agrees}: it first tries every machine itself, however well another is doing."
-    if own.sum() < move.seen.counts.sum():
+    if move.pools_both_players:
         return f"{agrees}: it ignores its rival's pulls and the rounds left, and insures against unlikely machines."
     return f"{agrees}: it ignores how many rounds are left, and insures against unlikely machines too."
+
+
+def _is_your_first_pull_of_it(move: Move) -> bool:
+    return move.pull not in move.game.pulls["you"][: move.row]
 
 
 def price_heading(move: Move) -> Line:
@@ -71,21 +75,38 @@ def price_heading(move: Move) -> Line:
 
 
 def run_heading(run: Run) -> Line:
-    first, *_, last = run.moves * 2
-    if first is last:
-        return price_heading(first)
-    where = f"on machine {first.pull + 1}" if len(run.machines) == 1 else "to machines that looked worse"
-    rounds = bold(f"Rounds {first.row + 1}–{last.row + 1}")
-    return line(rounds, f": {len(run.moves)} moves {where} gave away ", bold(fixed(run.price)))
+    if len(run.moves) == 1:
+        return price_heading(run.costliest)
+    first = run.moves[0].row + 1
+    last = run.moves[-1].row + 1
+    how_many = str(len(run.moves))
+    if len(run.moves) <= last - first:
+        how_many += f" of {last - first + 1}"
+    where = "machines that looked worse"
+    if len(run.machines) == 1:
+        where = f"machine {run.costliest.pull + 1}"
+    return line(bold(f"Rounds {first}–{last}"), f": {how_many} moves on {where} gave away ", bold(fixed(run.price)))
 
 
 def run_reason(run: Run) -> str:
     """That of its costliest move."""
-    if len(run.moves) == 1:
-        return reason(run.costliest)
-    sentence = reason(run.costliest)
-    return f"In round {run.costliest.row + 1}, {sentence[0].lower()}{sentence[1:]}"
+    move = run.costliest
+    sentence = reason(move)
+    if move.game.by[move.row] == FINISH:
+        when = f"In round {move.row + 1}, played by f, "
+    elif len(run.moves) > 1:
+        when = f"In round {move.row + 1}, "
+    else:
+        return sentence
+    return when + sentence[0].lower() + sentence[1:]
 
 
-def coach_remark(move: Move) -> Line:
-    return line(bold("Coach: ", "gold"), price_heading(move), ". ", reason(move))
+def coach_remark(move: Move) -> list[Line]:
+    """The price and its reason; and a short note on what might puzzle in them."""
+    remark = [line(bold("Coach: ", "gold"), price_heading(move), ". ", reason(move))]
+    if move.grade > 0 and move.is_ucbs_move:
+        habit = "tries every machine first" if _is_your_first_pull_of_it(move) else "ignores the rounds left"
+        remark.append([dim(f"▸ pointed there, but it is only UCB's pick, and UCB {habit}.")])
+    elif move.pools_both_players:
+        remark.append([dim(f"These records pool your pulls and {move.game.settings.rival_policy.title}'s.")])
+    return remark

@@ -14,6 +14,7 @@ from bandit_tui.render.subject import Subject
 
 _RESULT_INKS = {"won": "you", "lost": "rival", "tied": ""}
 _SCORED_WELL = 80
+_MOST_DIGITS = 9
 
 
 def verdict_paragraphs(verdict: Verdict) -> list[Text]:
@@ -47,8 +48,11 @@ def headline(game: Game) -> Line:
     else:
         after = f"after {game.played:,} of {game.settings.rounds:,} rounds"
         outcomes = {"won": f"Ahead of {rival} {after}", "lost": f"Behind {rival} {after}", "tied": f"Level {after}"}
-    yours = notation.outcome(game.total_loss("you"), game.played)
-    theirs = notation.outcome(game.total_loss("rival"), game.played)
+    for more_digits in range(_MOST_DIGITS):  # until a winner's total differs from the loser's
+        yours = notation.outcome(game.total_loss("you"), game.played, more_digits)
+        theirs = notation.outcome(game.total_loss("rival"), game.played, more_digits)
+        if yours != theirs or game.result == "tied":
+            break
     totals = f": {you.possessive.lower()} pulls {yours}, and {rival}'s {theirs}."
     return line(bold(outcomes[game.result], _RESULT_INKS[game.result]), totals)
 
@@ -138,7 +142,7 @@ def _small_print(verdict: Verdict) -> Text:
     rival = settings.rival_policy.title
     notes = []
     if verdict.session.header.show != "blind" and not verdict.copied_the_rival:
-        notes.append(dim(f"{rival}'s pulls were in view: they count as known, and their help as luck."))
+        notes.append(dim(f"You could see {rival}'s pulls. Records include them; that edge counts as luck."))
     if settings.listed:
         notes.append(dim("The prices take these listed means as dealt at random."))
     return joined(notes, " ")

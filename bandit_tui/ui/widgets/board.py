@@ -20,7 +20,7 @@ class Board(Canvas):
         super().__init__(self._draw_board)
         self.selected: int | None = None
         self.with_tips = False
-        self.coach_remark: Line | None = None
+        self.coach_remark: list[Line] | None = None
         self._make_view = make_view
         self._make_notes = make_notes
         self._mode = mode
