@@ -69,7 +69,7 @@ def costliest_screen(verdict: Verdict, width: int, height: int) -> list[Line]:
 def _remark(number: int, run: Run, width: int) -> list[Line]:
     heading = line(Span(f"{number}", "key"), "  ", run_heading(run))
     body = _explanation(run.costliest, run_reason(run), width - 3)
-    return [clickable(heading, GoToRound(run.costliest.row + 1)), *indent(body, 3)]
+    return [*wrap(clickable(heading, GoToRound(run.costliest.row + 1)), width), *indent(body, 3)]
 
 
 def _explanation(move: Move, sentence: str, width: int) -> list[Line]:
@@ -103,7 +103,7 @@ def _comment(verdict: Verdict, row: int, width: int) -> list[Line]:
         return paragraphs([heading, _hindsight(verdict, row), ucb], width)
     move = verdict.moves[row]
     heading = joined([price_heading(move), *_marks(verdict, row)], "  ")
-    return [heading, *_explanation(move, reason(move), width), *wrap(dim(_hindsight(verdict, row)), width)]
+    return [*wrap(heading, width), *_explanation(move, reason(move), width), *wrap(dim(_hindsight(verdict, row)), width)]
 
 
 def _marks(verdict: Verdict, row: int) -> list[Span]:
