@@ -29,6 +29,7 @@ _MODULES = {
     "export": "classroom",
     "simulate": "simulate",
     "tails": "tails",
+    "proof": "proof",
 }
 
 

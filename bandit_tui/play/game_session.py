@@ -12,8 +12,6 @@ from msgspec.structs import replace
 from bandit_tui.analysis.engine.coverage import require_prices, why_no_prices
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import FINISH, HUMAN, Game
-from bandit_tui.core.policies.builtin.thompson import Thompson
-from bandit_tui.core.policies.builtin.ucb import UCB
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.view import View, view_of
@@ -25,8 +23,6 @@ from bandit_tui.storage import history
 from bandit_tui.storage.revealed import remember_revealed, was_revealed
 from bandit_tui.storage.session import Header, Retry, Session, new_header
 from bandit_tui.storage.verify import require_genuine
-
-_LONG_GAME = 10_000
 
 
 class Player(msgspec.Struct, frozen=True):
@@ -85,12 +81,6 @@ class GameSession:
         if stored.header.revealed or was_revealed(stored.header):
             resumed._note_means_seen()
         return resumed
-
-    @classmethod
-    def long_race(cls, settings: Settings, player: Player) -> Self:
-        """Thompson against UCB on the same machines. With UCB on both sides there would be one curve to see."""
-        longer = replace(settings, rounds=max(settings.rounds, _LONG_GAME), rival=UCB.name)
-        return cls.new(NewGame(longer, "all", autopilot=longer.policy(Thompson.name)), player)
 
     # How it stands
 

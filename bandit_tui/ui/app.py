@@ -11,6 +11,7 @@ from textual import on
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game
+from bandit_tui.core.settings import Settings
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.new_game import NewGame
 from bandit_tui.render.saving import save_messages
@@ -56,8 +57,10 @@ class BanditApp(BaseApp):
                 await self._resume(path)
             case messages.RetryRequested(session, kept):
                 await self._retry(session, kept)
-            case messages.LongRaceRequested(settings):
-                await self._play(GameSession.long_race(settings, self.player), running=True)
+            case messages.RaceRequested(settings):
+                await self._open_race(settings)
+            case messages.ProofRequested(settings, runs):
+                await self._open_proof(settings, runs)
             case messages.GameFinished():
                 await self._show_end()
             case messages.ReplayRequested():
@@ -77,12 +80,12 @@ class BanditApp(BaseApp):
 
     # Games
 
-    async def _play(self, game: GameSession, running: bool = False) -> None:
+    async def _play(self, game: GameSession) -> None:
         from bandit_tui.ui.screens.game import GameScreen
 
         self.close_game()
         self.game = game
-        await self.start_over_with(GameScreen(game, running))
+        await self.start_over_with(GameScreen(game))
 
     async def _begin(self, new_game: NewGame) -> None:
         game = GameSession.new(new_game, self.player)
@@ -184,6 +187,16 @@ class BanditApp(BaseApp):
         from bandit_tui.ui.screens.lab import LabScreen
 
         await self.open_page(LabScreen(request.lab))
+
+    async def _open_proof(self, settings: Settings | None, runs: int | None) -> None:
+        from bandit_tui.ui.screens.proof import ProofScreen
+
+        await self.open_page(ProofScreen(settings, runs))
+
+    async def _open_race(self, settings: Settings) -> None:
+        from bandit_tui.ui.screens.race import RaceScreen
+
+        await self.open_page(RaceScreen(settings))
 
     async def action_help(self) -> None:
         from bandit_tui.ui.screens.help import HelpScreen

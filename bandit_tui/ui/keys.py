@@ -12,7 +12,7 @@ LAB = Binding("t", "app.lab", "Lab", tooltip="The concentration lab: why UCB wor
 EVERYWHERE = (NEW, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
 
 CURVE = Binding("c", "curve", "Curve", show=False, tooltip="Once revealed, chart the cost in hindsight or the regret.")
-WATCH = Binding("w", "watch", "Watch", tooltip="Watch 10,000 rounds on these machines: Thompson against UCB.")
+WATCH = Binding("w", "watch", "Watch", tooltip="Watch many long games at once: greedy against UCB.")
 
 SPEED_KEYS = (
     Binding("plus,equals_sign", "speed(1)", "Faster", key_display="+", tooltip="Run faster."),

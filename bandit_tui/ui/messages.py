@@ -53,7 +53,7 @@ class RetryRequested(Request):
 
 
 @dataclass
-class LongRaceRequested(Request):
+class RaceRequested(Request):
     settings: Settings
 
 
@@ -80,6 +80,23 @@ class ReviewRequested(Request):
 @dataclass
 class GuaranteeRequested(Request):
     game: Game
+
+
+@dataclass
+class ProofRequested(Request):
+    settings: Settings | None = None  # None for the proof's own machines
+    runs: int | None = None
+
+
+@dataclass
+class CourseRequested(Request):
+    pass
+
+
+@dataclass
+class LessonRequested(Request):
+    number: int
+    seed: int | None = None
 
 
 @dataclass

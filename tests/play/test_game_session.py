@@ -9,7 +9,7 @@ from bandit_tui.core.policies.user_policy import UserPolicy
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.new_game import NewGame
 from bandit_tui.storage.reader import read_session
-from tests.games import OPENING, edit, game_of, settings_of, store
+from tests.games import OPENING, edit, settings_of, store
 
 ZOE = Player("zoe")
 
@@ -98,9 +98,3 @@ def test_a_resumed_game_goes_on_in_its_file_from_its_last_machine():
         game.pull(game.last_machine)
         assert game.is_saved_in(path.absolute())
     assert read_session(path).game.pulls["you"].tolist() == [*OPENING, OPENING[-1]]
-
-
-def test_the_long_race_is_thompson_against_ucb_on_the_same_machines():
-    with closing(GameSession.long_race(settings_of(rival="gittins"), ZOE)) as race:
-        assert (race.autopilot.spec, race.settings.rival, race.settings.rounds) == ("thompson", "ucb", 10_000)
-        assert race.live.game.machines == game_of().machines

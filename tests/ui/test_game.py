@@ -128,14 +128,6 @@ async def test_the_menu_changes_the_theme():
         assert (ui.screen, ui.app.theme) == ("Game", "bandit-day")
 
 
-async def test_the_long_game_runs_by_itself_on_the_same_machines():
-    async with playing() as ui:
-        await ui.press("f", "w")
-        await ui.until("/10,000")
-        assert ui.app.screen.playback.running
-        assert ui.app.game.live.game.machines == game_of().machines
-
-
 async def test_a_long_page_scrolls_to_its_last_line():
     async with playing() as ui:
         await ui.press("?")

@@ -103,7 +103,11 @@ def _comment(verdict: Verdict, row: int, width: int) -> list[Line]:
         return paragraphs([heading, _hindsight(verdict, row), ucb], width)
     move = verdict.moves[row]
     heading = joined([price_heading(move), *_marks(verdict, row)], "  ")
-    return [*wrap(heading, width), *_explanation(move, reason(move), width), *wrap(dim(_hindsight(verdict, row)), width)]
+    return [
+        *wrap(heading, width),
+        *_explanation(move, reason(move), width),
+        *wrap(dim(_hindsight(verdict, row)), width),
+    ]
 
 
 def _marks(verdict: Verdict, row: int) -> list[Span]:

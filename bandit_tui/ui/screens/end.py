@@ -22,7 +22,7 @@ from bandit_tui.ui.background import in_background
 from bandit_tui.ui.keys import CURVE, WATCH
 from bandit_tui.ui.messages import (
     GuaranteeRequested,
-    LongRaceRequested,
+    RaceRequested,
     ReplayRequested,
     RetryRequested,
     ReviewRequested,
@@ -122,7 +122,7 @@ class EndScreen(Page):
         self.request(RetryRequested(self.session, kept=0))
 
     def action_watch(self) -> None:
-        self.request(LongRaceRequested(self.game.settings))
+        self.request(RaceRequested(self.game.settings))
 
     def action_guarantee(self) -> None:
         self.request(GuaranteeRequested(self.session.game))

@@ -48,7 +48,7 @@ class GameScreen(RunningPage):
         *(Binding(str(digit), f"digit({digit})") for digit in range(10)),
     ]
 
-    def __init__(self, game: GameSession, running: bool = False) -> None:
+    def __init__(self, game: GameSession) -> None:
         super().__init__(game.settings)
         self.game = game
         self.board = Board(game.view, self._notes)
@@ -58,7 +58,6 @@ class GameScreen(RunningPage):
         self._coach = Coach(self, self.board, game)
         self._number = MachineNumber(game.settings.arms)
         self._passing_note: str | None = None
-        self._starts_running = running
         self._shows_autopilot = game.autopilot != game.settings.ucb
 
     def compose_body(self) -> ComposeResult:
@@ -66,8 +65,6 @@ class GameScreen(RunningPage):
 
     def on_mount(self) -> None:
         self._coach.update()
-        if self._starts_running:
-            self.action_toggle_run()
         if self.game.settings.rival_policy.plans_ahead:
             self.call_after_refresh(self._let_the_rival_plan)
 

@@ -7,7 +7,7 @@ from bandit_tui.render.guarantee import guarantee_page
 from bandit_tui.render.lines import Line, dim
 from bandit_tui.render.notation import Notation
 from bandit_tui.ui.keys import WATCH
-from bandit_tui.ui.messages import LongRaceRequested
+from bandit_tui.ui.messages import RaceRequested
 from bandit_tui.ui.screens.page import Page
 from bandit_tui.ui.widgets.document import Document
 from bandit_tui.ui.widgets.title import Title
@@ -29,4 +29,4 @@ class GuaranteeScreen(Page):
         return [[], *guarantee_page(self.game, min(width, 100))]
 
     def action_watch(self) -> None:
-        self.request(LongRaceRequested(self.game.settings))
+        self.request(RaceRequested(self.game.settings))
