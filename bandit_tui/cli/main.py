@@ -21,6 +21,7 @@ _PIPE_CLOSED = 141
 _MODULES = {
     "play": "play",
     "resume": "play",
+    "learn": "learn",
     "replay": "review",
     "review": "review",
     "sessions": "review",

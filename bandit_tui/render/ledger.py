@@ -22,7 +22,7 @@ def ledger(game: Game, width: int) -> list[Line]:
         header[3] = bold(f"{rival}: gap × pulls", "rival")
     columns = (_names(game, width), _means(game), _terms(game, "you", width), _terms(game, "rival", width))
     machines = [list(row) for row in zip(*columns, strict=True)]
-    totals = _totals(game)
+    totals = _totals(game, width)
     lines = table([header, *machines, *totals], "<>>>", gap=2 if width >= _WIDE else 1)
     lines.insert(-len(totals), [Span("─" * width_of(lines[0]), "frame")])
     return lines
@@ -62,10 +62,10 @@ def _terms(game: Game, side: Side, width: int) -> list[Text]:
     ]
 
 
-def _totals(game: Game) -> list[list[Text]]:
+def _totals(game: Game, width: int) -> list[list[Text]]:
     notation = Notation.of(game.settings)
     rows: list[list[Text]] = [
-        ["cost in hindsight", dim(f"Σ Δ × {notation.words.count}")],
+        ["cost in hindsight" if width >= _WIDE else "in hindsight", dim(f"Σ Δ × {notation.words.count}")],
         ["regret", dim("with noise")],
         [f"total {notation.words.noun}", ""],
     ]

@@ -61,6 +61,15 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def one_in(chance: float) -> str:
+    """Such as "1 in 700", to two figures."""
+    if chance >= 1:
+        return "always"
+    if chance > 0.5:
+        return f"{round(100 * chance)} in 100"
+    return f"1 in {short(float(f'{1 / chance:.2g}'), 2)}"
+
+
 def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
 

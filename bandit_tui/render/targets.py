@@ -21,3 +21,8 @@ class SelectMachine(Target, frozen=True):
 
 class GoToRound(Target, frozen=True):
     t: int
+
+
+class TurnDial(Target, frozen=True):
+    dial: int
+    steps: int  # 0 only chooses the dial

@@ -1,7 +1,8 @@
-"""Keeps two processes from playing on in one session file."""
+"""Keeps two processes from writing to one file."""
 
 import io
 import os
+import sys
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +10,12 @@ from pathlib import Path
 import filelock
 
 
-class SessionLock:
-    """It is held on a hidden file beside the session, because on Windows a locked file cannot be read."""
+class FileLock:
+    """It is held on a hidden file beside that one, because on Windows a locked file cannot be read."""
 
-    def __init__(self, session: Path) -> None:
-        real = Path(os.path.realpath(session))
-        name = zlib.crc32(os.fsencode(os.path.normcase(real.name)))  # short, however long the session's is
+    def __init__(self, path: Path) -> None:
+        real = Path(os.path.realpath(path))
+        name = zlib.crc32(os.fsencode(os.path.normcase(real.name)))  # short, however long the file's is
         self._path = real.with_name(f".bandit-tui-{name:08x}.lock")
         self._file: io.FileIO | None = None
 
@@ -25,15 +26,25 @@ class SessionLock:
             is_ours = filelock.lock_descriptor(self._file.fileno(), blocking=False)
         except OSError:
             return True
+        # Its last holder may have removed the file between our opening it and our locking it.
+        is_ours = is_ours and self._is_still_in_place(self._file)
         if not is_ours:
             self._file.close()
             self._file = None
         return is_ours
 
+    def _is_still_in_place(self, file: io.FileIO) -> bool:
+        try:
+            return os.path.samestat(os.fstat(file.fileno()), self._path.stat())
+        except OSError:
+            return False
+
     def release(self) -> None:
         if self._file is None:
             return
-        self._file.close()
-        self._file = None
+        if sys.platform == "win32":  # an open file cannot be removed there, by us or by anyone else
+            self._file.close()
         with suppress(OSError):
             self._path.unlink()
+        self._file.close()
+        self._file = None

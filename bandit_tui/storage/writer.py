@@ -9,7 +9,7 @@ from bandit_tui.core.game import Game
 from bandit_tui.storage.files import FileError, os_cause
 from bandit_tui.storage.folder import fresh_path
 from bandit_tui.storage.growing_file import GrowingFile
-from bandit_tui.storage.lock import SessionLock
+from bandit_tui.storage.lock import FileLock
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Header, Session, encode_header, encode_rounds, encode_session
 from bandit_tui.storage.verify import require_genuine
@@ -20,7 +20,7 @@ _ROUNDS_PER_WRITE = 5_000
 class SessionWriter:
     """What cannot be written is kept, and tried again."""
 
-    def __init__(self, file: GrowingFile, lock: SessionLock, header: Header) -> None:
+    def __init__(self, file: GrowingFile, lock: FileLock, header: Header) -> None:
         self.file = file
         self.saved = 0  # rounds that are wholly in the file
         self._lock = lock
@@ -33,7 +33,7 @@ class SessionWriter:
     @classmethod
     def create(cls, path: Path, header: Header) -> Self:
         file = GrowingFile.create(path)
-        lock = SessionLock(path)
+        lock = FileLock(path)
         lock.acquire()
         return cls(file, lock, header)
 
@@ -49,7 +49,7 @@ class SessionWriter:
     def resume(cls, path: Path) -> tuple[Self, Session]:
         """Take hold of an unfinished session. Its file stays as it is until the next round."""
         _require_unfinished(read_session(path), path)  # so that the lock is not blamed for these faults
-        lock = SessionLock(path)
+        lock = FileLock(path)
         if not lock.acquire():
             raise FileError(path, "this game is open in another bandit-tui; quit that one first")
         try:

@@ -69,6 +69,10 @@ class BanditApp(BaseApp):
                 await self._review(request)
             case messages.GuaranteeRequested(game):
                 await self._show_guarantee(game)
+            case messages.CourseRequested(seed):
+                await self.action_course(seed)
+            case messages.LessonRequested(number, seed):
+                await self._open_lesson(number, seed)
             case messages.LabRequested():
                 await self._open_lab(request)
             case messages.RevealRequested(session, then):
@@ -175,6 +179,16 @@ class BanditApp(BaseApp):
         await self.open_page(SessionsScreen())
 
     # Learning
+
+    async def action_course(self, seed: int | None = None) -> None:
+        from bandit_tui.ui.screens.course import CourseScreen
+
+        await self.open_page(CourseScreen(seed))
+
+    async def _open_lesson(self, number: int, seed: int | None) -> None:
+        from bandit_tui.ui.screens.lesson import LessonScreen
+
+        await self.open_page(LessonScreen(number, seed))
 
     async def action_lab(self) -> None:
         from bandit_tui.analysis.lab.experiment import make_lab

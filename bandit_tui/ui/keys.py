@@ -8,12 +8,17 @@ MENU = Binding("ctrl+p", "app.command_palette", "Menu", key_display="^p", toolti
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit. Ctrl+C too.")
 NEW = Binding("n", "app.new_game", "New", tooltip="Choose a new game.")
 SESSIONS = Binding("s", "app.sessions", "Sessions", tooltip="Your past games, to replay, review or resume.")
-LAB = Binding("t", "app.lab", "Lab", tooltip="The concentration lab: why UCB works.")
-EVERYWHERE = (NEW, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
+LAB = Binding("t", "app.lab", "Lab", tooltip="The lab: how far an average strays, with dials to turn.")
+LEARN = Binding("i", "app.course", "Learn", tooltip="The course: why UCB works, in ten short lessons.")
+EVERYWHERE = (NEW, LEARN, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
 
 CURVE = Binding("c", "curve", "Curve", show=False, tooltip="Once revealed, chart the cost in hindsight or the regret.")
 WATCH = Binding("w", "watch", "Watch", tooltip="Watch many long games at once: greedy against UCB.")
 
+LIST_KEYS = (
+    Binding("down,j", "next", "Select", key_display="↑↓", tooltip="Select a row. Page keys, Home and End too."),
+    Binding("k", "previous"),
+)
 SPEED_KEYS = (
     Binding("plus,equals_sign", "speed(1)", "Faster", key_display="+", tooltip="Run faster."),
     Binding("minus", "speed(-1)", "Slower", key_display="-", tooltip="Run slower."),

@@ -90,7 +90,7 @@ class ProofRequested(Request):
 
 @dataclass
 class CourseRequested(Request):
-    pass
+    seed: int | None = None
 
 
 @dataclass

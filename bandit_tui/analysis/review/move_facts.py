@@ -31,26 +31,30 @@ class MoveFacts(msgspec.Struct, frozen=True, eq=False):
 
 def move_facts(game: Game, progress: Progress = silent) -> MoveFacts:
     pulls = game.pulls["you"]
-    explored = np.zeros(game.played, bool)
     ucb_pull = np.zeros(game.played, np.int64)
     chance_of_best = None
     if has_prior(game.machines):
         chance_of_best = np.zeros(game.played)
 
     for rounds, seen in game.before_each_round("you"):
-        explored[rounds] = _explored(seen, pulls[rounds])
         ucb_pull[rounds] = game.settings.ucb.choose(seen)
         if chance_of_best is not None:
             chance_of_best[rounds] = p_best(game.machines, seen.counts, seen.sums, pulls[rounds])
         progress(rounds.stop / game.played)
 
     return MoveFacts(
-        explored=explored,
+        explored=explored_in(game),
         ucb_pull=ucb_pull,
         p_best=chance_of_best,
         cost=game.gaps[pulls],
         gittins=_ask_gittins(game),
     )
+
+
+def explored_in(game: Game) -> Bools:
+    """For each of your pulls."""
+    pulls = game.pulls["you"]
+    return np.concatenate([_explored(seen, pulls[rounds]) for rounds, seen in game.before_each_round("you")])
 
 
 def _explored(seen: Observed, pulls: Ints) -> Bools:

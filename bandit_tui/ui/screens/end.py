@@ -13,7 +13,7 @@ from bandit_tui.analysis.review.verdict import Verdict, judge_all
 from bandit_tui.core.view import view_of
 from bandit_tui.play.game_session import GameSession
 from bandit_tui.render.end.pages import regret_page, result_page
-from bandit_tui.render.lines import Line, dim, first_fit, line
+from bandit_tui.render.lines import Line, dim, line, wrap
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.saving import save_notes
 from bandit_tui.render.targets import GoToRound
@@ -22,6 +22,7 @@ from bandit_tui.ui.background import in_background
 from bandit_tui.ui.keys import CURVE, WATCH
 from bandit_tui.ui.messages import (
     GuaranteeRequested,
+    ProofRequested,
     RaceRequested,
     ReplayRequested,
     RetryRequested,
@@ -29,7 +30,7 @@ from bandit_tui.ui.messages import (
 )
 from bandit_tui.ui.screens.page import Page
 from bandit_tui.ui.widgets.canvas import Canvas
-from bandit_tui.ui.widgets.document import Document
+from bandit_tui.ui.widgets.document import Document, Sheet
 from bandit_tui.ui.widgets.key_bar import buttons
 from bandit_tui.ui.widgets.title import Title
 from bandit_tui.ui.widgets.view_tabs import ViewTabs
@@ -41,6 +42,7 @@ _ACTIONS = (
     Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
     Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
     Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
+    Binding("d", "proof", "Proof", show=False, tooltip="Why the guarantee holds, on these machines."),
     replace(WATCH, show=False),
 )
 
@@ -70,7 +72,7 @@ class EndScreen(Page):
             yield Title("bandit-tui", dim(f"{self.game.settings.rounds:,} rounds, seed {self.game.settings.seed}"))
             yield self.tabs
         yield self.document
-        yield Canvas(self._draw_actions, id="actions")
+        yield Sheet(self._draw_actions, id="actions")
 
     def on_mount(self) -> None:
         sessions = [self.session]
@@ -91,7 +93,7 @@ class EndScreen(Page):
         return result_page(self.verdict, self.first_attempt, save_notes(self.game.save_status), width, height)
 
     def _draw_actions(self, width: int, _height: int) -> list[Line]:
-        return [first_fit(width, *(line(" ", buttons(_ACTIONS, between)) for between in ("   ", " ")))]
+        return wrap(line(" ", buttons(_ACTIONS)), width)
 
     @on(Tabs.TabActivated)
     def _show_view(self) -> None:
@@ -123,6 +125,9 @@ class EndScreen(Page):
 
     def action_watch(self) -> None:
         self.request(RaceRequested(self.game.settings))
+
+    def action_proof(self) -> None:
+        self.request(ProofRequested(self.game.settings))
 
     def action_guarantee(self) -> None:
         self.request(GuaranteeRequested(self.session.game))

@@ -13,7 +13,8 @@ from bandit_tui.play.new_game import NewGame, Offer, good_games, scenario_games
 from bandit_tui.render.lines import bold, dim, fit, line
 from bandit_tui.ui.inks import content_of
 from bandit_tui.ui.messages import FormRequested, NewGameRequested, ScenariosRequested
-from bandit_tui.ui.screens.page import Page
+from bandit_tui.ui.screens.list_page import ListPage
+from bandit_tui.ui.keys import LIST_KEYS
 from bandit_tui.ui.widgets.title import Title
 
 _Choice: TypeAlias = NewGameRequested | ScenariosRequested | FormRequested
@@ -21,31 +22,20 @@ _Choice: TypeAlias = NewGameRequested | ScenariosRequested | FormRequested
 _TITLE_WIDTH = 17
 
 
-class _OffersScreen(Page):
+class _OffersScreen(ListPage):
     BINDINGS = [
         Binding("enter", "choose", "Start", key_display="Enter", tooltip="Start the selected game. A click too."),
-        Binding("down,j", "next", "Select", key_display="↑↓", tooltip="Select a game."),
-        Binding("k", "previous"),
+        *LIST_KEYS,
     ]
 
     def __init__(self) -> None:
-        super().__init__()
-        self.choices = OptionList(compact=True, id="choices")
+        super().__init__(OptionList(compact=True, id="choices"))
         self._requests: list[_Choice] = []
 
     def offer(self, option: Option, request: _Choice) -> None:
         self.choices.add_option(option)
         self._requests.append(request)
         self.choices.highlighted = 0
-
-    def action_next(self) -> None:
-        self.choices.action_cursor_down()
-
-    def action_previous(self) -> None:
-        self.choices.action_cursor_up()
-
-    def action_choose(self) -> None:
-        self.choices.action_select()
 
     @on(OptionList.OptionSelected)
     def _start(self, selected: OptionList.OptionSelected) -> None:

@@ -7,7 +7,7 @@ from textual.widgets import Static
 
 from bandit_tui.render.lines import Line
 from bandit_tui.render.notation import Notation
-from bandit_tui.ui.keys import BACK, EVERYWHERE, HELP, LAB, MENU, NEW, QUIT, SESSIONS
+from bandit_tui.ui.keys import BACK, EVERYWHERE, HELP, LAB, LEARN, MENU, NEW, QUIT, SESSIONS
 from bandit_tui.ui.messages import Request
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.key_bar import key_bar
@@ -66,7 +66,7 @@ class Page(Screen[None]):
             least_width_for_quit = 100
         if width >= least_width_for_quit:
             always.append(QUIT)
-        return [key_bar([*wanted, NEW, SESSIONS, LAB], always, width)]
+        return [key_bar([*wanted, NEW, LEARN, SESSIONS, LAB], always, width)]
 
     async def on_resize(self) -> None:
         width, height = self.size

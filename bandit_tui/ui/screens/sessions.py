@@ -24,20 +24,20 @@ from bandit_tui.storage.session import Session
 from bandit_tui.ui.background import in_background, in_instalments
 from bandit_tui.ui.inks import content_of
 from bandit_tui.ui.messages import Notice, ReplayRequested, Request, ResumeRequested, ReviewRequested
-from bandit_tui.ui.screens.page import Page
+from bandit_tui.ui.screens.list_page import ListPage
+from bandit_tui.ui.keys import LIST_KEYS
 from bandit_tui.ui.widgets.choices import GameList
 from bandit_tui.ui.widgets.title import Title
 
 _REFRESH = 0.15  # seconds between two showings of a list that is still growing
 
 
-class SessionsScreen(Page):
+class SessionsScreen(ListPage):
     BINDINGS = [
         Binding("r", "replay", "Replay", tooltip="Replay the selected game. Enter too."),
         Binding("e", "review", "Review", tooltip="Review the selected game."),
         Binding("c", "resume", "Resume", tooltip="Go on with the selected game, if it is unfinished."),
-        Binding("down,j", "next", "Select", key_display="↑↓", tooltip="Select a game. Page keys, Home and End too."),
-        Binding("k", "previous"),
+        *LIST_KEYS,
     ]
 
     @dataclass
@@ -47,17 +47,16 @@ class SessionsScreen(Page):
         rows: list[Content]
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(GameList(compact=True))
         self.history = History([], {}, [])
         self.entries: list[Summary | Rejected] = []
         self.verdicts: dict[str, Verdict] = {}
-        self.games = GameList(compact=True)
 
     def compose_body(self) -> ComposeResult:
         yield Title("Sessions", dim("reading…"))
         yield Static(id="record")
         yield Static(id="columns")
-        yield self.games
+        yield self.choices
         yield Static(id="details")
 
     def on_mount(self) -> None:
@@ -80,8 +79,8 @@ class SessionsScreen(Page):
         selected = self.selected
         self.history = read.history
         self.entries = read.history.entries
-        self.games.set_options(read.rows)
-        self.games.highlighted = self.entries.index(selected) if selected in self.entries else 0
+        self.choices.set_options(read.rows)
+        self.choices.highlighted = self.entries.index(selected) if selected in self.entries else 0
         if self.entries:
             self._update("columns", content_of(header_row()))
         elif read.is_complete:
@@ -94,7 +93,7 @@ class SessionsScreen(Page):
         self.verdicts |= verdicts
         for row, entry in enumerate(self.entries):
             if entry.file in verdicts:
-                self.games.replace_option_prompt_at_index(row, content_of(entry_row(entry, verdicts[entry.file])))
+                self.choices.replace_option_prompt_at_index(row, content_of(entry_row(entry, verdicts[entry.file])))
         self._show_details()
 
     @on(OptionList.OptionHighlighted)
@@ -121,15 +120,9 @@ class SessionsScreen(Page):
 
     @property
     def selected(self) -> Summary | Rejected | None:
-        if self.games.highlighted is None:
+        if self.choices.highlighted is None:
             return None
-        return self.entries[self.games.highlighted]
-
-    def action_next(self) -> None:
-        self.games.action_cursor_down()
-
-    def action_previous(self) -> None:
-        self.games.action_cursor_up()
+        return self.entries[self.choices.highlighted]
 
     @on(OptionList.OptionSelected)
     def action_replay(self) -> None:

@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from textual.timer import Timer
-
 from bandit_tui.core.view import View
 from bandit_tui.render.board.layout import board
-from bandit_tui.render.board.reels import SPIN_FRAMES
 from bandit_tui.render.board.state import BoardState
 from bandit_tui.render.lines import Line, Text
-from bandit_tui.ui.widgets.canvas import Canvas
-
-_SECONDS_PER_FRAME = 0.04
+from bandit_tui.ui.widgets.spinning import SpinningCanvas
 
 
-class Board(Canvas):
+
+class Board(SpinningCanvas):
     def __init__(self, make_view: Callable[[], View], make_notes: Callable[[], Sequence[Text]], mode: str = "") -> None:
         """Both are asked when the board is drawn, so a burst of keys costs one view."""
         super().__init__(self._draw_board)
@@ -26,17 +22,10 @@ class Board(Canvas):
         self._mode = mode
         self._view: View | None = None
         self._with_luck = False
-        self._frame = SPIN_FRAMES
-        self._spinner: Timer | None = None
 
     def game_changed(self, spin: bool = False) -> None:
-        """The numbers change at once; only the reels take their time."""
         self._view = None
-        self._stop_spinning()
-        if spin and self.app.animation_level != "none":
-            self._frame = 0
-            self._spinner = self.set_interval(_SECONDS_PER_FRAME, self._next_frame)
-        self.redraw()
+        self.redraw_with_reels(spin)
 
     def switch_curve(self) -> None:
         self._with_luck = not self._with_luck
@@ -45,16 +34,5 @@ class Board(Canvas):
     def _draw_board(self, width: int, height: int) -> list[Line]:
         if self._view is None:
             self._view = self._make_view()
-        state = BoardState(self.selected, self._frame, self._with_luck, self.with_tips, self._mode)
+        state = BoardState(self.selected, self.frame, self._with_luck, self.with_tips, self._mode)
         return board(self._view, (width, height), state, self._make_notes(), self.coach_remark)
-
-    def _next_frame(self) -> None:
-        self._frame += 1
-        if self._frame >= SPIN_FRAMES:
-            self._stop_spinning()
-        self.redraw()
-
-    def _stop_spinning(self) -> None:
-        self._frame = SPIN_FRAMES
-        if self._spinner:
-            self._spinner.stop()

@@ -17,7 +17,7 @@ class Document(VerticalScroll):
     def __init__(self, draw: Callable[[int, int], list[Line]]) -> None:
         """`draw` is told the height that is in view, and may give more lines than that."""
         super().__init__()
-        self._sheet = _Sheet(draw)
+        self._sheet = Sheet(draw)
 
     def compose(self) -> ComposeResult:
         yield self._sheet
@@ -32,7 +32,7 @@ class Document(VerticalScroll):
         self._sheet.redraw()
 
 
-class _Sheet(Canvas):
+class Sheet(Canvas):
     """As tall as its lines."""
 
     _height_in_view = 0

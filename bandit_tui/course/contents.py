@@ -1,0 +1,17 @@
+"""The table of contents, for the screen and for print."""
+
+from bandit_tui.course.syllabus import LESSONS, text_of
+from bandit_tui.render.lines import Line, Span, Text, bold, dim, table
+
+
+def contents_lines(done: frozenset[int]) -> list[Line]:
+    rows: list[list[Text]] = []
+    for number in range(1, len(LESSONS) + 1):
+        text = text_of(number)
+        rows.append([Span("●", "good") if number in done else dim("○"), str(number), bold(text.title), text.question])
+    return table(rows, "<><<", gap=1)
+
+
+def progress_line(done: frozenset[int]) -> Span:
+    count = len(done & set(range(1, len(LESSONS) + 1)))
+    return dim(f"Why UCB works, in {len(LESSONS)} lessons of a few minutes. {count} done.")

@@ -1,0 +1,1 @@
+"""Each module has one function, `steps(text, seed)`. Every figure in a sentence is computed here."""

@@ -1,0 +1,84 @@
+"""Lesson 4: stopping for good costs in proportion to T."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from bandit_tui.analysis.commitment import TwoMachines
+from bandit_tui.analysis.race import Race, run_race
+from bandit_tui.core.game import Game
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.text import counted
+from bandit_tui.course.steps import Dial, Experiment, Practice, Question, Step, Steps
+from bandit_tui.course.text import LessonText
+from bandit_tui.play.live_game import LiveGame
+from bandit_tui.render.course.figures import commitment_figure, your_cost_figure
+from bandit_tui.render.course.games import machines_only, records
+from bandit_tui.render.course.pictures import Picture, chart
+from bandit_tui.render.numbers import fixed, percent
+from bandit_tui.render.race import race_picture, race_truths
+
+ROUNDS = 5_000
+CLOSE_PAIR = TwoMachines(better=0.45, worse=0.55)
+_PAIRS = {"first": (0.3, 0.6), "second": (CLOSE_PAIR.better, CLOSE_PAIR.worse), "third": (0.6, 0.68)}
+_LOOKS = (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1_000)
+_HORIZONS = (100, 1_000, ROUNDS, 50_000)
+
+
+def steps(text: LessonText, seed: int) -> Steps:
+    for number, (which, means) in enumerate(_PAIRS.items()):
+        yield from _explore_and_commit(text, which, means, seed + number)
+    yield _how_long_to_look(text)
+
+    race = run_race(make_settings(Options(seed=seed)), rounds=ROUNDS)
+    bet = Question(text("bet", runs=race.runs), _race_after(race, 100), text.options["who"])
+    yield bet
+    single_games, averages = race_truths(race)
+    yield Step(f"{single_games} {averages}", _race_after(race, race.rounds))
+
+
+def _race_after(race: Race, t: int) -> Picture:
+    return lambda width, height: race_picture(race, t, width, height)
+
+
+def _explore_and_commit(text: LessonText, which: str, means: tuple[float, float], seed: int) -> Generator[Step, None, None]:
+    settings = make_settings(Options(seed=seed, means=means, shuffle=True, rounds=ROUNDS))
+    practice = Practice(lambda _: text(which, rounds=ROUNDS), machines_only, settings, open_ended=True)
+    yield practice
+    looked = practice.game
+    choice = Question(text("commit", left=ROUNDS - looked.played), records(looked), text.options["machines"])
+    yield choice
+
+    live = LiveGame(settings, looked)
+    while not live.finished:
+        live.pull(choice.answer or 0)
+    yield Step(_outcome(text, looked, live.game, choice.answer or 0), chart(your_cost_figure(live.game)))
+
+
+def _outcome(text: LessonText, looked: Game, whole: Game, chosen: int) -> str:
+    figures = {
+        "gap": fixed(whole.gaps.max()),
+        "looks": counted(looked.played, "pull"),
+        "looking": fixed(looked.score("you").pseudo_regret, 1),
+        "total": fixed(whole.score("you").pseudo_regret, 0),
+        "if_wrong": fixed(whole.gaps.max() * (ROUNDS - looked.played), 0),
+    }
+    return text("wrong" if whole.gaps[chosen] else "right", **figures)
+
+
+def _how_long_to_look(text: LessonText) -> Experiment:
+    def prose(looks: int, rounds: int) -> str:
+        looks = min(looks, rounds // 2)
+        possible = [min(other, rounds // 2) for other in _LOOKS]
+        best = min(possible, key=lambda other: CLOSE_PAIR.expected_regret(other, rounds))
+        wrong = percent(CLOSE_PAIR.chance_of_wrong_pick(looks))
+        cost = fixed(CLOSE_PAIR.expected_regret(looks, rounds), 1)
+        goal = "found" if looks == best else "find"
+        return text("looking", goal, looks=counted(looks, "time"), wrong=wrong, cost=cost, rounds=rounds)
+
+    def picture(looks: int, rounds: int) -> Picture:
+        tried = np.unique(np.geomspace(1, min(rounds // 2, _LOOKS[-1]), 60).round())
+        costs = np.array([CLOSE_PAIR.expected_regret(int(other), rounds) for other in tried])
+        return chart(commitment_figure(tried, costs, min(looks, rounds // 2)))
+
+    return Experiment(prose, picture, Dial("pulls of each", _LOOKS, 5), Dial("rounds T", _HORIZONS, ROUNDS))

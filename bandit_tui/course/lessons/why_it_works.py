@@ -1,0 +1,61 @@
+"""Lesson 8: the proof of UCB's guarantee, on real runs."""
+
+from msgspec.structs import replace
+
+from bandit_tui.analysis.proof.counts import count_runs
+from bandit_tui.analysis.proof.defaults import proof_settings
+from bandit_tui.analysis.proof.run import ProofRun, trace_run
+from bandit_tui.analysis.proof.theory import threshold, union_bound
+from bandit_tui.core.options import Options
+from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import counted
+from bandit_tui.course.steps import Dial, Experiment, Question, Step, Steps
+from bandit_tui.course.text import LessonText
+from bandit_tui.render.course.pictures import Picture, amount_bars, chart
+from bandit_tui.render.numbers import fixed
+from bandit_tui.render.proof.figures import growth_figure, union_sum_figure
+from bandit_tui.render.proof.run import run_picture
+
+RUNS = 200
+RECKLESS = {"alpha": 0.25, "seed": 6}  # a run in which bars miss, and late pulls follow
+_STOPS = (5, 10, 20, 50, 100, 200, 500, 1_000)
+_HORIZONS = (100, 1_000, 10_000, 100_000, 1_000_000)
+
+
+def steps(text: LessonText, seed: int) -> Steps:
+    settings = proof_settings(Options(seed=seed))
+    run = trace_run(settings)
+    (worse,) = run.machines
+    yield Experiment(lambda _: text("watch", gap=worse.gap), lambda t: _at(run, t), Dial("round t", _STOPS, 10))
+
+    bet = Question(text("how_short"), _at(run, 50), text.options["how_short"])
+    yield bet
+    yield Step(f"{bet.reply(right_answer=0)} {text('half_the_gap', threshold=worse.threshold)}", _at(run, settings.rounds))
+    yield Experiment(lambda _: text("log"), lambda gap: _thresholds(settings, gap), Dial("gap Δ", (0.125, 0.25, 0.5, 1), worse.gap))
+
+    reckless = trace_run(replace(settings, **RECKLESS))
+    late = counted(reckless.machines[0].late_pulls, "late pull")
+    yield Experiment(
+        lambda _: text("late", alpha=reckless.settings.alpha, late=late), lambda t: _at(reckless, t), Dial("round t", _STOPS, 1_000)
+    )
+    total = fixed(union_bound(settings.alpha, settings.arms, settings.rounds))
+    figure = union_sum_figure(settings.alpha, settings.arms, settings.rounds)
+    yield Step(text("rare", total=total, limit=fixed(1 / (settings.alpha - 2), 0)), chart(figure))
+
+    counts = count_runs(settings, RUNS)
+    (measured,) = counts.machines
+    assert measured.bound is not None
+    bound = fixed(measured.bound, 0)
+    bet = Question(text("how_loose", bound=bound), chart(figure), text.options["how_loose"])
+    yield bet
+    figures = {"runs": RUNS, "pulls": fixed(measured.pulls, 0), "times": fixed(measured.bound / measured.pulls, 0)}
+    yield Step(f"{bet.reply(right_answer=0)} {text('loose', **figures)}", chart(growth_figure(counts)))
+
+
+def _at(run: ProofRun, t: int) -> Picture:
+    return lambda width, height: run_picture(run, t, width, height)
+
+
+def _thresholds(settings: Settings, gap: float) -> Picture:
+    rows = [(f"{rounds:,} rounds", float(threshold(settings.sigma, settings.alpha, rounds, gap)), "you") for rounds in _HORIZONS]
+    return amount_bars("The threshold: pulls of the worse machine after which its bar is short enough", rows, digits=0)

@@ -1,0 +1,80 @@
+"""The charts that only lessons need."""
+
+import numpy as np
+
+from bandit_tui.analysis.lab import theory
+from bandit_tui.analysis.lab.subgaussian import PsiCurves
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.confidence import width
+from bandit_tui.core.game import Game
+from bandit_tui.core.machines.concentration import parabola
+from bandit_tui.render.figure import Axis, Figure, Look, Mark, Series
+
+_CURVE = Look("you")
+_PARABOLA = Look("rival", "dotted")
+_LAST_ROUND = 10_000
+
+
+def your_cost_figure(game: Game) -> Figure:
+    """On the scale of the worst that could happen."""
+    rounds = np.arange(game.played + 1, dtype=float)
+    always_wrong = rounds * game.gaps.max()
+    return Figure(
+        title="Gaps × pulls so far",
+        x_axis=Axis("round", 0, game.played, whole_numbers=True),
+        y_axis=Axis.covering("cost", [always_wrong]),
+        series=(
+            Series("you", rounds, game.pseudo_regret_curve("you"), _CURVE),
+            Series("always the worse machine", rounds, always_wrong, Look("dim", "sparse")),
+        ),
+    )
+
+
+def commitment_figure(looks: Floats, costs: Floats, chosen: int) -> Figure:
+    return Figure(
+        title="Regret on average",
+        x_axis=Axis("pulls of each machine before you commit", 1, float(looks[-1]), logarithmic=True),
+        y_axis=Axis.covering("regret", [costs]),
+        series=(Series("", looks, costs, _CURVE),),
+        marks=(Mark("yours", chosen),),
+    )
+
+
+def fit_figure(curves: PsiCurves, with_parabola: bool = True) -> Figure:
+    series = [Series("the curve ψ", curves.lam, curves.psi, _CURVE)]
+    if with_parabola:
+        series.append(Series("the parabola", curves.lam, curves.parabola, _PARABOLA))
+    return Figure(
+        title="One pull",
+        x_axis=Axis("steepness λ", -curves.reach, curves.reach),
+        y_axis=Axis("ψ", 0, curves.highest_psi),
+        series=tuple(series),
+    )
+
+
+def exponential_figure(mean: float, sigma: float) -> Figure:
+    """The axis grows with the parabola, and the curve leaves it all the same."""
+    lam = np.linspace(0, 1.3 / mean, 400)
+    cover = parabola(sigma**2, lam)
+    top = 1.2 * float(cover[-1])
+    return Figure(
+        title="One exponential loss",
+        x_axis=Axis("steepness λ", 0, float(lam[-1])),
+        y_axis=Axis("ψ", 0, top),
+        series=(
+            Series("the curve ψ", lam, np.minimum(theory.exponential_psi(mean, lam), 2 * top), _CURVE),
+            Series("the parabola", lam, cover, _PARABOLA),
+        ),
+    )
+
+
+def doubt_figure(sigma: float, alpha: float, pulls: int, t: int) -> Figure:
+    rounds = np.linspace(pulls + 1, _LAST_ROUND, 400)
+    lengths = width(sigma, alpha * np.log(rounds), pulls)
+    return Figure(
+        title=f"The bar of a machine left alone after {pulls} pulls: it grows slowly, but for ever",
+        x_axis=Axis("round t", 0, _LAST_ROUND, whole_numbers=True),
+        y_axis=Axis.covering("length", [lengths]),
+        series=(Series("", rounds, lengths, _CURVE),),
+        marks=(Mark("t", t),),
+    )

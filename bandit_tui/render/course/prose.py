@@ -1,0 +1,13 @@
+"""A step's few lines of prose."""
+
+from bandit_tui.render.lines import Line, Span, bold, wrap
+
+PROSE_ROWS = 3
+_WIDEST = 100
+
+
+def prose_lines(prose: str, width: int) -> list[Line]:
+    """What stands between *stars* is stressed."""
+    parts = prose.split("*")
+    spans = [bold(part, "gold") if position % 2 == 1 else Span(part) for position, part in enumerate(parts)]
+    return wrap(spans, min(width, _WIDEST))
