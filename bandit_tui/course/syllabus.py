@@ -4,8 +4,8 @@ import importlib
 import itertools
 
 from bandit_tui.core.limits import check_whole
-from bandit_tui.core.options import random_seed
 from bandit_tui.core.names import canonical_name
+from bandit_tui.core.options import random_seed
 from bandit_tui.core.parsing import parse_whole
 from bandit_tui.course.steps import Ending, Practice, Step, Steps
 from bandit_tui.course.text import LessonText, lesson_text
@@ -58,7 +58,9 @@ class LessonInProgress:
         self.position = -1
         lesson = importlib.import_module(f"bandit_tui.course.lessons.{LESSONS[number - 1]}")
         ending = Ending(self.text.earned, formula_card(self.text.formula, self.text.symbols))
-        self._coming: Steps = itertools.chain(lesson.steps(self.text, random_seed() if seed is None else seed), [ending])
+        self._coming: Steps = itertools.chain(
+            lesson.steps(self.text, random_seed() if seed is None else seed), [ending]
+        )
 
     @property
     def step(self) -> Step | None:

@@ -48,7 +48,9 @@ def steps(text: LessonText, seed: int) -> Steps:
 
     def prose(pulls: int) -> str:
         goal = "halved" if pulls == 4 * _START else "halve"
-        return text("error", goal, pulls=pulls, error=fixed(error(pulls), 3), start=_START, first=fixed(error(_START), 3))
+        return text(
+            "error", goal, pulls=pulls, error=fixed(error(pulls), 3), start=_START, first=fixed(error(_START), 3)
+        )
 
     def picture(pulls: int) -> Picture:
         title = f"{_SAMPLES:,} averages of {pulls} pulls each"

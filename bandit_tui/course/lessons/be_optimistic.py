@@ -48,7 +48,9 @@ def steps(text: LessonText, seed: int) -> Steps:
     yield from _predict(text, "guess_again", live.game, _first(explored, 50), with_best_cases=False)
 
     yield Experiment(
-        lambda t: text("time", t=t, doubt=fixed(float(width(_SIGMA, DEFAULT_ALPHA * math.log(t), _PULLS))), pulls=_PULLS),
+        lambda t: text(
+            "time", t=t, doubt=fixed(float(width(_SIGMA, DEFAULT_ALPHA * math.log(t), _PULLS))), pulls=_PULLS
+        ),
         lambda t: chart(doubt_figure(_SIGMA, DEFAULT_ALPHA, _PULLS, t)),
         Dial("round t", (30, 100, 300, 1_000, 3_000, 10_000), 30),
     )
@@ -61,7 +63,9 @@ def _first(holds: Bools, start: int) -> int:
 
 def _predict(text: LessonText, key: str, game: Game, row: int, with_best_cases: bool) -> Generator[Step, None, None]:
     before = game.prefix(row)
-    question = Question(text(key, t=row + 1), ucbs_table(before, with_best_cases, with_pick=False), text.options["machines"])
+    question = Question(
+        text(key, t=row + 1), ucbs_table(before, with_best_cases, with_pick=False), text.options["machines"]
+    )
     yield question
 
     seen = before.observed("rival")

@@ -68,7 +68,9 @@ def _find_lambda(text: LessonText) -> Experiment:
         is_best = np.isclose(lam, theory.best_lambda(SIGMA, PULLS, MISS))
         return text("chernoff", "found" if is_best else "find", bound=one_in(bound))
 
-    return Experiment(prose, lambda lam: chart(chernoff_figure(SIGMA, PULLS, MISS, lam)), Dial("steepness λ", range(10, 121, 10), 10))
+    return Experiment(
+        prose, lambda lam: chart(chernoff_figure(SIGMA, PULLS, MISS, lam)), Dial("steepness λ", range(10, 121, 10), 10)
+    )
 
 
 def _which_is_best(text: LessonText, tails: Tails) -> str:

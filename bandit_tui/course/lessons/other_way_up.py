@@ -24,7 +24,9 @@ def steps(text: LessonText, seed: int) -> Steps:
     opening = f"{check.reply(right_answer=2)} {text('play_rewards')}"
     yield Practice(lambda game: _until_over(game, opening), board, in_rewards, show="open")
 
-    last = Practice(lambda game: _until_over(game, text("play_blind")), board, make_settings(Options(seed=seed + 1, rounds=40)))
+    last = Practice(
+        lambda game: _until_over(game, text("play_blind")), board, make_settings(Options(seed=seed + 1, rounds=40))
+    )
     yield last
     verdict = judge(Session(new_header(last.game, "", "blind"), last.game))
     yield Step(_in_three_lines(verdict), how_it_was_played(verdict))

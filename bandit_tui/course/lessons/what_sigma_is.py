@@ -21,7 +21,11 @@ _POINTS = 200
 
 def steps(text: LessonText, seed: int) -> Steps:
     yield Step(text("psi"), chart(fit_figure(psi_curves(make_lab(), 1, _POINTS), with_parabola=False)))
-    yield Experiment(lambda sigma: _how_it_fits(text, sigma), lambda sigma: _fit(make_lab(sigma=sigma)), Dial("wildness σ", _SIGMAS, 0.25))
+    yield Experiment(
+        lambda sigma: _how_it_fits(text, sigma),
+        lambda sigma: _fit(make_lab(sigma=sigma)),
+        Dial("wildness σ", _SIGMAS, 0.25),
+    )
     yield Experiment(
         lambda mean: text("bounded", mean=mean, needed=fixed(_least_sigma(make_lab(mean=mean)))),
         lambda mean: _fit(make_lab(mean=mean)),

@@ -41,7 +41,9 @@ def _race_after(race: Race, t: int) -> Picture:
     return lambda width, height: race_picture(race, t, width, height)
 
 
-def _explore_and_commit(text: LessonText, which: str, means: tuple[float, float], seed: int) -> Generator[Step, None, None]:
+def _explore_and_commit(
+    text: LessonText, which: str, means: tuple[float, float], seed: int
+) -> Generator[Step, None, None]:
     settings = make_settings(Options(seed=seed, means=means, shuffle=True, rounds=ROUNDS))
     practice = Practice(lambda _: text(which, rounds=ROUNDS), machines_only, settings, open_ended=True)
     yield practice

@@ -30,13 +30,19 @@ def steps(text: LessonText, seed: int) -> Steps:
 
     bet = Question(text("how_short"), _at(run, 50), text.options["how_short"])
     yield bet
-    yield Step(f"{bet.reply(right_answer=0)} {text('half_the_gap', threshold=worse.threshold)}", _at(run, settings.rounds))
-    yield Experiment(lambda _: text("log"), lambda gap: _thresholds(settings, gap), Dial("gap Δ", (0.125, 0.25, 0.5, 1), worse.gap))
+    yield Step(
+        f"{bet.reply(right_answer=0)} {text('half_the_gap', threshold=worse.threshold)}", _at(run, settings.rounds)
+    )
+    yield Experiment(
+        lambda _: text("log"), lambda gap: _thresholds(settings, gap), Dial("gap Δ", (0.125, 0.25, 0.5, 1), worse.gap)
+    )
 
     reckless = trace_run(replace(settings, **RECKLESS))
     late = counted(reckless.machines[0].late_pulls, "late pull")
     yield Experiment(
-        lambda _: text("late", alpha=reckless.settings.alpha, late=late), lambda t: _at(reckless, t), Dial("round t", _STOPS, 1_000)
+        lambda _: text("late", alpha=reckless.settings.alpha, late=late),
+        lambda t: _at(reckless, t),
+        Dial("round t", _STOPS, 1_000),
     )
     total = fixed(union_bound(settings.alpha, settings.arms, settings.rounds))
     figure = union_sum_figure(settings.alpha, settings.arms, settings.rounds)
@@ -57,5 +63,8 @@ def _at(run: ProofRun, t: int) -> Picture:
 
 
 def _thresholds(settings: Settings, gap: float) -> Picture:
-    rows = [(f"{rounds:,} rounds", float(threshold(settings.sigma, settings.alpha, rounds, gap)), "you") for rounds in _HORIZONS]
+    rows = [
+        (f"{rounds:,} rounds", float(threshold(settings.sigma, settings.alpha, rounds, gap)), "you")
+        for rounds in _HORIZONS
+    ]
     return amount_bars("The threshold: pulls of the worse machine after which its bar is short enough", rows, digits=0)

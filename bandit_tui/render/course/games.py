@@ -26,12 +26,19 @@ _NO_PICK = -1
 def machines_only(view: View, size: tuple[int, int], state: BoardState) -> list[Line]:
     """The board with no notation."""
     width, height = size
-    score = line(f"{view.played:,} of {view.rounds:,} pulls", dim("   cost so far "), bold(f"{view.you.total_loss:.0f}", "you"))
+    score = line(
+        f"{view.played:,} of {view.rounds:,} pulls", dim("   cost so far "), bold(f"{view.you.total_loss:.0f}", "you")
+    )
     sizes = [TALL, REGULAR] if height >= 14 else [REGULAR]
     seen = view.you.seen
-    tallies = [f"{Notation().record(count, total)}" if count else "" for count, total in zip(seen.counts[0], seen.sums[0], strict=True)]
+    tallies = [
+        f"{Notation().record(count, total)}" if count else ""
+        for count, total in zip(seen.counts[0], seen.sums[0], strict=True)
+    ]
     so_far = joined([dim(f"machine {i}: {tally}") for i, tally in enumerate(tallies, 1) if tally], "    ")
-    return middle([*centred([score, ""], width), *cabinets(view, state, width, sizes), *centred([so_far], width)], width, height)
+    return middle(
+        [*centred([score, ""], width), *cabinets(view, state, width, sizes), *centred([so_far], width)], width, height
+    )
 
 
 def _results(game: Game, machine: int) -> Line:
@@ -53,7 +60,10 @@ def pull_strip(game: Game, explored: Bools) -> Picture:
     """Which pulls explored, and which exploited."""
     rows: list[list[Text]] = [[dim("pull"), *(dim(str(t)) for t in range(1, game.played + 1))], []]
     for label, ink, is_of_the_kind in (("explored", "gold", explored), ("exploited", "you", ~explored)):
-        machines = [Span(str(pull + 1) if wanted else " ", ink) for pull, wanted in zip(game.pulls["you"], is_of_the_kind, strict=True)]
+        machines = [
+            Span(str(pull + 1) if wanted else " ", ink)
+            for pull, wanted in zip(game.pulls["you"], is_of_the_kind, strict=True)
+        ]
         rows.append([bold(label, ink), *machines])
     rows += [[], [dim("result"), *(Span("$", "good") if loss == 0 else dim("·") for loss in game.paid("you"))]]
     lines = [[dim("The machine that you chose at each pull")], [], *table(rows, "<" + ">" * game.played, gap=1)]
@@ -88,7 +98,9 @@ def gap_table(game: Game, priced: Sequence[int]) -> Picture:
     counts = game.tally("you").counts
     rows: list[list[Text]] = [[dim(name) for name in ("", "true mean loss", "gap Δ", "your pulls n", "extra cost")]]
     for machine, gap in enumerate(game.gaps.tolist()):
-        term = f"{fixed(gap, 1)} × {counts[machine]:.0f} = {fixed(gap * counts[machine], 1)}" if machine in priced else "?"
+        term = (
+            f"{fixed(gap, 1)} × {counts[machine]:.0f} = {fixed(gap * counts[machine], 1)}" if machine in priced else "?"
+        )
         name = bold(f"Machine {machine + 1}", "gold" if gap == 0 else "")
         rows += [[], [name, fixed(game.means[machine], 1), fixed(gap, 1), f"{counts[machine]:.0f}", Span(term, "you")]]
     if len(priced) == game.settings.arms:
@@ -97,4 +109,6 @@ def gap_table(game: Game, priced: Sequence[int]) -> Picture:
 
 
 def how_it_was_played(verdict: Verdict) -> Picture:
-    return lambda width, height: middle([*accuracy_ruler(verdict, min(width, 100)), [], *move_strip(verdict, width)], width, height)
+    return lambda width, height: middle(
+        [*accuracy_ruler(verdict, min(width, 100)), [], *move_strip(verdict, width)], width, height
+    )

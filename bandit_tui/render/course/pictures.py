@@ -12,7 +12,22 @@ from bandit_tui.render import braille
 from bandit_tui.render.axes import HorizontalAxis
 from bandit_tui.render.figure import Figure
 from bandit_tui.render.histogram import histogram, pointer, runs
-from bandit_tui.render.lines import Line, Span, Text, beside, bold, boxed, centred, dim, fit, joined, line, table, width_of, wrap
+from bandit_tui.render.lines import (
+    Line,
+    Span,
+    Text,
+    beside,
+    bold,
+    boxed,
+    centred,
+    dim,
+    fit,
+    joined,
+    line,
+    table,
+    width_of,
+    wrap,
+)
 from bandit_tui.render.numbers import fixed, one_in
 
 Picture: TypeAlias = Callable[[int, int], list[Line]]
@@ -31,7 +46,9 @@ def middle(lines: Sequence[Line], width: int, height: int) -> list[Line]:
 
 def chart(figure: Figure) -> Picture:
     def draw(width: int, height: int) -> list[Line]:
-        legend = joined([braille.legend_entry(series.look, series.label) for series in figure.series if series.label], "  ")
+        legend = joined(
+            [braille.legend_entry(series.look, series.label) for series in figure.series if series.label], "  "
+        )
         heading = wrap(joined([bold(figure.title), legend], "   "), width)
         x_label = fit(dim(figure.x_axis.label), width, ">")
         return [*heading, *braille.draw(figure, width, height - len(heading) - 1), x_label]
@@ -70,7 +87,9 @@ def amount_bars(title: str, rows: Sequence[Row], digits: int) -> Picture:
 def chance_bars(title: str, rows: Sequence[Row]) -> Picture:
     """On a logarithmic scale."""
     shares = [1 - math.log(min(max(chance, _RAREST_SHOWN), 1)) / math.log(_RAREST_SHOWN) for _, chance, _ in rows]
-    return _bars(title, [(label, share, one_in(chance), ink) for (label, chance, ink), share in zip(rows, shares, strict=True)])
+    return _bars(
+        title, [(label, share, one_in(chance), ink) for (label, chance, ink), share in zip(rows, shares, strict=True)]
+    )
 
 
 def _bars(title: str, rows: Sequence[tuple[str, float, str, str]]) -> Picture:
@@ -92,7 +111,10 @@ def guess_grids(leads: Mapping[int, Floats]) -> Picture:
 
     def grid(pulls: int) -> list[Line]:
         signs = np.sign(leads[pulls]).astype(int).tolist()
-        rows = [[looks[sign] for sign in signs[start : start + _GRID_COLUMNS]] for start in range(0, len(signs), _GRID_COLUMNS)]
+        rows = [
+            [looks[sign] for sign in signs[start : start + _GRID_COLUMNS]]
+            for start in range(0, len(signs), _GRID_COLUMNS)
+        ]
         key = [line(looks[sign], f" {signs.count(sign)} {name}") for sign, name in names.items()]
         return [[bold(f"After {pulls} pulls of each")], *rows, *key]
 
@@ -130,7 +152,10 @@ def best_case_bars(averages: Floats, doubt: float, true_mean: float) -> Picture:
 
 def word_table(columns: Sequence[Sequence[str]]) -> Picture:
     heading, *rows = zip(*columns, strict=True)
-    cells: list[list[Text]] = [[bold(cell, "gold") for cell in heading], *([dim(word), *others] for word, *others in rows)]
+    cells: list[list[Text]] = [
+        [bold(cell, "gold") for cell in heading],
+        *([dim(word), *others] for word, *others in rows),
+    ]
     return lambda width, height: middle(table(cells, "<<<", gap=5), width, height)
 
 

@@ -17,7 +17,10 @@ from bandit_tui.ui.widgets.title import Title
 
 
 class CourseScreen(ListPage):
-    BINDINGS = [Binding("enter", "choose", "Start", key_display="Enter", tooltip="Start the selected lesson."), *LIST_KEYS]
+    BINDINGS = [
+        Binding("enter", "choose", "Start", key_display="Enter", tooltip="Start the selected lesson."),
+        *LIST_KEYS,
+    ]
 
     def __init__(self, seed: int | None = None) -> None:
         super().__init__(OptionList(compact=True, id="choices"))

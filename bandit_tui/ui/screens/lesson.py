@@ -8,7 +8,7 @@ from bandit_tui.course.controls import controls_line
 from bandit_tui.course.steps import Ending, Experiment, Practice, Question
 from bandit_tui.course.syllabus import LESSONS, LessonInProgress, text_of
 from bandit_tui.render.course.prose import PROSE_ROWS, prose_lines
-from bandit_tui.render.lines import Line, Span, bold, centred, dim, indent, line, padded, wrap
+from bandit_tui.render.lines import Line, Span, bold, centred, indent, line, padded, wrap
 from bandit_tui.render.targets import PullMachine, TurnDial
 from bandit_tui.storage.profile import record_lesson
 from bandit_tui.ui.background import in_background
@@ -56,7 +56,9 @@ class LessonScreen(Page):
         width -= 2 * margin
         prose = prose_lines(step.prose, width)
         top = padded(prose, max(len(prose), PROSE_ROWS) + 1)
-        controls = line(Span("Playing the games…", "gold")) if self._is_working else controls_line(step, self._after_the_end())
+        controls = (
+            line(Span("Playing the games…", "gold")) if self._is_working else controls_line(step, self._after_the_end())
+        )
         bottom = centred(wrap(controls, width), width)
         room = min(height - len(top) - len(bottom) - 1, _TALLEST_PICTURE)
         return indent([*top, *padded(step.draw(width, room, self.stage.frame), room), [], *bottom], margin)

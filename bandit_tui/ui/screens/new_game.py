@@ -12,9 +12,9 @@ from textual.widgets.option_list import Option
 from bandit_tui.play.new_game import NewGame, Offer, good_games, scenario_games
 from bandit_tui.render.lines import bold, dim, fit, line
 from bandit_tui.ui.inks import content_of
+from bandit_tui.ui.keys import LIST_KEYS
 from bandit_tui.ui.messages import FormRequested, NewGameRequested, ScenariosRequested
 from bandit_tui.ui.screens.list_page import ListPage
-from bandit_tui.ui.keys import LIST_KEYS
 from bandit_tui.ui.widgets.title import Title
 
 _Choice: TypeAlias = NewGameRequested | ScenariosRequested | FormRequested

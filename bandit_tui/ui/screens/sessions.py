@@ -23,9 +23,9 @@ from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session
 from bandit_tui.ui.background import in_background, in_instalments
 from bandit_tui.ui.inks import content_of
+from bandit_tui.ui.keys import LIST_KEYS
 from bandit_tui.ui.messages import Notice, ReplayRequested, Request, ResumeRequested, ReviewRequested
 from bandit_tui.ui.screens.list_page import ListPage
-from bandit_tui.ui.keys import LIST_KEYS
 from bandit_tui.ui.widgets.choices import GameList
 from bandit_tui.ui.widgets.title import Title
 

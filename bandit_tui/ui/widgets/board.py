@@ -9,7 +9,6 @@ from bandit_tui.render.lines import Line, Text
 from bandit_tui.ui.widgets.spinning import SpinningCanvas
 
 
-
 class Board(SpinningCanvas):
     def __init__(self, make_view: Callable[[], View], make_notes: Callable[[], Sequence[Text]], mode: str = "") -> None:
         """Both are asked when the board is drawn, so a burst of keys costs one view."""
