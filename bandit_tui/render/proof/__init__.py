@@ -1,0 +1,1 @@
+"""The proof of UCB's guarantee, as pictures and words."""

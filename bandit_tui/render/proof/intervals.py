@@ -1,0 +1,89 @@
+"""Each machine's interval around its true mean. An event is an average that has left it on the wrong side."""
+
+import numpy as np
+
+from bandit_tui.analysis.proof.run import ProofRun
+from bandit_tui.render.axes import HorizontalAxis
+from bandit_tui.render.figure import Axis, Band, Figure, Look, Series
+from bandit_tui.render.lines import Line, Span, dim, fit, line
+from bandit_tui.render.notation import Notation
+from bandit_tui.render.proof.figures import TOO_BAD_INK, TOO_GOOD_INK
+
+LABEL_WIDTH = 10
+_REMARK_WIDTH = 15
+_EARLY_SHARE = 20  # the first twentieth of a run has intervals so wide that they would flatten the rest
+
+
+def _ink(run: ProofRun, machine: int) -> str:
+    return "you" if run.truth.gaps[machine] > 0 else "good"
+
+
+def interval_bars(run: ProofRun, t: int, machines: list[int], width: int) -> list[Line]:
+    """As UCB meets them in round t, on one axis."""
+    notation = Notation.of(run.settings)
+    means = notation.value(run.truth.means)[machines]
+    bonus = np.nan_to_num(run.events.bonus[t - 1, machines])
+    is_tried = run.counts[t - 1, machines] > 0
+    averages = notation.value(run.averages[t - 1, machines])[is_tried]
+    shown = np.concatenate([means - bonus, means + bonus, averages])
+    axis = HorizontalAxis(float(shown.min()), float(shown.max()))
+    columns = width - LABEL_WIDTH - _REMARK_WIDTH
+    rows = []
+    for machine in machines:
+        kind = "bad" if run.truth.gaps[machine] > 0 else "best"
+        label = fit(Span(f"{kind} {machine + 1} ", _ink(run, machine)), LABEL_WIDTH, ">")
+        rows.append(line(label, _bar(run, t, machine, axis, columns), " ", _remark(run, t, machine)))
+    return [*rows, line(fit(dim(f"{notation.words.noun} "), LABEL_WIDTH, ">"), axis.draw(columns))]
+
+
+def _bar(run: ProofRun, t: int, machine: int, axis: HorizontalAxis, columns: int) -> Line:
+    notation = Notation.of(run.settings)
+    ink = _ink(run, machine)
+    mean = notation.value(float(run.truth.means[machine]))
+    cells = [Span(" ")] * columns
+    is_tried = run.counts[t - 1, machine] > 0
+    if is_tried:
+        bonus = float(run.events.bonus[t - 1, machine])
+        first = axis.column(mean - bonus, columns)
+        last = axis.column(mean + bonus, columns)
+        cells[first : last + 1] = [Span("─", ink)] * (last + 1 - first)
+        cells[first] = Span("├", ink)
+        cells[last] = Span("┤", ink)
+    cells[axis.column(mean, columns)] = Span("┼", f"{ink} bold")
+    if is_tried:
+        average = notation.value(float(run.averages[t - 1, machine]))
+        cells[axis.column(average, columns)] = Span("●", "bold")
+    return cells
+
+
+def _remark(run: ProofRun, t: int, machine: int) -> Span:
+    if run.counts[t - 1, machine] == 0:
+        return dim("untried")
+    if machine == run.truth.best and run.events.too_bad[t - 1]:
+        return Span("looks too bad", f"{TOO_BAD_INK} bold")
+    if run.events.too_good[t - 1, machine]:
+        return Span("looks too good", f"{TOO_GOOD_INK} bold")
+    return Span("")
+
+
+def history_figure(run: ProofRun, t: int, machines: list[int]) -> Figure:
+    """The same intervals and averages, from the first round in which all have one."""
+    notation = Notation.of(run.settings)
+    rounds = run.settings.rounds
+    rows = slice(run.settings.arms, t)
+    x = np.arange(1.0, rounds + 1)[rows]
+    means = notation.value(run.truth.means)
+    series = []
+    bands = []
+    for machine in machines:
+        bonus = run.events.bonus[rows, machine]
+        ink = _ink(run, machine)
+        series.append(Series("average", x, notation.value(run.averages[rows, machine]), Look(f"{ink} bold")))
+        bands.append(Band("interval", x, means[machine] - bonus, means[machine] + bonus, ink))
+    settled = min(run.settings.arms + rounds // _EARLY_SHARE, rounds - 1)
+    reach = np.nan_to_num(run.events.bonus[settled, machines])
+    last_averages = notation.value(run.averages[-1, machines])
+    shown = np.concatenate([means[machines] - reach, means[machines] + reach, last_averages])
+    y_axis = Axis(notation.words.noun, float(shown.min()), float(shown.max()))
+    x_axis = Axis("round", 0, rounds, whole_numbers=True)
+    return Figure("The averages in their intervals, round by round", x_axis, y_axis, tuple(series), tuple(bands))
