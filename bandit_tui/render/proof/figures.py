@@ -11,7 +11,6 @@ from bandit_tui.analysis.proof.theory import chance_bounds, threshold, union_lim
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.settings import Settings
 from bandit_tui.render.figure import Axis, Figure, Look, Series
-from bandit_tui.render.numbers import short
 
 TOO_BAD_INK = "bad"
 TOO_GOOD_INK = "rival"
@@ -43,10 +42,10 @@ def chance_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
 def union_sum_figure(alpha: float, arms: int, rounds: int, counts: ProofCounts | None = None) -> Figure:
     series = [_by_round("sum", chance_bounds(alpha, arms, rounds).cumsum(), _BOUND)]
     if limit := union_limit(alpha):
-        series.append(_by_round(f"1/(α−2) = {short(limit)}", np.full(rounds, limit), _LIMIT))
+        series.append(_by_round("1/(α−2)", np.full(rounds, limit), _LIMIT))
     if counts:
         series.append(_by_round("too bad", counts.too_bad_shares.cumsum(), Look(TOO_BAD_INK)))
-    return _figure("Those chances, added up", "rounds", rounds, series)
+    return _figure("Those chances, added up to round t", "rounds", rounds, series)
 
 
 def growth_figure(counts: ProofCounts) -> Figure:
