@@ -42,7 +42,7 @@ class Lab(msgspec.Struct, frozen=True):
 
     @property
     def concentration(self) -> Concentration:
-        return _concentration_of(self.machine)
+        return concentration_of(self.machine)
 
     @property
     def samples(self) -> int:
@@ -64,7 +64,7 @@ def _check_scale(name: str, value: float) -> None:
         raise BanditError(f"{name} must be at least 1e-9 in the lab, not {value:g}")
 
 
-def _concentration_of(machine: Machine) -> Concentration:
+def concentration_of(machine: Machine) -> Concentration:
     concentration = machine.concentration
     if concentration is None:
         raise BanditError(f"the lab has no theory for this {machine.family_name()} machine")
@@ -123,7 +123,7 @@ def make_lab(
 
 def _default_epsilon(machine: Machine) -> float:
     """A third of the standard deviation, to two figures."""
-    third = math.sqrt(_concentration_of(machine).variance) / 3
+    third = math.sqrt(concentration_of(machine).variance) / 3
     if third == 0:
         return _EPSILON_WITHOUT_NOISE
     return max(float(f"{third:.2g}"), limits.SMALLEST_SCALE)

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.machines.concentration import Concentration, standard_score
+from bandit_tui.core.machines.concentration import Concentration, parabola, standard_score
 from bandit_tui.core.machines.machine import Machine
+from bandit_tui.core.regret import Amount
 from bandit_tui.core.special import normal_tail
 
 
@@ -22,6 +23,19 @@ def chebyshev(variance: float, n: int, epsilon: Floats) -> Floats:
 def chernoff(sigma: float, n: int, epsilon: Floats) -> Floats:
     """For both tails; half of it bounds one."""
     return np.asarray(2 * np.exp(-n * (epsilon / sigma) ** 2 / 2))
+
+
+def chernoff_at(lam: Amount, sigma: float, n: int, epsilon: float) -> Amount:
+    """exp(λ²σ²/2n − λε): every λ ≥ 0 gives a bound on one tail."""
+    exponent = parabola(sigma**2 / n, np.asarray(lam)) - lam * epsilon
+    with np.errstate(over="ignore"):
+        bound: Amount = np.exp(exponent)[()]
+    return bound
+
+
+def best_lambda(sigma: float, n: int, epsilon: float) -> float:
+    """Where `chernoff_at` is lowest. There it is half of `chernoff`."""
+    return n * epsilon / sigma**2
 
 
 def central_limit(variance: float, n: int, epsilon: Floats) -> Floats:
