@@ -38,6 +38,7 @@ class Record(msgspec.Struct, frozen=True, eq=False):
 
 
 class Race(msgspec.Struct, frozen=True, eq=False):
+    seed: int  # of the first game
     checkpoints: Ints  # rounds, from 0 to the last
     greedy: Record
     ucb: Record
@@ -107,7 +108,7 @@ def run_race(settings: Settings, runs: int = RUNS, rounds: int = ROUNDS, progres
     checkpoints = np.unique(np.linspace(0, rounds, _STEPS + 1).round().astype(np.int64))
     greedy = _play(settings, settings.policy(Greedy.name), seeds, checkpoints, part(progress, 0, 0.5))
     ucb = _play(settings, settings.ucb, seeds, checkpoints, part(progress, 0.5, 1))
-    return Race(checkpoints, greedy, ucb)
+    return Race(settings.seed, checkpoints, greedy, ucb)
 
 
 def with_fresh_runs(settings: Settings, runs: int = RUNS) -> Settings:

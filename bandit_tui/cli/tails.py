@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from bandit_tui.analysis.lab.experiment import LAB_FAMILIES, make_lab, run_lab
+from bandit_tui.analysis.lab.spoken import spoken_lab, spoken_tails
 from bandit_tui.cli.options import NUMBER, WHOLE_NUMBER, json_option
 from bandit_tui.cli.output import print_json, print_lines, report_width
 from bandit_tui.cli.screen import has_terminal, open_app
@@ -21,14 +22,15 @@ from bandit_tui.ui.messages import LabRequested
 @click.option("--epsilon", type=NUMBER, metavar="E", help="The deviation of interest.  [default: a third of the sd]")
 @click.option("--delta", type=NUMBER, metavar="D", help="The chance of a miss on one side.  [default: 0.05]")
 @click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The seed of the draws.  [default: 0]")
+@click.option("--rewards", is_flag=True, help="Speak of rewards, and read --mean as one. JSON stays in losses.")
 @json_option
 def tails(as_json: bool, **given: Any) -> int:
-    """Open the concentration lab: tail bounds against real draws."""
+    """Open the lab: UCB's bar and tail bounds against real draws."""
     lab = make_lab(**{name: value for name, value in given.items() if value is not None})
     if as_json:
         print_json(run_lab(lab))
     elif has_terminal():
         return open_app(LabRequested(lab))
     else:
-        print_lines(lab_text(lab, run_lab(lab), report_width()))
+        print_lines(lab_text(spoken_lab(lab), spoken_tails(lab), report_width()))
     return 0

@@ -18,7 +18,7 @@ _GREEDY_LOOK = Look("you", tag="G")
 _UCB_LOOK = Look("rival", tag="U")
 _COST = "cost in hindsight"
 
-_PANEL_WIDTH = 29
+_PANEL_WIDTH = 31
 _PANEL_ROWS = 10
 # By who leads a game, and whether greedy is stuck in it.
 _GAMES = {
@@ -35,8 +35,8 @@ _LEVEL = dim("·")
 def race_picture(race: Race, t: int, width: int, height: int) -> list[Line]:
     """The averages up to round t, beside a sign for each single game."""
     row = race.row_at(t)
-    chart_width = width - _PANEL_WIDTH - 3
-    return beside(_averages(race, row, chart_width, height), chart_width + 3, _single_games(race, row, height))
+    chart_width = width - _PANEL_WIDTH - 2
+    return beside(_averages(race, row, chart_width, height), chart_width + 2, _single_games(race, row, height))
 
 
 def averages_figure(race: Race, row: int) -> Figure:
@@ -90,28 +90,29 @@ def _count_games(games: list[tuple[int, bool]]) -> list[Line]:
     level = f"· {leaders.count(0)} level" if 0 in leaders else ""
     rows: list[list[Text]] = [
         [dim(level), bold(Greedy.title, "you"), bold(UCB.title, "rival")],
+        ["games led", bold(str(leaders.count(-1)), "you"), bold(str(leaders.count(1)), "rival")],
         [dim(f"{_GREEDY} not stuck"), count(-1, False), count(1, False)],
         [dim(f"{_GREEDY} stuck"), count(-1, True), count(1, True)],
-        [dim("leads in"), bold(str(leaders.count(-1)), "you"), bold(str(leaders.count(1)), "rival")],
     ]
-    return table(rows, "<>>", gap=1)
+    return table(rows, "<>>")
 
 
 def every_game_picture(race: Race, t: int, width: int, height: int) -> list[Line]:
     """A curve for each game: greedy's beside UCB's, on the same axes."""
     row = race.row_at(t)
     half = width // 2
-    greedy = _fan(race, race.greedy, Greedy.title, _GREEDY_LOOK.ink, row)
-    ucb = _fan(race, race.ucb, UCB.title, _UCB_LOOK.ink, row)
-    left, right = (
-        [line(" " * braille.GUTTER, bold(figure.title, ink)), *braille.draw(figure, half - 1, height - 2)]
-        for figure, ink in ((greedy, _GREEDY_LOOK.ink), (ucb, _UCB_LOOK.ink))
-    )
+
+    def chart(record: Record, title: str, ink: str) -> list[Line]:
+        figure = _every_game_figure(race, record, title, ink, row)
+        return [line(" " * braille.GUTTER, bold(figure.title, ink)), *braille.draw(figure, half - 1, height - 2)]
+
+    left = chart(race.greedy, Greedy.title, _GREEDY_LOOK.ink)
+    right = chart(race.ucb, UCB.title, _UCB_LOOK.ink)
     heading = line(bold(f"Each game's {_COST}"), dim(", round by round   "), Span("── stuck", "bad"))
     return [heading, *beside(left, half, right)]
 
 
-def _fan(race: Race, record: Record, title: str, ink: str, row: int) -> Figure:
+def _every_game_figure(race: Race, record: Record, title: str, ink: str, row: int) -> Figure:
     rounds = race.checkpoints[: row + 1].astype(float)
     stuck = record.stuck(row)
     series = []
@@ -127,14 +128,6 @@ def _fan(race: Race, record: Record, title: str, ink: str, row: int) -> Figure:
 
 
 # The words
-
-
-def race_question(runs: int, rounds: int) -> str:
-    return (
-        f"{Greedy.title} always pulls the machine with the best average so far. {UCB.title} keeps checking the others. "
-        f"Both play the same {runs:,} games of {rounds:,} rounds: who does better? A player is stuck if it "
-        "has not pulled the best machine in the later half of the game so far."
-    )
 
 
 def race_truths(race: Race) -> tuple[str, str]:
@@ -157,17 +150,17 @@ def _on_averages(race: Race) -> str:
     if result == "tied":
         return f"On average they are level, with a {_COST} of {short(race.ucb_mean)} each."
     greedy, ucb = _told_apart(race.greedy_mean, race.ucb_mean)
-    stuck = f"{_GREEDY} got stuck on a worse machine in {_games(race.greedy_stuck)}"
+    stuck = f"got stuck on a worse machine in {_games(race.greedy_stuck)}"
     if result == "won":
         opening = "But on average" if race.ucb_ahead > race.greedy_ahead else "On average"
-        better = f"{opening} {_GREEDY} did better, with a {_COST} of {greedy} to {ucb}"
+        better = f"{opening} {_GREEDY} did better, with a {_COST} of {greedy} against {ucb}"
         if race.greedy_stuck:
-            return f"{better}, although {stuck}."
+            return f"{better}, although it {stuck}."
         return f"{better}, and it ended no game stuck."
     opening = "But on average" if race.greedy_ahead > race.ucb_ahead else "On average"
-    better = f"{opening} {UCB.title} did better, with a {_COST} of {ucb} to {greedy}"
+    better = f"{opening} {UCB.title} did better, with a {_COST} of {ucb} against {greedy}"
     if race.stuck_runs_decide:
-        return f"{better}, because {stuck}."
+        return f"{better}, because {_GREEDY} {stuck}."
     return f"{better}."
 
 
@@ -176,7 +169,7 @@ def race_crossing(race: Race) -> str:
     result = result_of(race.greedy_mean, race.ucb_mean)
     if race.crossing is not None:
         return (
-            f"The averages crossed for good near round {race.crossing:,}; "
+            f"The averages last crossed near round {race.crossing:,}; "
             f"with only {race.runs:,} games, that round varies widely."
         )
     if result == "lost":

@@ -49,9 +49,6 @@ SCENES = {
     "sessions": ({}, "", "s"),
     "help": ({}, "", "?"),
     "menu": ({}, "", "ctrl+p"),
-    "lab-tails": ({}, "", "t"),
-    "lab-sub-gaussian": ({}, "", "t 2"),
-    "lab-confidence": ({}, "", "t 3"),
 }
 
 

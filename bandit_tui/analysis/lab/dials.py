@@ -7,10 +7,15 @@ from msgspec.structs import replace
 
 from bandit_tui.analysis.lab.experiment import DEFAULT_DELTA, LAB_FAMILIES, Lab, make_lab
 from bandit_tui.analysis.lab.machines import JACKPOT
+from bandit_tui.analysis.lab.sums import PARTNERS
+from bandit_tui.analysis.lab.theory import best_lambda
 from bandit_tui.core import limits
+from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.machines.families.uniform import Uniform
+from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.settings import DEFAULT_ALPHA
 
-DIALS = ("machine", "mean", "n", "epsilon", "delta", "sigma")
+DIALS = ("machine", "mean", "n", "epsilon", "delta", "sigma", "lambda", "second", "third")
 
 
 def _decades(factors: Sequence[float], low: float, high: float) -> list[float]:
@@ -26,6 +31,7 @@ _SCALES = _decades((1, 1.2, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9), limits.
 _RISKS = [*_decades((1, 2, 5), 1e-9, 0.2), 0.3, 0.5, 0.7, 0.9]
 _CHANCES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99]
 _MEANS = [halves / 2 for halves in range(-20, 21)]
+_SHARES_OF_BEST_LAMBDA = [tenths / 10 for tenths in range(23)]
 
 _FIRST_BONUS_ROUND = 10
 
@@ -45,6 +51,18 @@ class LabControls(msgspec.Struct, frozen=True):
     lab: Lab
     t: int | None = None  # while δ is tied to a round, its dial turns t
     free_delta: float = DEFAULT_DELTA  # what δ goes back to
+    share_of_best_lambda: float = 0.3  # so that λ stays in the picture when another dial turns
+    second: Machine | None = Gaussian(0, 0.5)  # in the sum
+    third: Machine | None = Uniform(0, 1)
+
+    @property
+    def lam(self) -> float:
+        return self.share_of_best_lambda * best_lambda(self.lab.sigma, self.lab.n, self.lab.epsilon)
+
+    @property
+    def added(self) -> list[Machine]:
+        """To the lab's machine, in the sum."""
+        return [machine for machine in (self.second, self.third) if machine is not None]
 
     @property
     def as_bonus(self) -> Bonus | None:
@@ -56,13 +74,20 @@ class LabControls(msgspec.Struct, frozen=True):
         """`step` is 1 for up, and −1 for down."""
         if dial == "delta" and self.t is not None:
             return self._in_round(int(_next_stop(_ROUNDS, self.t, step)))
+        if dial == "lambda":
+            share = _next_stop(_SHARES_OF_BEST_LAMBDA, self.share_of_best_lambda, step)
+            return replace(self, share_of_best_lambda=share)
+        if dial == "second":
+            return replace(self, second=_next_partner(self.second, step))
+        if dial == "third":
+            return replace(self, third=_next_partner(self.third, step))
         return replace(self, lab=_turned(self.lab, dial, step))
 
     def with_bonus_toggled(self) -> "LabControls":
         if self.t is None:
             remembering = replace(self, free_delta=self.lab.delta)
             return remembering._in_round(_FIRST_BONUS_ROUND)
-        return LabControls(replace(self.lab, delta=self.free_delta))
+        return replace(self, lab=replace(self.lab, delta=self.free_delta), t=None)
 
     def reseeded(self) -> "LabControls":
         seed = (self.lab.seed + 1) % (limits.MAX_SEED + 1)
@@ -77,7 +102,7 @@ def _turned(lab: Lab, dial: str, step: int) -> Lab:
     match dial:
         case "machine":
             position = (LAB_FAMILIES.index(lab.family) + step) % len(LAB_FAMILIES)
-            return make_lab(LAB_FAMILIES[position], n=lab.n, delta=lab.delta, seed=lab.seed)
+            return make_lab(LAB_FAMILIES[position], n=lab.n, delta=lab.delta, seed=lab.seed, rewards=lab.rewards)
         case "mean":
             return _with_mean_turned(lab, step)
         case "n":
@@ -94,9 +119,15 @@ def _turned(lab: Lab, dial: str, step: int) -> Lab:
 def _with_mean_turned(lab: Lab, step: int) -> Lab:
     if lab.family == JACKPOT:
         return lab
+    if lab.rewards:
+        step = -step  # a higher reward is a lower loss
     stops = _CHANCES if lab.machine.kind == "bernoulli" else _MEANS
     mean = _next_stop(stops, lab.machine.mean, step)
     return replace(lab, machine=replace(lab.machine, mean=mean))
+
+
+def _next_partner(machine: Machine | None, step: int) -> Machine | None:
+    return PARTNERS[(PARTNERS.index(machine) + step) % len(PARTNERS)]
 
 
 def _next_stop(stops: Sequence[float], value: float, step: int) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.analysis.lab import theory
-from bandit_tui.analysis.lab.machines import has_added_noise, lab_families, lab_settings, parse_lab_family
+from bandit_tui.analysis.lab.machines import has_added_noise, lab_families, lab_settings, mean_as_loss, parse_lab_family
 from bandit_tui.core import confidence, draws, limits
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
@@ -32,6 +32,7 @@ class Lab(msgspec.Struct, frozen=True):
     epsilon: float
     delta: float
     seed: int
+    rewards: bool = False  # what the views speak of; the machine always gives losses
 
     def __post_init__(self) -> None:
         limits.check_whole("n", self.n, 1, limits.MAX_SAMPLE_SIZE)
@@ -111,14 +112,18 @@ def make_lab(
     epsilon: float | None = None,
     delta: float = DEFAULT_DELTA,
     seed: int = 0,
+    rewards: bool = False,
 ) -> Lab:
+    """With `rewards`, a given `mean` is a mean reward."""
     family = parse_lab_family(family)
+    if rewards and mean is not None:
+        mean = mean_as_loss(family, mean)
     settings = lab_settings(family, mean, noise, sigma, seed)
     assert settings.listed is not None
     machine = settings.listed[0]
     if epsilon is None:
         epsilon = _default_epsilon(machine)
-    return Lab(family, machine, settings.sigma, n, epsilon, delta, seed)
+    return Lab(family, machine, settings.sigma, n, epsilon, delta, seed, rewards)
 
 
 def _default_epsilon(machine: Machine) -> float:

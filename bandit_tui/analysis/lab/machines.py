@@ -1,7 +1,9 @@
 """The machines that the lab can study."""
 
+from bandit_tui.core import rewards
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES, family_names
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.names import canonical_name
 from bandit_tui.core.options import Options, make_settings
@@ -27,6 +29,17 @@ def parse_lab_family(text: str) -> str:
 def has_added_noise(family: str) -> bool:
     """Whether a loss is the mean plus a noise that does not depend on it."""
     return family != JACKPOT and SIMPLE_FAMILIES[family].default_noise is not None
+
+
+def reward_offset(family: str) -> float:
+    """A reward is this minus the loss. It goes by the family, so that it stays put while the mean is turned."""
+    return rewards.reward_offset("bernoulli" if family == Bernoulli.family_name() else "real")
+
+
+def mean_as_loss(family: str, mean_reward: float) -> float:
+    if family == Bernoulli.family_name():
+        Bernoulli(mean_reward)  # so that an impossible mean is refused as it was typed
+    return rewards.flip(reward_offset(family), mean_reward)
 
 
 def lab_settings(family: str, mean: float | None, noise: float | None, sigma: float | None, seed: int) -> Settings:

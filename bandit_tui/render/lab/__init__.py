@@ -1,1 +1,1 @@
-"""The three views of the concentration lab."""
+"""The views of the concentration lab."""

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.analysis.lab.theory import best_lambda, chernoff_at
@@ -37,19 +38,22 @@ def chernoff_figure(sigma: float, n: int, epsilon: float, lam: float) -> Figure:
 
 def chernoff_view(lab: Lab, tails: Tails, lam: float, width: int, height: int) -> list[Line]:
     figure = chernoff_figure(lab.sigma, lab.n, lab.epsilon, lam)
-    question = f"How often is the average of {lab.n:,} too high by {short(lab.epsilon)} or more?"
+    question = f"How often is an average of n = {lab.n:,} too high by {short(lab.epsilon)} or more?"
     curve = figure.series[0]
     above = [
         *wrap(bold(question), width),
-        *wrap(line(dim("Each tilt λ gives a bound on that chance: "), Span(curve.label, curve.look.ink)), width),
+        *wrap(line(dim("Each tilt λ bounds that chance: "), Span(curve.label, curve.look.ink)), width),
     ]
     rows: list[list[Text]] = [
-        [f"the bound at λ = {short(lam)}", bold(_bound(chernoff_at(lam, lab.sigma, lab.n, lab.epsilon)), "rival")],
-        [f"seen in {tails.samples:,} samples", Span(measured_chance(tails.measured_high, tails.samples), "you")],
+        [f"── the bound at λ = {short(lam)}", bold(_bound(chernoff_at(lam, lab.sigma, lab.n, lab.epsilon)), "rival")],
+        [f"┄┄ seen in {tails.samples:,} samples", Span(measured_chance(tails.measured_high, tails.samples), "you")],
     ]
     below = table(rows, "<<") + wrap(_advice(lab, lam), width)
     if not lab.sigma_holds:
         below += wrap(Span("But σ is too small for this machine, so none of these is a true bound.", "bad"), width)
+    if tails.measured_high > 0:
+        seen = Series("seen", curve.x, np.full_like(curve.x, tails.measured_high), Look("you", "dotted"))
+        figure = replace(figure, series=(curve, seen))
     return [*above, *braille.draw(figure, width, height - len(above) - len(below)), *below]
 
 

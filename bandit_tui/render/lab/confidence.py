@@ -1,4 +1,4 @@
-"""The third view: many confidence intervals around the true mean, and how often they miss it."""
+"""Many confidence intervals around the true mean, and how often they miss it."""
 
 import msgspec
 import numpy as np
@@ -11,6 +11,7 @@ from bandit_tui.render.axes import VerticalAxis
 from bandit_tui.render.braille import GUTTER
 from bandit_tui.render.histogram import runs
 from bandit_tui.render.lab.tails_table import measured_chance
+from bandit_tui.render.lab.words import words_of
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, line, table, wrap
 from bandit_tui.render.numbers import short
 
@@ -52,20 +53,21 @@ def confidence_view(
     intervals = Intervals(deviations[: width - GUTTER], lab.width)
     picture_height = max(height - len(below) - 1, 7)
     return [
-        line(interval_formula(lab), _miss_count(intervals)),
-        *_picture(intervals, lab.machine.mean, picture_height),
+        line(interval_formula(lab), _miss_count(intervals, words_of(lab).true_mean)),
+        *_picture(intervals, lab, picture_height),
         *below,
     ]
 
 
 def interval_formula(lab: Lab) -> Line:
-    return line(bold("m̂ ± σ√(2 ln(1/δ)/n)"), f" = m̂ ± {short(lab.width)}")
+    average = words_of(lab).mean
+    return line(bold(f"{average} ± σ√(2 ln(1/δ)/n)"), f" = {average} ± {short(lab.width)}")
 
 
-def _miss_count(intervals: Intervals) -> Line:
+def _miss_count(intervals: Intervals, true_mean: str) -> Line:
     misses = np.count_nonzero(intervals.missed)
     ink = "bad" if misses > 0 else "dim"
-    return [dim(f"   {len(intervals.centres)} samples, "), Span(f"{misses} miss m (×)", ink)]
+    return [dim(f"   {len(intervals.centres)} samples, "), Span(f"{misses} miss {true_mean} (×)", ink)]
 
 
 def _caption(lab: Lab, bonus: Bonus | None) -> Span:
@@ -74,14 +76,15 @@ def _caption(lab: Lab, bonus: Bonus | None) -> Span:
             "Each side misses with probability at most δ, and mostly far less. "
             "Raise δ or lower σ to see more misses; press d to make this UCB's bonus."
         )
+    half, bar = ("upper", "μ̂ ●───┤ UCB") if lab.rewards else ("lower", "B ├───● m̂")
     return Span(
         f"With δ = t^−α the width is σ√(2α ln t/n): UCB's bonus in round t = {bonus.t:,}, at α = {short(bonus.alpha)}. "
-        f"The lower half of an interval is the game's bar, B ├───● m̂, of length {short(lab.width)}.",
+        f"The {half} half of an interval is the game's bar, {bar}, of length {short(lab.width)}.",
         "gold",
     )
 
 
-def _picture(intervals: Intervals, mean: float, height: int) -> list[Line]:
+def _picture(intervals: Intervals, lab: Lab, height: int) -> list[Line]:
     """One interval to a column. The true mean runs exactly through the middle row."""
     top_level = (height - 1) // 2
     axis = VerticalAxis(low=-intervals.reach, step=intervals.reach, rows_per_step=top_level)
@@ -90,7 +93,7 @@ def _picture(intervals: Intervals, mean: float, height: int) -> list[Line]:
     for level in reversed(range(-top_level, top_level + 1)):
         characters = [bar.character(level) for bar in bars]
         inks = [bar.ink(character) for bar, character in zip(bars, characters, strict=True)]
-        lines.append(line(_level_label(level, axis, mean), " ", runs(characters, inks)))
+        lines.append(line(_level_label(level, axis, lab), " ", runs(characters, inks)))
     return lines
 
 
@@ -108,10 +111,10 @@ def _bars(intervals: Intervals, per_row: float) -> list[_Bar]:
     return [_Bar(low, centre, high, missed) for low, centre, high, missed in columns]
 
 
-def _level_label(level: int, axis: VerticalAxis, mean: float) -> Span:
-    value = short(mean + level * axis.per_row, 2)
+def _level_label(level: int, axis: VerticalAxis, lab: Lab) -> Span:
+    value = short(lab.machine.mean + level * axis.per_row, 2)
     if level == 0:
-        label = f"m {value}"[:_LABEL_WIDTH]
+        label = f"{words_of(lab).true_mean} {value}"[:_LABEL_WIDTH]
         return Span(label.rjust(_LABEL_WIDTH), "gold")
     if axis.tick(axis.row_of_zero + level) is None:
         return dim(" " * _LABEL_WIDTH)
@@ -119,10 +122,11 @@ def _level_label(level: int, axis: VerticalAxis, mean: float) -> Span:
 
 
 def miss_table(lab: Lab, tails: Tails) -> list[Line]:
+    true_mean = words_of(lab).true_mean
     rows: list[list[Text]] = [
         [dim(f"{tails.samples:,} samples"), dim("miss rate"), dim("promised")],
-        ["wholly above m", _miss_rate(tails.miss_rate, tails), _promise(lab)],
-        ["wholly below m", _miss_rate(tails.miss_rate_low, tails), _promise(lab)],
+        [f"wholly above {true_mean}", _miss_rate(tails.miss_rate, tails), _promise(lab)],
+        [f"wholly below {true_mean}", _miss_rate(tails.miss_rate_low, tails), _promise(lab)],
     ]
     return table(rows, "<><")
 

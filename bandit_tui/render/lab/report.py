@@ -4,13 +4,19 @@ from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.render.lab.confidence import interval_formula, miss_table
 from bandit_tui.render.lab.subgaussian import proxy_table
 from bandit_tui.render.lab.tails_table import tails_table
+from bandit_tui.render.lab.words import words_of
 from bandit_tui.render.lines import Line, bold, line
 from bandit_tui.render.numbers import short
 
 
 def lab_text(lab: Lab, tails: Tails, width: int) -> list[Line]:
+    words = words_of(lab)
+    mean = "mean reward" if lab.rewards else "mean"
     return [
-        line(bold(f"The {lab.family} machine with mean {short(tails.mean)}"), f": m̂ of n = {lab.n:,}, seed {lab.seed}"),
+        line(
+            bold(f"The {lab.family} machine with {mean} {short(tails.mean)}"),
+            f": {words.mean} of n = {lab.n:,}, seed {lab.seed}",
+        ),
         line(f"Its measured variance is {short(tails.variance_of_mean)}; Var/n is {short(tails.variance / lab.n)}."),
         [],
         *tails_table(lab, tails, width),

@@ -1,4 +1,4 @@
-"""The second view: ψ(λ) under the parabola λ²σ²/2, for one draw and for the mean of n."""
+"""ψ(λ) under the parabola λ²σ²/2, for one draw and for the mean of n."""
 
 import numpy as np
 
@@ -6,10 +6,13 @@ from bandit_tui.analysis.lab.experiment import Lab
 from bandit_tui.analysis.lab.subgaussian import PsiCurves, Variances, exponential_mean, psi_curves, variances
 from bandit_tui.render import braille
 from bandit_tui.render.figure import Axis, Figure, Look, Series
+from bandit_tui.render.lab.words import words_of
 from bandit_tui.render.lines import Line, Span, Text, beside, bold, dim, first_fit, joined, line, table, wrap
+from bandit_tui.render.notation import LOSSES
 from bandit_tui.render.numbers import short
 
-_PSI_LABEL = "ψ(λ) = ln E exp(λ(X − m))"
+_PSI_FORMULA = "ψ(λ) = ln E exp(λ(X − {}))"
+_PSI_LABEL = _PSI_FORMULA.format(LOSSES.true_mean)
 _PSI_LOOK = Look("you")
 _PARABOLA_LABEL = "λ²σ²/2"
 _PARABOLA_LOOK = Look("rival", "dotted")
@@ -44,11 +47,12 @@ def subgaussian_view(lab: Lab, exponential: bool, width: int, height: int) -> li
     chart_height = max(height - len(below) - 1, 7)
     one_draw = _chart(lab, 1, exponential, half - 1, chart_height)
     many_draws = _chart(lab, lab.n, exponential, half - 1, chart_height)
-    return [_legend(exponential), *beside(one_draw, half, many_draws), *below]
+    return [_legend(lab, exponential), *beside(one_draw, half, many_draws), *below]
 
 
-def _legend(exponential: bool) -> Line:
-    entries = [braille.legend_entry(_PSI_LOOK, _PSI_LABEL), braille.legend_entry(_PARABOLA_LOOK, _PARABOLA_LABEL)]
+def _legend(lab: Lab, exponential: bool) -> Line:
+    psi = _PSI_FORMULA.format(words_of(lab).true_mean)
+    entries = [braille.legend_entry(_PSI_LOOK, psi), braille.legend_entry(_PARABOLA_LOOK, _PARABOLA_LABEL)]
     if exponential:
         entries.append(braille.legend_entry(_EXPONENTIAL_LOOK, _EXPONENTIAL_LABEL))
     return joined(entries, "   ")

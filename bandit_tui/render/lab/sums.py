@@ -22,7 +22,7 @@ def sum_figure(machines: Sequence[Machine]) -> Figure:
         x_axis=Axis("λ", curves.lam[0], curves.lam[-1]),
         y_axis=Axis.covering("ψ(λ)", [curves.parabola]),
         series=(
-            Series("the sum's ψ(λ)", curves.lam, curves.psi, Look("you")),
+            Series("the sum's swings ψ(λ)", curves.lam, curves.psi, Look("you")),
             Series(ceiling, curves.lam, curves.parabola, Look("rival", "dotted")),
         ),
     )
@@ -52,6 +52,6 @@ def _answer(machines: Sequence[Machine]) -> Line:
     if len(machines) == 1:
         return line(dim("Turn a + dial to add a machine."))
     return line(
-        Span("The squares σ² add, not the σ: ψ of the sum never rises above that ceiling. ", "good"),
-        dim("So n pulls of one machine add up to nσ², and their average has σ²/n."),
+        Span("The squares σ² add, not the σ: the sum's swings stay under that ceiling. ", "good"),
+        dim("So a sum of n like pulls has nσ², and their average has σ²/n."),
     )

@@ -1,4 +1,4 @@
-"""The first view: how far m̂ strays, and every inequality against the draws."""
+"""How far m̂ strays, and every inequality against the draws."""
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from bandit_tui.render import braille
 from bandit_tui.render.figure import Axis, Figure, Mark, Series
 from bandit_tui.render.histogram import axis_around, histogram
 from bandit_tui.render.lab.tails_table import CENTRAL_LIMIT, CHEBYSHEV, CHERNOFF, EXACT, MARKOV, MEASURED, tails_table
+from bandit_tui.render.lab.words import words_of
 from bandit_tui.render.lines import Line, Span, beside, bold, dim, first_fit, fit, line, wrap
+from bandit_tui.render.notation import LOSSES, Words
 from bandit_tui.render.numbers import short
 
 _CAPTION = "Bounds stay above the truth; central limit need not. Raise ε: which is best?"
@@ -21,7 +23,7 @@ _TALL_CHART = 14  # from this height on, there is room for one more decade
 _STRIP_CELLS = {(False, False): " ", (True, False): "╸", (False, True): "╺", (True, True): "━"}
 
 
-def tails_figure(curves: TailCurves, epsilon: float, smallest_chance: float = 1e-6) -> Figure:
+def tails_figure(curves: TailCurves, epsilon: float, smallest_chance: float = 1e-6, words: Words = LOSSES) -> Figure:
     chances_by_method = {
         MEASURED: curves.measured,
         EXACT: curves.exact,
@@ -36,7 +38,7 @@ def tails_figure(curves: TailCurves, epsilon: float, smallest_chance: float = 1e
             capped = np.minimum(chances, 1)  # a bound above 1 says no more than 1 does
             series.append(Series(method.name, curves.epsilon, capped, method.look))
     return Figure(
-        title="P(|m̂ − m| ≥ ε)",
+        title=f"P(|{words.mean} − {words.true_mean}| ≥ ε)",
         x_axis=Axis("ε", 0, curves.end),
         y_axis=Axis("probability", smallest_chance, 1, logarithmic=True),
         series=tuple(series),
@@ -53,7 +55,7 @@ def tails_view(lab: Lab, spread: Spread, tails: Tails, width: int, height: int) 
 
     curves = tail_curves(lab, spread, braille.points_across(chart_width))
     samples = _samples(lab, spread, tails, left_width - 1, picture_height)
-    chart = _chart(curves, lab.epsilon, chart_width, picture_height)
+    chart = _chart(curves, lab, chart_width, picture_height)
     plot_start = left_width + braille.GUTTER
     return [
         *beside(samples, left_width, chart),
@@ -75,16 +77,16 @@ def _samples(lab: Lab, spread: Spread, tails: Tails, width: int, height: int) ->
         return "you"
 
     return [
-        line(bold("m̂"), dim(f" in {tails.samples:,} samples")),
+        line(bold(words_of(lab).mean), dim(f" in {tails.samples:,} samples")),
         *histogram(sample_means, axis, (width, height - 3), ink, lattice),
         line(dim("its variance "), short(tails.variance_of_mean)),
         line(dim("Var/n        "), short(tails.variance / lab.n)),
     ]
 
 
-def _chart(curves: TailCurves, epsilon: float, width: int, height: int) -> list[Line]:
+def _chart(curves: TailCurves, lab: Lab, width: int, height: int) -> list[Line]:
     smallest_chance = 1e-6 if height >= _TALL_CHART else 1e-5
-    figure = tails_figure(curves, epsilon, smallest_chance)
+    figure = tails_figure(curves, lab.epsilon, smallest_chance, words_of(lab))
     heading = line(" ", bold(figure.title), dim(f" against {figure.x_axis.label}"))
     long_heading = line(heading, dim(", on a logarithmic axis"))
     return [first_fit(width, long_heading, heading), *braille.draw(figure, width, height - 1)]

@@ -6,6 +6,7 @@ from bandit_tui.analysis.lab.experiment import Lab, Tails
 from bandit_tui.analysis.lab.tails import Bound, central_limit_too_low, tightest_bound
 from bandit_tui.render.braille import STROKE_SYMBOLS
 from bandit_tui.render.figure import Look
+from bandit_tui.render.lab.words import words_of
 from bandit_tui.render.lines import Line, Span, Text, bold, dim, fit, line, table, width_of
 from bandit_tui.render.numbers import short
 
@@ -34,8 +35,14 @@ _NAME_WIDTH = 19  # of the first column, with its gap
 
 
 def tails_table(lab: Lab, tails: Tails, width: int) -> list[Line]:
+    average = words_of(lab).mean
     rows: list[list[Text]] = [
-        [bold(f"At ε = {short(lab.epsilon)}"), dim("both tails"), dim("m̂ too low"), dim("m̂ too high")],
+        [
+            bold(f"At ε = {short(lab.epsilon)}"),
+            dim("both tails"),
+            dim(f"{average} too low"),
+            dim(f"{average} too high"),
+        ],
         _measured_row(tails),
         _exact_row(tails),
         _row(MARKOV, tails.markov, None, None, _bound_note("markov", lab, tails)),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from textual import on, work
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -11,29 +11,26 @@ from textual.message import Message
 from textual.widgets import Tabs
 
 from bandit_tui.analysis.lab.dials import DIALS, LabControls
-from bandit_tui.analysis.lab.experiment import Lab, draw_deviations, measure, measured_spread
+from bandit_tui.analysis.lab.experiment import Lab, draw_deviations
 from bandit_tui.core.arrays import Floats
-from bandit_tui.render.lab.confidence import confidence_view
-from bandit_tui.render.lab.dials import dial_reading
-from bandit_tui.render.lab.subgaussian import subgaussian_view
-from bandit_tui.render.lab.tails import tails_view
+from bandit_tui.render.lab.dials import dial_readings
+from bandit_tui.render.lab.views import DIALS_OF, OWN_DIAL, VIEWS, VIEWS_OF_DELTA, lab_view
 from bandit_tui.render.lines import Line, dim, indent
 from bandit_tui.ui.background import in_instalments
+from bandit_tui.ui.messages import ProofRequested
 from bandit_tui.ui.screens.page import Page
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.dial import Dial
 from bandit_tui.ui.widgets.title import Title
 from bandit_tui.ui.widgets.view_tabs import ViewTabs
 
-_VIEWS = {"tails": "1 Tails", "psi": "2 Sub-Gaussian", "confidence": "3 Confidence"}
 _REFRESH = 0.1  # seconds between two showings of a sample that is still growing
 
 
 class LabScreen(Page):
+    DEFAULT_CSS = "LabScreen ViewTabs { max-width: 85%; }"
     BINDINGS = [
-        Binding(
-            "right,l", "choose(1)", "Dial", key_display="←→", tooltip="Choose a dial: machine, mean, n, ε, δ or σ."
-        ),
+        Binding("right,l", "choose(1)", "Dial", key_display="←→", tooltip="Choose one of this view's dials."),
         Binding("left,h", "choose(-1)"),
         Binding(
             "up,k,plus,equals_sign",
@@ -43,11 +40,12 @@ class LabScreen(Page):
             tooltip="Turn the dial. + and - too, or click its arrows.",
         ),
         Binding("down,j,minus", "turn(-1)"),
+        Binding("tab", "next_view", "View", key_display="Tab", tooltip="The next view. 0 to 5 go straight to one."),
+        Binding("o", "proof", "Proof", tooltip="The proof of UCB's guarantee, as a picture."),
         Binding("x", "exponential", "Exponential", tooltip="Overlay a distribution that no σ fits."),
         Binding("d", "as_bonus", "δ = t^−α", tooltip="Tie δ to the round, as UCB does."),
-        Binding("tab", "next_view", "View", key_display="Tab", tooltip="The next view. 1, 2 and 3 go straight to one."),
         Binding("r", "reseed", "Redraw", tooltip="Draw again with the next seed."),
-        *(Binding(str(number), f"view('{view}')") for number, view in enumerate(_VIEWS, 1)),
+        *(Binding(str(number), f"view('{view}')") for number, view in enumerate(VIEWS)),
     ]
 
     @dataclass
@@ -58,19 +56,19 @@ class LabScreen(Page):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self.controls = LabControls(lab)
-        self.dial = "n"
+        self._chosen = {view: OWN_DIAL.get(view, "n") for view in VIEWS}
         self.shows_exponential = False
-        self.tabs = ViewTabs(_VIEWS)
+        self.dials = {name: Dial(name=name) for name in DIALS}
+        self.tabs = ViewTabs(VIEWS)
         self.picture = Canvas(self._draw_view, id="picture")
-        self._take(next(draw_deviations(lab)))
+        self.deviations = next(draw_deviations(lab))
 
     def compose_body(self) -> ComposeResult:
         with Horizontal(id="title"):
             yield Title("Lab")
             yield self.tabs
         with Horizontal(id="dials"):
-            for name in DIALS:
-                yield Dial(name=name)
+            yield from self.dials.values()
         yield self.picture
 
     def on_mount(self) -> None:
@@ -79,9 +77,9 @@ class LabScreen(Page):
 
     def own_keys(self) -> list[Binding]:
         """The keys of other views work too, but come last."""
-        belongs_to = {"exponential": "psi", "as_bonus": "confidence"}
+        belongs_to = {"exponential": ("psi",), "as_bonus": VIEWS_OF_DELTA}
         keys = super().own_keys()
-        elsewhere = [key for key in keys if belongs_to.get(key.action, self.tabs.view) != self.tabs.view]
+        elsewhere = [key for key in keys if self.tabs.view not in belongs_to.get(key.action, VIEWS)]
         return [key for key in keys if key not in elsewhere] + elsewhere
 
     # The samples
@@ -94,27 +92,18 @@ class LabScreen(Page):
     @on(SamplesDrawn)
     def _show_samples(self, drawn: SamplesDrawn) -> None:
         if _draw_alike(drawn.lab, self.controls.lab):
-            self._take(drawn.deviations)
+            self.deviations = drawn.deviations
             self.picture.redraw()
-
-    def _take(self, deviations: Floats) -> None:
-        self.deviations = deviations
-        self.spread = measured_spread(deviations)
 
     # The views
 
     def _draw_view(self, width: int, height: int) -> list[Line]:
-        lab = self.controls.lab
-        width -= 2
-        if self.tabs.view == "psi":
-            return indent(subgaussian_view(lab, self.shows_exponential, width, height))
-        tails = measure(lab, self.spread)
-        if self.tabs.view == "confidence":
-            return indent(confidence_view(lab, self.deviations, tails, self.controls.as_bonus, width, height))
-        return indent(tails_view(lab, self.spread, tails, width, height))
+        view = self.tabs.view
+        return indent(lab_view(view, self.controls, self.deviations, self.shows_exponential, width - 2, height))
 
     @on(Tabs.TabActivated)
     def _show_view(self) -> None:
+        self._show_controls()
         self.picture.redraw()
         self.key_bar.redraw()
 
@@ -129,10 +118,24 @@ class LabScreen(Page):
         self.action_view("psi")
         self.picture.redraw()
 
+    def action_proof(self) -> None:
+        self.request(ProofRequested())
+
     # The dials
 
+    @property
+    def dial(self) -> str:
+        """Each view remembers which of its dials is chosen."""
+        return self._chosen[self.tabs.view]
+
+    @dial.setter
+    def dial(self, name: str) -> None:
+        if name in DIALS_OF[self.tabs.view]:
+            self._chosen[self.tabs.view] = name
+
     def action_choose(self, step: int) -> None:
-        self.dial = DIALS[(DIALS.index(self.dial) + step) % len(DIALS)]
+        dials = DIALS_OF[self.tabs.view]
+        self.dial = dials[(dials.index(self.dial) + step) % len(dials)]
         self._show_controls()
 
     def action_turn(self, step: int) -> None:
@@ -152,7 +155,8 @@ class LabScreen(Page):
         self.action_turn(-1)
 
     def action_as_bonus(self) -> None:
-        self.action_view("confidence")
+        if self.tabs.view not in VIEWS_OF_DELTA:
+            self.action_view("confidence")
         self.dial = "delta"
         self._set(self.controls.with_bonus_toggled())
 
@@ -161,16 +165,19 @@ class LabScreen(Page):
 
     def _set(self, controls: LabControls) -> None:
         if not _draw_alike(controls.lab, self.controls.lab):
-            self._take(next(draw_deviations(controls.lab)))
+            self.deviations = next(draw_deviations(controls.lab))
             self._draw_samples(controls.lab)
         self.controls = controls
         self._show_controls()
         self.picture.redraw()
 
+    @on(events.Resize)
     def _show_controls(self) -> None:
         self.query_one(Title).set_remark(dim(f"seed {self.controls.lab.seed}"))
-        for name, dial in zip(DIALS, self.query(Dial), strict=True):
-            dial.show(dial_reading(self.controls, name), is_chosen=name == self.dial)
+        readings = dial_readings(self.controls, DIALS_OF[self.tabs.view], self.size.width)
+        for name, dial in self.dials.items():
+            dial.display = name in readings
+            dial.show(readings.get(name, ""), is_chosen=name == self.dial)
 
 
 def _draw_alike(first: Lab, second: Lab) -> bool:
