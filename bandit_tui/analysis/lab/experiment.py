@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.analysis.lab import theory
-from bandit_tui.analysis.lab.machines import has_added_noise, lab_families, lab_settings, parse_lab_family
+from bandit_tui.analysis.lab.machines import has_added_noise, lab_families, lab_settings, mean_as_loss, parse_lab_family
 from bandit_tui.core import confidence, draws, limits
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
@@ -32,6 +32,7 @@ class Lab(msgspec.Struct, frozen=True):
     epsilon: float
     delta: float
     seed: int
+    rewards: bool = False  # what the views speak of; the machine always gives losses
 
     def __post_init__(self) -> None:
         limits.check_whole("n", self.n, 1, limits.MAX_SAMPLE_SIZE)
@@ -42,7 +43,7 @@ class Lab(msgspec.Struct, frozen=True):
 
     @property
     def concentration(self) -> Concentration:
-        return _concentration_of(self.machine)
+        return concentration_of(self.machine)
 
     @property
     def samples(self) -> int:
@@ -64,7 +65,7 @@ def _check_scale(name: str, value: float) -> None:
         raise BanditError(f"{name} must be at least 1e-9 in the lab, not {value:g}")
 
 
-def _concentration_of(machine: Machine) -> Concentration:
+def concentration_of(machine: Machine) -> Concentration:
     concentration = machine.concentration
     if concentration is None:
         raise BanditError(f"the lab has no theory for this {machine.family_name()} machine")
@@ -111,19 +112,23 @@ def make_lab(
     epsilon: float | None = None,
     delta: float = DEFAULT_DELTA,
     seed: int = 0,
+    rewards: bool = False,
 ) -> Lab:
+    """With `rewards`, a given `mean` is a mean reward."""
     family = parse_lab_family(family)
+    if rewards and mean is not None:
+        mean = mean_as_loss(family, mean)
     settings = lab_settings(family, mean, noise, sigma, seed)
     assert settings.listed is not None
     machine = settings.listed[0]
     if epsilon is None:
         epsilon = _default_epsilon(machine)
-    return Lab(family, machine, settings.sigma, n, epsilon, delta, seed)
+    return Lab(family, machine, settings.sigma, n, epsilon, delta, seed, rewards)
 
 
 def _default_epsilon(machine: Machine) -> float:
     """A third of the standard deviation, to two figures."""
-    third = math.sqrt(_concentration_of(machine).variance) / 3
+    third = math.sqrt(concentration_of(machine).variance) / 3
     if third == 0:
         return _EPSILON_WITHOUT_NOISE
     return max(float(f"{third:.2g}"), limits.SMALLEST_SCALE)
