@@ -12,7 +12,7 @@ def controls_line(step: Step, after_the_end: str) -> Line:
     if isinstance(step, Question):
         parts = _options(step)
     elif isinstance(step, Experiment):
-        parts = [*_dials(step), [dim("↑↓ turn" + ("  ←→ other dial" if len(step.dials) > 1 else ""))]]
+        parts = [*_dials(step), [dim("↑↓ turn" + ("  ←→ switch" if len(step.dials) > 1 else ""))]]
     elif isinstance(step, Practice) and step.may_pull:
         parts = [line(Span(f"1-{step.live.settings.arms}", "key"), " or a click pulls")]
         onward = "Stop looking"

@@ -8,6 +8,7 @@ import numpy as np
 from bandit_tui.analysis.commitment import TwoMachines
 from bandit_tui.analysis.lab.samples import sample_means
 from bandit_tui.core.arrays import Floats
+from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.course.steps import Dial, Experiment, Question, Step, Steps
 from bandit_tui.course.text import LessonText
@@ -28,7 +29,7 @@ def steps(text: LessonText, seed: int) -> Steps:
     yield from _guess(text, "guess_few", FEW, seed)
     yield from _guess(text, "guess_many", MANY, seed + 1)
 
-    bet = Question(text("bet", few=FEW), guess_grids({}), text.options["how_often"])
+    bet = Question(text("bet", few=FEW), records(_tried(FEW, seed + 2)), text.options["how_often"])
     yield bet
     chances = {
         "few": FEW,
@@ -59,12 +60,16 @@ def steps(text: LessonText, seed: int) -> Steps:
     yield Experiment(prose, picture, Dial("pulls n", (5, 10, _START, 50, 75, 100, 200, 400), _START))
 
 
-def _guess(text: LessonText, key: str, pulls: int, seed: int) -> Generator[Step, None, None]:
+def _tried(pulls: int, seed: int) -> Game:
     options = Options(seed=seed, means=(MACHINES.better, MACHINES.worse), shuffle=True, rounds=2 * pulls)
     live = LiveGame(make_settings(options))
     for machine in (0, 1) * pulls:
         live.pull(machine)
-    game = live.game
+    return live.game
+
+
+def _guess(text: LessonText, key: str, pulls: int, seed: int) -> Generator[Step, None, None]:
+    game = _tried(pulls, seed)
     guess = Question(text(key, pulls=pulls), records(game), text.options["machines"])
     yield guess
 

@@ -43,9 +43,11 @@ def steps(text: LessonText, seed: int) -> Steps:
     live = LiveGame(make_settings(Options(seed=seed, means=(0.3, 0.5, 0.7), shuffle=True, rounds=200)))
     live.play_out(live.settings.ucb)
     explored = explored_in(live.game)
-    yield from _predict(text, "read", live.game, _first(explored, 8), with_best_cases=True)
-    yield from _predict(text, "guess", live.game, _first(~explored, 20), with_best_cases=False)
-    yield from _predict(text, "guess_again", live.game, _first(explored, 50), with_best_cases=False)
+    yield from _predict(text, "read", live.game, _clearest(live.game, explored, range(6, 20)), with_best_cases=True)
+    yield from _predict(text, "guess", live.game, _clearest(live.game, ~explored, range(20, 50)), with_best_cases=False)
+    yield from _predict(
+        text, "guess_again", live.game, _clearest(live.game, explored, range(50, 200)), with_best_cases=False
+    )
 
     yield Experiment(
         lambda t: text(
@@ -56,9 +58,14 @@ def steps(text: LessonText, seed: int) -> Steps:
     )
 
 
-def _first(holds: Bools, start: int) -> int:
-    """The first such row from `start` on, or else `start`."""
-    return start + int(holds[start:].argmax())
+def _clearest(game: Game, is_wanted: Bools, rows: range) -> int:
+    """The row in which UCB's choice was least close: among the wanted ones, if there are any."""
+
+    def lead(row: int) -> float:
+        lowest, second = np.sort(game.settings.ucb.index(game.prefix(row).observed("rival"))[0])[:2]
+        return float(second - lowest)
+
+    return max(rows, key=lambda row: (is_wanted[row], lead(row)))
 
 
 def _predict(text: LessonText, key: str, game: Game, row: int, with_best_cases: bool) -> Generator[Step, None, None]:

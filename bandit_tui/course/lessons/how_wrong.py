@@ -7,6 +7,7 @@ from bandit_tui.analysis.lab.experiment import Tails, draw_deviations, make_lab,
 from bandit_tui.analysis.lab.samples import sample_means
 from bandit_tui.course.steps import Dial, Experiment, Question, Step, Steps
 from bandit_tui.course.text import LessonText
+from bandit_tui.render.course.figures import relabelled
 from bandit_tui.render.course.pictures import Picture, chance_bars, chart, distribution
 from bandit_tui.render.lab.chernoff import chernoff_figure
 from bandit_tui.render.numbers import one_in, short
@@ -68,9 +69,10 @@ def _find_lambda(text: LessonText) -> Experiment:
         is_best = np.isclose(lam, theory.best_lambda(SIGMA, PULLS, MISS))
         return text("chernoff", "found" if is_best else "find", bound=one_in(bound))
 
-    return Experiment(
-        prose, lambda lam: chart(chernoff_figure(SIGMA, PULLS, MISS, lam)), Dial("steepness λ", range(10, 121, 10), 10)
-    )
+    def picture(lam: float) -> Picture:
+        return chart(relabelled(chernoff_figure(SIGMA, PULLS, MISS, lam), ""))
+
+    return Experiment(prose, picture, Dial("steepness λ", range(10, 121, 10), 10))
 
 
 def _which_is_best(text: LessonText, tails: Tails) -> str:

@@ -47,9 +47,9 @@ def _price_question(text: LessonText, game: Game, machine: int, priced: list[int
     pulls = int(game.tally("you").counts[machine])
     gap = game.gaps[machine]
     right = round(gap * pulls, 1)
-    tempting = {round(game.means[machine] * pulls, 1), round(gap, 1), float(pulls), round(game.means[machine], 1)}
-    values = sorted([right, *sorted(tempting - {right})[-2:]])
-    prose = reply + text("price", machine=machine + 1, pulls=counted(pulls, "time"))
+    tempting = (game.means[machine] * pulls, gap, pulls)
+    values = sorted({right, *(round(value, 1) for value in tempting)})
+    prose = reply + text("price", machine=machine + 1, pulls=counted(pulls, "pull"))
     return Question(prose, gap_table(game, priced), [fixed(value, 1) for value in values]), values.index(right)
 
 

@@ -9,8 +9,8 @@ from bandit_tui.core.machines.families.gaussian import Gaussian
 from bandit_tui.core.machines.families.uniform import Uniform
 from bandit_tui.course.steps import Dial, Experiment, Question, Step, Steps
 from bandit_tui.course.text import LessonText
-from bandit_tui.render.course.figures import exponential_figure, fit_figure
-from bandit_tui.render.course.pictures import Picture, chart
+from bandit_tui.render.course.figures import exponential_figure, fit_figure, relabelled
+from bandit_tui.render.course.pictures import Picture, amount_bars, chart
 from bandit_tui.render.lab.sums import sum_figure
 from bandit_tui.render.numbers import fixed, short
 
@@ -43,9 +43,14 @@ def steps(text: LessonText, seed: int) -> Steps:
 
     first, second = (machine.sigma for machine in UNLIKE)
     figures = {"first": first, "second": second, "together": short(math.hypot(first, second))}
-    bet = Question(text("sum", **figures), lambda _width, _height: [], text.options["sum"])
+    bet = Question(
+        text("sum", **figures),
+        amount_bars("Wildness σ", [("one", first, "you"), ("the other", second, "you")], digits=1),
+        text.options["sum"],
+    )
     yield bet
-    yield Step(f"{bet.reply(right_answer=1)} {text('squares_add', **figures)}", chart(sum_figure(UNLIKE)))
+    covered = relabelled(sum_figure(UNLIKE), "the curve ψ", f"the parabola of σ = {figures['together']}")
+    yield Step(f"{bet.reply(right_answer=1)} {text('squares_add', **figures)}", chart(covered))
 
 
 def _fit(lab: Lab) -> Picture:

@@ -1,11 +1,12 @@
 """Lesson 4: stopping for good costs in proportion to T."""
 
 from collections.abc import Generator
+from functools import partial
 
 import numpy as np
 
 from bandit_tui.analysis.commitment import TwoMachines
-from bandit_tui.analysis.race import Race, run_race
+from bandit_tui.analysis.race import run_race
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.text import counted
@@ -21,6 +22,7 @@ from bandit_tui.render.race import race_picture, race_truths
 ROUNDS = 5_000
 CLOSE_PAIR = TwoMachines(better=0.45, worse=0.55)
 _PAIRS = {"first": (0.3, 0.6), "second": (CLOSE_PAIR.better, CLOSE_PAIR.worse), "third": (0.6, 0.68)}
+_EARLY = 100
 _LOOKS = (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1_000)
 _HORIZONS = (100, 1_000, ROUNDS, 50_000)
 
@@ -30,15 +32,12 @@ def steps(text: LessonText, seed: int) -> Steps:
         yield from _explore_and_commit(text, which, means, seed + number)
     yield _how_long_to_look(text)
 
-    race = run_race(make_settings(Options(seed=seed)), rounds=ROUNDS)
-    bet = Question(text("bet", runs=race.runs), _race_after(race, 100), text.options["who"])
-    yield bet
-    single_games, averages = race_truths(race)
-    yield Step(f"{single_games} {averages}", _race_after(race, race.rounds))
-
-
-def _race_after(race: Race, t: int) -> Picture:
-    return lambda width, height: race_picture(race, t, width, height)
+    settings = make_settings(Options(seed=seed))
+    early = run_race(settings, rounds=_EARLY)
+    prose = text("bet", runs=early.runs, early=_EARLY, rounds=ROUNDS)
+    yield Question(prose, partial(race_picture, early, _EARLY), text.options["who"])
+    race = run_race(settings, rounds=ROUNDS)
+    yield Step(" ".join(race_truths(race)), partial(race_picture, race, ROUNDS))
 
 
 def _explore_and_commit(
@@ -76,11 +75,11 @@ def _how_long_to_look(text: LessonText) -> Experiment:
         wrong = percent(CLOSE_PAIR.chance_of_wrong_pick(looks))
         cost = fixed(CLOSE_PAIR.expected_regret(looks, rounds), 1)
         goal = "found" if looks == best else "find"
-        return text("looking", goal, looks=counted(looks, "time"), wrong=wrong, cost=cost, rounds=rounds)
+        return text("looking", goal, looks=counted(looks, "pull"), wrong=wrong, cost=cost, rounds=rounds)
 
     def picture(looks: int, rounds: int) -> Picture:
         tried = np.unique(np.geomspace(1, min(rounds // 2, _LOOKS[-1]), 60).round())
         costs = np.array([CLOSE_PAIR.expected_regret(int(other), rounds) for other in tried])
         return chart(commitment_figure(tried, costs, min(looks, rounds // 2)))
 
-    return Experiment(prose, picture, Dial("pulls of each", _LOOKS, 5), Dial("rounds T", _HORIZONS, ROUNDS))
+    return Experiment(prose, picture, Dial("pulls k", _LOOKS, 5), Dial("rounds T", _HORIZONS, ROUNDS))

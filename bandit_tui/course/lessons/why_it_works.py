@@ -1,16 +1,21 @@
 """Lesson 8: the proof of UCB's guarantee, on real runs."""
 
+import math
+from functools import partial
+
 from msgspec.structs import replace
 
 from bandit_tui.analysis.proof.counts import count_runs
 from bandit_tui.analysis.proof.defaults import proof_settings
-from bandit_tui.analysis.proof.run import ProofRun, trace_run
+from bandit_tui.analysis.proof.run import trace_run
 from bandit_tui.analysis.proof.theory import threshold, union_bound
+from bandit_tui.core.confidence import width
 from bandit_tui.core.options import Options
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
 from bandit_tui.course.steps import Dial, Experiment, Question, Step, Steps
 from bandit_tui.course.text import LessonText
+from bandit_tui.render.course.bands import bands, luckiest_case
 from bandit_tui.render.course.pictures import Picture, amount_bars, chart
 from bandit_tui.render.numbers import fixed
 from bandit_tui.render.proof.figures import growth_figure, union_sum_figure
@@ -18,6 +23,7 @@ from bandit_tui.render.proof.run import run_picture
 
 RUNS = 200
 RECKLESS = {"alpha": 0.25, "seed": 6}  # a run in which bars miss, and late pulls follow
+_FEW = 50
 _STOPS = (5, 10, 20, 50, 100, 200, 500, 1_000)
 _HORIZONS = (100, 1_000, 10_000, 100_000, 1_000_000)
 
@@ -26,12 +32,15 @@ def steps(text: LessonText, seed: int) -> Steps:
     settings = proof_settings(Options(seed=seed))
     run = trace_run(settings)
     (worse,) = run.machines
-    yield Experiment(lambda _: text("watch", gap=worse.gap), lambda t: _at(run, t), Dial("round t", _STOPS, 10))
+    yield Experiment(lambda _: text("watch", gap=worse.gap), lambda t: bands(run, t), Dial("round t", _STOPS, 10))
 
-    bet = Question(text("how_short"), _at(run, 50), text.options["how_short"])
+    bet = Question(text("how_short"), luckiest_case(worse.gap, _bar(settings, _FEW)), text.options["how_short"])
     yield bet
-    yield Step(
-        f"{bet.reply(right_answer=0)} {text('half_the_gap', threshold=worse.threshold)}", _at(run, settings.rounds)
+    reply = bet.reply(right_answer=0)
+    yield Experiment(
+        lambda pulls: f"{reply} {text('half_the_gap', _outlook(pulls, worse.threshold))}",
+        lambda pulls: luckiest_case(worse.gap, _bar(settings, pulls)),
+        Dial("pulls n", (_FEW, 100, 200, 400, worse.threshold, 800), _FEW),
     )
     yield Experiment(
         lambda _: text("log"), lambda gap: _thresholds(settings, gap), Dial("gap Δ", (0.125, 0.25, 0.5, 1), worse.gap)
@@ -39,9 +48,10 @@ def steps(text: LessonText, seed: int) -> Steps:
 
     reckless = trace_run(replace(settings, **RECKLESS))
     late = counted(reckless.machines[0].late_pulls, "late pull")
+    yield Step(text("late", alpha=reckless.settings.alpha), bands(reckless, reckless.machines[0].t_star + 1))
     yield Experiment(
-        lambda _: text("late", alpha=reckless.settings.alpha, late=late),
-        lambda t: _at(reckless, t),
+        lambda _: text("causes", late=late),
+        lambda t: partial(run_picture, reckless, t),
         Dial("round t", _STOPS, 1_000),
     )
     total = fixed(union_bound(settings.alpha, settings.arms, settings.rounds))
@@ -58,8 +68,15 @@ def steps(text: LessonText, seed: int) -> Steps:
     yield Step(f"{bet.reply(right_answer=0)} {text('loose', **figures)}", chart(growth_figure(counts)))
 
 
-def _at(run: ProofRun, t: int) -> Picture:
-    return lambda width, height: run_picture(run, t, width, height)
+def _bar(settings: Settings, pulls: int) -> float:
+    """In the last round, when it is longest."""
+    return float(width(settings.sigma, settings.alpha * math.log(settings.rounds), pulls))
+
+
+def _outlook(pulls: int, enough: int) -> str:
+    if pulls < enough:
+        return "still_tempting"
+    return "at_the_threshold" if pulls == enough else "past_the_threshold"
 
 
 def _thresholds(settings: Settings, gap: float) -> Picture:

@@ -1,6 +1,7 @@
 """The charts that only lessons need."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.analysis.lab import theory
 from bandit_tui.analysis.lab.subgaussian import PsiCurves
@@ -13,6 +14,12 @@ from bandit_tui.render.figure import Axis, Figure, Look, Mark, Series
 _CURVE = Look("you")
 _PARABOLA = Look("rival", "dotted")
 _LAST_ROUND = 10_000
+
+
+def relabelled(figure: Figure, *labels: str) -> Figure:
+    """A figure of the lab's, in the words that a lesson has taught."""
+    series = (replace(one, label=label) for one, label in zip(figure.series, labels, strict=True))
+    return replace(figure, series=tuple(series))
 
 
 def your_cost_figure(game: Game) -> Figure:

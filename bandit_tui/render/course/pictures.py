@@ -119,8 +119,6 @@ def guess_grids(leads: Mapping[int, Floats]) -> Picture:
         return [[bold(f"After {pulls} pulls of each")], *rows, *key]
 
     def draw(width: int, height: int) -> list[Line]:
-        if not leads:
-            return []
         left, right = (grid(pulls) for pulls in leads)
         return middle(beside(left, _GRID_COLUMNS + 10, right), width, height)
 
@@ -144,7 +142,7 @@ def best_case_bars(averages: Floats, doubt: float, true_mean: float) -> Picture:
 
     def draw(width: int, height: int) -> list[Line]:
         bars = [bar(average, width) for average in averages[: height - 3].tolist()]
-        title = line(bold(f"{len(bars)} of the tries"), dim("   ├ best case   ● average loss of 20 pulls"))
+        title = line(bold(f"{len(bars)} of the tries"), dim("   ├ best case   ● average   bar = σ·√(2·ln(1/δ) / n)"))
         return [title, *bars, axis.draw(width), pointer(axis, width, true_mean, Span("true mean", "gold"))]
 
     return draw

@@ -24,7 +24,7 @@ _TALLEST_PICTURE = 28
 
 class LessonScreen(Page):
     BINDINGS = [
-        Binding("enter,space", "go_on", "Go on", key_display="Enter", tooltip="The next step. Space too."),
+        Binding("enter,space", "go_on", "Go on", show=False, key_display="Enter", tooltip="The next step. Space too."),
         Binding("backspace,b", "go_back", "Step back", key_display="b", tooltip="Look at the step before."),
         Binding("up,k,plus,equals_sign", "turn(1)", "Turn", show=False, key_display="↑↓", tooltip="Turn the dial."),
         Binding("down,j,minus", "turn(-1)"),
