@@ -35,17 +35,21 @@ def chance_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
     if counts:
         series.append(_by_round("too bad", counts.too_bad_shares, Look(TOO_BAD_INK)))
         series.append(_by_round("too good", counts.too_good_shares, Look(TOO_GOOD_INK, "dotted")))
-    series.append(_by_round("bound", bound, _BOUND))
-    return _figure("Chance in round t ≤ (t−1)·t^−α", "chance", settings.rounds, series)
+    label = "bound (t−1)·t^−α" if bound.max() < 1 else "bound (t−1)·t^−α, cut at 1"
+    series.append(_by_round(label, bound, _BOUND))
+    # Nothing is counted while each machine is tried once.
+    first = min(settings.arms, settings.rounds - 1)
+    counted = [replace(one, x=one.x[first:], y=one.y[first:]) for one in series]
+    return _figure("Chance of each, in round t", "chance", settings.rounds, counted)
 
 
 def union_sum_figure(alpha: float, arms: int, rounds: int, counts: ProofCounts | None = None) -> Figure:
-    series = [_by_round("sum", chance_bounds(alpha, arms, rounds).cumsum(), _BOUND)]
+    series = [_by_round("bound", chance_bounds(alpha, arms, rounds).cumsum(), _BOUND)]
     if limit := union_limit(alpha):
         series.append(_by_round("1/(α−2)", np.full(rounds, limit), _LIMIT))
     if counts:
         series.append(_by_round("too bad", counts.too_bad_shares.cumsum(), Look(TOO_BAD_INK)))
-    return _figure("Those chances, added up to round t", "rounds", rounds, series)
+    return _figure("Added up to round t", "rounds", rounds, series)
 
 
 def growth_figure(counts: ProofCounts) -> Figure:
@@ -55,7 +59,7 @@ def growth_figure(counts: ProofCounts) -> Figure:
 
 def pulls_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
     is_bad = Truth.of(settings).gaps > 0
-    return _weighted_pulls("Pulls of bad machines, as T grows", settings, counts, is_bad.astype(np.float64))
+    return _weighted_pulls("Bad pulls, as T grows", settings, counts, is_bad.astype(np.float64))
 
 
 def regret_figure(settings: Settings, counts: ProofCounts | None) -> Figure:

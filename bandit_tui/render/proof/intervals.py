@@ -4,14 +4,12 @@ import numpy as np
 
 from bandit_tui.analysis.proof.run import ProofRun
 from bandit_tui.render.axes import HorizontalAxis
-from bandit_tui.render.figure import Axis, Band, Figure, Look, Series
 from bandit_tui.render.lines import Line, Span, dim, fit, line
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.proof.figures import TOO_BAD_INK, TOO_GOOD_INK
 
 LABEL_WIDTH = 10
 _REMARK_WIDTH = 15
-_EARLY_SHARE = 20  # the first twentieth of a run has intervals so wide that they would flatten the rest
 
 
 def _ink(run: ProofRun, machine: int) -> str:
@@ -64,26 +62,3 @@ def _remark(run: ProofRun, t: int, machine: int) -> Span:
     if run.events.too_good[t - 1, machine]:
         return Span("looks too good", f"{TOO_GOOD_INK} bold")
     return Span("")
-
-
-def history_figure(run: ProofRun, t: int, machines: list[int]) -> Figure:
-    """The same intervals and averages, from the first round in which all have one."""
-    notation = Notation.of(run.settings)
-    rounds = run.settings.rounds
-    rows = slice(run.settings.arms, t)
-    x = np.arange(1.0, rounds + 1)[rows]
-    means = notation.value(run.truth.means)
-    series = []
-    bands = []
-    for machine in machines:
-        bonus = run.events.bonus[rows, machine]
-        ink = _ink(run, machine)
-        series.append(Series("average", x, notation.value(run.averages[rows, machine]), Look(f"{ink} bold")))
-        bands.append(Band("interval", x, means[machine] - bonus, means[machine] + bonus, ink))
-    settled = min(run.settings.arms + rounds // _EARLY_SHARE, rounds - 1)
-    reach = np.nan_to_num(run.events.bonus[settled, machines])
-    last_averages = notation.value(run.averages[-1, machines])
-    shown = np.concatenate([means[machines] - reach, means[machines] + reach, last_averages])
-    y_axis = Axis(notation.words.noun, float(shown.min()), float(shown.max()))
-    x_axis = Axis("round", 0, rounds, whole_numbers=True)
-    return Figure("The averages in their intervals, round by round", x_axis, y_axis, tuple(series), tuple(bands))

@@ -7,7 +7,8 @@ from bandit_tui.render.proof import words
 
 _HEADINGS = ("Machine", "Gap Δ", "Threshold u", "Pulls", "Late", "Too good", "Unexplained", "Bound")
 _MEANING = (
-    "Figures are means over the runs. A pull is late once its machine has had u = ⌈8σ²α·ln T/Δ²⌉. "
+    "Figures are means over the runs. A pull is late once its machine has had its threshold of pulls, "
+    "8σ²α·ln T/Δ² rounded up. "
     "That takes a round in which the best machine looks too bad, or this one too good, "
     "by more than the benefit of the doubt. A late pull with neither would be unexplained."
 )

@@ -6,11 +6,24 @@ from bandit_tui.analysis.proof.run import MachineRun, ProofRun
 from bandit_tui.core.arrays import Bools
 from bandit_tui.render import braille
 from bandit_tui.render.figure import Axis, Figure, Look, Mark, Series
-from bandit_tui.render.lines import Line, Span, at_most, bold, dim, first_fit, fit, indent, joined, line, padded
+from bandit_tui.render.lines import (
+    Line,
+    Span,
+    at_most,
+    bold,
+    dim,
+    first_fit,
+    fit,
+    indent,
+    joined,
+    line,
+    padded,
+    width_of,
+)
 from bandit_tui.render.notation import Notation
 from bandit_tui.render.numbers import short
 from bandit_tui.render.proof.figures import TOO_BAD_INK, TOO_GOOD_INK
-from bandit_tui.render.proof.intervals import LABEL_WIDTH, history_figure, interval_bars
+from bandit_tui.render.proof.intervals import LABEL_WIDTH, interval_bars
 
 _EARLY = Span("■", "you")
 _TOO_BAD = Span("▲", TOO_BAD_INK)
@@ -20,7 +33,7 @@ _UNEXPLAINED = Span("!", "bad bold reverse")
 _THRESHOLD = Look("gold", "dashed")
 
 _LEAST_CHART = 6  # rows, with its heading
-_ROOM_FOR_HISTORY = 18
+_ROOM_FOR_AIR = 20
 _ROOM_FOR_EVENTS = 14
 
 
@@ -35,11 +48,10 @@ def run_picture(run: ProofRun, t: int, width: int, height: int, machine: int | N
     if bad is None:
         return padded(lines, height)
 
+    if height >= _ROOM_FOR_AIR:
+        lines.insert(1, [])
+        lines.append([])
     room = height - len(lines) - len(strips)
-    if room >= _ROOM_FOR_HISTORY:
-        history = history_figure(run, t, [run.truth.best, bad.machine])
-        lines += [[], [bold(history.title)], *_chart(history, width, room // 2 - 2), []]
-        room = height - len(lines) - len(strips)
     lines += [_pulls_legend(run, t, bad, width), *_chart(_pulls_figure(run, t, bad), width, room - 1)]
     return padded([*lines, *strips], height)
 
@@ -123,7 +135,8 @@ def _cause_legend(bad: MachineRun, width: int) -> Line:
     early = line(_EARLY, " early pull")
     both = line(_BOTH, " both")
     neither = line(_UNEXPLAINED, " neither") if bad.unexplained else []
-    full = [early, line("Late: ", _TOO_BAD, " best looks too bad"), line(_TOO_GOOD, " this one too good")]
+    full = [early, line("Late: ", _TOO_BAD, " best looks too bad"), line(_TOO_GOOD, " it looks too good")]
     shorter = [early, line("Late: ", _TOO_BAD, " too bad"), line(_TOO_GOOD, " too good")]
-    wordings = [line(" " * LABEL_WIDTH, joined([*entries, both, neither], "  ")) for entries in (full, shorter)]
-    return at_most(first_fit(width, *wordings), width)
+    wordings = [joined([*entries, both, neither], "  ") for entries in (full, shorter)]
+    legend = at_most(first_fit(width, *wordings), width)
+    return line(" " * min(LABEL_WIDTH, width - width_of(legend)), legend)

@@ -35,7 +35,7 @@ _ROOM_FOR_AIR = 28  # rows, from which blank lines part the prose from the pictu
 _ROOM_FOR_FORMULA = 19
 _BETWEEN_CHARTS = 2
 _EVENTS = (
-    "An average misleads when the best machine's looks too bad, or a bad machine's too good, "
+    "An average misleads if it makes the best machine look too bad, or a bad one too good, "
     "by more than the benefit of the doubt."
 )
 
@@ -110,21 +110,34 @@ def _air(height: int) -> list[Line]:
 
 def _page(opening: Text, left: Figure, right: Figure, closing: Sequence[Text], width: int, height: int) -> list[Line]:
     """The last of `closing` is the measured part. Room is kept for it, so that the charts do not jump."""
-    above = [*_air(height), *wrap(opening, width), []]
+    above = [*_air(height), *wrap(opening, width)]
+    if height >= _ROOM_FOR_FORMULA:
+        above.append([])
     *formulas, measured = closing
     measured_rows = wrap(measured, width)
     measured_rows = padded(measured_rows, max(len(measured_rows), _prose_rows(width) - 1))
     below = [*_air(height), *paragraphs(formulas, width), *measured_rows, *_air(height)]
     room = height - len(above) - len(below)
     half = (width - _BETWEEN_CHARTS) // 2
-    charts = beside(_chart(left, half, room), half + _BETWEEN_CHARTS, _chart(right, half, room))
+    legend_rows = max(len(_legend(figure, half)) for figure in (left, right))
+    first, second = (_chart(figure, legend_rows, half, room) for figure in (left, right))
+    charts = beside(first, half + _BETWEEN_CHARTS, second)
     return [*above, *charts, *below]
 
 
-def _chart(figure: Figure, width: int, height: int) -> list[Line]:
-    entries = [braille.legend_entry(series.look, series.label) for series in figure.series]
-    legend = [joined(entries, " ")]
-    if width_of(legend[0]) > width:
-        legend = [joined(entries[:-1], " "), line(entries[-1])]
+def _legend(figure: Figure, width: int) -> list[Line]:
+    rows: list[Line] = [[]]
+    for series in figure.series:
+        entry = braille.legend_entry(series.look, series.label)
+        longer = joined([rows[-1], entry], "  ")
+        if width_of(longer) <= width:
+            rows[-1] = longer
+        else:
+            rows.append(line(entry))
+    return rows
+
+
+def _chart(figure: Figure, legend_rows: int, width: int, height: int) -> list[Line]:
+    legend = padded(_legend(figure, width), legend_rows)
     plot = braille.draw(figure, width, height - 1 - len(legend))
     return padded([at_most(bold(figure.title), width), *legend, *plot], height)

@@ -9,6 +9,7 @@ from bandit_tui.core import bounds
 from bandit_tui.core.settings import Settings
 from bandit_tui.render.numbers import short, subscript
 
+_LOOSE = 2  # times the measured regret
 NO_GAP = "All machines have the same mean, so no pull is a mistake and the regret is 0."
 
 
@@ -36,9 +37,8 @@ def threshold_sentence(controls: ProofControls) -> str:
     settings = controls.settings
     pulls = threshold(settings.sigma, settings.alpha, settings.rounds, controls.gap)
     return (
-        f"Machine {controls.machine + 1} may get {counted(pulls, 'pull')} out of doubt alone: "
-        "the threshold u = ⌈8σ²α·ln T/Δ²⌉. "
-        "Any pull after those is late, and needs a misleading average as its cause."
+        f"Doubt alone can earn machine {controls.machine + 1} up to {counted(pulls, 'pull')}, its threshold. "
+        "Any more are late, and need a misleading average. Threshold u ≈ 8σ²α·ln T/Δ²."
     )
 
 
@@ -46,7 +46,7 @@ def union_sentence(settings: Settings) -> str:
     if settings.rounds <= settings.arms:
         return "The game ends before UCB has a choice to make, so there are no rounds to count."
     total = counted(union_bound(settings.alpha, settings.arms, settings.rounds), "round")
-    start = f"The chances add up to {total} a run (the union bound)"
+    start = f"The bounds on either chance add up to {total} (the union bound)"
     if limit := union_limit(settings.alpha):
         sentence = f"{start}, and stay below 1/(α−2) = {short(limit)} however long the game."
     else:
@@ -77,8 +77,8 @@ def events_sentence(counts: ProofCounts) -> str:
     most_too_good = max((machine.too_good for machine in counts.machines), default=0)
     which = "the bad one too good in" if len(counts.machines) == 1 else "a bad one too good in up to"
     return (
-        f"Measured: the best machine looked too bad in {counted(counts.too_bad, 'round')} a run, "
-        f"and {which} {short(most_too_good)}. {with_event:,} of {counted(counts.runs, 'run')} had such a round."
+        f"Averages misled in {with_event:,} of {counted(counts.runs, 'run')}. The best machine looked too bad in "
+        f"{counted(counts.too_bad, 'round')} a run, and {which} {short(most_too_good)}."
     )
 
 
@@ -95,7 +95,8 @@ def looseness_sentence(counts: ProofCounts) -> str:
     if counts.pseudo_regret == 0:
         return f"{measured}."
     times = counts.regret_bound / counts.pseudo_regret
-    sentence = f"{measured}. The bound is {short(times, 2)} times that."
+    verdict = "is loose:" if times >= _LOOSE else "is"
+    sentence = f"{measured}. The bound {verdict} {short(times, 2)} times that regret."
     worst = counts.rounds * max(machine.gap for machine in counts.machines)
     if counts.regret_bound >= worst:
         return f"{sentence} It says nothing yet: the worst possible play costs only {short(worst)}."

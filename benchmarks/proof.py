@@ -1,0 +1,46 @@
+"""The proof's dials in a 120×40 pseudo-terminal, beside a key in an empty Textual app. Medians."""
+
+from statistics import median
+
+from benchmarks.common import report, scratch_home
+from benchmarks.screen import repaint, started
+from benchmarks.terminal import Terminal
+
+TURNS = 10
+LARGEST = ("--rounds", "100000", "--arms", "50")
+# name: (the options, the view, what it says at α = 2.5, and at α = 3)
+CASES = {
+    "threshold": ((), "1", "553", "664"),
+    "union bound": ((), "2", "1.03", "0.317"),
+    "regret bound": ((), "3", "279", "333"),
+    "threshold, 100,000 rounds, runs under way": (("--rounds", "100000"), "1", "922", "1,106"),
+    "union bound, 50 machines, 100,000 rounds, runs under way": (LARGEST, "2", "0.273", "0.0196"),
+}
+
+
+def turn(terminal: Terminal, key: str, answer: str) -> float:
+    """From the key until the formula's new value is written."""
+    seconds = terminal.time_until(answer, key)
+    terminal.settle(0.4)
+    return seconds
+
+
+def dials() -> None:
+    with started() as terminal:
+        empty = median(repaint(terminal, "1") for _ in range(2 * TURNS))
+    for name, (options, view, before, after) in CASES.items():
+        with started("proof", *options) as terminal:
+            terminal.send(view)
+            terminal.settle(0.4)
+            times = [turn(terminal, *press) for _ in range(TURNS) for press in (("+", after), ("-", before))]
+        report(f"{name} / empty app", median(times), empty)
+    with started("proof") as terminal:
+        terminal.send("3")
+        terminal.settle(0.4)
+        times = [turn(terminal, key, "Measured") for key in "+-" * TURNS]
+    report("200 runs of 1,000 rounds follow / empty app", median(times), empty)
+
+
+if __name__ == "__main__":
+    with scratch_home():
+        dials()
