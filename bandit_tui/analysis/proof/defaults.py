@@ -16,7 +16,7 @@ DEFAULT_ROUNDS = 1_000
 DEFAULT_RUNS = 200
 DEFAULT_SEED = 0
 MAX_RUNS = 100_000
-MAX_WORK = 2_000_000_000  # runs × rounds × machines; about a minute
+MAX_WORK = 2_000_000_000  # runs × rounds × machines
 
 _NO_SCENARIO = Options()
 
