@@ -77,7 +77,8 @@ def test_the_pictures_fit(options):
 
 
 def test_the_picture_has_a_sign_for_each_game():
-    race = run_race(settings_of(), rounds=300)
-    grid = "".join(plain(row) for row in race_picture(race, 300, 78, 16)[:11])
+    race = run_race(settings_of(4866))
+    grid = "".join(plain(row) for row in race_picture(race, race.rounds, 78, 16)[:11])
+    assert grid.count("○") + grid.count("×") == race.ucb_ahead
     assert grid.count("●") + grid.count("■") == race.greedy_ahead
     assert grid.count("×") + grid.count("■") == race.greedy_stuck

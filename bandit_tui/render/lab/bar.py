@@ -33,10 +33,10 @@ def bar_view(lab: Lab, deviations: Floats, trials: BarTrials, width: int, height
 
 def _introduction(lab: Lab) -> str:
     pulls = "1 pull" if lab.n == 1 else f"{lab.n:,} pulls"
-    direction, wrong_side = ("up", "below") if lab.rewards else ("down", "above")
+    side = "right" if lab.rewards else "left"
     return (
         f"The average {words_of(lab).noun} ● of {pulls} can look worse than the truth, so UCB "
-        f"draws a bar {direction} from it. It is too short if it stays {wrong_side} the true mean."
+        f"draws a bar to its {side}. The bar is too short if it stops before the true mean."
     )
 
 
