@@ -23,7 +23,7 @@ GAMES = [
 ]
 CHARACTERS = {"question_mark": "?", "plus": "+", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
 NAMED = ["left", "right", "up", "down", "enter", "space", "tab", "home", "end", "pagedown", "backspace", "ctrl+p"]
-KEYS = [*"1230abcdeefghlmnoprrstuvwxyé", *CHARACTERS, *NAMED, *["escape"] * 5]
+KEYS = [*"1230abcdeefghilmnoprrstuvwxyé", *CHARACTERS, *NAMED, *["escape"] * 5]
 SIZES = [(1, 1), (2, 50), (200, 2), (59, 19), (60, 20), (80, 24), (80, 24), (120, 40), (200, 60)]
 
 

@@ -6,8 +6,6 @@ from collections.abc import Generator
 import numpy as np
 
 from bandit_tui.analysis.lab.samples import sample_means
-from bandit_tui.analysis.review.move_facts import explored_in
-from bandit_tui.core.arrays import Bools
 from bandit_tui.core.confidence import width
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
@@ -42,12 +40,10 @@ def steps(text: LessonText, seed: int) -> Steps:
 
     live = LiveGame(make_settings(Options(seed=seed, means=(0.3, 0.5, 0.7), shuffle=True, rounds=200)))
     live.play_out(live.settings.ucb)
-    explored = explored_in(live.game)
-    yield from _predict(text, "read", live.game, _clearest(live.game, explored, range(6, 20)), with_best_cases=True)
-    yield from _predict(text, "guess", live.game, _clearest(live.game, ~explored, range(20, 50)), with_best_cases=False)
-    yield from _predict(
-        text, "guess_again", live.game, _clearest(live.game, explored, range(50, 200)), with_best_cases=False
-    )
+    game = live.game
+    yield from _predict(text, "read", game, _clearest(game, range(6, 20), explores=True), with_best_cases=True)
+    yield from _predict(text, "guess", game, _clearest(game, range(20, 50), explores=False), with_best_cases=False)
+    yield from _predict(text, "again", game, _clearest(game, range(50, 200), explores=True), with_best_cases=False)
 
     yield Experiment(
         lambda t: text(
@@ -58,14 +54,20 @@ def steps(text: LessonText, seed: int) -> Steps:
     )
 
 
-def _clearest(game: Game, is_wanted: Bools, rows: range) -> int:
-    """The row in which UCB's choice was least close: among the wanted ones, if there are any."""
+def _explores(game: Game, row: int) -> bool:
+    """By the averages as the table shows them."""
+    averages = game.prefix(row).observed("rival").means[0].round(2)
+    return bool(averages[game.pulls["rival"][row]] > averages.min())
+
+
+def _clearest(game: Game, rows: range, explores: bool) -> int:
+    """The row in which UCB's choice was least close: among those of the wanted kind, if there are any."""
 
     def lead(row: int) -> float:
         lowest, second = np.sort(game.settings.ucb.index(game.prefix(row).observed("rival"))[0])[:2]
         return float(second - lowest)
 
-    return max(rows, key=lambda row: (is_wanted[row], lead(row)))
+    return max(rows, key=lambda row: (_explores(game, row) == explores, lead(row)))
 
 
 def _predict(text: LessonText, key: str, game: Game, row: int, with_best_cases: bool) -> Generator[Step, None, None]:
@@ -81,5 +83,5 @@ def _predict(text: LessonText, key: str, game: Game, row: int, with_best_cases: 
     reply = question.reply(pull)
     if question.answer != pull and index[question.answer] - index[pull] < _SHOWN_ALIKE:
         reply = "As good as a tie."
-    why = "exploits" if seen.means[0, pull] == seen.means.min() else "explores"
+    why = "explores" if _explores(game, row) else "exploits"
     yield Step(f"{reply} {text(why, machine=pull + 1)}", ucbs_table(before, with_best_cases=True, with_pick=True))
