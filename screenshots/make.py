@@ -12,7 +12,7 @@ from bandit_tui.core.options import Options, make_settings
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.new_game import NewGame
 from bandit_tui.ui.app import BanditApp
-from bandit_tui.ui.messages import PlayRequested
+from bandit_tui.ui.messages import LessonRequested, PlayRequested
 from screenshots.camera import develop, photograph
 
 FOLDER = Path(__file__).parent
@@ -50,6 +50,9 @@ async def stills() -> None:
         await settle(pilot, "e")
         await shoot(pilot, "]", "review")
         await shoot(pilot, "t", "lab")
+    async with BanditApp(PLAYER, LessonRequested(7, SEED)).run_test(size=(120, 40)) as pilot:
+        await settle(pilot, "")
+        await shoot(pilot, "jj", "lesson")
 
 
 async def film() -> None:

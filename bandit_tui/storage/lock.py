@@ -7,8 +7,6 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-import filelock
-
 
 class FileLock:
     """It is held on a hidden file beside that one, because on Windows a locked file cannot be read."""
@@ -21,6 +19,8 @@ class FileLock:
 
     def acquire(self) -> bool:
         """False if another process has it. Where there are no locks, as on some network drives, play goes on."""
+        import filelock  # slow to import, and a game needs no lock before its first pull
+
         try:
             self._file = io.FileIO(self._path, "a")
             is_ours = filelock.lock_descriptor(self._file.fileno(), blocking=False)

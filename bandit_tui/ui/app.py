@@ -195,7 +195,8 @@ class BanditApp(BaseApp):
         from bandit_tui.ui.screens.lab import LabScreen
 
         if not isinstance(self.screen, LabScreen):
-            await self._open_lab(messages.LabRequested(make_lab()))
+            rewards = isinstance(self.screen, Page) and self.screen.notation.rewards
+            await self._open_lab(messages.LabRequested(make_lab(rewards=rewards)))
 
     async def _open_lab(self, request: messages.LabRequested) -> None:
         from bandit_tui.ui.screens.lab import LabScreen

@@ -22,7 +22,7 @@ WORDS = {
     "Δ": "gap",
     "λ": "steepness",
     "ψ": "curve",
-    "σ": "wild",
+    "σ": "nois",
     "δ": "risk",
     "α": "caution",
 }

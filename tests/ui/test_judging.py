@@ -32,7 +32,7 @@ async def test_the_end_screens_actions_are_in_view_with_fifty_machines(size):
         for keys in (["f"], ["tab"], ["end"]):
             await ui.press(*keys)
             await ui.finish_work()
-            assert "e Review Tab Regret r Replay a Again g Guarantee w Watch" in ui.text
+            assert "e Review Tab Regret r Replay a Again g Guarantee o Proof w Watch" in ui.text
             assert "n New" in ui.text
 
 

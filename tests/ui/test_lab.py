@@ -10,7 +10,7 @@ from tests.ui.driver import opened
 async def test_all_views_fit_80_by_24(family):
     async with opened(LabRequested(make_lab(family))) as ui:
         words = {"0": "short", "1": "Chebyshev", "2": "proxy", "x": "exponential", "3": "miss", "d": "bonus"}
-        for key, word in (words | {"4": "tilt", "5": "the sum"}).items():
+        for key, word in (words | {"4": "steepness", "5": "the sum"}).items():
             await ui.press(key)
             assert word in ui.text
             lines = ui.app.screen.picture.draw(80, 21)

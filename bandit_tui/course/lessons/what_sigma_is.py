@@ -24,7 +24,7 @@ def steps(text: LessonText, seed: int) -> Steps:
     yield Experiment(
         lambda sigma: _how_it_fits(text, sigma),
         lambda sigma: _fit(make_lab(sigma=sigma)),
-        Dial("wildness σ", _SIGMAS, 0.25),
+        Dial("noise σ", _SIGMAS, 0.25),
     )
     yield Experiment(
         lambda mean: text("bounded", mean=mean, needed=fixed(_least_sigma(make_lab(mean=mean)))),
@@ -38,14 +38,14 @@ def steps(text: LessonText, seed: int) -> Steps:
     yield Experiment(
         lambda sigma: f"{bet.reply(right_answer=1)} {text('escapes', wall=short(1 / mean, 2))}",
         lambda sigma: chart(exponential_figure(mean, sigma)),
-        Dial("wildness σ", (0.7, 1, 1.5, 2, 3, 5, 10), 0.7),
+        Dial("noise σ", (0.7, 1, 1.5, 2, 3, 5, 10), 0.7),
     )
 
     first, second = (machine.sigma for machine in UNLIKE)
     figures = {"first": first, "second": second, "together": short(math.hypot(first, second))}
     bet = Question(
         text("sum", **figures),
-        amount_bars("Wildness σ", [("one", first, "you"), ("the other", second, "you")], digits=1),
+        amount_bars("Noise σ", [("one", first, "you"), ("the other", second, "you")], digits=1),
         text.options["sum"],
     )
     yield bet

@@ -42,7 +42,7 @@ def chernoff_view(lab: Lab, tails: Tails, lam: float, width: int, height: int) -
     curve = figure.series[0]
     above = [
         *wrap(bold(question), width),
-        *wrap(line(dim("Each tilt λ bounds that chance: "), Span(curve.label, curve.look.ink)), width),
+        *wrap(line(dim("Each steepness λ bounds that chance: "), Span(curve.label, curve.look.ink)), width),
     ]
     rows: list[list[Text]] = [
         [f"── the bound at λ = {short(lam)}", bold(_bound(chernoff_at(lam, lab.sigma, lab.n, lab.epsilon)), "rival")],

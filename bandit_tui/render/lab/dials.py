@@ -8,7 +8,7 @@ from bandit_tui.core.machines.machine import Machine
 from bandit_tui.render.numbers import short
 
 _AROUND_A_READING = 3  # two arrows and a gap
-_PLAIN_WORDS = {"n": "pulls", "epsilon": "error", "delta": "risk", "sigma": "noise", "lambda": "tilt"}
+_PLAIN_WORDS = {"n": "pulls", "epsilon": "error", "delta": "risk", "sigma": "noise", "lambda": "steepness"}
 
 
 def dial_readings(controls: LabControls, dials: Sequence[str], width: int) -> dict[str, str]:

@@ -42,7 +42,7 @@ _ACTIONS = (
     Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
     Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
     Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
-    Binding("d", "proof", "Proof", show=False, tooltip="Why the guarantee holds, on these machines."),
+    Binding("o", "proof", "Proof", show=False, tooltip="Why the guarantee holds, on these machines."),
     replace(WATCH, show=False),
 )
 

@@ -36,7 +36,7 @@ class RaceScreen(RunningPage):
         Binding("r", "fresh_runs", "Fresh games", tooltip="Race again, in other games of the same kind."),
         Binding("tab", "next_view", "View", key_display="Tab", tooltip="The averages, or a curve for every game."),
         Binding("l", "lesson", "Lesson", show=False, tooltip="The lesson on when to stop looking."),
-        Binding("o,d", "proof", "Proof", show=False, tooltip="The proof of UCB's guarantee, as a picture. d too."),
+        Binding("o", "proof", "Proof", show=False, tooltip="The proof of UCB's guarantee, as a picture."),
         Binding("right", f"step({_STEP})", "Step", key_display="←→", tooltip=f"{_STEP} rounds back or on."),
         Binding("left", f"step(-{_STEP})"),
         *SPEED_KEYS,
