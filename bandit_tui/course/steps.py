@@ -92,12 +92,14 @@ class Practice(Step):
         picture: BoardPicture,
         settings: Settings,
         show: Show = "blind",
+        show_after: Show = "blind",
         open_ended: bool = False,
     ) -> None:
         """An `open_ended` one may be left before its last round."""
         self._prose_for = prose
         self._board = picture
         self._show = show
+        self._show_after = show_after
         self.live = LiveGame(settings)
         self.open_ended = open_ended
         self.is_closed = False
@@ -113,7 +115,8 @@ class Practice(Step):
 
     def draw(self, width: int, height: int, frame: int = SPIN_FRAMES) -> list[Line]:
         state = BoardState(self.selected if self.may_pull else None, frame)
-        return self._board(view_of(self.game, self._show), (width, height), state)
+        show = self._show_after if self.live.finished else self._show
+        return self._board(view_of(self.game, show), (width, height), state)
 
     @property
     def may_pull(self) -> bool:

@@ -86,7 +86,7 @@ def _more_of_the_board(notation: Notation, hints: bool) -> Glossary:
             (
                 "UCB's formula",
                 f"{words.index} = {words.mean} {words.sign} σ√(2α ln t/{words.count}) in round t, where σ is how noisy "
-                f"UCB believes the machines are, and α its caution, or how keenly it explores. An untried machine could be "
+                f"UCB believes the machines are, and α how cautious it is. An untried machine could be "
                 f"anything, which counts as {notation.shown(-float('inf'))}.",
             ),
             ("◂ ▸ ◇", "At a bar's end, the best case lies beyond the scale. ◇ is a guess of another kind."),

@@ -230,7 +230,7 @@ def test_lesson_8_shows_a_real_miss_and_says_how_loose_the_bound_is():
     steps = take(8, answer=0)
     assert "looks too bad" in picture_text(steps[4])
     assert f"adds up to {sum((t - 1) * t**-2.5 for t in range(3, 1_001)):.2f}, and it never passes 2" in steps[6].prose
-    assert "558 in 1,000 rounds" in steps[7].prose
+    assert "553 pulls, 1 to spare, and 2 for the slips of each machine: 558 in" in steps[7].prose
     pulls, times = map(
         int, re.search(r"^Right\. .* made (\d+) on average.* about (\d+) times", steps[8].prose).groups()
     )
@@ -249,6 +249,7 @@ def test_lesson_9_breaks_ucb_and_then_its_proof():
     assert stressed(turned(sigma, 0.1))[1] > 10
     for step in every_position(total):
         assert ("grows for ever" in step.prose) == (step.dials[0].value <= 2)
+        assert ("faster than ln t" in step.prose) == (step.dials[0].value < 2)
 
 
 def test_lesson_10_plays_in_rewards_and_then_blind(home):
@@ -256,7 +257,7 @@ def test_lesson_10_plays_in_rewards_and_then_blind(home):
     in_rewards, blind = of_kind(Practice, steps)
     assert steps[1].options[2] == f"{1 - (0.3 - 0.5):.1f}"
     assert (in_rewards.game.settings.rewards, in_rewards.game.settings.rival) == (True, "ucb-delta")
-    assert "blind" in picture_text(blind)
-    assert f"{blind.game.total_loss('you'):.0f}" in step_after(blind, steps).prose
+    assert set(blind.game.show) == {"blind"}
+    assert f"{blind.game.total_loss('you'):.0f}" in steps[-3].prose
     assert isinstance(steps[-1], Ending)
     assert not home.exists()

@@ -126,7 +126,10 @@ def test_ucbs_reason_is_true_in_every_round():
         seen = whole.prefix(played).observed("rival")
         machine = whole.pulls["rival"][played]
         text = text_of(drawn(whole.prefix(played)))
-        if seen.means[0, machine] == seen.means.min():
+        is_best = seen.means[0] == seen.means.min()
+        if is_best[machine] and seen.counts[0, machine] < seen.counts[0, is_best].max():
+            assert f"Machine {machine + 1} ties for the best average, with fewer pulls" in text
+        elif is_best[machine]:
             assert f"Machine {machine + 1} looks best" in text
         else:
             assert f"Machine {machine + 1} looks worse, but I tried it only" in text

@@ -15,7 +15,7 @@ from bandit_tui.course.text import LessonText
 from bandit_tui.play.live_game import LiveGame
 from bandit_tui.render.course.figures import doubt_figure
 from bandit_tui.render.course.games import ucbs_table
-from bandit_tui.render.course.pictures import best_case_bars, chart
+from bandit_tui.render.course.pictures import best_case_bars, chart, word_table
 from bandit_tui.render.numbers import fixed, one_in
 
 _MEAN = 0.5
@@ -26,6 +26,7 @@ _SHOWN_ALIKE = 0.005
 
 
 def steps(text: LessonText, seed: int) -> Steps:
+    yield Step(text("solve"), word_table([text.options["steps"], text.options["algebra"]]))
     averages = sample_means(_MEAN, _PULLS, _SAMPLES, seed)
 
     def doubt(risk: float) -> float:

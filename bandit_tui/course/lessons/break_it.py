@@ -44,6 +44,12 @@ class _Outcome(msgspec.Struct, frozen=True, eq=False):
         return distribution(title, self.regrets, (0, self.worst * 1.02), (self.mean, "average"), above=self.worst / 2)
 
 
+def _growth(alpha: float) -> str:
+    if alpha > 2:
+        return "settles"
+    return "creeps" if alpha == 2 else "grows"
+
+
 def steps(text: LessonText, seed: int) -> Steps:
     settings = proof_settings(Options(seed=seed))
     by_alpha = {settings.alpha: _Outcome.of(settings)}
@@ -58,12 +64,13 @@ def steps(text: LessonText, seed: int) -> Steps:
         Dial("caution α", ALPHAS, settings.alpha),
     )
     best = min(ALPHAS, key=lambda alpha: by_alpha[alpha].mean)
-    reply = bet.reply(right_answer=1 if by_alpha[0.5].mean < usual.mean else 0)
+    is_better = by_alpha[0.5].mean < usual.mean
+    reply = f"{bet.reply(right_answer=int(is_better))} {text('bet_better' if is_better else 'bet_worse')}"
     rows = [(f"α = {alpha}", by_alpha[alpha].mean, "good" if alpha == best else "you") for alpha in reversed(ALPHAS)]
     yield Step(f"{reply} {text('sweet_spot', best=best)}", amount_bars("Regret on average", rows, digits=0))
 
     yield Experiment(
-        lambda alpha: text("sum", "settles" if alpha > 2 else "grows", total=fixed(union_bound(alpha, 2, _LONG), 1)),
+        lambda alpha: text("sum", _growth(alpha), total=fixed(union_bound(alpha, 2, _LONG), 1)),
         lambda alpha: chart(union_sum_figure(alpha, settings.arms, _LONG)),
         Dial("caution α", (1, 1.5, 2, 2.2, 2.5, 3), settings.alpha),
     )

@@ -7,7 +7,7 @@ from bandit_tui.analysis.lab.experiment import Tails, draw_deviations, make_lab,
 from bandit_tui.analysis.lab.samples import sample_means
 from bandit_tui.course.steps import Dial, Experiment, Question, Step, Steps
 from bandit_tui.course.text import LessonText
-from bandit_tui.render.course.figures import relabelled
+from bandit_tui.render.course.figures import magnifier_figure, relabelled
 from bandit_tui.render.course.pictures import Picture, chance_bars, chart, distribution
 from bandit_tui.render.lab.chernoff import chernoff_figure
 from bandit_tui.render.numbers import one_in, short
@@ -17,6 +17,7 @@ PULLS = 100
 MISS = 0.15
 SIGMA = 0.5
 _SAMPLES = 20_000
+_SHOWN_LAMBDA = 30
 
 
 def steps(text: LessonText, seed: int) -> Steps:
@@ -33,6 +34,7 @@ def steps(text: LessonText, seed: int) -> Steps:
     usual_miss = short(tails.markov * MISS, 2)
     yield Step(text("markov", usual=usual_miss, miss=MISS, bound=one_in(tails.markov)), _bounds(tails, 1))
     yield Step(text("chebyshev", bound=one_in(tails.chebyshev)), _bounds(tails, 2))
+    yield Step(text("exponential"), chart(magnifier_figure(MISS, _SHOWN_LAMBDA)))
     yield _find_lambda(text)
     yield Experiment(
         lambda pulls: _which_is_best(text, tails_after(pulls)),

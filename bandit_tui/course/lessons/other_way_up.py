@@ -22,13 +22,13 @@ def steps(text: LessonText, seed: int) -> Steps:
 
     in_rewards = make_settings(Options(seed=seed, arms=3, rounds=30, rewards=True, rival=UCBDelta.name))
     opening = f"{check.reply(right_answer=2)} {text('play_rewards')}"
-    yield Practice(lambda game: _until_over(game, opening), board, in_rewards, show="open")
+    yield Practice(lambda game: _until_over(game, opening), board, in_rewards, show="open", show_after="open")
 
-    last = Practice(
-        lambda game: _until_over(game, text("play_blind")), board, make_settings(Options(seed=seed + 1, rounds=40))
-    )
+    in_losses = make_settings(Options(seed=seed + 1, rounds=40))
+    last = Practice(lambda game: _until_over(game, text("play_blind")), board, in_losses, show_after="open")
     yield last
     verdict = judge(Session(new_header(last.game, "", "blind"), last.game))
+    yield Step(text("accuracy"), how_it_was_played(verdict))
     yield Step(_in_three_lines(verdict), how_it_was_played(verdict))
     yield Step(text("both_halves"), how_it_was_played(verdict))
 

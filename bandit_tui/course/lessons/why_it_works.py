@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bandit_tui.analysis.proof.counts import count_runs
 from bandit_tui.analysis.proof.defaults import proof_settings
 from bandit_tui.analysis.proof.run import trace_run
-from bandit_tui.analysis.proof.theory import threshold, union_bound
+from bandit_tui.analysis.proof.theory import threshold, union_bound, union_limit
 from bandit_tui.core.confidence import width
 from bandit_tui.core.options import Options
 from bandit_tui.core.settings import Settings
@@ -22,7 +22,7 @@ from bandit_tui.render.proof.figures import growth_figure, union_sum_figure
 from bandit_tui.render.proof.run import run_picture
 
 RUNS = 200
-RECKLESS = {"alpha": 0.25, "seed": 6}  # a run in which bars miss, and late pulls follow
+RECKLESS = {"alpha": 0.25, "seed": 6}  # a run in which averages slip, and late pulls follow
 _FEW = 50
 _STOPS = (5, 10, 20, 50, 100, 200, 500, 1_000)
 _HORIZONS = (100, 1_000, 10_000, 100_000, 1_000_000)
@@ -32,7 +32,11 @@ def steps(text: LessonText, seed: int) -> Steps:
     settings = proof_settings(Options(seed=seed))
     run = trace_run(settings)
     (worse,) = run.machines
-    yield Experiment(lambda _: text("watch", gap=worse.gap), lambda t: bands(run, t), Dial("round t", _STOPS, 10))
+    yield Experiment(
+        lambda _: text("watch", gap=worse.gap, sigma=settings.sigma),
+        lambda t: bands(run, t),
+        Dial("round t", _STOPS, 10),
+    )
 
     bet = Question(text("how_short"), luckiest_case(worse.gap, _bar(settings, _FEW)), text.options["how_short"])
     yield bet
@@ -56,13 +60,15 @@ def steps(text: LessonText, seed: int) -> Steps:
     )
     total = fixed(union_bound(settings.alpha, settings.arms, settings.rounds))
     figure = union_sum_figure(settings.alpha, settings.arms, settings.rounds)
-    yield Step(text("rare", total=total, limit=fixed(1 / (settings.alpha - 2), 0)), chart(figure))
+    limit = f"{union_limit(settings.alpha):g}"
+    yield Step(text("rare", total=total, limit=limit), chart(figure))
 
     counts = count_runs(settings, RUNS)
     (measured,) = counts.machines
     assert measured.bound is not None
     bound = fixed(measured.bound, 0)
-    bet = Question(text("how_loose", bound=bound), chart(figure), text.options["how_loose"])
+    prose = text("how_loose", threshold=worse.threshold, limit=limit, bound=bound)
+    bet = Question(prose, chart(figure), text.options["how_loose"])
     yield bet
     figures = {"runs": RUNS, "pulls": fixed(measured.pulls, 0), "times": fixed(measured.bound / measured.pulls, 0)}
     yield Step(f"{bet.reply(right_answer=0)} {text('loose', **figures)}", chart(growth_figure(counts)))

@@ -76,9 +76,12 @@ def _optimism(player: PlayerView, who: str) -> str:
     """A machine with a worse average can have the best index only through fewer pulls."""
     machine = player.next_pull
     means = player.seen.means[0]
+    counts = player.seen.counts[0]
     if means[machine] == means.min():
+        if counts[means == means.min()].max() > counts[machine]:
+            return f"Machine {machine + 1} ties for the best average, with fewer pulls."
         return f"Machine {machine + 1} looks best, even allowing for doubt."
-    pulls = int(player.seen.counts[0, machine])
+    pulls = int(counts[machine])
     times = _TIMES.get(pulls, f"{pulls:,} times")
     return f"Machine {machine + 1} looks worse, but {who} tried it only {times}."
 

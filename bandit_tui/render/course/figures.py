@@ -47,6 +47,22 @@ def commitment_figure(looks: Floats, costs: Floats, chosen: int) -> Figure:
     )
 
 
+def magnifier_figure(far: float, lam: float) -> Figure:
+    """What the three arguments make of a miss. Each is scaled to 1 at the miss in question."""
+    misses = np.linspace(0, 1.15 * far, 200)
+    return Figure(
+        title="What a miss counts for",
+        x_axis=Axis("miss", 0, float(misses[-1])),
+        y_axis=Axis("", 0, 2),
+        series=(
+            Series("itself", misses, misses / far, Look("dim", "sparse")),
+            Series("squared", misses, (misses / far) ** 2, Look("good", "dotted")),
+            Series("exp(λ × miss)", misses, np.exp(lam * (misses - far)), Look("rival")),
+        ),
+        marks=(Mark("far", far),),
+    )
+
+
 def fit_figure(curves: PsiCurves, with_parabola: bool = True) -> Figure:
     series = [Series("the curve ψ", curves.lam, curves.psi, _CURVE)]
     if with_parabola:

@@ -87,9 +87,10 @@ def amount_bars(title: str, rows: Sequence[Row], digits: int) -> Picture:
 def chance_bars(title: str, rows: Sequence[Row]) -> Picture:
     """On a logarithmic scale."""
     shares = [1 - math.log(min(max(chance, _RAREST_SHOWN), 1)) / math.log(_RAREST_SHOWN) for _, chance, _ in rows]
-    return _bars(
-        title, [(label, share, one_in(chance), ink) for (label, chance, ink), share in zip(rows, shares, strict=True)]
-    )
+    labelled = [(label, share, one_in(chance), ink) for (label, chance, ink), share in zip(rows, shares, strict=True)]
+    bars = _bars(title, labelled)
+    scale = dim("The scale is squeezed: each tenth of a full bar stands for a factor of ten.")
+    return lambda width, height: [*bars(width, height), [], [scale]]
 
 
 def _bars(title: str, rows: Sequence[tuple[str, float, str, str]]) -> Picture:
@@ -154,7 +155,7 @@ def word_table(columns: Sequence[Sequence[str]]) -> Picture:
         [bold(cell, "gold") for cell in heading],
         *([dim(word), *others] for word, *others in rows),
     ]
-    return lambda width, height: middle(table(cells, "<<<", gap=5), width, height)
+    return lambda width, height: middle(table(cells, "<" * len(columns), gap=5), width, height)
 
 
 def formula_card(formula: Sequence[str], symbols: Sequence[tuple[str, str]]) -> Picture:
