@@ -17,7 +17,7 @@ def check(command):
             terminal.wait_for(text)
         terminal.send("q")
         assert terminal.exit_code() == 0
-    for arguments in (["--version"], ["verify"], ["simulate", "--runs", "20", "--csv"]):
+    for arguments in (["--version"], ["verify"], ["learn", "--list"], ["simulate", "--runs", "20", "--csv"]):
         subprocess.run([command, *arguments], check=True)
 
 

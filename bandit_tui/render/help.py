@@ -10,6 +10,12 @@ Glossary: TypeAlias = Sequence[tuple[str, str]]
 
 _TERM_WIDTH = 19
 _WIDEST = 110
+_THE_PROOF = (
+    ("threshold u", "The pulls that shrink a bad machine's bar to half its gap. It is passed after round t*."),
+    ("late pull", "A pull of a bad machine past its threshold. It needs one of the next two."),
+    ("too bad", "The best machine's average is worse than its true mean, by a whole bar or more."),
+    ("too good", "A bad machine's average is better than its true mean, by a whole bar or more."),
+)
 
 
 def help_page(notation: Notation, keys: Glossary, hints: bool, width: int) -> list[Line]:
@@ -20,7 +26,10 @@ def help_page(notation: Notation, keys: Glossary, hints: bool, width: int) -> li
         lines += [*wrap(paragraph, width), []]
     lines += [[bold("Keys on this screen", "gold")], *glossary_lines(keys, width, "key"), []]
     lines += [[bold("The board", "gold")], *glossary_lines(board_glossary(notation, hints), width), []]
-    return [*lines, [bold("After the game", "gold")], *glossary_lines(_after_the_game(notation), width)]
+    lines += [[bold("After the game", "gold")], *glossary_lines(_after_the_game(notation), width)]
+    if hints:
+        lines += [[], [bold("The proof", "gold")], *glossary_lines(_THE_PROOF, width)]
+    return lines
 
 
 def glossary_lines(glossary: Glossary, width: int, ink: str = "bold") -> list[Line]:

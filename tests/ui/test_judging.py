@@ -26,6 +26,14 @@ async def test_one_verdict_stands_on_the_end_screen_in_both_reviews_and_in_the_l
     assert "won by 16 96 : 80 +4.8 +11.2" in cli("sessions").words
 
 
+async def test_the_end_screen_leads_to_the_proof_and_the_lab_keeps_its_language():
+    async with playing(rewards=True) as ui:
+        await ui.press("1", "f", "o")
+        assert ui.screen == "Proof"
+        await ui.press("escape", "t")
+        assert "average reward" in ui.text
+
+
 @pytest.mark.parametrize("size", [(60, 20), (80, 24)])
 async def test_the_end_screens_actions_are_in_view_with_fifty_machines(size):
     async with playing(arms=50, size=size) as ui:
