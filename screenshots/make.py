@@ -50,9 +50,11 @@ async def stills() -> None:
         await settle(pilot, "e")
         await shoot(pilot, "]", "review")
         await shoot(pilot, "t", "lab")
-    async with BanditApp(PLAYER, LessonRequested(7, SEED)).run_test(size=(120, 40)) as pilot:
+    async with BanditApp(PLAYER, LessonRequested(8, SEED)).run_test(size=(120, 40)) as pilot:
         await settle(pilot, "")
-        await shoot(pilot, "jj", "lesson")
+        for key in " 1   ":
+            await settle(pilot, key)
+        await shoot(pilot, "", "lesson")
 
 
 async def film() -> None:
