@@ -134,6 +134,11 @@ def test_lesson_4_charges_a_wrong_pick_for_every_round_left(answer):
             assert f"*{gaps.max() * 4_995:,.0f}* in all" in outcome.prose
 
 
+def test_lesson_4_has_nothing_to_commit_after_the_last_round():
+    outcome = take(4, pulls=[0, 1] * 2_500)[1]
+    assert outcome.prose.endswith("nothing was left to commit. With a gap of 0.30, that cost 750.0.")
+
+
 def test_lesson_4_looks_longer_when_there_are_more_rounds():
     (dials,) = of_kind(Experiment, take(4))
     looks, rounds = dials.dials

@@ -9,8 +9,9 @@ from textual import events
 from textual.geometry import Size
 
 from bandit_tui.storage.verify import first_difference
+from bandit_tui.ui.messages import LessonRequested
 from tests.games import stored_games
-from tests.ui.driver import playing
+from tests.ui.driver import opened, playing
 
 EVENTS_PER_RUN = 500
 RUNS = int(os.environ.get("MONKEY_EVENTS", 2_500)) // EVENTS_PER_RUN
@@ -24,13 +25,14 @@ GAMES = [
 CHARACTERS = {"question_mark": "?", "plus": "+", "minus": "-", "left_square_bracket": "[", "right_square_bracket": "]"}
 NAMED = ["left", "right", "up", "down", "enter", "space", "tab", "home", "end", "pagedown", "backspace", "ctrl+p"]
 KEYS = [*"1230abcdeefghilmnoprrstuvwxyé", *CHARACTERS, *NAMED, *["escape"] * 5]
+LESSON_KEYS = [*"12345bf", "up", "down", "left", "right", *["enter"] * 5]
 SIZES = [(1, 1), (2, 50), (200, 2), (59, 19), (60, 20), (80, 24), (80, 24), (120, 40), (200, 60)]
 
 
-def random_events(chance, size):
+def random_events(chance, size, keys):
     roll = chance.random()
     if roll < 0.75:
-        key = chance.choice(KEYS)
+        key = chance.choice(keys)
         return [events.Key(key, CHARACTERS.get(key))]
     if roll < 0.97:
         x, y = chance.randrange(size.width), chance.choice([size.height - 1, *chance.choices(range(size.height), k=2)])
@@ -40,19 +42,28 @@ def random_events(chance, size):
     return [events.Resize(size, size)]
 
 
+async def rampage(ui, chance, keys, monkeypatch):
+    monkeypatch.setattr(ui.app, "action_quit", lambda: None)
+    for _ in range(EVENTS_PER_RUN):
+        for event in random_events(chance, ui.app.size, keys):
+            ui.app.post_message(event)
+        if chance.random() < 0.3:  # the others arrive in bursts
+            await ui.pilot.pause(0)
+    await ui.pilot.pause()
+    assert ui.app.is_running
+
+
+@pytest.mark.parametrize("seed", range(RUNS // 2))
+async def test_no_lesson_crashes(seed, monkeypatch):
+    async with opened(LessonRequested(1 + seed * 3 % 10, seed)) as ui:
+        await rampage(ui, random.Random(seed), LESSON_KEYS, monkeypatch)
+
+
 @pytest.mark.parametrize("seed", range(RUNS))
 async def test_nothing_crashes_and_every_file_is_genuine(seed, home, monkeypatch):
-    chance = random.Random(seed)
     async with playing(**GAMES[seed % len(GAMES)]) as ui:
-        monkeypatch.setattr(ui.app, "action_quit", lambda: None)
         await ui.press("1")
-        for _ in range(EVENTS_PER_RUN):
-            for event in random_events(chance, ui.app.size):
-                ui.app.post_message(event)
-            if chance.random() < 0.3:  # the others arrive in bursts
-                await ui.pilot.pause(0)
-        await ui.pilot.pause()
-        assert ui.app.is_running
+        await rampage(ui, random.Random(seed), KEYS, monkeypatch)
     assert {first_difference(session.game) for session in stored_games(home)} == {None}
 
 

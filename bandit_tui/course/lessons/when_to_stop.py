@@ -47,24 +47,28 @@ def _explore_and_commit(
     practice = Practice(lambda _: text(which, rounds=ROUNDS), machines_only, settings, open_ended=True)
     yield practice
     looked = practice.game
+    if looked.finished:
+        yield Step(text("never_stopped", **_figures(looked, looked)), chart(your_cost_figure(looked)))
+        return
     choice = Question(text("commit", left=ROUNDS - looked.played), records(looked), text.options["machines"])
     yield choice
 
     live = LiveGame(settings, looked)
+    chosen = choice.answer or 0
     while not live.finished:
-        live.pull(choice.answer or 0)
-    yield Step(_outcome(text, looked, live.game, choice.answer or 0), chart(your_cost_figure(live.game)))
+        live.pull(chosen)
+    outcome = "wrong" if looked.gaps[chosen] else "right"
+    yield Step(text(outcome, **_figures(looked, live.game)), chart(your_cost_figure(live.game)))
 
 
-def _outcome(text: LessonText, looked: Game, whole: Game, chosen: int) -> str:
-    figures = {
+def _figures(looked: Game, whole: Game) -> dict[str, str]:
+    return {
         "gap": fixed(whole.gaps.max()),
         "looks": counted(looked.played, "pull"),
         "looking": fixed(looked.score("you").pseudo_regret, 1),
         "total": fixed(whole.score("you").pseudo_regret, 0),
         "if_wrong": fixed(whole.gaps.max() * (ROUNDS - looked.played), 0),
     }
-    return text("wrong" if whole.gaps[chosen] else "right", **figures)
 
 
 def _how_long_to_look(text: LessonText) -> Experiment:
