@@ -5,10 +5,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.analysis.progress import Progress, part, silent
-from bandit_tui.analysis.simulation.side_by_side import BatchOfMachines, BatchTally
-from bandit_tui.core import draws, limits, regret
+from bandit_tui.analysis.simulation.side_by_side import Runs
+from bandit_tui.core import limits, regret
 from bandit_tui.core.arrays import Bools, Floats, Ints
-from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.builtin.greedy import Greedy
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
@@ -121,21 +120,16 @@ def _seed_after(seed: int, steps: Ints) -> Ints:
 
 
 def _play(settings: Settings, policy: Policy, seeds: Ints, checkpoints: Ints, progress: Progress) -> Record:
-    """The simulator's machines and tallies, but with a curve kept for every single run."""
-    machines = BatchOfMachines.deal(settings, seeds)
-    gaps = regret.gaps(machines.means)
-    tally = BatchTally(len(seeds), settings.arms)
-    streams = np.asfortranarray(draws.streams(seeds, draws.Purpose.POLICY, settings.arms))
+    """Unlike the simulator, it keeps a curve for every single run."""
+    runs = Runs(settings, seeds)
     shape = (len(checkpoints), len(seeds))
     record = Record(np.zeros(shape), np.zeros(shape), np.zeros(shape))
 
     for row in range(1, len(checkpoints)):
         for t in range(checkpoints[row - 1] + 1, checkpoints[row] + 1):
-            seen = Observed(tally.counts, tally.sums, tally.means, t, settings.rules, streams)
-            cells = tally.cells(policy.choose(seen))
-            tally.add(cells, machines.losses(cells, t))
-        record.total_loss[row] = tally.total_losses()
-        record.pseudo_regret[row] = regret.pseudo_regret(tally.counts, gaps)
-        record.best_pulls[row] = tally.counts.sum(axis=1, where=gaps == 0)
+            runs.pull(policy.choose(runs.seen(t)), t)
+        record.total_loss[row] = runs.tally.total_losses()
+        record.pseudo_regret[row] = runs.pseudo_regret()
+        record.best_pulls[row] = runs.tally.counts.sum(axis=1, where=runs.gaps == 0)
         progress(checkpoints[row] / settings.rounds)
     return record

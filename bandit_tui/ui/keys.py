@@ -13,6 +13,7 @@ LEARN = Binding("i", "app.course", "Learn", tooltip="The course: why UCB works, 
 EVERYWHERE = (NEW, LEARN, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
 
 CURVE = Binding("c", "curve", "Curve", show=False, tooltip="Once revealed, chart the cost in hindsight or the regret.")
+PROOF = Binding("o", "proof", "Proof", tooltip="The proof of UCB's guarantee, as a picture.")
 WATCH = Binding("w", "watch", "Watch", tooltip="Watch many long games at once: greedy against UCB.")
 
 LIST_KEYS = (

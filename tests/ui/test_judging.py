@@ -30,6 +30,8 @@ async def test_the_end_screen_leads_to_the_proof_and_the_lab_keeps_its_language(
     async with playing(rewards=True) as ui:
         await ui.press("1", "f", "o")
         assert ui.screen == "Proof"
+        await ui.press("escape", "g", "o")
+        assert ui.screen == "Proof"
         await ui.press("escape", "t")
         assert "average reward" in ui.text
 

@@ -8,8 +8,8 @@ from bandit_tui.analysis.proof.defaults import check_size, dealt_once
 from bandit_tui.analysis.proof.events import Truth
 from bandit_tui.analysis.proof.theory import union_bound
 from bandit_tui.analysis.simulation.batch import split_seeds
-from bandit_tui.analysis.simulation.side_by_side import BatchOfMachines, BatchTally
-from bandit_tui.core import bounds, draws, regret
+from bandit_tui.analysis.simulation.side_by_side import Runs
+from bandit_tui.core import bounds, regret
 from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.deal import deal_machines
 from bandit_tui.core.observed import Observed
@@ -81,21 +81,18 @@ class _Totals:
         settings = self.truth.settings
         rows = slice(runs.start, runs.stop)
         seeds = settings.seed + np.arange(runs.start, runs.stop, dtype=np.int64)
-        machines = BatchOfMachines.deal(settings, seeds)
-        tally = BatchTally(len(runs), settings.arms)
-        streams = draws.streams(seeds, draws.Purpose.POLICY, settings.arms)
+        games = Runs(settings, seeds)
         curve_row = {int(t): row for row, t in enumerate(self.checkpoints)}
         for t in range(1, settings.rounds + 1):
-            seen = Observed(tally.counts, tally.sums, tally.means, t, settings.rules, streams)
+            seen = games.seen(t)
             pulls = settings.ucb.choose(seen)
             self._count_round(rows, seen, pulls, t)
-            cells = tally.cells(pulls)
-            tally.add(cells, machines.losses(cells, t))
+            games.pull(pulls, t)
             if t in curve_row:
-                self.pull_curves[curve_row[t]] += tally.counts.sum(axis=0)
+                self.pull_curves[curve_row[t]] += games.tally.counts.sum(axis=0)
             if t % _ROUNDS_PER_REPORT == 0:
                 progress(t / settings.rounds)
-        self.pulls[rows] = tally.counts
+        self.pulls[rows] = games.tally.counts
 
     def _count_round(self, rows: slice, seen: Observed, pulls: Ints, t: int) -> None:
         events = self.truth.events(seen)

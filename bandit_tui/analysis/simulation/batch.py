@@ -8,10 +8,9 @@ import msgspec
 import numpy as np
 
 from bandit_tui.analysis.progress import Progress
-from bandit_tui.analysis.simulation.side_by_side import BatchOfMachines, BatchTally
-from bandit_tui.core import draws, regret
+from bandit_tui.analysis.simulation.side_by_side import Runs
+from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 
@@ -42,36 +41,28 @@ class BatchResult(msgspec.Struct, frozen=True, eq=False):
 def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
     """`count_pulls` is told, every few rounds, how many pulls were made since its last call."""
     _keep_freed_memory()
-    settings = batch.settings
     seeds = np.arange(batch.seeds.start, batch.seeds.stop, dtype=np.int64)
-    runs = len(seeds)
-    machines = BatchOfMachines.deal(settings, seeds)
-    gaps = regret.gaps(machines.means)
-    tally = BatchTally(runs, settings.arms)
-    policy_streams = np.asfortranarray(draws.streams(seeds, draws.Purpose.POLICY, settings.arms))
+    runs = Runs(batch.settings, seeds)
 
-    group_starts = np.arange(0, runs, _RUNS_PER_GROUP)
+    group_starts = np.arange(0, len(seeds), _RUNS_PER_GROUP)
     group_curves = np.zeros((len(group_starts), len(batch.checkpoints)))
     curve_column = {t: column for column, t in enumerate(batch.checkpoints)}
 
     for t in range(1, batch.rounds + 1):
-        seen = Observed(tally.counts, tally.sums, tally.means, t, settings.rules, policy_streams)
-        cells = tally.cells(batch.policy.choose(seen))
-        tally.add(cells, machines.losses(cells, t))
+        runs.pull(batch.policy.choose(runs.seen(t)), t)
         if t in curve_column:
-            so_far = regret.pseudo_regret(tally.counts, gaps)
-            group_curves[:, curve_column[t]] = np.add.reduceat(so_far, group_starts)
+            group_curves[:, curve_column[t]] = np.add.reduceat(runs.pseudo_regret(), group_starts)
         if t % _ROUNDS_PER_REPORT == 0:
-            count_pulls(runs * _ROUNDS_PER_REPORT)
-    count_pulls(runs * (batch.rounds % _ROUNDS_PER_REPORT))
+            count_pulls(len(seeds) * _ROUNDS_PER_REPORT)
+    count_pulls(len(seeds) * (batch.rounds % _ROUNDS_PER_REPORT))
 
-    total_loss = tally.total_losses()
+    total_loss = runs.tally.total_losses()
     return BatchResult(
         total_loss=total_loss,
-        regret=regret.regret(total_loss, batch.rounds, machines.means.min(axis=1)),
-        pseudo_regret=regret.pseudo_regret(tally.counts, gaps),
-        counts=_sum_over_runs(tally.counts, sorted_by=machines.listed_as),
-        counts_by_rank=_sum_over_runs(tally.counts, sorted_by=machines.means),
+        regret=regret.regret(total_loss, batch.rounds, runs.machines.means.min(axis=1)),
+        pseudo_regret=runs.pseudo_regret(),
+        counts=_sum_over_runs(runs.tally.counts, sorted_by=runs.machines.listed_as),
+        counts_by_rank=_sum_over_runs(runs.tally.counts, sorted_by=runs.machines.means),
         group_curves=group_curves,
     )
 

@@ -8,10 +8,10 @@ its position in the flattened table.
 import msgspec
 import numpy as np
 
-from bandit_tui.core import draws
+from bandit_tui.core import draws, regret
 from bandit_tui.core.arrays import Bits, Floats, Ints
 from bandit_tui.core.deal import deal_means, deal_order
-from bandit_tui.core.observed import empirical_means
+from bandit_tui.core.observed import Observed, empirical_means
 from bandit_tui.core.settings import Settings
 
 
@@ -74,3 +74,24 @@ class BatchTally:
     def total_losses(self) -> Floats:
         """Each run's is added up along its own row, so its rounding does not depend on the other runs."""
         return np.asarray(np.ascontiguousarray(self.sums).sum(axis=1))
+
+
+class Runs:
+    """A game for each seed, all in the same round."""
+
+    def __init__(self, settings: Settings, seeds: Ints) -> None:
+        self.machines = BatchOfMachines.deal(settings, seeds)
+        self.gaps = regret.gaps(self.machines.means)
+        self.tally = BatchTally(len(seeds), settings.arms)
+        self._rules = settings.rules
+        self._policy_streams = np.asfortranarray(draws.streams(seeds, draws.Purpose.POLICY, settings.arms))
+
+    def seen(self, t: int) -> Observed:
+        return Observed(self.tally.counts, self.tally.sums, self.tally.means, t, self._rules, self._policy_streams)
+
+    def pull(self, pulls: Ints, t: int) -> None:
+        cells = self.tally.cells(pulls)
+        self.tally.add(cells, self.machines.losses(cells, t))
+
+    def pseudo_regret(self) -> Floats:
+        return regret.pseudo_regret(self.tally.counts, self.gaps)

@@ -19,7 +19,7 @@ from bandit_tui.render.saving import save_notes
 from bandit_tui.render.targets import GoToRound
 from bandit_tui.storage.session import Session
 from bandit_tui.ui.background import in_background
-from bandit_tui.ui.keys import CURVE, WATCH
+from bandit_tui.ui.keys import CURVE, PROOF, WATCH
 from bandit_tui.ui.messages import (
     GuaranteeRequested,
     ProofRequested,
@@ -42,7 +42,7 @@ _ACTIONS = (
     Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
     Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
     Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
-    Binding("o", "proof", "Proof", show=False, tooltip="Why the guarantee holds, on these machines."),
+    replace(PROOF, show=False),
     replace(WATCH, show=False),
 )
 

@@ -17,6 +17,7 @@ from bandit_tui.render.lab.dials import dial_readings
 from bandit_tui.render.lab.views import DIALS_OF, OWN_DIAL, VIEWS, VIEWS_OF_DELTA, lab_view
 from bandit_tui.render.lines import Line, dim, indent
 from bandit_tui.ui.background import in_instalments
+from bandit_tui.ui.keys import PROOF
 from bandit_tui.ui.messages import ProofRequested
 from bandit_tui.ui.screens.page import Page
 from bandit_tui.ui.widgets.canvas import Canvas
@@ -41,7 +42,7 @@ class LabScreen(Page):
         ),
         Binding("down,j,minus", "turn(-1)"),
         Binding("tab", "next_view", "View", key_display="Tab", tooltip="The next view. 0 to 5 go straight to one."),
-        Binding("o", "proof", "Proof", tooltip="The proof of UCB's guarantee, as a picture."),
+        PROOF,
         Binding("x", "exponential", "Exponential", tooltip="Overlay a distribution that no σ fits."),
         Binding("d", "as_bonus", "δ = t^−α", tooltip="Tie δ to the round, as UCB does."),
         Binding("r", "reseed", "Redraw", tooltip="Draw again with the next seed."),

@@ -17,7 +17,7 @@ from bandit_tui.render.race_page import race_page, waiting_page
 from bandit_tui.render.scrubber import scrubber
 from bandit_tui.render.targets import GoToRound
 from bandit_tui.ui.background import in_background
-from bandit_tui.ui.keys import SPEED_KEYS
+from bandit_tui.ui.keys import PROOF, SPEED_KEYS
 from bandit_tui.ui.messages import LessonRequested, ProofRequested
 from bandit_tui.ui.screens.running import RunningPage
 from bandit_tui.ui.widgets.canvas import Canvas
@@ -36,7 +36,7 @@ class RaceScreen(RunningPage):
         Binding("r", "fresh_runs", "Fresh games", tooltip="Race again, in other games of the same kind."),
         Binding("tab", "next_view", "View", key_display="Tab", tooltip="The averages, or a curve for every game."),
         Binding("l", "lesson", "Lesson", show=False, tooltip="The lesson on when to stop looking."),
-        Binding("o", "proof", "Proof", show=False, tooltip="The proof of UCB's guarantee, as a picture."),
+        replace(PROOF, show=False),
         Binding("right", f"step({_STEP})", "Step", key_display="←→", tooltip=f"{_STEP} rounds back or on."),
         Binding("left", f"step(-{_STEP})"),
         *SPEED_KEYS,
