@@ -39,12 +39,14 @@ class FileLock:
         except OSError:
             return False
 
-    def release(self) -> None:
+    def release(self, keep_file: bool = False) -> None:
+        """Keep the file if others may be waiting: Windows refuses to open one that is being removed."""
         if self._file is None:
             return
         if sys.platform == "win32":  # an open file cannot be removed there, by us or by anyone else
             self._file.close()
-        with suppress(OSError):
-            self._path.unlink()
+        if not keep_file:
+            with suppress(OSError):
+                self._path.unlink()
         self._file.close()
         self._file = None

@@ -78,7 +78,7 @@ def _locked(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        lock.release()
+        lock.release(keep_file=True)
 
 
 def _read_or_set_aside(path: Path) -> tuple[dict[str, Any], str | None]:

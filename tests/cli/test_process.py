@@ -90,7 +90,11 @@ def test_the_folder_of_the_same_name_does_not_hide_the_function_play():
     assert ran.stdout == "1\n"
 
 
-@pytest.mark.parametrize("answer", [lambda: Path("~/.local/share/bandit-tui"), lambda: Path("~nobody?").expanduser()])
+def no_home():
+    raise RuntimeError("Could not determine home directory.")
+
+
+@pytest.mark.parametrize("answer", [lambda: Path("~/.local/share/bandit-tui"), no_home])
 def test_without_a_home_folder_files_still_open_and_the_rest_says_what_to_set(answer, cli, monkeypatch):
     monkeypatch.delenv("BANDIT_TUI_HOME")
     monkeypatch.setattr(platformdirs, "user_data_path", lambda *_, **__: answer())

@@ -34,10 +34,11 @@ def sum_curves(machines: Sequence[Machine]) -> SumCurves:
     sigma_squared = sum(machine.sigma**2 for machine in machines)
     reach = _REACH / math.sqrt(sigma_squared)
     lam = np.linspace(-reach, reach, _POINTS)
+    psi = np.sum([concentration.psi(lam) for concentration in concentrations], axis=0)
     return SumCurves(
         sigma_squared=sigma_squared,
         variance=sum(concentration.variance for concentration in concentrations),
         lam=lam,
-        psi=np.sum([concentration.psi(lam) for concentration in concentrations], axis=0),
+        psi=psi.round(12),  # so that ψ(0) is exactly 0 on every system
         parabola=parabola(sigma_squared, lam),
     )
