@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 __all__ = ["BanditError", "Observed", "play", "simulate"]
 
 if TYPE_CHECKING:
-    from bandit_tui.api import BanditError, Observed, play, simulate
+    from bandit_tui.api import play, simulate
+    from bandit_tui.core.errors import BanditError
+    from bandit_tui.core.observed import Observed
 else:
     # The first import of the folder play/ binds its name here. Get that over with, or it would hide the function.
     importlib.import_module("bandit_tui.play")

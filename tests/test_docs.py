@@ -118,7 +118,7 @@ def keys_in(value):
 def test_the_reference_names_every_json_key(command, cli, home):
     home.mkdir()
     for folder in (home, Path()):
-        store(folder / "game.jsonl")
+        store(folder / "game.jsonl", rounds=24)
     write("p.py", "def policy(seen): return seen.counts")
     name = command.split()[0]
     json_section = TEXTS["reference.md"].split("## JSON")[1]

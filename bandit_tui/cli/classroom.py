@@ -11,7 +11,7 @@ from bandit_tui.analysis.classroom.standings import make_standings
 from bandit_tui.cli.options import at_most_one, choice_of, csv_option, json_option, paths_argument
 from bandit_tui.cli.output import BAD_INPUT, print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.cli.spreadsheet import send_csv, spreadsheet_options
-from bandit_tui.cli.stored import before_revealing, open_session, reveal_option
+from bandit_tui.cli.stored import open_session, reveal_option
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import counted
 from bandit_tui.render.csv_text import csv_lines
@@ -20,10 +20,11 @@ from bandit_tui.render.lines import Span, line
 from bandit_tui.render.standings.data import standings_report, standings_rows
 from bandit_tui.render.standings.report import standings_text
 from bandit_tui.storage.class_sessions import class_sessions, holds_many
+from bandit_tui.storage.disclosure import disclose, disclosure_of
 from bandit_tui.storage.files import FileError
 from bandit_tui.storage.history import Rejected
 from bandit_tui.storage.session import Session
-from bandit_tui.storage.verify import first_difference
+from bandit_tui.storage.verify import first_difference, which_seed
 
 _DIFFERS = 1
 
@@ -69,10 +70,10 @@ def _verify_one(read: Session | Rejected) -> int:
         say(f"Error: {read.file}: {read.reason}")
         return BAD_INPUT
     game = read.game
-    if difference := first_difference(game):
+    if difference := first_difference(read):
         print_lines([line(f"{read.path}: ", Span(difference, "bad"))])
         return _DIFFERS
-    matches = f"ok, {counted(game.played, 'round')} as seed {game.settings.seed} deals them"
+    matches = f"ok, {counted(game.played, 'round')} as {which_seed(game, disclosure_of(read))} deals them"
     print_lines([line(f"{read.path}: ", Span(matches, "good"))])
     return 0
 
@@ -81,11 +82,19 @@ def _verify_one(read: Session | Rejected) -> int:
 @paths_argument
 @click.option("--pool", is_flag=True, help="Make one table of games that differ only in their seed.")
 @click.option("--by", **choice_of("order", ("loss", "accuracy")), help="[default: loss; with --pool, accuracy]")
+@reveal_option
 @json_option
 @csv_option
 @spreadsheet_options
 def standings(
-    paths: tuple[Path, ...], pool: bool, by: str | None, as_json: bool, as_csv: bool, output: Path | None, excel: bool
+    paths: tuple[Path, ...],
+    pool: bool,
+    by: str | None,
+    reveal: bool,
+    as_json: bool,
+    as_csv: bool,
+    output: Path | None,
+    excel: bool,
 ) -> None:
     """Verify a class's files, folders and zips, and rank the players."""
     as_csv = as_csv or excel or output is not None
@@ -93,7 +102,7 @@ def standings(
     require_some(paths)
     by_accuracy = by == "accuracy" or (pool and by is None)
     with progress_on_stderr("Verifying") as progress:
-        found = make_standings(paths, pool, by_accuracy, progress)
+        found = make_standings(paths, pool, by_accuracy, reveal, progress)
     if not found.tables and not found.rejected:
         raise BanditError(f"there are no files in {paths[0]}")
     if by_accuracy and not all(table.by_accuracy for table in found.tables):
@@ -127,21 +136,17 @@ def export(names: tuple[str, ...], output: Path | None, excel: bool, reveal: boo
     It also takes folders and zips, and then adds the column `file`.
     """
     to_a_person = output is None and sys.stdout.isatty()
-    all_read = [read for name in names or (None,) for read in _read_for_export(name)]
+    all_read = [read for name in names or (None,) for read in _read(name)]
     say_rejected([read for read in all_read if isinstance(read, Rejected)])
     sessions = [read for read in all_read if isinstance(read, Session)]
     if not sessions:
         raise BanditError(f"there is no session in {names[0]}")
-    for session in sessions:
-        before_revealing(session, reveal, to_a_person, refuse_blind=False)
+    if reveal and len(sessions) == 1:
+        sessions[0].require_help_allowed()
+    games = [(session, disclose(session, reveal)) for session in sessions]
+    for session, allowed in games:
+        if not allowed.means:
+            remedy = "A rated game stays hidden until it ends" if session.refuses_help else "--reveal fills it in"
+            say(f"Note: {session.path} is not finished, so what its player cannot see is left empty. {remedy}.")
     with progress_on_stderr("Exporting", shown=not to_a_person) as progress:
-        send_csv(tidy_lines(sessions, excel, progress, with_files=any(map(_is_a_class, names))), output, excel)
-
-
-def _read_for_export(name: str | None) -> Iterator[Session | Rejected]:
-    """An unfinished rated game must not hold back the rest of its folder."""
-    for read in _read(name):
-        if isinstance(read, Session) and read.refuses_help and _is_a_class(name):
-            yield Rejected.of(str(read.path), "a rated game stays hidden until it ends")
-        else:
-            yield read
+        send_csv(tidy_lines(games, excel, progress, with_files=any(map(_is_a_class, names))), output, excel)

@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-from msgspec.structs import replace
 
-from bandit_tui.cli.output import say
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
 from bandit_tui.core.names import canonical_name
 from bandit_tui.core.options import Options, parse_show
-from bandit_tui.core.parsing import decimal_comma_note, parse_means, parse_number, parse_whole
+from bandit_tui.core.parsing import parse_means, parse_number, parse_whole
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.text import check_name, printable
 from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, ResolvedGame, resolve_game
@@ -40,7 +38,6 @@ WHOLE_NUMBER = _Parsed("whole number", parse_whole)
 
 _GAME_OPTIONS = (
     click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The same seed deals the same game."),
-    click.option("--daily", is_flag=True, default=None, help="Use today's UTC date as the seed."),
     click.option("--arms", type=WHOLE_NUMBER, metavar="N", help="How many machines.  [default: 5]"),
     click.option("--rounds", type=WHOLE_NUMBER, metavar="T", help="How many rounds.  [default: 100]"),
     click.option("--family", metavar="|".join(SIMPLE_FAMILIES), help="The kind of machine.  [default: bernoulli]"),
@@ -102,26 +99,15 @@ def game_options(command: Command) -> Command:
 
 
 def read_game(game: dict[str, Any], size: limits.Size = limits.GAME, default_seed: int | None = None) -> ResolvedGame:
-    """From the values of `game_options`. Its notes have been printed."""
-    resolved = resolve_game(given_options(game), game["scenario"], size, default_seed)
-    for note in resolved.notes:
-        say(f"Note: {note}.")
-    return replace(resolved, notes=(*_notes_on_means(game), *resolved.notes))
+    """Return the game that the values of `game_options` describe."""
+    return resolve_game(given_options(game), game["scenario"], size, default_seed)
 
 
 def given_options(game: dict[str, Any]) -> Options:
     given = {name: value for name, value in game.items() if name != "scenario"}
     if game["means"] is not None:
         given["means"] = parse_means(game["means"])
-    for note in _notes_on_means(game):
-        say(f"Note: {note}.")  # at once, since it also explains a refusal of these means
     return Options(**given)
-
-
-def _notes_on_means(game: dict[str, Any]) -> list[str]:
-    if game["means"] is not None and (note := decimal_comma_note("--means", game["means"])):
-        return [note]
-    return []
 
 
 def at_most_one(**given: object) -> None:

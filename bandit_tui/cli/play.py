@@ -79,13 +79,10 @@ def play(
     if pulls is not None or as_json:
         from bandit_tui.cli.scripted import play_scripted  # a game on screen need not wait for its reports
 
-        play_scripted(new_game, pulls, player.name, save, as_json)
-        return 0
+        return play_scripted(new_game, pulls, player.name, save, as_json)
     require_terminal("bandit-tui play --pulls 1,2,3")
     game = GameSession.new(new_game, player, save)
     game.is_first_ever = has_no_games()
-    if resolved.notes:
-        game.notice = ". ".join(resolved.notes) + "."
     return open_app(PlayRequested(game), player)
 
 

@@ -1,11 +1,9 @@
 """`replay` and `review`: looking back at stored games."""
 
-import sys
 from pathlib import Path
 
 import click
 
-from bandit_tui.analysis.review.full import FullReview, review_in_full
 from bandit_tui.analysis.review.verdict import judge
 from bandit_tui.cli.options import json_option, session_argument
 from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width
@@ -31,12 +29,12 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int:
     """
     stored = open_session(session)
     if as_json:
-        before_revealing(stored, reveal, to_a_person=sys.stdout.isatty())
+        before_revealing(stored, reveal)
         print_json(game_report(stored.game))
         return 0
     require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
     if reveal:
-        before_revealing(stored, agreed=True, to_a_person=True)
+        before_revealing(stored, agreed=True)
     return open_app(ReplayRequested(stored, revealed=reveal))
 
 
@@ -53,16 +51,15 @@ def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) 
     stored = open_session(session)
     if not stored.game.played:
         raise BanditError(f"{stored.path} has no rounds to review")
-    before_revealing(stored, reveal, to_a_person=sys.stdout.isatty())
+    before_revealing(stored, reveal)
     if has_terminal() and not as_json and plot is None:
         return open_app(ReviewRequested(stored, revealed=True))
     with progress_on_stderr("Reviewing") as progress:
-        found = review_in_full(stored, progress) if as_json else judge(stored, progress)
+        verdict = judge(stored, progress)
     if plot:
-        verdict = found.verdict if isinstance(found, FullReview) else found
         save_plot(plot, [margin_plot(verdict)], margin_caption(verdict))
-    if isinstance(found, FullReview):
-        print_json(review_report(found))
+    if as_json:
+        print_json(review_report(verdict))
     else:
-        print_lines(review_text(found, report_width()))
+        print_lines(review_text(verdict, report_width()))
     return 0

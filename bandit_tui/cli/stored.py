@@ -6,12 +6,12 @@ import click
 
 from bandit_tui.cli.output import say
 from bandit_tui.core.errors import BanditError
+from bandit_tui.storage.disclosure import disclose, disclosure_of
 from bandit_tui.storage.folder import find_session, home, session_files
 from bandit_tui.storage.reader import NotASession, read_session
-from bandit_tui.storage.revealed import remember_revealed
 from bandit_tui.storage.session import Session
 
-reveal_option = click.option("--reveal", is_flag=True, help="Reveal an unfinished game without asking.")
+reveal_option = click.option("--reveal", is_flag=True, help="Also show what an unfinished game hides from its player.")
 
 
 def open_session(name: str | None, any_losses: bool = False) -> Session:
@@ -32,20 +32,11 @@ def _latest_session(any_losses: bool) -> Session:
     raise BanditError(f"there is no saved game in {home()} yet; play one with: bandit-tui")
 
 
-def before_revealing(session: Session, agreed: bool, to_a_person: bool, refuse_blind: bool = True) -> None:
-    """Asks a person first. A script gets a warning, or, for a blind game with `refuse_blind`, an error."""
+def before_revealing(session: Session, agreed: bool) -> None:
+    """Raise an error unless the game's true means may be shown. Without `--reveal`, a person is asked."""
     session.require_help_allowed()
-    if not session.hides_means:
-        return
-    must_agree = session.secret and refuse_blind
-    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
-    what = f"{session.path} is not finished, and this shows its true means"
-    if not agreed and can_ask and (to_a_person or must_agree):
-        say(f"{what}. If you play on, it will be marked as revealed.")
-        if not click.confirm("Reveal it?", err=True):
-            raise BanditError("the game stays hidden; resume it, or add --reveal")
-    elif not agreed and must_agree:
-        raise BanditError("this blind game is not finished, so it stays hidden; resume it, or add --reveal")
-    elif not agreed:
-        say(f"Warning: {what}. If you play on, it will be marked as revealed.")
-    remember_revealed(session.header)
+    if not agreed and not disclosure_of(session).means and sys.stdin.isatty() and sys.stderr.isatty():
+        say(f"{session.path} is not finished, and this shows its true means. If you play on, it will be marked.")
+        agreed = click.confirm("Reveal it?", err=True)
+    if not disclose(session, agreed).means:
+        raise BanditError("this game is not finished, so it stays hidden; resume it, or add --reveal")

@@ -6,7 +6,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from bandit_tui.core.machines.catalog import DEFAULT_FAMILY
-from bandit_tui.core.parsing import as_typed
+from bandit_tui.core.parsing import as_typed, list_as_typed
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
 from bandit_tui.core.shell import command_text
@@ -50,7 +50,7 @@ def _machine_options(settings: Settings) -> list[str]:
     if settings.family != DEFAULT_FAMILY:
         words += ["--family", str(settings.family)]
     if settings.spoken_means is not None:
-        words += ["--means", ",".join(as_typed(mean) for mean in settings.spoken_means)]
+        words += ["--means", list_as_typed(settings.spoken_means)]
     elif settings.arms != DEFAULT_ARMS:
         words += ["--arms", str(settings.arms)]
     usual_noise = settings.noise == settings.machine_class.default_noise == settings.sigma
@@ -65,7 +65,7 @@ def _other_options(settings: Settings, defaults_too: bool) -> list[str]:
         ("--rounds", str(settings.rounds), str(DEFAULT_ROUNDS)),
         ("--sigma", as_typed(settings.sigma), as_typed(settings.valid_sigma)),
         ("--alpha", as_typed(settings.alpha), as_typed(DEFAULT_ALPHA)),
-        ("--rival", settings.rival, DEFAULT_POLICY),
+        ("--rival", settings.rival_policy.spec, DEFAULT_POLICY),
     ):
         if defaults_too or value != default:
             words += [option, value]

@@ -22,6 +22,7 @@ class Purpose(IntEnum):
     POLICY = 3
     SAMPLE = 4
     PUZZLE = 5
+    DAILY = 6
 
 
 def absorb(state: Bits, key: int | Ints) -> Bits:

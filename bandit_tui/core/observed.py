@@ -16,6 +16,8 @@ class Rules(msgspec.Struct, frozen=True):
     sigma: float
     alpha: float
     kind: LossKind
+    speaks_of_rewards: bool
+    reward_offset: float  # a reward is this minus the loss
 
 
 class Observed(msgspec.Struct, frozen=True, eq=False):

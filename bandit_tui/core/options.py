@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 import msgspec
 from msgspec.structs import asdict, replace
 
-from bandit_tui.core import clock, limits
+from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS, Show
 from bandit_tui.core.machines.catalog import DEFAULT_FAMILY, StoredMachine, parse_family, simple_family
@@ -23,7 +23,6 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     """None is an option that was not given."""
 
     seed: int | None = None
-    daily: bool | None = None
     arms: int | None = None
     rounds: int | None = None
     family: str | None = None
@@ -57,6 +56,8 @@ def make_settings(
         author_of_means = scenario if given.means is None else options
     _check_agreement(options)
     draft = _draft(options, source)
+    if options.noise is not None and draft.noise is None:
+        raise BanditError(_why_no_noise(draft))
     draft.check(size)
     if draft.means and author_of_means.rewards:
         draft = draft.with_means_as_rewards()
@@ -71,7 +72,7 @@ def _draft(options: Options, source: str | None) -> Settings:
     listed = options.machines or options.means or ()
     has_a_list = options.machines is not None or options.means is not None
     draft = Settings(
-        seed=_seed(options),
+        seed=random_seed() if options.seed is None else options.seed,
         arms=_or_default(options.arms, len(listed) if has_a_list else DEFAULT_ARMS),
         rounds=_or_default(options.rounds, DEFAULT_ROUNDS),
         family=None,
@@ -97,8 +98,6 @@ def _or_default(value: Value | None, default: Value) -> Value:
 
 
 def _check_agreement(options: Options) -> None:
-    if options.daily and options.seed is not None:
-        raise BanditError("seed and daily contradict each other: daily takes today's date as the seed")
     if options.machines is not None and (options.means is not None or options.family is not None):
         raise BanditError("a list of machines leaves no room for means or family")
     for name, value in (("noise", options.noise), ("sigma", options.sigma)):
@@ -106,12 +105,11 @@ def _check_agreement(options: Options) -> None:
             limits.check_positive(name, value)
 
 
-def _seed(options: Options) -> int:
-    if options.daily:
-        return clock.seed_of_day(clock.today())
-    if options.seed is None:
-        return random_seed()
-    return options.seed
+def _why_no_noise(draft: Settings) -> str:
+    remedy = "To set the noise that policies believe in, give sigma instead"
+    if draft.machines is not None:
+        return f"noise cannot change a scenario's own machines, so edit their sd or half_width in the file. {remedy}"
+    return f"noise cannot change {draft.family} machines, so choose the family gaussian or uniform. {remedy}"
 
 
 def random_seed() -> int:
@@ -120,10 +118,10 @@ def random_seed() -> int:
 
 def _overlay(given: Options, scenario: Options) -> Options:
     """`given` wins, also over the scenario's other ways of saying the same thing."""
-    if given.seed is not None or given.daily:
-        scenario = replace(scenario, seed=None, daily=None)
     if given.means is not None:
         scenario = replace(scenario, arms=None, machines=None)
     if given.family is not None:
         scenario = replace(scenario, machines=None)
+        if simple_family(parse_family(given.family)).default_noise is None:
+            scenario = replace(scenario, noise=None)
     return replace(scenario, **{name: value for name, value in asdict(given).items() if value is not None})

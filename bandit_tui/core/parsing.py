@@ -1,6 +1,7 @@
 """Numbers and lists as people type them, and back. What has two readings is refused, with the way to write it."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 
@@ -55,12 +56,10 @@ def parse_means(text: str) -> tuple[float, ...]:
 
 
 def parse_numbers(name: str, text: str) -> tuple[float, ...]:
-    """A list with commas, semicolons or spaces between its numbers."""
-    with suppress(ValueError):  # a plain list has always had this reading, however doubtful its commas
-        return tuple(float(part) for part in text.replace("−", "-").split(","))
-    items = _bare_list(text)
-    parts = _split_numbers(items)
-    if may_have_decimal_commas(items) or any(re.search(r",|\d \d", part) for part in parts):
+    """Read a list with commas, semicolons or spaces between its numbers."""
+    refuse_decimal_commas(name, text)
+    parts = _split_numbers(_bare_list(text))
+    if any(re.search(r",|\d \d", part) for part in parts):
         raise BanditError(
             f"{name} {quoted(text)} can be read in two ways: {_USE_A_POINT}, and separate the numbers alike"
         )
@@ -80,17 +79,26 @@ def parse_pulls(text: str) -> list[int]:
     return [parse_whole("each of the pulls", part) for part in re.split(r" ?[,;] ?| ", items)]
 
 
-def may_have_decimal_commas(text: str) -> bool:
-    """Whether a list such as "0,3, 0,5", "0,3,0,5" or "0,05" was probably meant to hold fewer numbers."""
+def refuse_decimal_commas(name: str, text: str) -> None:
+    """Raise an error for a list such as "0,3, 0,5", whose commas may be meant as decimal points."""
+    if _may_have_decimal_commas(text):
+        raise BanditError(
+            f"{name} {quoted(text)} can be read in two ways: {_USE_A_POINT}, "
+            "or put a space after every comma if each number is whole"
+        )
+
+
+def _may_have_decimal_commas(text: str) -> bool:
+    """Tell whether a list such as "0,3, 0,5", "0,3,0,5" or "0,05" may be meant to hold fewer numbers."""
     items = _bare_list(text)
-    if spaced_like_decimal_commas(items):
+    if _is_spaced_like_decimal_commas(items):
         return True
     if re.search(r"\d,0\d", items):
         return True
     return re.fullmatch(r"-?0,\d+(?:,-?0,\d+)+", items) is not None
 
 
-def spaced_like_decimal_commas(text: str) -> bool:
+def _is_spaced_like_decimal_commas(text: str) -> bool:
     """As in "0,3, 0,5": spaces divide the list into pairs of whole numbers, with perhaps some single ones."""
     groups = re.split(r" ?, | ,", _bare_list(text))
     with_a_comma = [group for group in groups if "," in group]
@@ -99,15 +107,12 @@ def spaced_like_decimal_commas(text: str) -> bool:
     return all(re.fullmatch(_WITH_DECIMAL_COMMA, group) for group in with_a_comma)
 
 
-def decimal_comma_note(name: str, text: str) -> str | None:
-    """How an accepted list was read, if that is probably not what was meant."""
-    if not may_have_decimal_commas(text):
-        return None
-    parts = _split_numbers(_bare_list(text))
-    shown = ", ".join(parts[:6])
-    if len(parts) > 6:
-        shown += ", …"
-    return f"{name} is read as {len(parts)} numbers ({shown}). Every comma separates two; {_USE_A_POINT}"
+def list_as_typed(values: Sequence[float]) -> str:
+    """Return a text without spaces that parses back to exactly these numbers."""
+    shortest = ",".join(as_typed(value) for value in values)
+    if _may_have_decimal_commas(shortest):
+        return ",".join(repr(float(value)) for value in values)
+    return shortest
 
 
 def as_typed(value: float) -> str:

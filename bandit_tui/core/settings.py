@@ -55,7 +55,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             raise BanditError("give either a family or a list of machines")
         if self.listed is not None and len(self.listed) != self.arms:
             raise BanditError(f"arms is {self.arms}, but {len(self.listed)} machines are listed")
-        self.policy(self.rival)
+        self.stored_policy(self.rival)
 
     # The machines
 
@@ -98,9 +98,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         """A reward is this minus the loss; None in a game that speaks of losses."""
         if not self.rewards:
             return None
-        if self.unusual_offset is not UNSET:
-            return self.unusual_offset
-        return rewards.reward_offset(self.kind)
+        return self.rules.reward_offset
 
     def with_reward_offset(self, offset: float) -> "Settings":
         """So that listed rewards are shown as they were typed, even where their losses suggest the other offset."""
@@ -126,14 +124,20 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.rounds, self.sigma, self.alpha, self.kind)
+        offset = rewards.reward_offset(self.kind) if self.unusual_offset is UNSET else self.unusual_offset
+        return Rules(self.rounds, self.sigma, self.alpha, self.kind, self.rewards, offset)
 
     def policy(self, spec: str) -> BuiltinPolicy:
+        """Return the built-in policy that someone has typed, such as `ucb:alpha=0.5`, set up for this game."""
         return builtin_policy(spec, self.rules)
+
+    def stored_policy(self, spec: str) -> BuiltinPolicy:
+        """Return the policy that a stored game names. There a value that names no language is always a loss."""
+        return builtin_policy(spec, self.rules, is_stored=True)
 
     @cached_property
     def rival_policy(self) -> BuiltinPolicy:
-        return self.policy(self.rival)
+        return self.stored_policy(self.rival)
 
     @cached_property
     def ucb(self) -> UCB:

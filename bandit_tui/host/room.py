@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.rated import secret_seed
 from bandit_tui.core.text import printable
 from bandit_tui.storage.files import FileError, os_cause
 from bandit_tui.storage.folder import SUFFIX, fit_for_a_file_name
@@ -21,7 +22,6 @@ MOST_SEATS = 500
 LONGEST_NAME = 40
 LONGEST_CODE = 20
 _CODE_DIGITS = 6
-_FIRST_SECRET_SEED = 10**15
 
 
 class SeatOrder(msgspec.Struct, frozen=True):
@@ -90,7 +90,7 @@ class Room:
         game = self.record.game
         if game.shares_seed:
             return game.settings.seed
-        return _FIRST_SECRET_SEED + secrets.randbelow(limits.MAX_SEED - _FIRST_SECRET_SEED)
+        return secret_seed()
 
     def rounds_played(self, seat: Seat) -> int:
         path = self.folder / seat.file

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from bandit_tui.analysis.engine.coverage import require_prices, why_no_prices
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import FINISH, HUMAN, Game
 from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.view import View, view_of
 from bandit_tui.play.adviser import Adviser
@@ -22,7 +24,7 @@ from bandit_tui.play.occasion import occasion_of
 from bandit_tui.play.recorder import Recorder, SaveStatus
 from bandit_tui.play.visibility import Visibility
 from bandit_tui.storage import history
-from bandit_tui.storage.revealed import remember_revealed, was_revealed
+from bandit_tui.storage.disclosure import remember_revealed, was_revealed
 from bandit_tui.storage.session import Header, Retry, Session, new_header
 from bandit_tui.storage.verify import require_genuine
 
@@ -61,7 +63,9 @@ class GameSession:
     @classmethod
     def new(cls, new_game: NewGame, player: Player, path: Path | None = None) -> Self:
         live = LiveGame(new_game.settings)
-        header = new_header(live.game, player.name, new_game.show, new_game.aids, rated=new_game.rated)
+        header = new_header(live.game, player.name, new_game.show, new_game.aids)
+        if new_game.rated:
+            header = replace(header, rated=True, rated_format=RATED_FORMAT, daily=new_game.daily or UNSET)
         game = cls(live, header, _recorder_for(header, player, path))
         game.autopilot = new_game.autopilot or game.autopilot
         return game
@@ -222,6 +226,8 @@ class GameSession:
         is_last = self.live.played + 1 == self.settings.rounds
         if is_last and was_revealed(self.header):  # from another terminal, while this one played on
             self._note_means_seen()
+        if is_last and self.header.rated and history.rating_is_taken(self.header):
+            self._amend(replace(self.header, rated=False))  # stored, since the clock cannot be trusted to tell later
         now = time.monotonic()
         ms = round((now - self._deciding_since) * 1000)
         self.live.pull(machine, by, self.visibility.end_round(), ms)

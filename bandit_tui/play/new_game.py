@@ -1,5 +1,7 @@
 """A game that is about to begin, and the few good ones that are offered first."""
 
+from datetime import date
+
 import msgspec
 from msgspec.structs import replace
 
@@ -19,6 +21,7 @@ class NewGame(msgspec.Struct, frozen=True):
     aids: Aids = Aids()
     autopilot: Policy | None = None  # None for UCB
     rated: bool = False
+    daily: date | None = None
 
     def dealt_again(self) -> "NewGame":
         return replace(self, settings=replace(self.settings, seed=random_seed()))

@@ -22,7 +22,7 @@ HELP_LEVELS = {"hints": Aids(), "coach": Aids(coached=True), "none": Aids(no_hin
 def fields_of(game: NewGame) -> dict[str, str]:
     """The fields that describe this game again, with a new seed. What follows from others stays blank."""
     settings = game.settings
-    rival, _, parameters = settings.rival.partition(":")
+    rival, _, parameters = settings.rival_policy.spec.partition(":")
     usual_sigma = settings.sigma == (settings.valid_sigma or 1.0)
     fields = {
         "seed": "",
@@ -74,14 +74,12 @@ def means_in_the_other_language(fields: Fields) -> str:
 
 
 def _read_settings(fields: Fields) -> Settings:
-    is_daily = fields["seed"].strip().lower() == "daily"
     rival = fields["rival"]
     if fields["parameters"].strip():
         rival += f":{fields['parameters']}"
     options = replace(
         _machine_options(fields),
-        seed=None if is_daily else _number(fields, "seed", parse_whole),
-        daily=is_daily,
+        seed=_number(fields, "seed", parse_whole),
         rounds=_number(fields, "rounds", parse_whole),
         alpha=_number(fields, "alpha", parse_number),
         rival=rival,

@@ -10,6 +10,7 @@ from bandit_tui.analysis.progress import Progress, silent
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import SIDES, Side
 from bandit_tui.render.csv_text import csv_lines, csv_text
+from bandit_tui.storage.disclosure import Disclosure, shown_if
 from bandit_tui.storage.session import Session
 
 _PER_MACHINE = ("loss", "count", "mean", "index")
@@ -19,37 +20,41 @@ class _FirstColumns(msgspec.Struct, frozen=True):
     """Of a row. The columns for each machine follow them."""
 
     session: str
-    seed: int
+    seed: int | None
     side: Side
     player: str
     t: int
     pull: int
     loss: float
     total_loss: float
-    regret: float
-    pseudo_regret: float
+    regret: float | None
+    pseudo_regret: float | None
     ms: int | None
     show: str
     by: str
 
 
 def tidy_lines(
-    sessions: Sequence[Session], excel: bool = False, progress: Progress = silent, with_files: bool = False
+    games: Sequence[tuple[Session, Disclosure]],
+    excel: bool = False,
+    progress: Progress = silent,
+    with_files: bool = False,
 ) -> Iterator[str]:
-    """Column names, then a line per round and player. Machines that a game lacks stay empty."""
-    most_arms = max(session.game.settings.arms for session in sessions)
-    all_rounds = sum(session.game.played for session in sessions)
+    """Column names, then a line per round and player. Machines that a game lacks, and hidden facts, stay empty."""
+    most_arms = max(session.game.settings.arms for session, _ in games)
+    all_rounds = sum(session.game.played for session, _ in games)
     minus_infinity = "" if excel else "-Inf"  # Excel would run it as a formula
     yield from csv_lines([_column_names(most_arms) + (["file"] if with_files else [])])
     done = 0
-    for session in sessions:
+    for session, allowed in games:
         ending = "\n"
         if with_files:
             (ending,) = csv_lines([("", csv_text(str(session.path)))])
-        yours, rivals = (_side_lines(session, side, most_arms, minus_infinity) for side in SIDES)
-        for your_line, rival_line in zip(yours, rivals, strict=True):
-            yield your_line + ending
-            yield rival_line + ending
+        sides = SIDES if allowed.rival else SIDES[:1]
+        all_lines = [_side_lines(session, allowed, side, most_arms, minus_infinity) for side in sides]
+        for lines_of_a_round in zip(*all_lines, strict=True):
+            for text in lines_of_a_round:
+                yield text + ending
             done += 1
             progress(done / all_rounds)
 
@@ -61,13 +66,15 @@ def _column_names(arms: int) -> list[str]:
     return names
 
 
-def _side_lines(session: Session, side: Side, most_arms: int, minus_infinity: str) -> Iterator[str]:
+def _side_lines(
+    session: Session, allowed: Disclosure, side: Side, most_arms: int, minus_infinity: str
+) -> Iterator[str]:
     game = session.game
     padding = "," * (most_arms - game.settings.arms)
-    beginnings = csv_lines(astuple(columns) for columns in _first_columns(session, side))
+    beginnings = csv_lines(astuple(columns) for columns in _first_columns(session, allowed, side))
     for rounds, seen in game.after_each_round(side):
         quantities = (  # in the order of _PER_MACHINE
-            _number_rows(game.losses[rounds]),
+            _number_rows(np.where(allowed.means, game.losses[rounds], np.nan)),
             _number_rows(seen.counts.astype(np.int64)),
             _number_rows(np.where(seen.counts > 0, seen.means, np.nan)),
             _number_rows(game.policy(side).index(seen), missing=minus_infinity),
@@ -77,7 +84,7 @@ def _side_lines(session: Session, side: Side, most_arms: int, minus_infinity: st
             yield f"{beginning},{f'{padding},'.join(cells)}{padding}"
 
 
-def _first_columns(session: Session, side: Side) -> Iterator[_FirstColumns]:
+def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterator[_FirstColumns]:
     """For each round in turn."""
     game = session.game
     if side == "you":
@@ -97,15 +104,15 @@ def _first_columns(session: Session, side: Side) -> Iterator[_FirstColumns]:
         t = row + 1
         yield _FirstColumns(
             session=session_id,
-            seed=game.settings.seed,
+            seed=shown_if(allowed.seed, game.settings.seed),
             side=side,
             player=player,
             t=t,
             pull=game.pulls[side].item(row) + 1,
             loss=paid.item(row),
             total_loss=total_loss.item(t),
-            regret=regret.item(t),
-            pseudo_regret=pseudo_regret.item(t),
+            regret=shown_if(allowed.rival, regret.item(t)),
+            pseudo_regret=shown_if(allowed.means, pseudo_regret.item(t)),
             ms=ms[row],
             show=game.show[row],
             by=by[row],

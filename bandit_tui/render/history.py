@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from bandit_tui.analysis.review.verdict import Verdict
-from bandit_tui.core.clock import day_of_seed
 from bandit_tui.core.machines.catalog import DEFAULT_FAMILY
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.regret import Result
@@ -47,9 +46,8 @@ def _fixed_row(cells: Sequence[Text]) -> Line:
 def entry_details(entry: Summary | Rejected, verdict: Verdict | None) -> list[Text]:
     if isinstance(entry, Rejected):
         return [Span(entry.reason, "bad")]
-    facts = dim(
-        ", ".join([entry.player, f"{entry.started.astimezone():%Y-%m-%d}", f"seed {entry.seed}", *_notes(entry)])
-    )
+    seed = [] if entry.seed is None else [f"seed {entry.seed}"]
+    facts = dim(", ".join([entry.player, f"{entry.started.astimezone():%Y-%m-%d}", *seed, *_notes(entry)]))
     if verdict is None:
         return [facts, dim(f"Id: {entry.id}")]
     return [*verdict_paragraphs(verdict), facts]
@@ -127,5 +125,5 @@ def _split(verdict: Verdict | None) -> list[str]:
 def _notes(summary: Summary) -> list[str]:
     level = {"blind": ["blind"], "open": [], "all": ["means shown"]}[summary.show]
     if summary.rated:
-        level = ["daily" if day_of_seed(summary.seed) else "rated"]
+        level = ["daily" if summary.daily else "rated"]
     return [mark for mark in summary.marks if mark != "unfinished"] + level

@@ -1,7 +1,6 @@
 """A few words on where a person stands, for each thing that home offers."""
 
 from bandit_tui.analysis.rating.ladder import next_to_pass
-from bandit_tui.core import clock
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.rated import RATED_ROUNDS
 from bandit_tui.core.text import counted
@@ -46,7 +45,7 @@ def about_rated_games(home: Home) -> Text:
     if home.career is None:
         return rules
     if unfinished := unfinished_rated_game(home.career.history):
-        which = "today's daily" if unfinished.seed == clock.seed_of_day(home.career.today) else "one"
+        which = "today's daily" if unfinished.daily == home.career.today else "one"
         return Span(f"{which} is unfinished, at {_round_of(unfinished)}", "gold")
     if home.career.rating is None:
         return f"{rules}. Your first gives you a rating"

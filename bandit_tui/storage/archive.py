@@ -16,6 +16,8 @@ MAX_ZIP_ENTRIES = 20_000  # files and folders
 MAX_ZIP_MB = 1_024  # packed, and also unpacked
 
 _ENCRYPTED = 0x1  # a bit of an entry's flags
+_NAMED_IN_UTF8 = 0x800  # another
+_MADE_ON_UNIX = 3
 _ORDINARY = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others with no limit on memory
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
@@ -102,9 +104,16 @@ def _zip_file(path: Path) -> zipfile.ZipFile:
 
 def _members(archive: zipfile.ZipFile, path: Path) -> Iterator[Member]:
     for entry in archive.infolist():
-        name = entry.filename.replace("\\", "/")  # as some Windows tools write it
+        name = _name_of(entry).replace("\\", "/")  # as some Windows tools write it
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
         if not parts or name.endswith("/") or any(is_clutter(part) for part in parts):
             continue
         entry.filename = "/".join(parts)
         yield Member(Path(f"{path}/{entry.filename}"), archive, entry)
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """Return an entry's path. `zip` on Linux and macOS writes UTF-8 without saying so, which zipfile reads as cp437."""
+    if entry.create_system == _MADE_ON_UNIX and not entry.flag_bits & _NAMED_IN_UTF8:
+        return entry.orig_filename.encode("cp437").decode(errors="replace")
+    return entry.filename

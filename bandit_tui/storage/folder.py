@@ -2,8 +2,10 @@
 
 import os
 import re
+import sys
 import unicodedata
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -14,6 +16,7 @@ from bandit_tui.storage.files import FileError, is_hidden, os_cause
 from bandit_tui.storage.session import Header
 
 SUFFIX = ".jsonl"
+_APP = "bandit-tui"
 _LONGEST_PLAYER_IN_A_NAME = 24
 
 
@@ -29,16 +32,31 @@ class NoHomeFolder(BanditError, OSError):
 
 
 def home() -> Path:
+    """Return the sessions folder: the one that new games and the profile go to."""
+    return _homes()[0]
+
+
+def _homes() -> list[Path]:
+    """Return the sessions folder, and after it any other in which games may have been stored."""
     chosen = os.environ.get("BANDIT_TUI_HOME")
     if chosen:
-        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+        return [Path(os.path.expanduser(chosen))]  # noqa: PTH111 (Path.expanduser raises on an unknown user)
     try:
-        folder = platformdirs.user_data_path("bandit-tui", appauthor=False)
+        folders = [platformdirs.user_data_path(_APP, appauthor=False), *_folders_on_macos()]
     except (RuntimeError, KeyError, ValueError):
         raise NoHomeFolder from None
-    if not folder.is_absolute():  # it begins with a ~ that stands for nothing
+    if not folders[0].is_absolute():  # it begins with a ~ that stands for nothing
         raise NoHomeFolder
-    return folder
+    existing = {os.path.realpath(folder): folder for folder in folders if os.path.isdir(folder)}  # noqa: PTH112
+    return list(existing.values()) or folders[:1]
+
+
+def _folders_on_macos() -> list[Path]:
+    """Return both folders that platformdirs may choose on macOS, where only its later versions obey XDG_DATA_HOME."""
+    xdg_data_home = os.environ.get("XDG_DATA_HOME", "").strip()
+    if sys.platform == "darwin" and xdg_data_home:
+        return [Path.home() / "Library" / "Application Support" / _APP, Path(xdg_data_home, _APP)]
+    return []
 
 
 def fresh_path(header: Header, copy: int = 1) -> Path:
@@ -46,10 +64,13 @@ def fresh_path(header: Header, copy: int = 1) -> Path:
     parts = [f"{header.started:%Y%m%d-%H%M%S}"]
     if player := fit_for_a_file_name(header.player):
         parts.append(player)
-    parts.append(str(header.settings.seed))
+    if header.was_begun_as_rated:  # whose seed is a secret until it ends
+        parts.append("daily" if header.day else "rated")
+    else:
+        parts.append(str(header.settings.seed))
     if copy > 1:
         parts.append(str(copy))
-    return _path_of("-".join(parts))
+    return home() / ("-".join(parts) + SUFFIX)
 
 
 def fit_for_a_file_name(player: str) -> str:
@@ -57,14 +78,10 @@ def fit_for_a_file_name(player: str) -> str:
     return "-".join(words)[:_LONGEST_PLAYER_IN_A_NAME]
 
 
-def _path_of(session_id: str) -> Path:
-    return home() / (session_id + SUFFIX)
-
-
 def session_files() -> list[SessionFile]:
     """The folder's sessions, the one last played first."""
     files = []
-    for path in _paths_in_home():
+    for path in chain.from_iterable(map(_paths_in, _homes())):
         if path.suffix == SUFFIX and not is_hidden(path.name):
             with suppress(OSError):  # deleted meanwhile, or a dangling link
                 status = path.stat()
@@ -81,8 +98,7 @@ def has_no_games() -> bool:
         return True
 
 
-def _paths_in_home() -> list[Path]:
-    folder = home()
+def _paths_in(folder: Path) -> list[Path]:
     try:
         return list(folder.iterdir())
     except FileNotFoundError:
@@ -95,7 +111,8 @@ def find_session(name: str) -> Path:
     """The file that a path or an id stands for."""
     paths = [Path(name)]
     with suppress(NoHomeFolder):
-        paths += [_path_of(name), home() / name]
+        for folder in _homes():
+            paths += [folder / (name + SUFFIX), folder / name]
     for path in paths:
         if name and os.path.lexists(path):
             return path

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import msgspec
@@ -13,23 +13,25 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, Show
 from bandit_tui.core.regret import Result
 from bandit_tui.core.text import printable
+from bandit_tui.storage.disclosure import disclosure_of, shown_if
 from bandit_tui.storage.files import MB, FileError
 from bandit_tui.storage.folder import SUFFIX, NoHomeFolder, home, session_files
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.session import Session
+from bandit_tui.storage.session import Header, Session
 
-_CACHE = ".history-cache-3"
+_CACHE = ".history-cache-4"
+_LONGEST_PLAY_MS = 300 * 86_400_000  # so that an edited file cannot overflow the date
 _WORTH_CACHING = MB  # bytes of sessions; fewer are read in no time
 
 
 class Summary(msgspec.Struct, frozen=True):
-    """The totals of an unfinished blind game's rival stay hidden."""
+    """One game in a line. What its player has not been shown is None."""
 
     id: str
     file: str
     player: str
     started: datetime
-    seed: int
+    seed: int | None
     arms: int
     family: str | None
     scenario: str | None
@@ -45,6 +47,8 @@ class Summary(msgspec.Struct, frozen=True):
     watched: bool
     conditions: str  # the same for games that differ only in their seed
     rated: bool
+    daily: date | None
+    last_played: datetime  # by its start and its times to decide
 
 
 class Rejected(msgspec.Struct, frozen=True):
@@ -71,9 +75,7 @@ class History(msgspec.Struct, frozen=True):
 def summarize(session: Session) -> Summary:
     game = session.game
     settings = game.settings
-    rival_total_loss = None
-    if not session.secret:
-        rival_total_loss = game.total_loss("rival")
+    allowed = disclosure_of(session)
     result = None
     if game.finished:
         result = game.result
@@ -82,7 +84,7 @@ def summarize(session: Session) -> Summary:
         file=printable(str(session.path)),
         player=session.header.player,
         started=session.header.started,
-        seed=settings.seed,
+        seed=shown_if(allowed.seed, settings.seed),
         arms=settings.arms,
         family=settings.family,
         scenario=settings.scenario,
@@ -91,14 +93,21 @@ def summarize(session: Session) -> Summary:
         rounds=settings.rounds,
         played=game.played,
         total_loss=game.total_loss("you"),
-        rival_total_loss=rival_total_loss,
+        rival_total_loss=shown_if(allowed.rival, game.total_loss("rival")),
         reward_offset=settings.reward_offset,
         result=result,
         marks=session.marks,
         watched=game.watched,
         conditions=_conditions(session),
-        rated=session.header.was_begun_as_rated,
+        rated=session.header.counts_for_the_rating,
+        daily=session.header.day,
+        last_played=_last_played(session),
     )
+
+
+def _last_played(session: Session) -> datetime:
+    milliseconds = min(session.game.ms.sum(dtype=float), _LONGEST_PLAY_MS)
+    return session.header.started + timedelta(milliseconds=milliseconds)
 
 
 def _conditions(session: Session) -> str:
@@ -160,7 +169,7 @@ def make_history(entries: Iterable[Summary | Rejected]) -> History:
         else:
             rejected.append(entry)
     sessions.sort(key=lambda session: session.started, reverse=True)
-    sessions = _rated_only_if_first(sessions)
+    sessions = _each_rated_once(sessions)
     return History(sessions, _records(sessions, by=lambda session: session.rival), rejected)
 
 
@@ -173,15 +182,21 @@ def read_history(tick: Callable[[float], None] = lambda _share: None) -> History
     return make_history(entries)
 
 
-def _rated_only_if_first(newest_first: list[Summary]) -> list[Summary]:
-    """Any earlier game with a seed has shown something of its machines."""
-    first_with_seed = {session.seed: session for session in newest_first}
-    checked = []
-    for session in newest_first:
-        if session.rated and first_with_seed[session.seed] is not session:
-            session = replace(session, rated=False)
-        checked.append(session)
-    return checked
+def _each_rated_once(sessions: list[Summary]) -> list[Summary]:
+    """Where a rated game was copied, or a daily begun twice, leave the rating to the one that was finished first."""
+    keepers: dict[date | int | str, Summary] = {}
+    for session in sorted(sessions, key=lambda each: (each.result is None, each.last_played)):
+        if session.rated:
+            keepers.setdefault(session.daily or session.seed or session.file, session)
+    kept = {session.file for session in keepers.values()}
+    return [replace(session, rated=session.file in kept) for session in sessions]
+
+
+def rating_is_taken(header: Header) -> bool:
+    """Tell whether another game on the same machines has been finished as a rated one."""
+    with suppress(BanditError):  # without a sessions folder there is no such game
+        return any(game.rated and game.result and game.seed == header.settings.seed for game in read_history().sessions)
+    return False
 
 
 def records_by_conditions(sessions: list[Summary]) -> dict[str, dict[Result, int]]:

@@ -151,7 +151,7 @@ def _parse_header(line: str, version: int) -> Header:
     limits.check_whole("the year", header.started.year, MINYEAR + 1, MAXYEAR - 1)
     _check_machines(header)
     if header.lesson and header.lesson.compare_with is not None:
-        header.settings.policy(header.lesson.compare_with)
+        header.settings.stored_policy(header.lesson.compare_with)
     return header
 
 

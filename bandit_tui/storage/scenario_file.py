@@ -9,18 +9,12 @@ from typing import Any, Literal, get_args, get_origin
 import msgspec
 
 from bandit_tui.core import limits
-from bandit_tui.core.errors import BanditError, quoted
+from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
 from bandit_tui.core.machines.catalog import ALL_FAMILIES, family_names
 from bandit_tui.core.names import canonical_name, folded
 from bandit_tui.core.options import Options, parse_show
-from bandit_tui.core.parsing import (
-    decimal_comma_note,
-    parse_number,
-    parse_numbers,
-    parse_whole,
-    spaced_like_decimal_commas,
-)
+from bandit_tui.core.parsing import parse_number, parse_numbers, parse_whole, refuse_decimal_commas
 from bandit_tui.storage.files import FileError, parser_cause
 from bandit_tui.storage.toml_file import TomlFile, read_toml
 
@@ -39,22 +33,34 @@ class Scenario(Options, frozen=True, kw_only=True):
     machines_in: Literal["losses", "rewards"] | None = None
 
 
-def read_scenario(path: Path) -> tuple[Scenario, list[str]]:
-    """With a note on each list that was probably meant otherwise."""
+def read_scenario(path: Path) -> Scenario:
+    """Read a scenario file. An error names the file and, where it can, the line."""
     file = read_toml(path, "scenario", limits.MAX_SCENARIO_MB)
+    for key, items in file.arrays():
+        with _errors_at(file, key, None):
+            refuse_decimal_commas(key, items)  # TOML reads [0,3, 0,5] as four numbers
     table = _read_table(file, file.table, Scenario, "key")
     machines = table.get("machines")
     if isinstance(machines, list):
         table["machines"] = [_read_machine(file, machine, position) for position, machine in enumerate(machines)]
-    elif machines is None and "machines_in" in table:
-        cause = "machines_in is for [[machines]]; to list means in rewards, write rewards = true"
-        raise FileError(path, cause, _line_of(file, "machines_in"))
-    notes = _notes_on_commas(file)
     try:
-        return msgspec.convert(table, Scenario), notes
+        scenario = msgspec.convert(table, Scenario)
     except msgspec.ValidationError as error:
-        cause = ". ".join([parser_cause(error), *notes[:1]])
-        raise FileError(path, cause, _line_of_bad_value(file, error)) from None
+        raise FileError(path, parser_cause(error), _line_of_bad_value(file, error)) from None
+    _check_language_of_machines(file, scenario)
+    return scenario
+
+
+def _check_language_of_machines(file: TomlFile, scenario: Scenario) -> None:
+    if scenario.machines is None and scenario.machines_in:
+        cause = "machines_in is for [[machines]]; to list means in rewards, write rewards = true"
+        raise FileError(file.path, cause, _line_of(file, "machines_in"))
+    if scenario.machines and scenario.rewards and not scenario.machines_in:
+        cause = (
+            "rewards = true does not say what the numbers in [[machines]] are. Beside it, write "
+            'machines_in = "rewards" if the highest mean is the best, or machines_in = "losses" if the lowest is'
+        )
+        raise FileError(file.path, cause, _line_of(file, "rewards"))
 
 
 def _read_machine(file: TomlFile, machine: Any, position: int) -> Any:
@@ -112,26 +118,10 @@ def _read_value(key: str, value: Any, annotation: Any) -> Any:
 
 def _read_numbers(key: str, value: Any) -> Any:
     if isinstance(value, str):
-        if decimal_comma_note(key, value):
-            raise BanditError(f"{key} {quoted(value)} can be read in two ways: write decimals with a point, as in 0.3")
         return parse_numbers(f"the {key}", value)
     if isinstance(value, list):
         return [parse_number(f"each of the {key}", item) if isinstance(item, str) else item for item in value]
     return value
-
-
-def _notes_on_commas(file: TomlFile) -> list[str]:
-    """TOML reads [0,3, 0,5] as four numbers."""
-    notes = []
-    for key, items in file.arrays():
-        note = decimal_comma_note(key, items)
-        if note is None:
-            continue
-        # Weights of 0,3 and 0,7 would silently drop half of the values.
-        if folded(key) == "weights" and spaced_like_decimal_commas(items) and re.search(r"\b0,", items):
-            raise FileError(file.path, note, _line_of(file, key))
-        notes.append(note)
-    return list(dict.fromkeys(notes))
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from bandit_tui.core import limits, rewards
 from bandit_tui.core.errors import BanditError, quoted
 from bandit_tui.core.names import canonical_name
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.parsing import as_typed
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 from bandit_tui.storage.scenario_file import Scenario, read_scenario
@@ -20,57 +19,43 @@ BUILTIN_SCENARIOS = ("close-race", "needle", "greedy-trap", "jackpot", "overconf
 
 _LONGEST_LESSON = 300
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
-_MACHINES_ARE_LOSSES = (
-    "[[machines]] are read as losses, so the lowest mean is the best. "
-    'Add machines_in = "rewards" at the top if they are rewards, or machines_in = "losses"'
-)
 
 
 class ResolvedGame(msgspec.Struct, frozen=True):
     settings: Settings
     scenario: Scenario  # its machines are in losses
-    notes: tuple[str, ...] = ()  # how input was read that was probably meant otherwise; without a full stop
     lesson: Lesson | None = None
 
 
 def resolve_game(
     given: Options, source: str | None, size: limits.Size = limits.GAME, default_seed: int | None = None
 ) -> ResolvedGame:
-    """The game that options make, over the scenario at `source` if there is one."""
+    """Return the game that the options describe, on top of the scenario at `source` if there is one."""
     if source is None:
         settings = make_settings(_seeded(given, Scenario(), default_seed), size)
-        game = ResolvedGame(settings, Scenario())
-    else:
-        game = _over_scenario(given, _canonical_source(source), size, default_seed)
-    if given.noise is not None and game.settings.noise is None:
-        note = f"noise {as_typed(given.noise)} does not change these machines; it is only the default for σ"
-        return replace(game, notes=(*game.notes, note))
-    return game
+        return ResolvedGame(settings, Scenario())
+    return _over_scenario(given, _canonical_source(source), size, default_seed)
 
 
 def load_scenario(source: str) -> Scenario:
     """A built-in scenario by name, or a file, as it is written."""
-    scenario, _ = read_scenario(_path_of(_canonical_source(source)))
-    return scenario
+    return read_scenario(_path_of(_canonical_source(source)))
 
 
 def _over_scenario(given: Options, source: str, size: limits.Size, default_seed: int | None) -> ResolvedGame:
-    written, notes = read_scenario(_path_of(source))
+    written = read_scenario(_path_of(source))
     scenario = _in_losses(written)
     try:
         settings = make_settings(_seeded(given, scenario, default_seed), size, scenario, printable(source))
         lesson = _lesson(scenario, given, settings)
     except BanditError as error:
-        cause = ". ".join([str(error), *notes[:1]])
-        raise BanditError(f"with scenario {source}: {cause}") from None
+        raise BanditError(f"with scenario {source}: {error}") from None
     if written.machines and settings.machines:  # no option has replaced them
         if written.machines_in == "rewards":
             settings = settings.with_reward_offset(rewards.offset_of_listed(written.machines))
-        elif written.machines_in is None and written.rewards:
-            notes.append(_MACHINES_ARE_LOSSES)
         if size == limits.SIMULATION and written.show not in (None, "open"):
             settings = replace(settings, scenario_show=written.show)
-    return ResolvedGame(settings, scenario, tuple(f"{printable(source)}: {note}" for note in notes), lesson)
+    return ResolvedGame(settings, scenario, lesson)
 
 
 def _lesson(scenario: Scenario, given: Options, settings: Settings) -> Lesson | None:
@@ -95,13 +80,9 @@ def _in_losses(scenario: Scenario) -> Scenario:
 
 
 def _seeded(given: Options, scenario: Scenario, default_seed: int | None) -> Options:
-    if _chooses_a_seed(given) or _chooses_a_seed(scenario):
+    if given.seed is not None or scenario.seed is not None:
         return given
     return replace(given, seed=default_seed)
-
-
-def _chooses_a_seed(options: Options) -> bool:
-    return options.seed is not None or bool(options.daily)
 
 
 def _canonical_source(source: str) -> str:

@@ -1,6 +1,7 @@
 """The session format: a header, then a line of JSON per round. Machines count from 1 here."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +14,7 @@ from bandit_tui.core.command import game_command
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Game, Show, by_autopilot
 from bandit_tui.core.machines.catalog import StoredMachine
-from bandit_tui.core.rated import RATED_SHOW, rated_settings
+from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 
@@ -57,7 +58,9 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     coached: bool | UnsetType = UNSET
     no_hints: bool | UnsetType = UNSET
     lesson: Lesson | UnsetType = UNSET
-    rated: bool | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET  # False in a game that was begun as rated, and lost that to another
+    rated_format: int | UnsetType = UNSET
+    daily: date | UnsetType = UNSET
     hosted: bool | UnsetType = UNSET
 
     @property
@@ -66,17 +69,20 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def was_begun_as_rated(self) -> bool:
-        """Whether it counts also depends on the games before it: see `history.py`."""
-        if not self.rated or self.retry_of:
-            return False
-        return self.show == RATED_SHOW and self.settings == rated_settings(self.settings.seed)
+        return self.rated is not UNSET
+
+    @property
+    def counts_for_the_rating(self) -> bool:
+        """Whether the game is rated in the format that this version rates. Format 1 was stored without its number."""
+        return self.rated is True and (self.rated_format or 1) == RATED_FORMAT
 
     @property
     def day(self) -> date | None:
-        """Of a daily game."""
-        if not self.was_begun_as_rated:
-            return None
-        return clock.day_of_seed(self.settings.seed)
+        """The day of a daily game."""
+        if self.was_begun_as_rated and self.rated_format is UNSET:  # such a daily has its date as its seed
+            with suppress(ValueError):
+                return date.fromisoformat(str(self.settings.seed))
+        return self.daily or None
 
 
 class Round(msgspec.Struct, gc=False):
@@ -113,11 +119,6 @@ class Session(msgspec.Struct, frozen=True, eq=False):
         if not self.cut_bytes:
             return None
         return f"The last line was cut off and is dropped; {self.game.played:,} whole rounds remain."
-
-    @property
-    def secret(self) -> bool:
-        """An unfinished blind game, which a look at the other side would spoil."""
-        return self.header.show == "blind" and not self.game.finished
 
     @property
     def refuses_help(self) -> bool:
@@ -157,9 +158,7 @@ class Session(msgspec.Struct, frozen=True, eq=False):
         return any(SHOW_LEVELS.index(show) > at_the_start for show in set(self.game.show))
 
 
-def new_header(
-    game: Game, player: str, show: Show, aids: Aids = _USUAL_AIDS, retry_of: Retry | None = None, rated: bool = False
-) -> Header:
+def new_header(game: Game, player: str, show: Show, aids: Aids = _USUAL_AIDS, retry_of: Retry | None = None) -> Header:
     return Header(
         format=FORMAT,
         player=player,
@@ -171,7 +170,6 @@ def new_header(
         coached=aids.coached or UNSET,
         no_hints=aids.no_hints or UNSET,
         lesson=aids.lesson or UNSET,
-        rated=rated or UNSET,
     )
 
 

@@ -5,29 +5,35 @@ import numpy as np
 from bandit_tui.core.deal import deal_losses, deal_machines
 from bandit_tui.core.game import Game
 from bandit_tui.core.rollout import rollout
+from bandit_tui.storage.disclosure import Disclosure, disclosure_of
 from bandit_tui.storage.files import FileError
 from bandit_tui.storage.session import Session
 
 
-def first_difference(game: Game) -> str | None:
+def first_difference(session: Session) -> str | None:
     """Where the machines, a loss or a rival's pull first differ from the seed's, if anywhere."""
-    return _first_wrong_machine(game) or _first_wrong_round(game)
+    allowed = disclosure_of(session)
+    return _first_wrong_machine(session.game, allowed) or _first_wrong_round(session.game, allowed)
 
 
 def require_genuine(session: Session) -> None:
     """Playing on from altered rounds would make a game that no seed deals."""
-    if difference := first_difference(session.game):
+    if difference := first_difference(session):
         raise FileError(session.path or session.id, difference)
 
 
-def _first_wrong_machine(game: Game) -> str | None:
+def which_seed(game: Game, allowed: Disclosure) -> str:
+    return f"seed {game.settings.seed}" if allowed.seed else "its seed"
+
+
+def _first_wrong_machine(game: Game, allowed: Disclosure) -> str | None:
     for machine, dealt in enumerate(deal_machines(game.settings)):
         if game.machines[machine] != dealt:
-            return f"machine {machine + 1} is not the one that seed {game.settings.seed} deals"
+            return f"machine {machine + 1} is not the one that {which_seed(game, allowed)} deals"
     return None
 
 
-def _first_wrong_round(game: Game) -> str | None:
+def _first_wrong_round(game: Game, allowed: Disclosure) -> str | None:
     settings = game.settings
     true_losses = deal_losses(settings.seed, game.machines, game.played)
     true_pulls = rollout(settings.rival_policy, settings, true_losses)
@@ -39,6 +45,8 @@ def _first_wrong_round(game: Game) -> str | None:
         return None
 
     row = wrong_rows[0]
+    if not allowed.means:
+        return f"round {row + 1} differs from what {which_seed(game, allowed)} deals"
     wrong_machines = np.flatnonzero(wrong_losses[row])
     if wrong_machines.size:
         machine = wrong_machines[0]

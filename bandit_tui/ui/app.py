@@ -10,7 +10,6 @@ from textual.app import SystemCommand
 from textual.reactive import Reactive
 from textual.screen import Screen
 
-from bandit_tui.core import clock
 from bandit_tui.play.game_session import GameSession, Player
 from bandit_tui.play.new_game import NewGame
 from bandit_tui.storage.history import read_history
@@ -36,8 +35,6 @@ class BanditApp(GameApp):
         match request:
             case messages.HomeRequested():
                 await self.action_home()
-            case messages.PlayRequested(game):
-                await self._play_unless_it_spoils_the_daily(game)
             case messages.ContinueRequested():
                 await self.show_game()
             case messages.NewGameRequested(new_game):
@@ -126,7 +123,7 @@ class BanditApp(GameApp):
     async def _begin(self, new_game: NewGame) -> None:
         game = GameSession.new(new_game, self.player)
         game.is_first_ever = bool(self.game and self.game.is_first_ever and not self.game.live.played)
-        await self._play_unless_it_spoils_the_daily(game)
+        await self.play(game)
 
     def _resumed(self, path: Path) -> GameSession:
         if self.game and self.game.is_saved_in(path) and not self.game.finished:
@@ -162,16 +159,4 @@ class BanditApp(GameApp):
         elif daily:
             await self.play(rated_game.new_daily(history, self.player))
         else:
-            await self.play(rated_game.new_rated_game(history, self.player))
-
-    async def _play_unless_it_spoils_the_daily(self, game: GameSession) -> None:
-        if game.settings.seed == clock.seed_of_day(clock.today()) and not game.live.played:
-            from bandit_tui.play.rated_game import daily_is_still_to_play
-            from bandit_tui.ui.screens.dialogs import DailyDialog
-
-            if daily_is_still_to_play(read_history()):
-                if len(self.screen_stack) == 1:  # so that Esc has somewhere to go
-                    await self.action_home()
-                await self.put_on_top(DailyDialog(play_on=lambda: self.call_later(self.play, game)))
-                return
-        await self.play(game)
+            await self.play(rated_game.new_rated_game(self.player))

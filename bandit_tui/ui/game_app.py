@@ -11,8 +11,8 @@ from textual import on
 from bandit_tui.core.errors import BanditError
 from bandit_tui.play.game_session import GameSession
 from bandit_tui.render.saving import save_messages
+from bandit_tui.storage.disclosure import remember_revealed
 from bandit_tui.storage.history import first_attempt
-from bandit_tui.storage.revealed import remember_revealed
 from bandit_tui.storage.session import Session
 from bandit_tui.ui import messages
 from bandit_tui.ui.base_app import BaseApp
@@ -52,6 +52,8 @@ class GameApp(BaseApp):
                 pass  # a later key has closed it
             case messages.RevealRequested(_, session, then):
                 await self._ask_to_reveal(session, then)
+            case messages.FinishQuestion():
+                await self._ask_to_finish(request)
             case messages.RoundQuestion():
                 await self._ask_for_round(request)
             case messages.Notice():
@@ -155,6 +157,12 @@ class GameApp(BaseApp):
             remember_revealed(session.header)
         if self.game:
             self.game.note_revealed(session)
+
+    async def _ask_to_finish(self, question: messages.FinishQuestion) -> None:
+        from bandit_tui.ui.screens.dialogs import FinishDialog
+
+        if not isinstance(self.screen, FinishDialog):
+            await self.put_on_top(FinishDialog(question.machine, question.rounds, question.then))
 
     async def _ask_for_round(self, question: messages.RoundQuestion) -> None:
         from bandit_tui.ui.screens.dialogs import RoundDialog

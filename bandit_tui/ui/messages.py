@@ -156,6 +156,13 @@ class RevealRequested(Question):
 
 
 @dataclass
+class FinishQuestion(Question):
+    machine: int
+    rounds: int
+    then: Callable[[], object]
+
+
+@dataclass
 class RoundQuestion(Question):
     first: int
     last: int

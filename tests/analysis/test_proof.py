@@ -58,7 +58,9 @@ def test_one_run_has_its_check_values_and_its_t_star():
     sigma=st.sampled_from([0.1, 0.3]),
 )
 def test_no_late_pull_is_ever_unexplained(seed, family, others, alpha, sigma):
-    options = {"family": family, "means": (0.6, 0.3, *others), "alpha": alpha, "sigma": sigma, "noise": 1}
+    options = {"family": family, "means": (0.6, 0.3, *others), "alpha": alpha, "sigma": sigma}
+    if family != "bernoulli":
+        options["noise"] = 1
     counts = count_runs(game(seed=seed, rounds=120, **options), 200)
     assert counts.has_late_pull.any()
     assert [bad.unexplained for bad in counts.machines] == [0] * len(counts.machines)

@@ -64,10 +64,10 @@ def test_the_figures_in_a_reason_add_up_to_the_price():
             reason = puzzle_reason(puzzle, chosen)
             figures = [float(figure) for figure in re.findall(r"\d+\.\d\d", reason)]
             cheaper_now = puzzle.believed_means[puzzle.answer] - puzzle.believed_means[chosen]
-            if reason.startswith("Explore"):
+            if "but what" in reason and "cheaper" in reason:
                 assert cheaper_now > 0
                 total = figures[1] - figures[0]
-            elif reason.startswith("Do not explore"):
+            elif "would save only" in reason:
                 assert cheaper_now < 0
                 total = figures[0] - figures[1]
             elif puzzle.rounds_left == 1:

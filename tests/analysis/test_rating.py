@@ -6,7 +6,7 @@ import pytest
 from bandit_tui.analysis.engine.bernoulli import BernoulliModel
 from bandit_tui.analysis.engine.whittle import expected_losses, prices_of
 from bandit_tui.analysis.rating.habits import habits_of
-from bandit_tui.analysis.rating.ladder import RUNGS, highest_passed, next_to_pass
+from bandit_tui.analysis.rating.ladder import RIVAL_LEVELS, highest_passed, next_to_pass
 from bandit_tui.analysis.rating.rating import Rating, rating_of
 from bandit_tui.analysis.review.verdict import judge
 from bandit_tui.analysis.simulation.side_by_side import Runs
@@ -34,13 +34,13 @@ def accuracies_of(name, games):
     return 100 * (1 - prices.sum(axis=0) / stake)
 
 
-@pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.policy.name)
-def test_a_rung_is_its_rivals_mean_accuracy(rung):
-    accuracies = accuracies_of(rung.policy.name, LADDER_GAMES)
-    one_game = judge(session_of(rung.policy.name, "blind", seed=3, rounds=RATED_ROUNDS)).prices
+@pytest.mark.parametrize("level", RIVAL_LEVELS, ids=lambda level: level.policy.name)
+def test_a_level_is_its_rivals_mean_accuracy(level):
+    accuracies = accuracies_of(level.policy.name, LADDER_GAMES)
+    one_game = judge(session_of(level.policy.name, "blind", seed=3, rounds=RATED_ROUNDS)).prices
     assert accuracies[3] == pytest.approx(one_game.you.accuracy, abs=1e-3)
     standard_error = accuracies.std() / LADDER_GAMES**0.5
-    assert abs(rung.accuracy - accuracies.mean()) < 0.5 + 3 * standard_error
+    assert abs(level.accuracy - accuracies.mean()) < 0.5 + 3 * standard_error
 
 
 def test_the_rating_is_the_mean_of_the_last_ten():
@@ -56,15 +56,15 @@ def test_it_is_provisional_before_five_games():
     assert highest_passed(rating_of([99] * 4)) is None
 
 
-@pytest.mark.parametrize("rung", RUNGS[2:-1], ids=lambda rung: rung.policy.name)
-def test_a_rival_is_passed_only_beyond_the_error(rung):
-    within = Rating(rung.accuracy + 1, standard_error=1, games=10)
-    beyond = Rating(rung.accuracy + 1, standard_error=0.9, games=10)
-    assert next_to_pass(within) == rung != highest_passed(within)
-    assert highest_passed(beyond) == rung != next_to_pass(beyond)
+@pytest.mark.parametrize("level", RIVAL_LEVELS[2:-1], ids=lambda level: level.policy.name)
+def test_a_rival_is_passed_only_beyond_the_error(level):
+    within = Rating(level.accuracy + 1, standard_error=1, games=10)
+    beyond = Rating(level.accuracy + 1, standard_error=0.9, games=10)
+    assert next_to_pass(within) == level != highest_passed(within)
+    assert highest_passed(beyond) == level != next_to_pass(beyond)
 
 
-@pytest.mark.parametrize(("player", "fault"), [("uniform", "exploring"), ([0] * 40, "not_exploring")])
+@pytest.mark.parametrize(("player", "fault"), [("ucb", "exploring"), ([0] * 40, "not_exploring")])
 def test_habits_split_the_whole_price(player, fault):
     verdict = judge(session_of(player, "blind", rounds=40))
     habits = habits_of([verdict])

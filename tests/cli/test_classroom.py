@@ -2,13 +2,14 @@ import csv
 import io
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from bandit_tui.storage import archive
 from tests.games import FIXTURES, OPENING, edit, store, store_class, write
-from tests.zips import zip_of
+from tests.zips import change_bytes, zip_of
 
 
 def ranking(game):
@@ -109,8 +110,8 @@ def test_a_name_stays_text(cli):
 
 
 def test_export_has_a_row_per_round_and_player_that_ends_on_the_report(cli):
-    rows = csv_rows(cli("export", store("game.jsonl")).out)
-    report = cli("replay game.jsonl --json").json
+    rows = csv_rows(cli("export --reveal", store("game.jsonl")).out)
+    report = cli("replay game.jsonl --json --reveal").json
     assert len(rows) == 2 * len(OPENING)
     assert rows[0]["mean_2"] == ""
     assert rows[0]["index_2"] == "-Inf"
@@ -228,3 +229,54 @@ def test_the_histogram_counts_each_student_once(cli):
     shutil.copy(store("class/a", [2] * 100, "ann"), "class/a copy")
     store("class/b", [4] * 100, "bo")
     assert "1 of 2 finished ahead" in cli("standings class").words
+
+
+def hand_in(files):
+    """`files` maps each path to the name in it. Each game has a seed of its own."""
+    for seed, (path, name) in enumerate(files.items()):
+        store(Path("class", path), [seed % 5] * 10, name, "blind", seed=seed, rounds=10)
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        ({f"hand-in-{number}.jsonl": "student" for number in range(4)}, 4),
+        ({"ana/1.jsonl": "student", "ana/2.jsonl": "student", "bo/1.jsonl": "student"}, 2),
+        ({"ana/1.jsonl": "asilva", "ana/2.jsonl": "Ana Silva", "bo/1.jsonl": "bo"}, 2),
+        ({"wrapper/a.jsonl": "student", "wrapper/b.jsonl": "student"}, 2),
+        ({"monday/a": "ana", "monday/b": "bo", "tuesday/c": "cy", "tuesday/d": "di"}, 4),
+        ({f"{day}/{number}": "student" for day in ("monday", "tuesday") for number in range(4)}, 8),
+        ({"ana/1": "ana", "bo/1": "bo", "late/cy/1": "cy", "late/di/1": "di"}, 4),
+        ({"silvaana_7_91_a.jsonl": "x", "silvaana_LATE_7_92_b.jsonl": "y", "lidi_8_93_a.jsonl": "x"}, 2),
+        ({"HW_s1_attempt_2026-10-01_a": "x", "HW_s1_attempt_2026-10-02_a": "y", "HW_s2_attempt_2026-10-01_a": "x"}, 2),
+    ],
+)
+def test_who_is_who_comes_from_the_path(files, students, cli):
+    hand_in(files)
+    assert cli("debrief class").words.startswith(f"{students} students.")
+    assert f"of {students} finished ahead" in cli("standings class --pool").words
+
+
+def test_two_spellings_of_a_name_are_marked_and_both_count(cli):
+    hand_in({"one/a.jsonl": "Ana Silva", "two/a.jsonl": "ana  silva", "three/a.jsonl": "Bo"})
+    (table,) = cli("standings class --pool --json").json["games"]
+    marks = {player["player"]: player["marks"] for player in table["players"]}
+    assert marks == {"Ana Silva": ["duplicate"], "ana  silva": ["duplicate"], "Bo": []}
+    assert "3 students" in cli("debrief class").words
+
+
+@pytest.mark.parametrize("name", ["Zoë Müller", "王芳", "Søren"])
+def test_names_in_a_zip_that_does_not_declare_its_utf_8(name, cli):
+    placeholder = "x" * len(name.encode())
+    entry = zipfile.ZipInfo(f"{placeholder}/mine.jsonl")
+    entry.create_system = 3  # as `zip -r` writes it
+    archive = zip_of({entry: store("game.jsonl").read_bytes()})
+    change_bytes(archive, placeholder.encode(), name.encode())
+    assert Path(csv_rows(cli("standings --csv", archive).out)[0]["file"]).parent.name == name
+
+
+def test_names_in_a_zip_from_windows(cli):
+    entry = zipfile.ZipInfo("Zox/mine.jsonl")
+    entry.create_system = 0
+    archive = change_bytes(zip_of({entry: store("game.jsonl").read_bytes()}), b"Zox", "Zoë".encode("cp437"))
+    assert Path(csv_rows(cli("standings --csv", archive).out)[0]["file"]).parent.name == "Zoë"

@@ -1,5 +1,4 @@
 import json
-from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -8,7 +7,7 @@ from hypothesis import strategies as st
 from bandit_tui.core.command import game_command
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS
-from tests.games import FIXTURES, settings_of, store, write
+from tests.games import FIXTURES, settings_of, store, stored_games, write
 
 GOLDEN = json.loads((FIXTURES / "golden.json").read_text(encoding="utf-8"))
 
@@ -22,7 +21,7 @@ def approximately(value):
 @pytest.mark.parametrize("game", GOLDEN, ids=lambda game: game["command"][:70])
 def test_reference_games_play_and_replay(game, cli):
     assert cli(game["command"], "--save", "game.jsonl").json == approximately(game["report"])
-    assert cli("replay game.jsonl --json").json == approximately(game["report"])
+    assert cli("replay game.jsonl --json --reveal").json == approximately(game["report"])
     assert cli("verify game.jsonl").code == 0
 
 
@@ -31,12 +30,6 @@ def test_a_script_prints_a_summary_and_saves_nothing(cli, home):
     assert "A tie: the script's pulls cost 4, and UCB's cost 4." in words
     assert "Same game: bandit-tui --seed 4866 --rounds 5" in words
     assert not home.exists()
-
-
-def test_the_daily_seed_is_the_utc_date(cli):
-    before = datetime.now(UTC)
-    seed = cli("--daily --pulls 1 --json").json["seed"]
-    assert seed in {int(f"{day:%Y%m%d}") for day in (before, datetime.now(UTC))}
 
 
 def test_rewards_change_the_words_and_not_the_json(cli):
@@ -71,6 +64,8 @@ def test_a_void_guarantee_is_allowed_with_a_note(options, cli):
     ),
 )
 def test_the_printed_command_deals_the_same_game(scenario, options, cli, tmp_path_factory):
+    if "noise" in options:
+        options = options | {"family": "uniform" if options.get("family") == "uniform" else "gaussian"}
     settings, path = settings_of(scenario, **options), tmp_path_factory.mktemp("game") / "game.jsonl"
     assert cli(game_command(settings), "--pulls", "1", "--save", path).code == 0
     assert read_session(path).game.settings == settings
@@ -86,7 +81,7 @@ def test_the_printed_command_deals_the_same_game(scenario, options, cli, tmp_pat
         ("--rounds 100001", "100,000"),
         ("--seed -1", "seed must be"),
         (f"--seed {2**53}", "seed must be"),
-        ("--seed 1 --daily", "contradict"),
+        ("--daily", "No such option"),
         ("--means 0.5", "from 2 to 50"),
         ("--means 0.5,1.5", "from 0 to 1"),
         ("--means 0.5,x", "must be a number"),
@@ -122,8 +117,18 @@ def test_save_never_overwrites(cli):
     assert path.read_text(encoding="utf-8") == "precious"
 
 
-def test_an_unwritable_file_is_named(cli):
-    assert "cannot be written" in cli("--pulls 1 --save", write("file", "x") / "game.jsonl").refusal
+def test_a_game_whose_file_cannot_be_written_goes_to_the_sessions_folder(cli, home):
+    ran = cli("--pulls 1,2 --json --save", write("file", "x") / "game.jsonl")
+    assert ran.json["played"] == 2
+    assert "went to the sessions folder" in ran.err
+    assert [session.game.played for session in stored_games(home)] == [2]
+
+
+def test_a_game_that_can_be_saved_nowhere_is_still_printed(cli, home):
+    home.touch()
+    ran = cli("--pulls 1,2 --json --save", write("file", "x") / "game.jsonl")
+    assert (ran.code, json.loads(ran.out)["played"]) == (2, 2)
+    assert "Could not save the game" in ran.err
 
 
 @pytest.mark.parametrize("command", ["", "play", "replay game.jsonl", "resume game.jsonl"])
@@ -138,4 +143,4 @@ def test_a_misspelt_command_gets_the_nearest(cli):
 
 def test_the_replay_command_that_it_prints_works(cli):
     ran = cli("--seed 1 --pulls 1,2 --save", "Zoë's game.jsonl")
-    assert cli(ran.err.splitlines()[-1].strip(), "--json").json["played"] == 2
+    assert cli(ran.err.splitlines()[-1].strip(), "--json", "--reveal").json["played"] == 2

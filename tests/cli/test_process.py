@@ -99,7 +99,7 @@ def test_without_a_home_folder_files_still_open_and_the_rest_says_what_to_set(an
     monkeypatch.delenv("BANDIT_TUI_HOME")
     monkeypatch.setattr(platformdirs, "user_data_path", lambda *_, **__: answer())
     assert cli("--pulls 1,2 --save game.jsonl").code == 0
-    assert cli("replay game.jsonl --json").json["played"] == 2
+    assert cli("replay game.jsonl --json --reveal").json["played"] == 2
     assert "set BANDIT_TUI_HOME" in cli("sessions").refusal
     assert [path.name for path in Path().iterdir()] == ["game.jsonl"]
 
@@ -121,4 +121,4 @@ def test_a_damaged_latest_game_is_named_and_not_passed_over(cli, home):
 
 def test_a_file_whose_name_looks_like_an_option_is_printed_in_a_command_that_works(cli):
     *_, command, name = cli("--pulls 1,2 --save=-x.jsonl").err.split()
-    assert cli(command, name, "--json").json["played"] == 2
+    assert cli(command, name, "--json", "--reveal").json["played"] == 2

@@ -23,7 +23,7 @@ def a_finished_game(home):
 @pytest.mark.parametrize("report", REPORTS)
 def test_a_file_gets_what_would_be_printed_and_is_never_overwritten(report, cli):
     assert cli(report.removesuffix(" --csv"), "--output", "out.csv").out == ""
-    assert Path("out.csv").read_bytes() == cli(report).out.encode()
+    assert Path("out.csv").read_bytes().removeprefix(codecs.BOM_UTF8) == cli(report).out.encode()
     assert "already exists" in cli(report, "--output", "out.csv").refusal
     assert "no such folder" in cli(report, "--output", "nowhere/out.csv").refusal
     assert sorted(path.name for path in Path().iterdir()) == ["game.jsonl", "out.csv"]
@@ -36,6 +36,15 @@ def test_for_excel_it_is_marked_as_utf_8_and_has_no_formula(report, cli):
     assert written.startswith(codecs.BOM_UTF8)
     assert written.decode("utf-8-sig") == cli(report).out.replace("-Inf", "")
     assert cli(report, "--excel").out.encode() == written
+
+
+@pytest.mark.parametrize("command", ["export", "standings --csv"])
+@pytest.mark.parametrize(("name", "is_marked"), [("Zoë", True), ("Zoe", False)])
+def test_only_a_file_with_more_than_ascii_gets_a_byte_order_mark(command, name, is_marked, cli):
+    path = store("named.jsonl", name=name, rounds=24)
+    cli(command, path, "--output", "out.csv")
+    assert Path("out.csv").read_bytes().startswith(codecs.BOM_UTF8) == is_marked
+    assert "\ufeff" not in cli(command, path).out
 
 
 def test_json_and_a_csv_file_contradict_each_other(cli):

@@ -1,13 +1,15 @@
 import json
+import re
 from pathlib import Path
 
 import click
 import pytest
 
 import bandit_tui
+from bandit_tui import play
 from bandit_tui.cli.main import commands
-from bandit_tui.cli.options import game_options, read_game, show_option
 from bandit_tui.core.command import game_command
+from bandit_tui.core.errors import BanditError
 from bandit_tui.storage.reader import read_session
 from tests.games import edit, settings_of, store, write
 
@@ -61,7 +63,7 @@ def test_no_option_uses_clicks_own_numbers(name):
     [
         ("--rounds 1.000", "decimals or thousands"),
         ("--alpha 2,5", "with a point"),
-        ("--means '0,3, 0,5'", "read as 4 numbers"),
+        ("--means '0,3, 0,5'", "two ways"),
         ("--family nromal", "Did you mean gaussian?"),
         ("--family poisson", "'poisson'. Choose"),
         ("--family Discrete", "[[machines]]"),
@@ -71,23 +73,40 @@ def test_a_refusal_names_the_cause(options, cause, cli):
     assert cause in cli(f"--pulls 1 {options}").refusal
 
 
-def test_show_takes_any_case_and_notes_are_printed_and_returned(capsys):
-    @click.command()
-    @game_options
-    @show_option("open")
-    def command(show, **options):
-        return show, read_game(options)
-
-    show, game = command(["--show", "Blind", "--family", "gaussian", "--means", "0,3, 0,5"], standalone_mode=False)
-    assert show == "blind"
-    assert game.settings.means == (0, 3, 0, 5)
-    (note,) = game.notes
-    assert "4 numbers (0, 3, 0, 5)" in note
-    assert capsys.readouterr() == ("", f"Note: {note}.\n")
+def test_show_takes_any_case(cli):
+    cli("--show Blind --pulls 1 --save game.jsonl")
+    assert read_session(Path("game.jsonl")).header.show == "blind"
 
 
-def test_noise_that_changes_no_machine_gets_a_note(cli):
-    assert "does not change these machines" in cli("--noise 1 --pulls 1").err
+@pytest.mark.parametrize("command", ["--pulls 1", "simulate --runs 1", "proof --runs 1"])
+def test_decimal_commas_are_refused(command, cli):
+    assert "write decimals with a point" in cli(command, "--family", "gaussian", "--means", "0,3, 0,5").refusal
+
+
+@pytest.mark.parametrize("command", ["--pulls 1", "--scenario jackpot --pulls 1", "simulate --runs 1", "tails"])
+def test_noise_that_can_change_no_machine_is_refused(command, cli):
+    assert "give sigma instead" in cli(command, "--noise", "1").refusal
+
+
+@pytest.mark.parametrize(
+    ("scenario", "advice"),
+    [
+        ("noise = 1", "give sigma instead"),
+        ("noise = 1\n" + MACHINES, "give sigma instead"),
+        ('family = "gaussian"\nmeans = [0,3, 0,5]', "line 2: .*write decimals with a point"),
+        ("rewards = true\n" + MACHINES, 'line 1: .*machines_in = "rewards"'),
+    ],
+)
+def test_a_scenario_with_two_readings_is_refused_in_python_too(scenario, advice, cli):
+    path = write("s.toml", scenario)
+    assert re.search(advice, cli("--scenario s.toml --pulls 1").refusal)
+    with pytest.raises(BanditError, match=advice):
+        play([0], scenario=path)
+
+
+def test_a_family_without_noise_replaces_a_scenarios_noise(cli):
+    write("s.toml", 'family = "gaussian"\nnoise = 2')
+    assert cli("--scenario s.toml --family bernoulli --pulls 1").code == 0
 
 
 def test_a_file_wins_over_another_spelling_of_a_built_in_name():
@@ -124,13 +143,10 @@ def test_losses_that_no_rewards_spell_are_printed_as_losses():
     assert game_command(settings_of("s.toml", rewards=True)).endswith("--means -0.3,-0.6 --noise 0.1")
 
 
-def test_machines_under_rewards_stay_losses_with_a_note(cli):
-    write("s.toml", "rewards = true\n" + MACHINES)
-    ran = cli("--scenario s.toml --pulls 1 --json")
-    assert ran.json["means"] == [0.9, 0.2]
-    assert 'machines_in = "rewards"' in ran.err
+def test_machines_that_say_that_they_are_losses_stay_losses_under_rewards(cli):
     write("s.toml", 'rewards = true\nmachines_in = "losses"\n' + MACHINES)
-    assert cli("--scenario s.toml --pulls 1 --json").err == ""
+    ran = cli("--scenario s.toml --pulls 1 --json")
+    assert (ran.json["means"], ran.err) == ([0.9, 0.2], "")
 
 
 @pytest.mark.parametrize(

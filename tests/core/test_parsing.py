@@ -1,11 +1,11 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bandit_tui import BanditError
 from bandit_tui.core.machines.catalog import ALL_FAMILIES
 from bandit_tui.core.names import folded
-from bandit_tui.core.parsing import decimal_comma_note, parse_means, parse_number, parse_pulls, parse_whole
+from bandit_tui.core.parsing import list_as_typed, parse_means, parse_number, parse_pulls, parse_whole
 from bandit_tui.core.policies.catalog import CATALOG
 from tests.games import settings_of
 
@@ -56,20 +56,21 @@ def test_means_with_two_readings_are_refused(text):
         parse_means(text)
 
 
-@given(st.lists(st.text("0123456789", min_size=1, max_size=3)), st.data())
-def test_every_comma_of_a_plain_list_still_separates(numbers, data):
-    text = "1" + "".join(data.draw(st.sampled_from([",", ", ", " ,", ",-"])) + number for number in numbers)
-    assert parse_means(text) == tuple(float(part) for part in text.split(","))
+@given(st.lists(st.integers(-12, 12) | st.floats(-1e9, 1e9), min_size=1))
+@example([0, 3, 0, 5])
+def test_a_printed_list_is_read_as_the_same_numbers(numbers):
+    assert parse_means(list_as_typed(numbers)) == tuple(numbers)
 
 
 @pytest.mark.parametrize("text", ["0,3, 0,5", "1,5, −2,25, 3", "0,3,0,5", "0,05", "1,000,2,000"])
-def test_probable_decimal_commas_get_a_note(text):
-    assert "with a point" in decimal_comma_note("means", text)
+def test_probable_decimal_commas_are_refused(text):
+    with pytest.raises(BanditError, match="with a point"):
+        parse_means(text)
 
 
 @pytest.mark.parametrize("text", ["0,1", "1,2,3,4", "0, 3, 0, 5", "0.1,0.2, 0.3", "1,2,3, 4", "0,0.5", "0.3 0.5"])
-def test_plain_lists_get_none(text):
-    assert decimal_comma_note("means", text) is None
+def test_plain_lists_are_read_number_by_number(text):
+    assert parse_means(text) == tuple(map(float, text.replace(",", " ").split()))
 
 
 @pytest.mark.parametrize("text", ["1,12,3", "1 12 3", "1; 12; 3", "1,12, 3,", "[1, 12, 3]"])

@@ -1,6 +1,11 @@
 import os
+from pathlib import Path
+from types import SimpleNamespace
 
-from bandit_tui.storage import history
+import platformdirs
+import pytest
+
+from bandit_tui.storage import folder, history
 from tests.games import edit, store, write
 
 
@@ -32,8 +37,8 @@ def test_a_session_is_found_by_path_by_id_or_as_the_latest(cli, home):
     os.utime(store(home / "old.jsonl", seed=1), (0, 0))
     store(home / "new.jsonl", seed=2, rounds=24)
     assert cli("replay --json").json["seed"] == 2
-    assert cli("replay --json old").json["seed"] == 1
-    assert cli("replay --json", home / "old.jsonl").json["seed"] == 1
+    assert cli("replay --json --reveal old").json["seed"] == 1
+    assert cli("replay --json --reveal", home / "old.jsonl").json["seed"] == 1
     assert history.latest_unfinished() == home / "old.jsonl"
 
 
@@ -72,3 +77,18 @@ def test_on_screen_the_record_is_split_by_kind_of_game(cli, home):
         "2 won, 0 tied, 0 lost without help in this kind of game (5 bernoulli machines, 100 rounds, ucb, open)",
     ]
     assert cli("sessions --json").json["record"] == {"ucb": {"won": 2, "tied": 1, "lost": 1}}
+
+
+@pytest.mark.parametrize("platformdirs_chooses", ["Library/Application Support", "xdg"])
+@pytest.mark.parametrize("used", [["Library/Application Support"], ["xdg"], ["xdg", "Library/Application Support"]])
+def test_on_macos_games_are_found_whichever_folder_platformdirs_chooses(used, platformdirs_chooses, monkeypatch):
+    user = Path.cwd()
+    monkeypatch.delenv("BANDIT_TUI_HOME")
+    monkeypatch.setenv("XDG_DATA_HOME", str(user / "xdg"))
+    monkeypatch.setattr(Path, "home", lambda: user)
+    monkeypatch.setattr(platformdirs, "user_data_path", lambda name, **_: user / platformdirs_chooses / name)
+    monkeypatch.setattr(folder, "sys", SimpleNamespace(platform="darwin"))
+    paths = [store(user / place / "bandit-tui" / f"game-{number}.jsonl") for number, place in enumerate(used)]
+    assert {file.path for file in folder.session_files()} == set(paths)
+    assert [folder.find_session(path.stem) for path in paths] == paths
+    assert folder.home() in [path.parent for path in paths]

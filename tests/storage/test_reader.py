@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from bandit_tui.core.errors import BanditError
 from bandit_tui.render.export import tidy_lines
 from bandit_tui.render.game_report import game_report
+from bandit_tui.storage.disclosure import Disclosure
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.verify import first_difference
 from tests.games import FIXTURES, edit, store, write
@@ -26,7 +27,7 @@ def test_format_1_opens_whole_and_its_seed_deals_the_same_game():
     assert session.marks == ("unfinished",)
     assert session.game.total_loss("you") == 10
     assert session.game.total_loss("rival") == 13
-    assert first_difference(session.game) is None
+    assert first_difference(session) is None
 
 
 def test_format_1_with_every_optional_part_opens_whole():
@@ -37,7 +38,7 @@ def test_format_1_with_every_optional_part_opens_whole():
     assert session.game.by.tolist() == ["human", "human", "thompson", "human", "finish", "finish"]
     assert session.game.ms.tolist() == [812, 640, 0, 1503, 95, 0]
     assert session.marks == ("revealed", "retried", "autopilot")
-    assert first_difference(session.game) is None
+    assert first_difference(session) is None
 
 
 @pytest.mark.parametrize(
@@ -127,9 +128,9 @@ def loads_or_is_refused(path):
     except BanditError as error:
         assert str(error).startswith(f"{path}: ")
     else:
-        first_difference(session.game)
+        first_difference(session)
         assert game_report(session.game).played == session.game.played
-        assert len(list(tidy_lines([session]))) == 1 + 2 * session.game.played
+        assert len(list(tidy_lines([(session, Disclosure("all", seed=True))]))) == 1 + 2 * session.game.played
 
 
 @given(st.data(), st.sampled_from(["format-1.jsonl", "format-1-retry.jsonl"]))

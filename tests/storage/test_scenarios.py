@@ -109,7 +109,7 @@ def test_a_scenario_as_windows_saves_it_is_the_same(tmp_path):
         ('"gaussian"', "“gaussian”", "straight quotes"),
         ("[0.93, 0.07]", "[0, 0]", "at least one weight"),
         ("[0.93, 0.07]", "[1, -1]", "0 or more"),
-        ("[1, -9]\nweights = [0.93, 0.07]", "[1,5, 2,5]\nweights = [0,3, 0,7]", "weights is read as 4 numbers"),
+        ("[1, -9]\nweights = [0.93, 0.07]", "[1,5, 2,5]\nweights = [0,3, 0,7]", "two ways"),
         ("[0.93, 0.07]", "[1]", "as many weights"),
         ("rounds = 30", 'rival = "evil.py:f"', "only --policy and --autopilot"),
         ("rounds = 30", "means = [0.1, 0.2]", "no room for means"),
@@ -137,13 +137,6 @@ def test_a_mistake_is_named(old, new, cause):
 def test_another_spelling_is_the_same_game(old, new):
     clean = settings_of(str(write("s.toml", MIXED)))
     assert settings_of(str(write("s.toml", MIXED.replace(old, new)))) == clean
-
-
-def test_decimal_commas_in_an_array_keep_their_game_with_a_note(cli):
-    write("s.toml", 'family = "gaussian"\nmeans = [0,3, 0,5]')
-    ran = cli("--scenario s.toml --pulls 1 --json")
-    assert ran.json["means"] == [0, 3, 0, 5]
-    assert "s.toml: means is read as 4 numbers" in ran.err
 
 
 def test_a_long_table_is_made_into_arrays_once(monkeypatch):

@@ -1,15 +1,23 @@
 """Rated games and the daily, on a clock that the tests set."""
 
+import errno
 import shutil
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from textual import events
 
 from bandit_tui.analysis.review.verdict import judge
 from bandit_tui.core import clock
+from bandit_tui.core.rated import daily_seed
+from bandit_tui.play.rated_game import new_daily, unfinished_rated_game
+from bandit_tui.storage.growing_file import GrowingFile
+from bandit_tui.storage.history import read_history
+from bandit_tui.storage.reader import read_session
 from bandit_tui.ui.messages import RatedRequested
-from tests.games import FIXTURES, edit, stored_games
-from tests.ui.driver import opened, playing
+from tests.games import FIXTURES, stored_games
+from tests.ui.driver import PLAYER, opened, playing
 
 MONDAY = datetime(2027, 3, 1, 9, tzinfo=UTC)
 
@@ -29,7 +37,7 @@ def daily():
 
 async def finish(ui):
     await ui.hold("123")
-    await ui.press("f")
+    await ui.press("f", "y")
     await ui.until("Rating")
 
 
@@ -59,7 +67,7 @@ async def test_a_week_of_dailies(set_clock, cli, home):
     set_clock(3)  # Wednesday was missed, and Thursday's game is abandoned
     assert standing() == (2, 0)
     async with daily() as ui:
-        await ui.hold("555")
+        await ui.hold("545")
     assert standing() == (2, 0)
 
     set_clock(4)
@@ -82,7 +90,7 @@ async def test_a_week_of_dailies(set_clock, cli, home):
     assert standing() == (6, 4)
 
     rated = [game for game in stored_games(home) if not game.header.retry_of]
-    assert [game.game.settings.seed - 20270300 for game in rated] == [1, 2, 4, 5, 6, 7]
+    assert [game.header.day.day for game in rated] == [1, 2, 4, 5, 6, 7]
     mean = sum(judge(game).prices.you.accuracy for game in rated) / 6
     assert cli("sessions --json").json["rating"] == pytest.approx(mean)
 
@@ -110,6 +118,7 @@ async def test_an_unfinished_rated_game_gives_no_help_and_comes_back(cli, home):
         for keys in (["e"], ["r", "v"], ["b"]):
             await ui.press(*keys)
             assert "A rated game has no reveal" in ui.text
+            assert seed not in ui.text
             await ui.press("enter")
     for command in (
         "review",
@@ -123,44 +132,87 @@ async def test_an_unfinished_rated_game_gives_no_help_and_comes_back(cli, home):
         assert (ui.app.game.live.played, str(ui.app.game.settings.seed)) == (2, seed)
 
 
-async def test_a_rated_game_counts_only_if_it_is_the_first_with_its_seed(set_clock, cli, home):
+def rated_files(cli):
+    return [game["file"] for game in cli("sessions --json").json["sessions"] if game["rated"]]
+
+
+async def test_a_copy_or_a_clock_set_back_changes_no_rating(set_clock, cli, home):
     async with daily() as ui:
         await finish(ui)
         path = ui.app.game.path
-    assert cli("sessions --json").json["rated_games"] == 1
+        set_clock(0, hours=-2)
+        await ui.press("a", "1")
+    assert rated_files(cli) == [str(path)]
     shutil.copy(path, home / "copy.jsonl")
-    assert cli("sessions --json").json["rated_games"] == 1
-    cli("play --seed 20270301 --pulls 1 --save", home / "earlier.jsonl")
-    edit(home / "earlier.jsonl", 0, started="2027-02-28T12:00:00Z")
-    assert cli("sessions --json").json["rated_games"] == 0
+    assert len(rated_files(cli)) == 1
 
 
-async def test_the_export_of_a_folder_leaves_out_only_an_unfinished_rated_game(cli, home):
+def test_of_two_windows_the_one_that_finishes_first_keeps_the_rating(set_clock, cli):
+    earlier = new_daily(read_history(), PLAYER)
+    set_clock(0, minutes=5)
+    later = new_daily(read_history(), PLAYER)
+    with closing(earlier), closing(later):
+        earlier.pull(0)
+        later.finish(1)
+        assert rated_files(cli) == [str(later.path)]
+        assert unfinished_rated_game(read_history()) is None
+        earlier.finish(2)
+    assert rated_files(cli) == [str(later.path)]
+    headers = [read_session(game.path).header for game in (earlier, later)]
+    assert [(header.rated, header.rated_format) for header in headers] == [(False, 1), (True, 1)]
+
+
+def test_the_dailys_seed_is_pinned_and_is_not_the_date():
+    assert daily_seed(MONDAY.date()) == 6_458_824_612_807_915
+
+
+async def test_a_daily_that_cannot_be_saved_says_so(set_clock, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(GrowingFile, "append", fail)
+    async with daily() as ui:
+        await ui.press("f", "y")
+        await ui.until("not rated until it can be saved: no space left on device")
+
+
+async def test_in_a_rated_game_f_asks_first():
+    async with opened(RatedRequested()) as ui:
+        await ui.press("1", "f", "f")
+        assert "Pull machine 1 for the 39 remaining rounds?" in ui.text
+        await ui.press("escape")
+        assert ui.app.game.live.played == 1
+
+
+@pytest.mark.parametrize("key", ["3", "enter"])
+@pytest.mark.parametrize(("seconds_apart", "pulls"), [(0.033, 1), (0.09, 1), (0.13, 30)])
+async def test_in_a_rated_game_a_held_key_pulls_once_and_quick_taps_all_count(key, seconds_apart, pulls):
+    async with opened(RatedRequested()) as ui:
+        for number in range(30):
+            event = events.Key(key, None)
+            event.time = 100 + number * seconds_apart
+            ui.app.post_message(event)
+        await ui.settle()
+        assert ui.app.game.live.played == pulls
+
+
+async def test_an_unfinished_rated_game_does_not_hold_back_the_export_of_its_folder(cli, home):
     async with opened(RatedRequested()) as ui:
         await ui.hold("12")
     cli("play --seed 5 --rounds 3 --pulls 1,2,3 --save", home / "whole.jsonl")
-    exported = cli("export", home)
+    exported = cli("export --reveal", home)
     assert exported.code == 0
-    assert "a rated game stays hidden" in exported.err
-    assert [row.endswith("whole.jsonl") for row in exported.out.splitlines()[1:]] == [True] * 6
+    assert "A rated game stays hidden" in exported.err
+    assert sum(row.endswith("whole.jsonl") for row in exported.out.splitlines()) == 6
 
 
-async def test_the_released_option_warns_before_it_spoils_the_daily(set_clock, cli):
-    async with playing(seed=20270301) as ui:
-        assert "seed of today's daily" in ui.text.replace("│", "")
-        await ui.press("y", "1")
-    set_clock(0, minutes=1)
+async def test_a_daily_whose_machines_were_played_before_is_not_rated(set_clock, cli):
+    async with playing(seed=daily_seed(MONDAY.date())) as ui:
+        await ui.press("1")
     async with daily() as ui:
         assert "this game is not rated" in ui.text
         await ui.press("f")
     assert cli("sessions --json").json["rated_games"] == 0
-
-
-async def test_it_does_not_warn_once_the_daily_is_played(set_clock):
-    async with daily() as ui:
-        await finish(ui)
-    async with playing(seed=20270301) as ui:
-        assert ui.screen == "Game"
 
 
 def test_released_sessions_are_listed_reviewed_and_unrated(cli, home):

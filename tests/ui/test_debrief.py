@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bandit_tui.analysis.classroom.debrief import make_debrief
-from bandit_tui.analysis.classroom.exploring import explores
+from bandit_tui.analysis.review.exploring import explores
 from bandit_tui.ui.class_apps import DebriefApp
 from tests.games import store, store_class, stored_games
 from tests.images import words_in

@@ -74,7 +74,7 @@ async def test_nothing_crashes_and_every_file_is_genuine(seed, home, monkeypatch
     async with playing(**GAMES[seed % len(GAMES)]) as ui:
         await ui.press("enter")
         await rampage(ui, random.Random(seed), KEYS, monkeypatch)
-    assert {first_difference(session.game) for session in stored_games(home)} == {None}
+    assert {first_difference(session) for session in stored_games(home)} == {None}
 
 
 @pytest.mark.parametrize(

@@ -90,9 +90,9 @@ async def test_switching_to_rewards_keeps_the_needle_a_needle():
     assert (settings.rewards, settings.means) == (True, settings_of("needle").means)
 
 
-async def test_the_form_says_how_it_read_doubtful_means():
+async def test_the_form_refuses_decimal_commas():
     async with playing(family="gaussian") as ui:
         await ui.press(*TO_THE_FORM)
         await fill(ui, means="0,3, 0,5")
-        assert "4 machines" in ui.text
+        assert "Cannot start" in ui.text
         assert "decimal" in ui.text

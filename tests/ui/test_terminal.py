@@ -107,4 +107,4 @@ def test_after_kill_9_every_shown_round_is_in_the_file_and_it_resumes(tmp_path):
             shown = int(re.search(r"round ([\d,]+)/", terminal.text)[1].replace(",", "")) - 1
         played = read_session(path).game.played
         assert played >= shown
-    assert first_difference(read_session(path).game) is None
+    assert first_difference(read_session(path)) is None

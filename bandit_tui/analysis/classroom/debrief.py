@@ -9,7 +9,8 @@ import msgspec
 import numpy as np
 
 from bandit_tui.analysis.classroom.exploring import Exploring
-from bandit_tui.analysis.classroom.submission import Submission, each_student_once, judge_class
+from bandit_tui.analysis.classroom.students import each_student_once, students_by_file
+from bandit_tui.analysis.classroom.submission import Submission, judge_class
 from bandit_tui.analysis.progress import Progress, silent
 from bandit_tui.analysis.review.move import NEGLIGIBLE, Kind, Move
 from bandit_tui.analysis.review.verdict import Verdict
@@ -86,7 +87,8 @@ def _largest_pool(games: list[Verdict]) -> list[Verdict]:
         submission = Submission.of(verdict)
         by_file[submission.file] = verdict
         pools[submission.pool].append(submission)
-    students: list[list[Submission]] = [each_student_once(pool) for pool in pools.values()]
+    owners = students_by_file([submission for pool in pools.values() for submission in pool])
+    students: list[list[Submission]] = [each_student_once(pool, owners) for pool in pools.values()]
     return [by_file[student.file] for student in max(students, key=len, default=list[Submission]())]
 
 

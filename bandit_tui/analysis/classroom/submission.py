@@ -1,7 +1,7 @@
 """The files that were handed in: verified, priced, and cut down so that a thousand long games fit in memory."""
 
 import hashlib
-import unicodedata
+import os
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -13,14 +13,17 @@ from msgspec.structs import replace
 
 from bandit_tui.analysis.progress import Progress, silent
 from bandit_tui.analysis.review.verdict import Verdict, judge_all
-from bandit_tui.core.game import Show
+from bandit_tui.core.deal import deal_losses
+from bandit_tui.core.game import Game, Show, score_of
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.regret import Score
+from bandit_tui.core.rollout import rollout
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 from bandit_tui.storage.class_sessions import class_sessions
+from bandit_tui.storage.disclosure import Disclosure, disclose, shown_if
 from bandit_tui.storage.history import Rejected
-from bandit_tui.storage.session import Session
+from bandit_tui.storage.session import Session, encode_header
 from bandit_tui.storage.verify import first_difference
 
 _FEWEST_TIMED_PULLS = 3  # fewer could agree by chance
@@ -66,17 +69,22 @@ class Submission(msgspec.Struct, frozen=True):
     conditions: Conditions
     pool: Conditions
     played: int
-    score: Score
-    rival_score: Score
+    allowed: Disclosure
+    total_loss: float
+    regret: float | None  # these two are None where they may not be shown
+    pseudo_regret: float | None
+    rival_score: Score | None  # over the whole game, so None unless the means may be shown
     accuracy: float | None
     rival_accuracy: float | None
     marks: tuple[str, ...]
-    name_in_folder: tuple[str, str] | None  # two submissions that share this or the next are one student's
-    timed_pulls: bytes | None
+    is_hosted: bool
+    fingerprint: bytes  # two files that share it are copies of one game
 
     @classmethod
-    def of(cls, verdict: Verdict) -> Self:
+    def of(cls, verdict: Verdict, reveal: bool = False) -> Self:
         session = verdict.session
+        allowed = disclose(session, reveal)
+        score = verdict.game.score("you")
         return cls(
             player=session.header.player,
             file=printable(str(session.path)),
@@ -85,48 +93,39 @@ class Submission(msgspec.Struct, frozen=True):
             conditions=Conditions.of(session),
             pool=Conditions.but_for_the_seed(session),
             played=verdict.game.played,
-            score=verdict.game.score("you"),
-            rival_score=verdict.game.score("rival"),
+            allowed=allowed,
+            total_loss=score.total_loss,
+            regret=shown_if(allowed.rival, score.regret),
+            pseudo_regret=shown_if(allowed.means, score.pseudo_regret),
+            rival_score=_whole_score_of_rival(verdict.game) if allowed.means else None,
             accuracy=verdict.prices.you.accuracy if verdict.prices else None,
             rival_accuracy=verdict.prices.rival.accuracy if verdict.prices else None,
             marks=session.marks,
-            name_in_folder=_name_in_folder(session),
-            timed_pulls=_timed_pulls(session),
+            is_hosted=bool(session.header.hosted),
+            fingerprint=_fingerprint(session),
         )
 
     @property
     def finished(self) -> bool:
         return self.played == self.settings.rounds
 
-    @property
-    def fingerprints(self) -> set[object]:
-        return {each for each in (self.name_in_folder, self.timed_pulls) if each}
+
+def _whole_score_of_rival(game: Game) -> Score:
+    """Return the rival's score over all rounds, even if the player stopped early."""
+    if game.finished:
+        return game.score("rival")
+    settings = game.settings
+    losses = deal_losses(settings.seed, game.machines, settings.rounds)
+    return score_of(rollout(settings.rival_policy, settings, losses), losses, game.means)
 
 
-def _name_in_folder(session: Session) -> tuple[str, str] | None:
-    if session.header.hosted or session.path is None:  # a host gives each student one game, whatever their name
-        return None
-    name = unicodedata.normalize("NFKC", session.header.player).casefold().strip()
-    return str(session.path.absolute().parent), name
-
-
-def _timed_pulls(session: Session) -> bytes | None:
+def _fingerprint(session: Session) -> bytes:
+    """Hash the pulls and their times. Without times, they could agree by chance, so the header and folder count too."""
     game = session.game
+    content = game.pulls["you"].tobytes() + game.ms.tobytes()
     if np.count_nonzero(game.ms) < _FEWEST_TIMED_PULLS:
-        return None
-    return hashlib.sha256(game.pulls["you"].tobytes() + game.ms.tobytes()).digest()
-
-
-def each_student_once(submissions: Sequence[Submission]) -> list[Submission]:
-    """The earliest finished game of each."""
-    seen: set[object] = set()
-    firsts = []
-    for submission in sorted(submissions, key=lambda each: (each.started, "retried" in each.marks)):
-        if submission.finished:
-            if not submission.fingerprints & seen:
-                firsts.append(submission)
-            seen |= submission.fingerprints
-    return firsts
+        content += encode_header(session.header) + os.fsencode(session.path.parent if session.path else "")
+    return hashlib.sha256(content).digest()
 
 
 def judge_class(paths: Sequence[Path], progress: Progress = silent) -> Iterator[Verdict | Rejected]:
@@ -136,7 +135,7 @@ def judge_class(paths: Sequence[Path], progress: Progress = silent) -> Iterator[
     for read, share in class_sessions(paths, any_losses=True):
         if isinstance(read, Rejected):
             yield read
-        elif difference := first_difference(read.game):
+        elif difference := first_difference(read):
             yield Rejected.of(str(read.path), difference)
         else:
             waiting.append(read)

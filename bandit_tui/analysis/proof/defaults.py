@@ -25,7 +25,7 @@ _NO_SCENARIO = Options()
 
 
 def proof_settings(options: Options) -> Settings:
-    if options.seed is None and not options.daily:
+    if options.seed is None:
         options = replace(options, seed=DEFAULT_SEED)
     return make_settings(with_defaults(options))
 

@@ -24,6 +24,6 @@ def contrast(puzzle: Puzzle, chosen: int) -> Contrast:
 
 
 def _most_tempting(puzzle: Puzzle) -> int:
-    if puzzle.calls_for_exploring:
+    if puzzle.believed_means[puzzle.answer] > puzzle.believed_means.min():
         return int(puzzle.believed_means.argmin())
     return int(np.argsort(puzzle.prices, kind="stable")[1])

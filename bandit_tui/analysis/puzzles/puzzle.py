@@ -10,6 +10,7 @@ import numpy as np
 from bandit_tui.analysis.engine.bernoulli import BernoulliModel
 from bandit_tui.analysis.engine.whittle import expected_losses, prices_of
 from bandit_tui.analysis.progress import Progress, silent
+from bandit_tui.analysis.review.exploring import would_explore
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.limits import MAX_PRICED_ROUNDS
 from bandit_tui.core.observed import Tally
@@ -77,10 +78,12 @@ class Puzzle(Position, frozen=True):
     def is_clear(self) -> bool:
         return sorted(self.prices)[1] >= CLEAR_MARGIN
 
+    def explores(self, machine: int) -> bool:
+        return would_explore(BernoulliModel(), self.seen, machine)
+
     @property
     def calls_for_exploring(self) -> bool:
-        """Whether the answer looks worse than another machine."""
-        return bool(self.believed_means[self.answer] > self.believed_means.min())
+        return self.explores(self.answer)
 
     def reordered(self, order: Sequence[int]) -> "Puzzle":
         return Puzzle(

@@ -5,7 +5,7 @@ from datetime import date
 import msgspec
 
 from bandit_tui.analysis.progress import Progress, silent
-from bandit_tui.analysis.rating.daily import first_game_of, streak
+from bandit_tui.analysis.rating.daily import game_of_day, streak
 from bandit_tui.analysis.rating.rating import GAMES_IN_A_RATING, Rating, rating_of
 from bandit_tui.analysis.review.past_games import verdicts_by_file
 from bandit_tui.analysis.review.verdict import Verdict
@@ -45,7 +45,7 @@ class Career(msgspec.Struct, frozen=True):
 
     @property
     def todays_game(self) -> Summary | None:
-        return first_game_of(self.today, self.history.sessions)
+        return game_of_day(self.today, self.history.sessions)
 
 
 def career_of(history: History, progress: Progress = silent, ratings: int = 1) -> Career:

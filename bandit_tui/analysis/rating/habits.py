@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import msgspec
 
-from bandit_tui.analysis.review.move import Move
 from bandit_tui.analysis.review.verdict import Verdict
 
 
@@ -21,9 +20,5 @@ class Habits(msgspec.Struct, frozen=True):
 
 def habits_of(games: Iterable[Verdict]) -> Habits:
     moves = [move for game in games for move in game.moves]
-    exploring = sum(move.price for move in moves if _explores(move))
+    exploring = sum(move.price for move in moves if move.explores)
     return Habits(exploring, sum(move.price for move in moves) - exploring)
-
-
-def _explores(move: Move) -> bool:
-    return move.looks_worse_than(move.best_pull) and not move.stays_on_a_known_machine

@@ -3,35 +3,51 @@
 import msgspec
 
 from bandit_tui.analysis.rating.rating import Rating
-from bandit_tui.core.policies.catalog import LADDER
+from bandit_tui.core.policies.builtin.epsilon_greedy import EpsilonGreedy
+from bandit_tui.core.policies.builtin.explore_then_commit import ExploreThenCommit
+from bandit_tui.core.policies.builtin.gittins import Gittins
+from bandit_tui.core.policies.builtin.greedy import Greedy
+from bandit_tui.core.policies.builtin.kl_ucb import KLUCB
+from bandit_tui.core.policies.builtin.moss import MOSS
+from bandit_tui.core.policies.builtin.thompson import Thompson
+from bandit_tui.core.policies.builtin.ucb import UCB
+from bandit_tui.core.policies.builtin.ucb_delta import UCBDelta
+from bandit_tui.core.policies.builtin.uniform import UniformPlay
 from bandit_tui.core.policies.policy import BuiltinPolicy
 
-_ACCURACIES = (3, 3, 56, 61, 66, 83, 77, 87, 91, 100)  # in the order of LADDER; docs/engine.md gives the method
 
-
-class Rung(msgspec.Struct, frozen=True):
+class RivalLevel(msgspec.Struct, frozen=True):
     policy: type[BuiltinPolicy]
     accuracy: int
 
 
-RUNGS = sorted(
-    (Rung(policy, accuracy) for policy, accuracy in zip(LADDER.values(), _ACCURACIES, strict=True)),
-    key=lambda rung: rung.accuracy,
-)
+# From the weakest up. docs/engine.md gives the method.
+RIVAL_LEVELS = [
+    RivalLevel(UniformPlay, 3),
+    RivalLevel(ExploreThenCommit, 3),
+    RivalLevel(UCB, 56),
+    RivalLevel(UCBDelta, 61),
+    RivalLevel(MOSS, 66),
+    RivalLevel(Thompson, 77),
+    RivalLevel(EpsilonGreedy, 83),
+    RivalLevel(KLUCB, 87),
+    RivalLevel(Greedy, 91),
+    RivalLevel(Gittins, 100),
+]
 
 
-def highest_passed(rating: Rating) -> Rung | None:
-    passed = [rung for rung in RUNGS if rating.is_clearly_above(rung.accuracy)]
+def highest_passed(rating: Rating) -> RivalLevel | None:
+    passed = [level for level in RIVAL_LEVELS if rating.is_clearly_above(level.accuracy)]
     if not passed:
         return None
     return passed[-1]
 
 
-def next_to_pass(rating: Rating) -> Rung:
+def next_to_pass(rating: Rating) -> RivalLevel:
     """A provisional rating has passed no one yet, so it looks to the rival above it."""
-    for rung in RUNGS:
-        if rating.is_provisional and rung.accuracy >= rating.value:
-            return rung
-        if not rating.is_provisional and not rating.is_clearly_above(rung.accuracy):
-            return rung
-    return RUNGS[-1]
+    for level in RIVAL_LEVELS:
+        if rating.is_provisional and level.accuracy >= rating.value:
+            return level
+        if not rating.is_provisional and not rating.is_clearly_above(level.accuracy):
+            return level
+    return RIVAL_LEVELS[-1]

@@ -9,6 +9,7 @@ from bandit_tui.analysis.engine.coverage import model_for
 from bandit_tui.analysis.engine.model import Model
 from bandit_tui.analysis.engine.whittle import expected_losses, prices_of
 from bandit_tui.analysis.progress import Progress, silent
+from bandit_tui.analysis.review.exploring import would_explore
 from bandit_tui.analysis.review.prices import grade_of, seen_before_each_round
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import Game
@@ -86,6 +87,10 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         repeats = self.row > 0 and self.game.pulls["you"][self.row - 1] == self.pull
         return bool(repeats and self.seen.counts[self.pull] >= self.seen.counts[self.best_pull])
 
+    @property
+    def explores(self) -> bool:
+        return would_explore(self.model, self.seen, self.pull)
+
     def looks_worse_than(self, other: int) -> bool:
         believed = self.model.believed_means(self.seen)
         return bool(believed[self.pull] > believed[other])
@@ -97,7 +102,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         if self.looks_worse_than(self.best_pull):
             return self._kind_of_worse_looking_move()
         counts = self.seen.counts
-        if counts[self.best_pull] >= counts[self.pull]:
+        if self.explores or counts[self.best_pull] >= counts[self.pull]:
             return Kind.WORSE_BET
         you_pulled_it = self.best_pull in self.game.pulls["you"][: self.row]
         if you_pulled_it and counts[self.best_pull] == 1 and self._is_bad(self.seen.sums[self.best_pull]):
@@ -147,6 +152,6 @@ def price_last_move(session: Session, progress: Progress = silent) -> Move:
     model = model_for(game.settings)
     assert model is not None
     row = game.played - 1
-    seen = seen_before_each_round(session, "you")[row:]
+    seen = seen_before_each_round(game, "you", session.header.show)[row:]
     totals = expected_losses(model, seen, np.array([game.settings.rounds - row]), progress)
     return Move(game, row, model, seen[0], prices_of(totals[0]))

@@ -11,7 +11,7 @@ from bandit_tui.analysis.engine.model import Model
 from bandit_tui.analysis.engine.whittle import expected_losses, prices_of
 from bandit_tui.analysis.progress import Progress, silent
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.game import SIDES, Side, running_total
+from bandit_tui.core.game import SIDES, Game, Show, Side, running_total
 from bandit_tui.core.observed import Tally, paid
 from bandit_tui.storage.session import Session
 
@@ -67,12 +67,11 @@ def grade_of(prices: Floats, model: Model) -> Ints:
     return np.searchsorted(model.grade_from, prices, side="right")
 
 
-def seen_before_each_round(session: Session, side: Side) -> Tally:
+def seen_before_each_round(game: Game, side: Side, show: Show) -> Tally:
     """A policy sees its own pulls. A person also sees the rival's, unless the game is blind."""
-    game = session.game
     machines = np.arange(game.settings.arms)
     observed = game.pulls[side][:, None] == machines
-    if side == "you" and session.header.show != "blind":
+    if side == "you" and show != "blind":
         observed |= game.pulls["rival"][:, None] == machines
     return Tally.empty(len(machines)).running_over(observed, game.losses)[:-1]
 
@@ -92,7 +91,7 @@ def price_games(sessions: Sequence[Session], progress: Progress = silent) -> lis
 
 def _price_alike(sessions: list[Session], model: Model, progress: Progress) -> list[GamePrices]:
     players = [(session, side) for session in sessions for side in SIDES]
-    seen = [seen_before_each_round(session, side) for session, side in players]
+    seen = [seen_before_each_round(session.game, side, session.header.show) for session, side in players]
     rounds_left = [session.game.settings.rounds - np.arange(session.game.played) for session, _ in players]
     all_seen = Tally(np.vstack([tally.counts for tally in seen]), np.vstack([tally.sums for tally in seen]))
     all_totals = expected_losses(model, all_seen, np.concatenate(rounds_left), progress)

@@ -106,7 +106,7 @@ def _comparison(session: Session) -> Comparison | None:
     if lesson is None or lesson.compare_with is None:
         return None
     game = session.game
-    policy = game.settings.policy(lesson.compare_with)
+    policy = game.settings.stored_policy(lesson.compare_with)
     pulls = rollout(policy, game.settings, game.losses)
     total_loss = score_of(pulls, game.losses, game.means).total_loss
     return Comparison(policy.title, total_loss, int(np.count_nonzero(game.gaps[pulls] == 0)))

@@ -2,6 +2,9 @@
 
 import re
 
+import msgspec
+
+from bandit_tui.core import rewards
 from bandit_tui.core.discovery import subclasses_in
 from bandit_tui.core.errors import BanditError, quoted
 from bandit_tui.core.names import canonical_name
@@ -9,12 +12,10 @@ from bandit_tui.core.observed import Rules
 from bandit_tui.core.parsing import as_typed, parse_number
 from bandit_tui.core.policies import builtin
 from bandit_tui.core.policies.builtin.ucb import UCB
+from bandit_tui.core.policies.parameters import AS_LOSS, AS_REWARD, Parameter
 from bandit_tui.core.policies.policy import BuiltinPolicy
 
-_FOUND = sorted(subclasses_in(builtin, BuiltinPolicy), key=lambda policy: policy.rung or 0)
-
-LADDER = {policy.name: policy for policy in _FOUND if policy.rung is not None}  # the weakest first
-CATALOG = LADDER | {policy.name: policy for policy in _FOUND}
+CATALOG = {policy.name: policy for policy in subclasses_in(builtin, BuiltinPolicy)}
 DEFAULT_POLICY = UCB.name
 
 # Only before the next `name=`, so that the comma of alpha=0,5 stays in its number and is refused there.
@@ -25,7 +26,15 @@ def names_a_file(spec: str) -> bool:
     return ".py:" in spec.lower() or spec.lower().endswith(".py")
 
 
-def builtin_policy(spec: str, rules: Rules) -> BuiltinPolicy:
+class _Given(msgspec.Struct, frozen=True):
+    """A parameter's value as a spec gives it, and the key that it has there."""
+
+    key: str
+    value: float
+
+
+def builtin_policy(spec: str, rules: Rules, is_stored: bool = False) -> BuiltinPolicy:
+    """Return the policy that a spec names, with defaults for the parameters that the spec leaves out."""
     if names_a_file(spec):
         raise BanditError(f"{quoted(spec)} is a file: only --policy and --autopilot load code")
     name, listed = _split(spec, ":")
@@ -36,8 +45,31 @@ def builtin_policy(spec: str, rules: Rules) -> BuiltinPolicy:
     given = _parse_parameters(policy, listed)
     if reason := policy.unsuited(rules):
         raise BanditError(reason)
-    defaults = {parameter.name: parameter.default(rules) for parameter in policy.parameters}
-    return policy(spec=_canonical_spec(policy, given), **(defaults | given))
+    if rules.speaks_of_rewards:
+        given = {parameter: _with_language(parameter, one, is_stored) for parameter, one in given.items()}
+    values = {parameter.name: _value(parameter, given.get(parameter), rules) for parameter in policy.parameters}
+    return policy(spec=_canonical_spec(policy, given), **values)
+
+
+def _with_language(parameter: Parameter, given: _Given, is_stored: bool) -> _Given:
+    """In a game of rewards, make a value say whether it is a loss or a reward."""
+    if not parameter.is_a_loss or given.key != parameter.name:
+        return given
+    if is_stored:
+        return _Given(given.key + AS_LOSS, given.value)
+    value = as_typed(given.value)
+    raise BanditError(
+        f"in a game of rewards, {given.key}={value} could be a reward or a loss: "
+        f"write {given.key}{AS_REWARD}={value} or {given.key}{AS_LOSS}={value}"
+    )
+
+
+def _value(parameter: Parameter, given: _Given | None, rules: Rules) -> float:
+    if given is None:
+        return parameter.default(rules)
+    if given.key.endswith(AS_REWARD):
+        return rewards.flip(rules.reward_offset, given.value)
+    return given.value
 
 
 def _split(text: str, separator: str) -> tuple[str, str]:
@@ -45,15 +77,16 @@ def _split(text: str, separator: str) -> tuple[str, str]:
     return before.strip(), after.strip()
 
 
-def _parse_parameters(policy: type[BuiltinPolicy], listed: str) -> dict[str, float]:
+def _parse_parameters(policy: type[BuiltinPolicy], listed: str) -> dict[Parameter, _Given]:
     if not listed:
         return {}
     if not policy.parameters:
         raise BanditError(f"{policy.name} takes no parameters")
-    known = {parameter.name: parameter for parameter in policy.parameters}
-    names = {parameter.name: (parameter.symbol, *parameter.other_names) for parameter in policy.parameters}
+    known = {key: parameter for parameter in policy.parameters for key in parameter.keys}
+    names: dict[str, tuple[str, ...]] = dict.fromkeys(known, ())
+    names |= {parameter.name: (parameter.symbol, *parameter.other_names) for parameter in policy.parameters}
     single_spaced = " ".join(listed.split())
-    given: dict[str, float] = {}
+    given: dict[Parameter, _Given] = {}
     for item in re.split(_BETWEEN_PARAMETERS, single_spaced.rstrip(",; ")):
         if "=" not in item:
             example = f"{policy.name}:{policy.parameters[0].name}=VALUE"
@@ -61,16 +94,18 @@ def _parse_parameters(policy: type[BuiltinPolicy], listed: str) -> dict[str, flo
         spelling, text = _split(item, "=")
         key = canonical_name(f"{policy.name} parameter", spelling, names)
         label = f"{policy.name}'s {key}"
-        if key in given:
-            raise BanditError(f"{label} is given twice")
-        given[key] = parse_number(label, text)
-        known[key].check(label, given[key])
+        parameter = known[key]
+        if parameter in given:
+            raise BanditError(f"{policy.name}'s {parameter.name} is given twice")
+        value = parse_number(label, text)
+        parameter.check(label, value)
+        given[parameter] = _Given(key, value)
     return given
 
 
-def _canonical_spec(policy: type[BuiltinPolicy], given: dict[str, float]) -> str:
+def _canonical_spec(policy: type[BuiltinPolicy], given: dict[Parameter, _Given]) -> str:
     if not given:
         return policy.name
-    in_order = [parameter.name for parameter in policy.parameters if parameter.name in given]
-    listed = ",".join(f"{key}={as_typed(given[key])}" for key in in_order)
+    in_order = [given[parameter] for parameter in policy.parameters if parameter in given]
+    listed = ",".join(f"{one.key}={as_typed(one.value)}" for one in in_order)
     return f"{policy.name}:{listed}"

@@ -47,7 +47,6 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     full_name: ClassVar[str | None] = None  # what its title is short for
     summary: ClassVar[str]  # follows "it"
     parameters: ClassVar[tuple[Parameter, ...]] = ()
-    rung: ClassVar[int | None] = None  # on the ladder of rivals, from the weakest in the default game; or off it
     plans_ahead: ClassVar[bool] = False  # slow in a new position, but remembers what it has worked out
 
     spec: str

@@ -6,6 +6,7 @@ from collections.abc import Generator
 import numpy as np
 
 from bandit_tui.analysis.lab.samples import sample_means
+from bandit_tui.analysis.review.exploring import exploring_pulls
 from bandit_tui.core.confidence import width
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
@@ -42,9 +43,9 @@ def steps(text: LessonText, seed: int) -> Steps:
     live = LiveGame(make_settings(Options(seed=seed, means=(0.3, 0.5, 0.7), shuffle=True, rounds=200)))
     live.play_out(live.settings.ucb)
     game = live.game
-    yield from _predict(text, "read", game, _clearest(game, range(6, 20), explores=True), with_best_cases=True)
-    yield from _predict(text, "guess", game, _clearest(game, range(20, 50), explores=False), with_best_cases=False)
-    yield from _predict(text, "again", game, _clearest(game, range(50, 200), explores=True), with_best_cases=False)
+    yield from _predict(text, "read", game, _clearest(game, range(6, 20), "explores"), with_best_cases=True)
+    yield from _predict(text, "guess", game, _clearest(game, range(20, 50), "exploits"), with_best_cases=False)
+    yield from _predict(text, "again", game, _clearest(game, range(50, 200), "explores"), with_best_cases=False)
 
     yield Experiment(
         lambda t: text(
@@ -55,20 +56,23 @@ def steps(text: LessonText, seed: int) -> Steps:
     )
 
 
-def _explores(game: Game, row: int) -> bool:
-    """By the averages as the table shows them."""
+def _kind_of_pull(game: Game, row: int) -> str:
+    """Name UCB's pull "explores" or "exploits" where the table's averages show that too, and "neither" elsewhere."""
     averages = game.prefix(row).observed("rival").means[0].round(2)
-    return bool(averages[game.pulls["rival"][row]] > averages.min())
+    has_the_best_average = averages[game.pulls["rival"][row]] == averages.min()
+    if exploring_pulls(game.prefix(row + 1), "rival", "blind")[row]:
+        return "neither" if has_the_best_average else "explores"
+    return "exploits" if has_the_best_average else "neither"
 
 
-def _clearest(game: Game, rows: range, explores: bool) -> int:
+def _clearest(game: Game, rows: range, kind: str) -> int:
     """The row in which UCB's choice was least close: among those of the wanted kind, if there are any."""
 
     def lead(row: int) -> float:
         lowest, second = np.sort(game.settings.ucb.index(game.prefix(row).observed("rival"))[0])[:2]
         return float(second - lowest)
 
-    return max(rows, key=lambda row: (_explores(game, row) == explores, lead(row)))
+    return max(rows, key=lambda row: (_kind_of_pull(game, row) == kind, lead(row)))
 
 
 def _predict(text: LessonText, key: str, game: Game, row: int, with_best_cases: bool) -> Generator[Step, None, None]:
@@ -84,5 +88,5 @@ def _predict(text: LessonText, key: str, game: Game, row: int, with_best_cases: 
     reply = question.reply(pull)
     if question.answer != pull and index[question.answer] - index[pull] < _SHOWN_ALIKE:
         reply = "As good as a tie."
-    why = "explores" if _explores(game, row) else "exploits"
+    why = _kind_of_pull(game, row)
     yield Step(f"{reply} {text(why, machine=pull + 1)}", ucbs_table(before, with_best_cases=True, with_pick=True))

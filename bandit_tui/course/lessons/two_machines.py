@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.analysis.review.move_facts import explored_in
+from bandit_tui.analysis.review.exploring import exploring_pulls
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.text import counted
@@ -25,7 +25,7 @@ def steps(text: LessonText, seed: int) -> Steps:
     truth = text("truth", _what_the_pulls_showed(game), **figures)
     yield Step(f"{guess.reply(best)} {truth}", records(game, revealed=True))
 
-    explored = explored_in(game)
+    explored = exploring_pulls(game, "you", "blind")
     how_often = counted(int(np.count_nonzero(explored)), "time")
     yield Step(text("two_kinds", explored=how_often), pull_strip(game, explored))
     yield Step(text("two_numbers"), your_table(game))

@@ -57,9 +57,9 @@ def records(game: Game, revealed: bool = False) -> Picture:
 
 
 def pull_strip(game: Game, explored: Bools) -> Picture:
-    """Which pulls explored, and which exploited."""
+    """Show which pulls explored, and which did not."""
     rows: list[list[Text]] = [[dim("pull"), *(dim(str(t)) for t in range(1, game.played + 1))], []]
-    for label, ink, is_of_the_kind in (("explored", "gold", explored), ("exploited", "you", ~explored)):
+    for label, ink, is_of_the_kind in (("explored", "gold", explored), ("did not", "you", ~explored)):
         machines = [
             Span(str(pull + 1) if wanted else " ", ink)
             for pull, wanted in zip(game.pulls["you"], is_of_the_kind, strict=True)

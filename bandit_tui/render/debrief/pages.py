@@ -7,7 +7,7 @@ from statistics import fmean
 import msgspec
 
 from bandit_tui.analysis.classroom.debrief import Debrief
-from bandit_tui.analysis.rating.ladder import RUNGS, Rung
+from bandit_tui.analysis.rating.ladder import RIVAL_LEVELS, RivalLevel
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.rated import RATED_SHOW, rated_settings
 from bandit_tui.core.text import counted
@@ -74,19 +74,19 @@ def _accuracy_page(debrief: Debrief, shown: Shown, width: int, _height: int) -> 
         bold(f"The class's mean accuracy was {fixed(fmean(accuracies), 0)}.", "gold"),
         dim("Each ● is a student. 100 gives nothing away, and random play is near 0."),
     ]
-    lines = [*paragraphs(words, width), [], *_stacks(accuracies, width), *rivals_ruler(width, rungs=_rungs(debrief))]
+    lines = [*paragraphs(words, width), [], *_stacks(accuracies, width), *rivals_ruler(width, levels=_levels(debrief))]
     if shown.names:
         lines += [[], *_names(debrief, width)]
     return lines
 
 
-def _rungs(debrief: Debrief) -> list[Rung]:
+def _levels(debrief: Debrief) -> list[RivalLevel]:
     """The ladder holds for the rated game only. In any other, the rival is measured on the class's own games."""
     settings = debrief.settings
     if settings == rated_settings(settings.seed) and debrief.verdicts[0].session.header.show == RATED_SHOW:
-        return RUNGS
+        return RIVAL_LEVELS
     rivals = [verdict.prices.rival.accuracy or 0 for verdict in debrief.verdicts if verdict.prices]
-    return [Rung(type(settings.rival_policy), round(fmean(rivals)))]
+    return [RivalLevel(type(settings.rival_policy), round(fmean(rivals)))]
 
 
 def _stacks(accuracies: list[float], width: int) -> list[Line]:

@@ -83,9 +83,9 @@ def _summary(run: PuzzleRun) -> list[Text]:
     missed = [puzzle for puzzle, right in zip(run.puzzles, run.results, strict=True) if not right]
     texts: list[Text] = [bold(f"{sum(run.results)} of {len(run.puzzles)} right", "gold"), " "]
     if exploring := sum(puzzle.calls_for_exploring for puzzle in missed):
-        texts.append(f"You missed {exploring} in which a machine that looked worse was worth a try.")
+        texts.append(f"You missed {exploring} in which it was right to explore.")
     if settling := len(missed) - exploring:
-        texts.append(f"You missed {settling} in which no machine looked better than the answer.")
+        texts.append(f"You missed {settling} in which it was right not to explore.")
     if own := sum(puzzle in run.own for puzzle in missed):
         texts.append(f"{own} of them came from your own games, and will come back.")
     return [*texts, " ", button("Enter", "More puzzles", "enter")]

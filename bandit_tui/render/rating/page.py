@@ -80,8 +80,8 @@ def _habits(habits: Habits, games: int, width: int) -> list[Line]:
     if habits.total < _NEXT_TO_NOTHING:
         return paragraphs([f"In {when} your moves gave away next to nothing."], width)
     parts = {
-        "exploring": (habits.exploring, "you tried a machine that looked worse"),
-        "not exploring": (habits.not_exploring, "you stayed put, or took the safer bet"),
+        "exploring": (habits.exploring, "trying a machine that you knew less about"),
+        "not exploring": (habits.not_exploring, "all your other moves"),
     }
     rows: list[list[Text]] = []
     for name, (price, meaning) in parts.items():

@@ -1,6 +1,6 @@
 """A ruler of accuracy from 0 to 100, with the rivals' own means in rated games."""
 
-from bandit_tui.analysis.rating.ladder import RUNGS, Rung, next_to_pass
+from bandit_tui.analysis.rating.ladder import RIVAL_LEVELS, RivalLevel, next_to_pass
 from bandit_tui.analysis.rating.rating import Rating
 from bandit_tui.core.policies.builtin.greedy import Greedy
 from bandit_tui.core.policies.builtin.thompson import Thompson
@@ -29,20 +29,22 @@ def rating_ruler(rating: Rating | None, width: int, label_rows: int = 2) -> list
     return [yours, track, *labels]
 
 
-def rivals_ruler(width: int, label_rows: int = 2, target: Rung | None = None, rungs: list[Rung] = RUNGS) -> list[Line]:
+def rivals_ruler(
+    width: int, label_rows: int = 2, target: RivalLevel | None = None, levels: list[RivalLevel] = RIVAL_LEVELS
+) -> list[Line]:
     """The track, with a span for each cell, and then the labels of as many rivals as fit."""
     track = [Span(cell, "frame") for cell in f"├{'─' * (width - 2)}┤"]
     rows: list[dict[int, Span]] = [{} for _ in range(label_rows)]
-    for rung in sorted(rungs, key=lambda rung: _urgency(rung, target)):
-        column = column_of(rung.accuracy, width)
-        label = Span(f"{rung.policy.title} {rung.accuracy}", "gold bold" if rung == target else "dim")
+    for level in sorted(levels, key=lambda level: _urgency(level, target)):
+        column = column_of(level.accuracy, width)
+        label = Span(f"{level.policy.title} {level.accuracy}", "gold bold" if level == target else "dim")
         if _place(label, column, rows, width) and 0 < column < width - 1:
-            track[column] = Span("┬", "gold" if rung == target else "frame")
+            track[column] = Span("┬", "gold" if level == target else "frame")
     return [track, *(_written(row) for row in rows if row)]
 
 
-def _urgency(rung: Rung, target: Rung | None) -> tuple[bool, bool, bool, int]:
-    return rung != target, rung.policy is not Greedy, rung.policy not in _LANDMARKS, -rung.accuracy
+def _urgency(level: RivalLevel, target: RivalLevel | None) -> tuple[bool, bool, bool, int]:
+    return level != target, level.policy is not Greedy, level.policy not in _LANDMARKS, -level.accuracy
 
 
 def _place(label: Span, column: int, rows: list[dict[int, Span]], width: int) -> bool:

@@ -1,7 +1,7 @@
 """The rating and the streak in words, the same wherever they stand."""
 
 from bandit_tui.analysis.rating.career import Career
-from bandit_tui.analysis.rating.ladder import RUNGS, highest_passed, next_to_pass
+from bandit_tui.analysis.rating.ladder import RIVAL_LEVELS, highest_passed, next_to_pass
 from bandit_tui.analysis.rating.rating import GAMES_UNTIL_FIRM, Rating
 from bandit_tui.core import clock
 from bandit_tui.core.text import counted
@@ -44,7 +44,7 @@ def ladder_sentence(rating: Rating) -> str:
     sentences = []
     if passed:
         sentences.append(f"You have passed {passed.policy.title}.")
-    if target is RUNGS[-1]:
+    if target is RIVAL_LEVELS[-1]:
         sentences.append(f"Only {target.policy.title} is left, at {target.accuracy}.")
     else:
         sentences.append(f"Next to pass: {target.policy.title}, {target.accuracy}.")
@@ -58,11 +58,13 @@ def time_to_next_daily() -> str:
     return f"{hours} h {minutes} min"
 
 
-def after_a_rated_game(career: Career, file: str, is_daily: bool) -> list[Line]:
+def after_a_rated_game(career: Career, file: str, is_daily: bool, save_trouble: str | None) -> list[Line]:
     lines = []
     place = career.place_of(file)
-    if not any(game.rated and game.file == file for game in career.history.sessions):
-        lines.append([Span("This game is not rated: it is not the first saved game with its seed.", "warn")])
+    if save_trouble:
+        lines.append([Span(f"This game is not rated until it can be saved: {save_trouble}.", "warn")])
+    elif not any(game.rated and game.file == file for game in career.history.sessions):
+        lines.append([Span("This game is not rated: another game on these machines was finished first.", "warn")])
     elif career.rating:
         before = career.rating_after(place) if place == len(career.latest) - 1 and place else None
         lines.append(line(rating_line(career.rating, before), ". ", ladder_sentence(career.rating)))

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import asdict
-
-from bandit_tui.analysis.classroom.standings import Placing, Standings, Table, rival_score
+from bandit_tui.analysis.classroom.standings import Placing, Standings, Table
 from bandit_tui.core.command import game_command
 from bandit_tui.render.csv_text import csv_text
+from bandit_tui.storage.disclosure import shown_if
 
 _HEADINGS = (
     "game",
@@ -27,8 +26,11 @@ _HEADINGS = (
 )
 
 
-def command_of(table: Table) -> str:
-    return game_command(table.settings, "--show", table.placings[0].submission.conditions.show)
+def command_of(table: Table) -> str | None:
+    """Return the command that deals the table's game, unless it is pooled or that would give a game away."""
+    if table.is_pooled or not table.shows_settings:
+        return None
+    return game_command(table.settings, "--show", table.example.conditions.show)
 
 
 def standings_report(standings: Standings) -> dict[str, object]:
@@ -36,17 +38,14 @@ def standings_report(standings: Standings) -> dict[str, object]:
 
 
 def _table_report(table: Table) -> dict[str, object]:
-    first = table.placings[0].submission
-    report: dict[str, object] = {
-        "command": command_of(table),
-        "show": first.conditions.show,
-        "settings": table.settings,
-        "rival": rival_score(first),
+    command = command_of(table)
+    return {
+        "command": command,
+        "show": table.example.conditions.show,
+        "settings": shown_if(command is not None, table.settings),
+        "rival": shown_if(not table.is_pooled, table.example.rival_score),
         "players": [_player_report(placing) for placing in table.placings],
     }
-    if table.is_pooled:
-        report |= dict.fromkeys(("command", "settings", "rival"))
-    return report
 
 
 def _player_report(placing: Placing) -> dict[str, object]:
@@ -56,10 +55,12 @@ def _player_report(placing: Placing) -> dict[str, object]:
         "player": submission.player,
         "file": submission.file,
         "played": submission.played,
-        **asdict(submission.score),
+        "total_loss": submission.total_loss,
+        "regret": submission.regret,
+        "pseudo_regret": submission.pseudo_regret,
         "marks": placing.marks,
         "accuracy": submission.accuracy,
-        "seed": submission.settings.seed,
+        "seed": shown_if(submission.allowed.seed, submission.settings.seed),
     }
 
 
@@ -69,7 +70,7 @@ def standings_rows(standings: Standings) -> Iterator[Sequence[object]]:
     for number, table in enumerate(standings.tables, 1):
         for placing in table.placings:
             submission = placing.submission
-            rival = rival_score(submission)
+            rival = submission.rival_score
             cells = _player_report(placing) | {
                 "game": number,
                 "show": submission.conditions.show,
@@ -77,7 +78,7 @@ def standings_rows(standings: Standings) -> Iterator[Sequence[object]]:
                 "file": csv_text(submission.file),
                 "marks": " ".join(placing.marks),
                 "rival": submission.settings.rival,
-                "rival_total_loss": rival.total_loss,
-                "rival_pseudo_regret": rival.pseudo_regret,
+                "rival_total_loss": rival.total_loss if rival else None,
+                "rival_pseudo_regret": rival.pseudo_regret if rival else None,
             }
             yield [cells[heading] for heading in _HEADINGS]

@@ -4,9 +4,9 @@ from statistics import fmean
 
 import numpy as np
 
-from bandit_tui.analysis.classroom.standings import Placing, Standings, Table, rival_score
+from bandit_tui.analysis.classroom.standings import Placing, Standings, Table
 from bandit_tui.analysis.classroom.submission import Submission
-from bandit_tui.core.regret import result_of
+from bandit_tui.core.regret import Score, result_of
 from bandit_tui.core.text import counted
 from bandit_tui.render.histogram import axis_around, histogram, pointer
 from bandit_tui.render.history import rejected_lines
@@ -41,9 +41,12 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
 
 def _heading(game: Table, width: int) -> list[Line]:
     order = dim(f"Ranked by {'accuracy' if game.by_accuracy else 'the total'}.")
-    if game.is_pooled:
+    if command := command_of(game):
+        return [[bold(command)], [order]]
+    if game.is_pooled and (game.settings.listed is None or game.shows_settings):
         return [*wrap(bold(class_game_sentence(game.settings)), width), [order]]
-    return [[bold(command_of(game))], [order]]
+    size = f"{counted(game.settings.arms, 'machine')} and {counted(game.settings.rounds, 'round')}"
+    return [[bold(f"A game of {size} that no one has finished")], [order]]
 
 
 def _ranking(game: Table, files: dict[str, str]) -> list[Line]:
@@ -51,16 +54,17 @@ def _ranking(game: Table, files: dict[str, str]) -> list[Line]:
     headings = ("#", "player", f"total {notation.words.noun}", "cost in hindsight", "accuracy", "file", "marks")
     header: list[Text] = [dim(heading) for heading in headings]
     rows = [_player_row(placing, files, notation) for placing in game.placings]
-    if not game.is_pooled:
+    if not game.is_pooled and game.example.rival_score:
         ahead = [each for each in game.placings if each.rank and _is_ahead(each.submission, game.by_accuracy)]
-        rows.insert(len(ahead), _rival_row(game.placings[0].submission, notation))
+        rows.insert(len(ahead), _rival_row(game.example, game.example.rival_score, notation))
     return table([header, *rows], "><>>><<")
 
 
 def _is_ahead(submission: Submission, by_accuracy: bool) -> bool:
     if by_accuracy and submission.accuracy is not None and submission.rival_accuracy is not None:
         return submission.accuracy > submission.rival_accuracy
-    return result_of(submission.score.total_loss, submission.rival_score.total_loss) == "won"
+    rival = submission.rival_score
+    return rival is not None and result_of(submission.total_loss, rival.total_loss) == "won"
 
 
 def _player_row(placing: Placing, files: dict[str, str], notation: Notation) -> list[Text]:
@@ -69,8 +73,8 @@ def _player_row(placing: Placing, files: dict[str, str], notation: Notation) -> 
     return [
         str(placing.rank or "–"),
         at_most(submission.player, _WIDEST_NAME),
-        notation.total(submission.score.total_loss, submission.played),
-        notation.regret(submission.score.pseudo_regret),
+        notation.total(submission.total_loss, submission.played),
+        "hidden" if submission.pseudo_regret is None else notation.regret(submission.pseudo_regret),
         _accuracy(submission.accuracy),
         dim(files[submission.file]),
         Span(marks, "warn"),
@@ -81,8 +85,7 @@ def _accuracy(accuracy: float | None) -> str:
     return "–" if accuracy is None else fixed(accuracy, 0)
 
 
-def _rival_row(against: Submission, notation: Notation) -> list[Text]:
-    score = rival_score(against)
+def _rival_row(against: Submission, score: Score, notation: Notation) -> list[Text]:
     cells = (
         "",
         f"{against.settings.rival_policy.title} (rival)",
@@ -95,8 +98,8 @@ def _rival_row(against: Submission, notation: Notation) -> list[Text]:
 
 def _class_histogram(game: Table, width: int) -> list[Line]:
     rival_title = game.settings.rival_policy.title
-    regrets = np.array([student.score.pseudo_regret for student in game.students])
-    rival_regret = fmean(student.rival_score.pseudo_regret for student in game.students)
+    regrets = np.array([student.pseudo_regret for student in game.students])
+    rival_regret = fmean(student.rival_score.pseudo_regret for student in game.students if student.rival_score)
     axis = axis_around(regrets, rival_regret)
     bins = min(max(2 * len(regrets) ** 0.5, _FEWEST_BINS), _MOST_BINS)
     bin_width = (axis.high - axis.low) / bins

@@ -12,9 +12,8 @@ from textual.widgets import Input, Static
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import check_whole
 from bandit_tui.core.parsing import parse_whole
-from bandit_tui.core.text import printable
+from bandit_tui.core.text import counted, printable
 from bandit_tui.render.lines import Line
-from bandit_tui.ui.messages import RatedRequested
 from bandit_tui.ui.widgets.canvas import Canvas
 from bandit_tui.ui.widgets.key_bar import buttons
 
@@ -67,25 +66,16 @@ class RevealDialog(Dialog):
         self.close_and(self._reveal)
 
 
-class DailyDialog(Dialog):
-    BINDINGS = [
-        Binding("d,enter", "daily", "Play the daily"),
-        Binding("y", "play_on", "Play this one"),
-        Binding("escape", "close", "Back", key_display="Esc"),
-    ]
+class FinishDialog(Dialog):
+    BINDINGS = [Binding("y", "finish", "Finish"), Binding("escape,n", "close", "Play on", key_display="Esc")]
 
-    def __init__(self, play_on: Callable[[], object]) -> None:
-        super().__init__(
-            "This game has the seed of today's daily, which you have yet to play. It would give those machines away, "
-            "and a daily that you begin afterwards is not rated."
-        )
-        self._play_on = play_on
+    def __init__(self, machine: int, rounds: int, finish: Callable[[], object]) -> None:
+        left = counted(rounds, "remaining round")
+        super().__init__(f"Pull machine {machine + 1} for the {left}? This game is rated, and that cannot be undone.")
+        self._finish = finish
 
-    def action_daily(self) -> None:
-        self.close_and(lambda: self.app.post_message(RatedRequested(daily=True)))
-
-    def action_play_on(self) -> None:
-        self.close_and(self._play_on)
+    def action_finish(self) -> None:
+        self.close_and(self._finish)
 
 
 class EndPlayDialog(Dialog):

@@ -1,6 +1,7 @@
 """The game in play."""
 
 from dataclasses import replace
+from functools import partial
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -17,8 +18,9 @@ from bandit_tui.render.lines import Span, Text
 from bandit_tui.render.saving import save_notes
 from bandit_tui.render.targets import PullMachine, SelectMachine
 from bandit_tui.ui.coach import Coach
+from bandit_tui.ui.keyboard import HeldKeys
 from bandit_tui.ui.keys import CURVE, SPEED_KEYS
-from bandit_tui.ui.messages import GameFinished, Notice, RevealRequested
+from bandit_tui.ui.messages import FinishQuestion, GameFinished, Notice, RevealRequested
 from bandit_tui.ui.screens.running import RunningPage
 from bandit_tui.ui.widgets.board import Board
 from bandit_tui.ui.widgets.canvas import Canvas
@@ -59,6 +61,7 @@ class GameScreen(RunningPage):
         self.hints = not game.header.no_hints
         self._coach = Coach(self, self.board, game)
         self._number = MachineNumber(game.settings.arms)
+        self._held_keys = HeldKeys()
         self._passing_note: str | None = None
         self._pulls_owed = 0  # by the autopilot, for presses of u
         self._shows_autopilot = game.autopilot != game.settings.ucb
@@ -152,9 +155,17 @@ class GameScreen(RunningPage):
         self.action_pull(self.selected)
 
     def action_finish(self) -> None:
-        if not self.game.finished:
-            self.game.finish(self.selected)
-            self._show_new_rounds()
+        if self.game.finished:
+            return
+        finish = partial(self._finish_on, self.selected)
+        if self.game.header.was_begun_as_rated:
+            self.request(FinishQuestion(self, self.selected, self.game.settings.rounds - self.game.live.played, finish))
+        else:
+            finish()
+
+    def _finish_on(self, machine: int) -> None:
+        self.game.finish(machine)
+        self._show_new_rounds()
 
     def action_autopilot_pull(self) -> None:
         self._pulls_owed += 1
@@ -205,6 +216,10 @@ class GameScreen(RunningPage):
     def on_key(self, event: events.Key) -> None:
         if event.key in ("o", "p", "u", "v") and self.game.refuses_help:
             self._show_note("This game has no coach, autopilot or reveal.")
+        pulls = event.key.isdigit() or event.key in _PULL.key.split(",")
+        if self._held_keys.is_held(event.key, event.time) and pulls and self.game.header.was_begun_as_rated:
+            event.stop()
+            self._show_note("In a rated game a held key does not pull. Press it once for each pull.")
 
     def action_coach(self) -> None:
         try:

@@ -16,7 +16,6 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.parsing import decimal_comma_note
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.text import printable
 from bandit_tui.play.new_game import NewGame
@@ -39,7 +38,9 @@ class _Field(msgspec.Struct, frozen=True):
 _FIELDS = {
     "arms": _Field("Machines", "How many machines, from 2 to 50. Listed means overrule it.", "5"),
     "rounds": _Field("Rounds", "From 1 to 100,000. Moves are judged in games of up to 200.", "100"),
-    "rival": _Field("Rival", "The list runs from the weakest to the strongest in the usual game.", choices=(*CATALOG,)),
+    "rival": _Field(
+        "Rival", "The policy that plays against you. The line below says what it does.", choices=(*CATALOG,)
+    ),
     "parameters": _Field(
         "Parameters", "For the rival, such as alpha=0.5 for ucb, or m=5 for etc.", "the rival's usual"
     ),
@@ -58,7 +59,7 @@ _FIELDS = {
     "speak": _Field(
         "Speak of", "Losses (lowest wins), or rewards as in most textbooks.", choices=("losses", "rewards")
     ),
-    "seed": _Field("Seed", "The same seed deals the same game. Type daily for today's.", "random"),
+    "seed": _Field("Seed", "The same seed deals the same game.", "random"),
     "sigma": _Field("Noise σ", "The noise that the policies believe in.", "the machines'"),
     "alpha": _Field("Caution α", "How keenly UCB explores. Its guarantee needs more than 2.", "2.5"),
     "autopilot": _Field("Autopilot", "The policy that u and p let play for you.", choices=(*CATALOG,)),
@@ -140,8 +141,6 @@ class FormScreen(ModalScreen[None]):
         rival = settings.rival_policy
         size = f"{settings.arms} machines, {settings.rounds:,} rounds, against "
         outcome = line(size, Span(rival.title, "rival"), f", which {rival.summary}.")
-        if note := decimal_comma_note("Means", self._values["means"]):
-            outcome.append(Span(f" {note}.", "warn"))
         if reason := why_no_prices(settings):
             outcome.append(dim(f" Its moves get no prices: {reason}."))
         return outcome

@@ -39,14 +39,15 @@ class RatedEndScreen(EndScreen):
         is_daily = self.session.header.day is not None
         lines: list[Text] = [" ", " "] if is_daily else [" "]  # so that nothing moves when they come
         if self.career:
-            lines = [*after_a_rated_game(self.career, printable(str(self.session.path)), is_daily)]
+            trouble = self._save_status.trouble if self._save_status else None
+            lines = [*after_a_rated_game(self.career, printable(str(self.session.path)), is_daily, trouble)]
         if self._was_copied:
             lines[-1] = _COPIED
         return lines
 
     def show_verdicts(self, verdicts: list[Verdict]) -> None:
         super().show_verdicts(verdicts)
-        if day := self.session.header.day:
+        if (day := self.session.header.day) and self.session.header.rated:
             self._to_share = share_lines(self.verdict, day)
             self.request(PrintAtExit(self._to_share))
         in_background(self, partial(read_career, ratings=2), self._show_career)
@@ -56,7 +57,7 @@ class RatedEndScreen(EndScreen):
         self.document.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "share" or self.session.header.day is not None
+        return action != "share" or bool(self.session.header.day and self.session.header.rated)
 
     def action_share(self) -> None:
         if self._to_share:

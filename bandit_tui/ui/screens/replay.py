@@ -5,9 +5,11 @@ from textual.binding import Binding
 
 from bandit_tui.core.game import Game
 from bandit_tui.core.view import View, view_of
+from bandit_tui.play.occasion import occasion_of
 from bandit_tui.play.visibility import Visibility
 from bandit_tui.render.lines import Line, Span
 from bandit_tui.render.scrubber import scrubber
+from bandit_tui.storage.disclosure import disclosure_of
 from bandit_tui.storage.session import Session
 from bandit_tui.ui.keys import CURVE, FLAGGED_KEYS, GO_TO_KEYS, STEP_KEYS
 from bandit_tui.ui.messages import RetryRequested, RevealRequested, ReviewRequested
@@ -35,6 +37,8 @@ class ReplayScreen(SteppingPage):
         if revealed or session.game.finished:
             self.visibility.reveal()
         self.board = Board(self._view, self._notes, mode="Replay")
+        if not disclosure_of(session).seed:
+            self.board.occasion = occasion_of(session.header) or "class game"
         self.scrubber = Canvas(self._draw_scrubber, id="scrubber")
 
     def compose_body(self) -> ComposeResult:

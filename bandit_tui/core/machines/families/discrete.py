@@ -35,7 +35,7 @@ class Discrete(Machine, frozen=True, dict=True):
             self._drop_impossible_values()
 
     def _drop_impossible_values(self) -> None:
-        """They would widen the support, and with it σ. Version 1.0 also refuses a session that lists one."""
+        """Remove the values of weight 0, which would widen the support, and with it σ."""
         is_possible = [weight > 0 for weight in self.odds]
         force_setattr(self, "values", tuple(compress(self.values, is_possible)))
         force_setattr(self, "weights", tuple(compress(self.odds, is_possible)))

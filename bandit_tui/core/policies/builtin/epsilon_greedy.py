@@ -1,4 +1,4 @@
-"""Greedy, except when a coin says explore."""
+"""Greedy, except when a coin says to pull at random."""
 
 import numpy as np
 
@@ -17,25 +17,24 @@ class EpsilonGreedy(BuiltinPolicy, frozen=True):
     title = "ε-greedy"
     other_names = ("eps-greedy", "e-greedy")
     summary = "takes the best average, but now and then pulls at random"
-    rung = 6
     parameters = (Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.1, other_names=("eps",)),)
 
     epsilon: float
 
     def formula(self, seen: Observed) -> Floats:
-        return np.where(explores(seen, self.epsilon), seen.uniform(), untried_first(seen, seen.means))
+        return np.where(pulls_at_random(seen, self.epsilon), seen.uniform(), untried_first(seen, seen.means))
 
     def reason(self, seen: Observed) -> Reason:
         return reason_of_the_coin(seen, self.epsilon, rating="average")
 
 
-def explores(seen: Observed, epsilon: float) -> Bools:
-    """Whether the coin says explore, as a column. The first machine's draw is the coin."""
+def pulls_at_random(seen: Observed, epsilon: float) -> Bools:
+    """Tell for each run, as a column, whether the coin says to pull at random. The first machine's draw is the coin."""
     return seen.uniform(1)[:, :1] < epsilon
 
 
 def reason_of_the_coin(seen: Observed, epsilon: float, rating: str) -> Reason:
-    if explores(seen, epsilon).item():
-        return Reason(IndexKind.LOTTERY, ("My coin says explore, and the lot falls on machine {machine}.",))
+    if pulls_at_random(seen, epsilon).item():
+        return Reason(IndexKind.LOTTERY, ("My coin says to draw lots, and the lot falls on machine {machine}.",))
     exploiting = "machine {machine} has my {best} " + rating
-    return Reason(IndexKind.ESTIMATE, (f"My coin says exploit, and {exploiting}.", f"{exploiting.capitalize()}."))
+    return Reason(IndexKind.ESTIMATE, (f"My coin says to be greedy, and {exploiting}.", f"{exploiting.capitalize()}."))

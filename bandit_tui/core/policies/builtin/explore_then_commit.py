@@ -19,7 +19,6 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
     other_names = ("explore-then-commit", "explore-first")
     full_name = "Explore Then Commit"
     summary = "tries each machine equally often, and then commits"
-    rung = 2
     parameters = (Parameter("m", "m", limits.check_count, lambda rules: 10),)
 
     m: float

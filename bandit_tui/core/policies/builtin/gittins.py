@@ -18,7 +18,6 @@ class Gittins(BuiltinPolicy, frozen=True):
     title = "Gittins"
     other_names = ("gittins-index",)
     summary = "plans ahead to the last round, almost perfectly"
-    rung = 10
     plans_ahead = True
 
     @classmethod

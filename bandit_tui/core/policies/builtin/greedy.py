@@ -12,7 +12,6 @@ class Greedy(BuiltinPolicy, frozen=True):
     name = "greedy"
     title = "Greedy"
     summary = "takes the best average, and risks a disaster"
-    rung = 9
 
     def formula(self, seen: Observed) -> Floats:
         return untried_first(seen, seen.means)

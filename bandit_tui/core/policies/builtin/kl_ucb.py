@@ -16,7 +16,6 @@ class KLUCB(BuiltinPolicy, frozen=True):
     title = "KL-UCB"
     full_name = "Kullback–Leibler Upper Confidence Bound"
     summary = "plays UCB with tight bounds for values in [0, 1]"
-    rung = 8
 
     @classmethod
     def unsuited(cls, rules: Rules) -> str | None:

@@ -17,7 +17,6 @@ class MOSS(BuiltinPolicy, frozen=True):
     title = "MOSS"
     full_name = "Minimax Optimal Strategy in the Stochastic case"
     summary = "stops doubting a machine that has had its share of pulls"
-    rung = 5
     parameters = (SIGMA,)
 
     sigma: float

@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.builtin.epsilon_greedy import explores, reason_of_the_coin
+from bandit_tui.core.policies.builtin.epsilon_greedy import pulls_at_random, reason_of_the_coin
 from bandit_tui.core.policies.parameters import Parameter
 from bandit_tui.core.policies.policy import BuiltinPolicy, lowest
 from bandit_tui.core.policies.reason import Reason
@@ -19,7 +19,7 @@ class SampleAverage(BuiltinPolicy, frozen=True):
     summary = "plays the textbook's ε-greedy, with no forced first pulls"
     parameters = (
         Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.0, other_names=("eps",)),
-        Parameter("start", "start", limits.check_number, lambda rules: 0.0),
+        Parameter("start", "start", limits.check_number, lambda rules: 0.0, is_a_loss=True),
     )
 
     epsilon: float
@@ -27,7 +27,7 @@ class SampleAverage(BuiltinPolicy, frozen=True):
 
     def formula(self, seen: Observed) -> Floats:
         estimates = np.where(seen.counts == 0, self.start, seen.means)
-        return np.where(explores(seen, self.epsilon), seen.uniform(), estimates)
+        return np.where(pulls_at_random(seen, self.epsilon), seen.uniform(), estimates)
 
     def pick(self, seen: Observed, index: Floats) -> Ints:
         """Ties go by lot, as in their book. All machines start out tied."""

@@ -17,7 +17,6 @@ class Thompson(BuiltinPolicy, frozen=True):
     title = "Thompson"
     other_names = ("thompson-sampling", "ts")
     summary = "bets on a random guess at each machine"
-    rung = 7
     parameters = (SIGMA,)
 
     sigma: float

@@ -18,7 +18,6 @@ class UCB(GuaranteedPolicy, frozen=True):
     other_names = ("upper-confidence-bound",)
     full_name = "Upper Confidence Bound"
     summary = "gives every machine the benefit of the doubt"
-    rung = 3
     parameters = (ALPHA, SIGMA)
     statement = "E[{count}] ≤ 8σ²α·ln T/Δ² + α/(α − 2)"
     condition = "α > 2"

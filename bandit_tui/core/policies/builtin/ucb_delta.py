@@ -18,7 +18,6 @@ class UCBDelta(GuaranteedPolicy, frozen=True):
     title = "UCB-δ"
     full_name = "Upper Confidence Bound at level δ"
     summary = "plays UCB with one fixed level of doubt"
-    rung = 4
     parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
     statement = "E[{count}] ≤ 16σ²·ln T/Δ² + 3"
     condition = "δ = 1/T²"

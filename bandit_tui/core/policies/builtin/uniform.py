@@ -13,7 +13,6 @@ class UniformPlay(BuiltinPolicy, frozen=True):
     title = "Uniform"
     other_names = ("random",)
     summary = "pulls at random and never learns"
-    rung = 1
 
     def formula(self, seen: Observed) -> Floats:
         return seen.uniform()
