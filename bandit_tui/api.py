@@ -7,6 +7,7 @@ from typing import Any, TypeGuard, cast
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.analysis.simulation.findings import Finding, SlowClass
 from bandit_tui.analysis.simulation.runner import DEFAULT_RUNS, run_simulation
@@ -16,8 +17,9 @@ from bandit_tui.core.game import SCRIPT
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.options import Options
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.policies.user_policy import PolicyCode, PythonPolicy
+from bandit_tui.core.policies.user_policy import PolicyCode
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.user_code.python_policy import PythonPolicy
 from bandit_tui.play.live_game import LiveGame
 from bandit_tui.render.findings import finding_text
 from bandit_tui.render.game_report import game_report
@@ -66,7 +68,7 @@ def simulate(
     if not policies:
         policies = [settings.rival]
     chosen = [_policy(policy, settings) for policy in cast(Sequence[str | PolicyCode], policies)]
-    simulated = run_simulation(settings, chosen, runs, jobs, tell=_warn, keeps_runs=per_run)
+    simulated = run_simulation(settings, _labelled_apart(chosen), runs, jobs, tell=_warn, keeps_runs=per_run)
     report = _as_dict(simulated.report)
     if per_run:
         report["per_run"] = per_run_columns(simulated)
@@ -103,6 +105,18 @@ def _policy(policy: str | PolicyCode, settings: Settings) -> Policy:
     if isinstance(policy, str):
         return settings.policy(policy)
     return PythonPolicy.of(policy)
+
+
+def _labelled_apart(policies: Sequence[Policy]) -> list[Policy]:
+    """Number the classes and functions that have the name of another policy, as two lambdas do."""
+    names = [policy.spec for policy in policies]
+    labelled = []
+    for place, policy in enumerate(policies):
+        if isinstance(policy, PythonPolicy) and names.count(policy.spec) > 1:
+            number = names[: place + 1].count(policy.spec)
+            policy = replace(policy, spec=f"{policy.spec} ({number})")
+        labelled.append(policy)
+    return labelled
 
 
 def _is_one_policy(given: object) -> TypeGuard[str | PolicyCode]:

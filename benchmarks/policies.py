@@ -1,4 +1,4 @@
-"""People's own policies: a class beside the same array function, and a tournament beside one of its entries."""
+"""Times people's own policies: as an array function, one game at a time, as a class, and in a tournament."""
 
 import shutil
 from pathlib import Path
@@ -12,6 +12,8 @@ ARRAY_FUNCTION = """import numpy as np
 def policy(seen):
     return np.where(seen.counts == 0, -np.inf, seen.means - np.sqrt(2 * np.log(seen.t) / seen.counts))
 """
+# The same function, which refuses a batch and is therefore played one game at a time.
+SLOW_FUNCTION = ARRAY_FUNCTION.replace("    return", "    assert len(seen.counts) == 1\n    return")
 
 
 def main() -> None:
@@ -19,9 +21,13 @@ def main() -> None:
         function = home / "function.py"
         function.write_text(ARRAY_FUNCTION, encoding="utf-8")
         built_in = run("simulate", "--runs", 20_000, "--policy", "ucb:alpha=4").seconds
-        for name, file in (("an array function", function), ("a class", CASES / "plain_class.py")):
-            seconds = run("simulate", "--runs", 20_000, "--policy", file).seconds
-            report(f"20,000 games of UCB1 as {name} / built in", seconds, built_in, "s")
+        fast = run("simulate", "--runs", 20_000, "--policy", function).seconds
+        report("20,000 games of UCB1 as an array function / built in", fast, built_in, "s")
+        function.write_text(SLOW_FUNCTION, encoding="utf-8")
+        slow = run("simulate", "--runs", 20_000, "--policy", function).seconds
+        report("  the same function one game at a time / in batches", slow, fast, "s")
+        as_class = run("simulate", "--runs", 20_000, "--policy", CASES / "plain_class.py").seconds
+        report("20,000 games of UCB1 as a class / built in", as_class, built_in, "s")
 
         folder = home / "class"
         folder.mkdir()

@@ -1,7 +1,6 @@
 """The `simulate` command."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ from bandit_tui.cli.options import (
     read_game,
     runs_option,
 )
-from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
+from bandit_tui.cli.output import print_json, print_lines, progress_on_stderr, report_width
 from bandit_tui.cli.plot import plot_option, save_plot
 from bandit_tui.cli.policy_file import load_policies, say_finding
 from bandit_tui.cli.spreadsheet import send_csv, spreadsheet_options
@@ -112,13 +111,9 @@ def _check_charts(choice: ChartChoice, sweep: Sweep | None) -> None:
 def _settings(game: dict[str, Any], sweep: Sweep | None) -> list[Settings]:
     if sweep is None:
         return [read_game(game, limits.SIMULATION, default_seed=0).settings]
-    say_once = cache(say)
 
     def resolve(options: Options) -> Settings:
-        resolved = resolve_game(options, game["scenario"], limits.SIMULATION, default_seed=0)
-        for note in resolved.notes:
-            say_once(f"Note: {note}.")
-        return resolved.settings
+        return resolve_game(options, game["scenario"], limits.SIMULATION, default_seed=0).settings
 
     return sweep.settings(given_options(game), resolve)
 

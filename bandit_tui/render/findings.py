@@ -5,8 +5,8 @@ from bandit_tui.analysis.simulation.findings import (
     Finding,
     NotForBatches,
     NotRepeatable,
+    SharedStream,
     SlowClass,
-    SurprisedByRounds,
 )
 from bandit_tui.core.text import counted
 
@@ -35,21 +35,16 @@ def finding_text(finding: Finding) -> str:
             return f"{name} {why}. So it plays one game at a time, which takes {_duration(seconds)}."
         case SlowClass(_, seconds):
             return f"{name} is a class, so it plays one game at a time, which takes {_duration(seconds)}."
-        case SurprisedByRounds(_, parameter):
+        case SharedStream():
             return (
-                f"{name} is made as Class(arms, rounds), so {parameter} is given the number of rounds. "
-                f"If it means something else, give {parameter} a default."
-            )
-        case NotRepeatable(policy) if policy.can_be_reset:
-            return (
-                f"{name} cannot be repeated: the same seed gave other pulls. It may use the clock, or a generator "
-                "without a seed, such as default_rng(). The functions of random and numpy.random are seeded for it."
+                f"{name} seeds its own random generator, so all its games share one stream of random numbers. "
+                "Its score and standard error describe that one stream. Remove the seed, and draw from the "
+                "functions of random or numpy.random, which are seeded anew for each game."
             )
         case NotRepeatable():
             return (
-                f"{name} cannot be repeated: the same seed gave other answers. It keeps state or a random generator "
-                "from one game to the next, which cannot be reset from Python, so its score may be wrong. "
-                "Keep all state in the object of a class, and draw from random or numpy.random."
+                f"{name} cannot be repeated: the same seed gave other pulls. It may use the clock, or a generator "
+                "without a seed, such as default_rng(). The functions of random and numpy.random are seeded for it."
             )
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from bandit_tui import play, simulate
 from bandit_tui.analysis.simulation import runner, workers
+from bandit_tui.analysis.simulation.curves import BatchCurves, CurveTotals
 from bandit_tui.core.policies.catalog import CATALOG
 
 
@@ -145,3 +146,39 @@ def test_seeds_around_32_bits_give_the_same_games_on_every_system(seed, regret):
 def test_numpys_integers_may_count_runs_and_jobs(kind):
     game = {"seed": 2**31 - 1, "rounds": 20}
     assert simulate(runs=kind(100), jobs=kind(2), **game) == simulate(runs=100, **game)
+
+
+def test_a_percentile_on_the_curve_is_that_of_the_shorter_game():
+    game = {"means": [0.1, 0.52], "runs": 10_000}
+    curve = simulate_one("greedy", rounds=1000, **game)["curve"]
+    shorter = simulate_one("greedy", rounds=990, **game)
+    assert curve["percentile_95"][curve["t"].index(990)] == shorter["percentile_95"] == pytest.approx(104.58, abs=0.005)
+
+
+def curve_of(batches, checkpoints, runs):
+    totals = CurveTotals(tuple(range(checkpoints)), runs)
+    for values in batches:
+        batch = BatchCurves.empty(*values.shape)
+        batch.pseudo_regrets[:] = values
+        totals.add(batch)
+    return totals.curve()
+
+
+@pytest.mark.parametrize("runs", [1, 2, 21, 777, 5_000])
+@pytest.mark.parametrize("batch_size", [1, 50, 5_000])
+def test_percentiles_are_exact_for_any_order_ties_and_batches(runs, batch_size):
+    drawn = np.random.default_rng(runs).exponential(size=runs)
+    values = np.array([drawn, np.sort(drawn), np.sort(drawn)[::-1], drawn.round(), drawn * 0])
+    batches = [values[:, start : start + batch_size] for start in range(0, runs, batch_size)]
+    curve = curve_of(batches, len(values), runs)
+    assert [curve.percentile_5, curve.percentile_95] == np.percentile(values, (5, 95), axis=1).tolist()
+
+
+def test_percentiles_store_a_small_part_of_the_runs():
+    checkpoints, runs = 20, 1_000_000
+    rng = np.random.default_rng(0)
+    tracemalloc.start()
+    curve_of((rng.random((checkpoints, 5_000)) for _ in range(runs // 5_000)), checkpoints, runs)
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert most < 0.2 * checkpoints * runs * 8

@@ -141,6 +141,37 @@ def test_forked_workers_need_neither_a_guard_nor_a_file(given_as):
     assert_printed(ran, results_without_workers(lowest_mean))
 
 
+@each_method
+def test_workers_never_play_a_policy_without_what_the_caller_has_set(method):
+    script = """
+        SIGN = -1
+
+        def signed(seen):
+            return SIGN * seen.means
+
+        if __name__ == "__main__":
+            SIGN = 1
+            print_results(signed)
+    """
+    assert_printed(run_script(method, script), results_without_workers(lowest_mean))
+
+
+@pytest.mark.parametrize("forks", ["processes._forks", "lambda: False"])
+def test_the_caller_can_still_choose_a_start_method(forks):
+    script = f"""
+        from bandit_tui.analysis.simulation import processes
+
+        if __name__ == "__main__":
+            multiprocessing.set_start_method(None, force=True)
+            processes._forks = {forks}
+            simulate("ucb")
+            multiprocessing.set_start_method("spawn")
+            simulate("ucb")
+            print(multiprocessing.get_start_method(allow_none=True))
+    """
+    assert_printed(run_script("spawn", script), "spawn")
+
+
 def test_a_worker_of_the_callers_own_pool_plays_alone():
     script = """
         if __name__ == "__main__":
@@ -281,7 +312,7 @@ def test_ctrl_c_waits_until_a_worker_has_been_started():
 
 def test_progress_counts_the_pulls_made_here_too():
     script = """
-        from bandit_tui.core.policies.user_policy import PythonPolicy
+        from bandit_tui.core.user_code.python_policy import PythonPolicy
         from tests.games import settings_of
 
         if __name__ == "__main__":

@@ -33,7 +33,8 @@ def by_file(rows, key):
 
 def test_a_folder_is_ranked_on_the_simulators_seeds(cli, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-    shutil.copytree(FIXTURES / "policies", "class", ignore=shutil.ignore_patterns("never*", "__pycache__"))
+    left_out = shutil.ignore_patterns("never*", "class_state.py", "commit_once.py", "own_seed.py", "__pycache__")
+    shutil.copytree(FIXTURES / "policies", "class", ignore=left_out)
     found = cli("tournament class --seed 5 --policy ucb:alpha=4 --json --plot a.svg").json
     assert by_file(found["entries"], "rank") == {
         "numpy_beta.py": 1,

@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator, Sequence
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
 
 from bandit_tui.analysis.progress import Progress
 from bandit_tui.analysis.simulation.batch_check import BatchCheck
@@ -33,6 +32,7 @@ class Batch(msgspec.Struct, frozen=True):
     rounds: int  # may stop short of the horizon
     checkpoints: tuple[int, ...] = ()  # the rounds after which the curve gets a point
     one_at_a_time: bool = False  # for someone's own policy
+    checked_games: int = 1  # of an array function, which are played again alone
 
 
 class BatchResult(msgspec.Struct, frozen=True, eq=False):
@@ -42,7 +42,6 @@ class BatchResult(msgspec.Struct, frozen=True, eq=False):
     counts: Floats  # summed over the runs, in the listed order
     counts_by_rank: Floats  # the same, from the best machine to the worst
     curves: BatchCurves
-    is_repeatable: bool = True  # False for a function whose state could not be reset
 
 
 def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
@@ -53,10 +52,11 @@ def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
     if batch.one_at_a_time:
         pulls = Games(batch.settings, batch.seeds).play_each(policy, batch.rounds, count_pulls)
         return _play_rounds(batch, lambda seen: pulls[:, seen.t - 1].astype(np.int64), ignore_pulls)
-    check = BatchCheck(policy, batch.settings, batch.seeds)
+    check = BatchCheck(policy, batch.settings, batch.seeds, batch.checked_games)
     with check.playing() as choose:
         result = _play_rounds(batch, choose, count_pulls)
-    return replace(result, is_repeatable=check.confirm())
+    check.confirm(batch.rounds)
+    return result
 
 
 def _play_rounds(batch: Batch, choose: Callable[[Observed], Ints], count_pulls: Callable[[int], None]) -> BatchResult:
@@ -64,7 +64,7 @@ def _play_rounds(batch: Batch, choose: Callable[[Observed], Ints], count_pulls: 
     seeds = np.arange(batch.seeds.start, batch.seeds.stop, dtype=np.int64)
     runs = Runs(batch.settings, seeds)
 
-    curves = BatchCurves.empty(len(batch.checkpoints), len(seeds), first_run=batch.seeds.start - batch.settings.seed)
+    curves = BatchCurves.empty(len(batch.checkpoints), len(seeds))
     checkpoint_at = {t: checkpoint for checkpoint, t in enumerate(batch.checkpoints)}
     flat_gaps = runs.gaps.ravel("F")
 

@@ -1,21 +1,20 @@
 """Checks that an array function answers for a game in a batch as it would for that game alone.
 
-While the batch is played, some of its answers are kept as samples. Afterwards the function is asked each of those
-questions again, alone. That costs little, and settles it for a function that keeps no state. Where an answer
-differs, the game is played alone from its first round, which a function with a clock of its own passes too.
+While the batch is played, the function's answers in every round of a few games go into a checksum for each game.
+Afterwards each of those games is played alone, from a fresh start, and must give the same checksum.
 """
 
 import functools
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import msgspec
 import numpy as np
-from msgspec.structs import replace
 
 from bandit_tui.analysis.simulation.findings import Cause
 from bandit_tui.analysis.simulation.one_at_a_time import Games
 from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.errors import BanditError
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.policy import lowest
 from bandit_tui.core.policies.user_policy import PolicyCode, UserPolicy
@@ -23,11 +22,6 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.array_function import FunctionPlayer, NoIndex, checked_index
 from bandit_tui.core.user_code.fresh_start import fresh_code
 from bandit_tui.core.user_code.generators import Stage, next_draws, seed_generators
-
-_SAMPLES = 32
-_GAMES_PLAYED_ALONE = 3
-_STRIDE = 7_919  # from one sample's run to the next; a prime, so that they differ
-_ROUNDING = 1e-12
 
 
 class BatchIsWrong(Exception):
@@ -37,20 +31,14 @@ class BatchIsWrong(Exception):
         self.failure = failure
 
 
-class _Sample(msgspec.Struct, frozen=True, eq=False):
-    run: int
-    t: int
-    seen: Observed  # this and the index have that run's row only
-    index: Floats
-
-
 class BatchCheck:
-    def __init__(self, policy: UserPolicy, settings: Settings, seeds: range) -> None:
+    def __init__(self, policy: UserPolicy, settings: Settings, seeds: range, games: int) -> None:
         self._policy = policy
         self._settings = settings
         self._seeds = seeds
-        self._sampled_rounds = _rounds_to_sample(settings.rounds)
-        self._samples: list[_Sample] = []
+        # Evenly spread, and away from the first and the last row, for which a stray [0] or [-1] is right.
+        self._runs = [(2 * game + 1) * len(seeds) // (2 * games) for game in range(games)]
+        self._checksums = [0] * games
 
     @contextmanager
     def playing(self) -> Iterator[Callable[[Observed], Ints]]:
@@ -68,70 +56,55 @@ class BatchCheck:
             index = checked_index(self._policy, function, seen)
         except NoIndex as fault:  # one at a time, it either works or fails in a game that can be named
             raise BatchIsWrong(Cause.FAILS, str(fault)) from None
-        if seen.t in self._sampled_rounds:
-            run = len(self._samples) * _STRIDE % len(self._seeds)
-            self._samples.append(_Sample(run, int(seen.t), _row_of(seen, run), index[run : run + 1].copy()))
-        return lowest(index)
+        pulls = lowest(index)
+        self._checksums = _extended(self._checksums, index[self._runs], pulls[self._runs].tolist())
+        return pulls
 
-    def confirm(self) -> bool:
-        """Raises if the games must be played one at a time. False if that cannot help, for want of a fresh start."""
-        for sample in self._doubtful_samples()[-_GAMES_PLAYED_ALONE:]:
-            alone, asked_twice = self._play_alone_up_to(sample)
-            if _same(alone, sample.index):
+    def confirm(self, rounds: int) -> None:
+        """Raise `BatchIsWrong` unless each checked game goes the same way alone as it did in the batch."""
+        for run, in_batch in zip(self._runs, self._checksums, strict=True):
+            alone = self._checksum_alone(run, rounds)
+            if alone == in_batch:
                 continue
-            if not self._policy.can_be_reset:
-                played_again, _ = self._play_alone_up_to(sample)
-                if not _same(alone, played_again):
-                    return False
-            if _same(alone, asked_twice):
+            if alone == self._checksum_alone(run, rounds, asks_twice=True):
                 raise BatchIsWrong(Cause.MIXES_GAMES)
             raise BatchIsWrong(Cause.SHARES_STATE)
-        return True
 
-    def _doubtful_samples(self) -> list[_Sample]:
-        with fresh_code(self._policy, self._seeds[-1], quiet=True) as function:
-            try:
-                answers = [checked_index(self._policy, function, sample.seen).copy() for sample in self._samples]
-            except NoIndex:  # its state may need the rounds in order
-                return self._samples
-        pairs = zip(self._samples, answers, strict=True)
-        return [sample for sample, answer in pairs if not _same(answer, sample.index)]
-
-    def _play_alone_up_to(self, sample: _Sample) -> tuple[Floats, Floats]:
-        """The index in the sample's round, and the same when it is asked for again."""
-        games = Games(self._settings, self._seeds[sample.run : sample.run + 1])
+    def _checksum_alone(self, run: int, rounds: int, asks_twice: bool = False) -> int | None:
+        """Play one game alone. Asking twice in each round changes the answers only if the function keeps state."""
+        games = Games(self._settings, self._seeds[run : run + 1])
         settings = games.settings_of(0)
         with fresh_code(self._policy, settings.seed, quiet=True) as function:
-            player = FunctionPlayer(self._policy, function, settings)
-            games.play(player, 0, sample.t - 1)
-            index = player.index().copy()
+            player = _ChecksumPlayer(self._policy, function, settings)
+            player.asks_twice = asks_twice
             try:
-                return index, checked_index(self._policy, function, settings.observed(player.tally, sample.t - 1))
-            except NoIndex:
-                return index, np.full_like(index, np.nan)
+                games.play(player, 0, rounds)
+            except BanditError:
+                if not asks_twice:
+                    raise
+                return None  # its state may need the rounds in order
+        return player.checksum
 
 
-@functools.cache
-def _rounds_to_sample(rounds: int) -> frozenset[int]:
-    """Spread over the whole game, and closer at its start, where most changes."""
-    evenly = np.linspace(1, rounds, _SAMPLES // 2).tolist()
-    early = np.geomspace(1, rounds, _SAMPLES // 2).tolist()
-    return frozenset(round(t) for t in evenly + early)
+class _ChecksumPlayer(FunctionPlayer):
+    asks_twice = False
+    checksum = 0
+
+    def select(self) -> int:
+        if self.asks_twice:
+            self.index()
+        index = self.index()
+        machine = int(index.argmin())
+        (self.checksum,) = _extended([self.checksum], index, [machine])
+        return machine
 
 
-def _row_of(seen: Observed, run: int) -> Observed:
-    row = slice(run, run + 1)
-    return replace(
-        seen,
-        counts=seen.counts[row].copy(),
-        sums=seen.sums[row].copy(),
-        means=seen.means[row].copy(),
-        _streams=seen._streams[row],
-    )
-
-
-def _same(first: Floats, second: Floats) -> bool:
-    """Whole indices are compared, since they show a fault long before it changes a pull."""
-    if first.tolist() == second.tolist():
-        return True
-    return first.argmin() == second.argmin() and np.allclose(first, second, rtol=_ROUNDING, atol=_ROUNDING)
+def _extended(checksums: list[int], index: Floats, pulls: list[int]) -> list[int]:
+    """Add one round to each game's checksum. The whole index goes in, as it shows a fault before a pull does."""
+    # NumPy may round a sum differently in a batch, so only 7 digits count. Adding π hides such noise around 0 too.
+    with np.errstate(over="ignore"):
+        rounded = (index + np.pi).astype(np.float32)
+    return [
+        zlib.crc32(row.tobytes() + pull.to_bytes(2), checksum)
+        for checksum, row, pull in zip(checksums, rounded, pulls, strict=True)
+    ]

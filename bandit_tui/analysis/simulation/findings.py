@@ -34,12 +34,13 @@ class NotRepeatable(msgspec.Struct, frozen=True):
     policy: UserPolicy
 
 
-class SurprisedByRounds(msgspec.Struct, frozen=True):
+class SharedStream(msgspec.Struct, frozen=True):
+    """The policy seeds a generator itself, so every game gets the same random numbers."""
+
     policy: UserPolicy
-    parameter: str
 
 
-Finding: TypeAlias = NotForBatches | SlowClass | NotRepeatable | SurprisedByRounds
+Finding: TypeAlias = NotForBatches | SlowClass | NotRepeatable | SharedStream
 Tell: TypeAlias = Callable[[Finding], None]
 
 

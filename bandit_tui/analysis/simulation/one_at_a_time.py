@@ -14,6 +14,8 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.policies.user_policy import UserPolicy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.fresh_start import UserPlayer, fresh_player
+from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, generator_states
+from bandit_tui.core.user_code.reachable import Reach
 
 _LOSSES_AT_ONCE = 5_000
 _TRIAL_ROUNDS = 500  # over all its games
@@ -63,6 +65,8 @@ class Games:
 
 class Trial(msgspec.Struct, frozen=True):
     is_repeatable: bool
+    has_unseeded_generator: bool
+    shares_a_stream: bool  # two games drew the same random numbers
     seconds_per_game: float
 
 
@@ -74,10 +78,35 @@ def try_out(policy: UserPolicy, settings: Settings, seeds: range) -> Trial:
     try:
         first = games.play_each(policy, rounds, quiet=True)
     except BanditError:
-        if policy.can_be_reset:
+        if policy.is_loaded_anew:
             games.play_each(policy, rounds)  # fails again, and now shows what the policy printed on the way
         raise
     started = time.perf_counter()
     second = games.play_each(policy, rounds, quiet=True)
     seconds_per_round = (time.perf_counter() - started) / second.size
-    return Trial(np.array_equal(first, second), seconds_per_round * settings.rounds)
+
+    two_games = Games(settings, seeds[:2])
+    draws = [_draws(policy, two_games, run, rounds) for run in range(len(two_games.seeds))]
+    is_repeatable = np.array_equal(first, second)
+    return Trial(
+        is_repeatable=is_repeatable,
+        has_unseeded_generator=not is_repeatable and _draws(policy, two_games, 0, rounds).own != draws[0].own,
+        shares_a_stream=len(draws) == 2 and not draws[0].used.isdisjoint(draws[1].used),
+        seconds_per_game=seconds_per_round * settings.rounds,
+    )
+
+
+class _Draws(msgspec.Struct, frozen=True):
+    """The states of a policy's random generators in one game."""
+
+    own: set[bytes]  # of those that it holds itself, before the first round
+    used: set[bytes]  # of all that it drew from, before the first round and after the last
+
+
+def _draws(policy: UserPolicy, games: Games, run: int, rounds: int) -> _Draws:
+    with fresh_player(policy, games.settings_of(run), quiet=True) as player:
+        own = generator_states(Reach(player.user_object).values)
+        before = own | generator_states(GLOBAL_GENERATORS)
+        games.play(player, run, rounds)
+        after = generator_states([*Reach(player.user_object).values, *GLOBAL_GENERATORS])
+    return _Draws(own, before ^ after)

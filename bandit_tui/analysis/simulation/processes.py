@@ -31,7 +31,21 @@ def worker_context() -> BaseContext:
 
 
 def _forks() -> bool:
-    return multiprocessing.get_start_method() == "fork"
+    # Without allow_none, asking would fix the method, and the caller could no longer set it.
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    default = multiprocessing.get_all_start_methods()[0]
+    return (chosen or default) == "fork"
+
+
+@contextmanager
+def start_method_left_open() -> Iterator[None]:
+    """Let the caller still choose a start method afterwards. Spawning a process fixes it as a side effect."""
+    was_open = multiprocessing.get_start_method(allow_none=True) is None
+    try:
+        yield
+    finally:
+        if was_open:
+            multiprocessing.set_start_method(None, force=True)
 
 
 def can_start_workers() -> bool:

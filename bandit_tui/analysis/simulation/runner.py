@@ -1,6 +1,7 @@
 """Many policies on the same seeds. Run r is the game with seed S + r."""
 
 import itertools
+import math
 import os
 import sys
 from collections.abc import Generator, Sequence
@@ -13,12 +14,13 @@ from bandit_tui.analysis.progress import Progress, part, silent
 from bandit_tui.analysis.simulation.batch import Batch, BatchResult, most_batches, play_here, split_seeds, work_per_run
 from bandit_tui.analysis.simulation.batch_check import BatchIsWrong
 from bandit_tui.analysis.simulation.findings import Tell, tell_no_one
-from bandit_tui.analysis.simulation.methods import Method, Methods, telling_if_unrepeatable
+from bandit_tui.analysis.simulation.methods import Method, Methods
 from bandit_tui.analysis.simulation.results import Simulation
 from bandit_tui.analysis.simulation.summary import PolicyRuns, join_batches, summarize_policy, summarize_simulation
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.policies.user_policy import UserPolicy
 from bandit_tui.core.settings import Settings
 
 DEFAULT_RUNS = 1_000
@@ -26,6 +28,8 @@ _CURVE_POINTS = 200
 _MOST_WORKERS_ON_WINDOWS = 61  # it cannot wait for more at once
 _WORTH_WORKERS = 6e7  # in the units of `work_per_run`; about a third of a second
 _COST_OF_A_GAME_ALONE = 100  # in games of a batch
+_CHECKED_GAMES = 32  # at least, in a simulation of an array function
+_WORKERS_FOR_A_FUNCTION = 8  # its runs are split as if for this many, whatever --jobs says
 
 
 class Simulated(msgspec.Struct, frozen=True, eq=False):
@@ -73,7 +77,7 @@ def play_policies(
     while waiting:
         rest_of_progress = part(progress, 1 - len(waiting) / len(policies), 1)
         try:
-            with closing(_play_methods(settings, tuple(waiting), seeds, jobs, rest_of_progress, tell)) as played:
+            with closing(_play_methods(settings, tuple(waiting), seeds, jobs, rest_of_progress)) as played:
                 for its_runs in played:
                     del waiting[0]
                     yield its_runs
@@ -85,26 +89,42 @@ def play_policies(
 
 
 def _play_methods(
-    settings: Settings, methods: Sequence[Method], seeds: range, jobs: int | None, progress: Progress, tell: Tell
+    settings: Settings, methods: Sequence[Method], seeds: range, jobs: int | None, progress: Progress
 ) -> Generator[PolicyRuns, None, None]:
-    games = sum(len(seeds) * (_COST_OF_A_GAME_ALONE if method.one_at_a_time else 1) for method in methods)
+    games = sum(_cost_in_games(method, len(seeds)) for method in methods)
     workers = _count_workers(settings, games, jobs)
     checkpoints = _checkpoints(settings.rounds)
     batches = [_batches(settings, method, seeds, workers, checkpoints) for method in methods]
     with closing(_play(list(itertools.chain(*batches)), progress, workers)) as results:
-        for method, its_batches in zip(methods, batches, strict=True):
+        for its_batches in batches:
             its_results = itertools.islice(results, len(its_batches))
-            yield join_batches(telling_if_unrepeatable(its_results, method.policy, tell), settings.arms, checkpoints)
+            yield join_batches(its_results, len(seeds), settings.arms, checkpoints)
+
+
+def _cost_in_games(method: Method, runs: int) -> int:
+    if method.one_at_a_time:
+        return runs * _COST_OF_A_GAME_ALONE
+    if isinstance(method.policy, UserPolicy):
+        return runs + min(runs, _CHECKED_GAMES) * _COST_OF_A_GAME_ALONE
+    return runs
 
 
 def _batches(
     settings: Settings, method: Method, seeds: range, workers: int, checkpoints: tuple[int, ...]
 ) -> list[Batch]:
-    rounds_kept = settings.rounds if method.one_at_a_time else 1
-    return [
-        Batch(settings, method.policy, seed_range, settings.rounds, checkpoints, method.one_at_a_time)
-        for seed_range in split_seeds(seeds, settings.arms, workers, rounds_kept)
-    ]
+    rounds_kept = 1
+    if method.one_at_a_time:
+        rounds_kept = settings.rounds
+    elif isinstance(method.policy, UserPolicy):
+        # A function may answer differently in another batch, and its verdict must not depend on --jobs.
+        workers = _WORKERS_FOR_A_FUNCTION
+    batches = []
+    for its_seeds in split_seeds(seeds, settings.arms, workers, rounds_kept):
+        checked = math.ceil(min(_CHECKED_GAMES, len(seeds)) * len(its_seeds) / len(seeds))
+        batches.append(
+            Batch(settings, method.policy, its_seeds, settings.rounds, checkpoints, method.one_at_a_time, checked)
+        )
+    return batches
 
 
 def seeds_from(first: int, runs: int) -> range:

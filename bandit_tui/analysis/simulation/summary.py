@@ -30,14 +30,14 @@ class PolicyRuns(msgspec.Struct, frozen=True, eq=False):
     mean_curve: Curve
 
 
-def join_batches(results: Iterable[BatchResult], arms: int, checkpoints: tuple[int, ...]) -> PolicyRuns:
+def join_batches(results: Iterable[BatchResult], runs: int, arms: int, checkpoints: tuple[int, ...]) -> PolicyRuns:
     """They are taken as they come, and only a few numbers per run are kept."""
     total_losses = []
     regrets = []
     pseudo_regrets = []
     counts = np.zeros(arms)
     counts_by_rank = np.zeros(arms)
-    curves = CurveTotals(checkpoints)
+    curves = CurveTotals(checkpoints, runs)
     for result in results:
         total_losses.append(result.total_loss)
         regrets.append(result.regret)
@@ -46,16 +46,13 @@ def join_batches(results: Iterable[BatchResult], arms: int, checkpoints: tuple[i
         counts_by_rank += result.counts_by_rank
         curves.add(result.curves)
 
-    total_loss = np.concatenate(total_losses)
-    pseudo_regret = np.concatenate(pseudo_regrets)
-    runs = len(total_loss)
     return PolicyRuns(
-        total_loss=total_loss,
+        total_loss=np.concatenate(total_losses),
         regret=np.concatenate(regrets),
-        pseudo_regret=pseudo_regret,
+        pseudo_regret=np.concatenate(pseudo_regrets),
         mean_counts=counts / runs,
         mean_counts_by_rank=counts_by_rank / runs,
-        mean_curve=curves.curve(pseudo_regret),
+        mean_curve=curves.curve(),
     )
 
 

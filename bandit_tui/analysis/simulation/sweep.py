@@ -43,10 +43,15 @@ class Sweep(msgspec.Struct, frozen=True):
         return self.name in _WHOLE
 
     def settings(self, given: Options, resolve: Callable[[Options], Settings]) -> list[Settings]:
-        """Each value acts as its option would. All are checked before any is played."""
+        """Return the settings for each value, which differ in nothing else. All are checked before any is played."""
         option = "means" if self.name == GAP else self.name
         if getattr(given, option) is not None:
             raise BanditError(f"--{option} and --sweep {self.name} contradict each other; give one of them")
+        # As options, noise and sigma are each other's default, so the one that is not swept must be held.
+        if self.name == "sigma":
+            given = replace(given, noise=resolve(given).noise)
+        elif self.name == "noise":
+            given = replace(given, sigma=_with_noise_to_vary(resolve(given)).sigma)
         found = []
         for value in self.values:
             try:
@@ -57,6 +62,15 @@ class Sweep(msgspec.Struct, frozen=True):
             except BanditError as error:
                 raise BanditError(f"with {self.name} = {as_typed(value)}: {error}") from None
         return found
+
+
+def _with_noise_to_vary(settings: Settings) -> Settings:
+    if settings.noise is None:
+        raise BanditError(
+            "these machines have no noise to vary; give --family gaussian, "
+            "or --sweep sigma for the noise that the policies believe in"
+        )
+    return settings
 
 
 def _with_gap(settings: Settings, gap: float) -> Settings:

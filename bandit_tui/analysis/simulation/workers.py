@@ -23,7 +23,7 @@ from bandit_tui.analysis.simulation.batch import Batch, BatchResult, play_batch,
 from bandit_tui.core.errors import BanditError
 
 _POLL_SECONDS = 0.05
-_PENDING_PER_WORKER = 4  # so that results never pile up
+_PENDING_PER_WORKER = 2  # so that results never pile up
 
 _ENDED = "a worker process was ended from outside, or by the policy it ran"
 _NEVER_STARTED = (
@@ -31,7 +31,7 @@ _NEVER_STARTED = (
     '`if __name__ == "__main__":`. With jobs=1, no worker is needed'
 )
 
-_Answer: TypeAlias = Future[BatchResult | None]  # None if the worker could not find the policy
+_Answer: TypeAlias = Future[BatchResult | None]  # None if the worker could not find the policy as the caller has it
 
 
 class _Shared(msgspec.Struct, frozen=True):
@@ -81,7 +81,7 @@ class _Pool:
         except Exception:  # someone's object may refuse with any error
             self.pending.append((batch, None))
             return
-        with processes.ctrl_c_held_back():  # this is where workers start
+        with processes.ctrl_c_held_back(), processes.start_method_left_open():  # this is where workers start
             answer = self._executor.submit(_play_in_worker, pickled)
             self.pending.append((batch, answer))
 

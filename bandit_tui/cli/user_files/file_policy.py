@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 import bandit_tui
-from bandit_tui.cli.user_files.finding import NoPolicy, check_name, find_name, note_on_the_choice
+from bandit_tui.cli.user_files.finding import FUNCTION, NoPolicy, check_name, find_name, passed_over
 from bandit_tui.cli.user_files.running import own_imports, prints_diverted, run_file
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.policies.user_policy import (
@@ -86,26 +86,33 @@ class PythonFile(msgspec.Struct, frozen=True):
 
 
 class FilePolicy(UserPolicy, frozen=True):
-    can_be_reset = True
+    is_loaded_anew = True
 
     file: PythonFile
     name: str
-    note: str | None  # on how it was found
+    passed_over: tuple[str, ...]  # other classes in the file that its author may have meant
+
+    @property
+    def note(self) -> str | None:
+        if not self.passed_over:
+            return None
+        others = " or ".join(self.passed_over)
+        return f"{self.name} was played, and not {others}. To choose, add a last line: {FUNCTION} = YourClass"
 
     @classmethod
     def find(cls, file: PythonFile, name: str | None = None, spec: str | None = None) -> "FilePolicy":
         """Runs the file for the first time. Without a `spec`, messages call the policy by its own name."""
         with own_imports(file.folders), prints_diverted(quiet=False):
             names = file.run()
-        note = None
+        others: tuple[str, ...] = ()
         if name is None:
             name = find_name(names)
-            note = note_on_the_choice(names, name)
+            others = passed_over(names, name)
         check_name(names, name)
         plain_class = class_of(names[name])
         own_name = printable(plain_class.__name__ if plain_class else name)
         check_code(names[name], own_name)
-        return cls(spec or own_name, own_name[:_LONGEST_TITLE], plain_class is not None, file, name, note)
+        return cls(spec or own_name, own_name[:_LONGEST_TITLE], plain_class is not None, file, name, others)
 
     @contextmanager
     def loaded(self, quiet: bool = False) -> Iterator[PolicyCode]:
@@ -130,10 +137,14 @@ def policy_from_spec(spec: str) -> FilePolicy:
     if not spec.lower().endswith(".py"):
         path, _, name = spec.rpartition(":")
     try:
-        return FilePolicy.find(PythonFile.read(Path(path)), name, printable(spec))
+        policy = FilePolicy.find(PythonFile.read(Path(path)), name, printable(spec))
     except NoPolicy as error:
         if name is None:
             raise FileError(path, f"{error}. Or name the function too, as in {path}:my_policy") from None
         raise FileError(path, str(error)) from None
     except BanditError as error:
         raise FileError(path, str(error)) from None
+    if policy.passed_over:
+        classes = printable(" or ".join([policy.name, *policy.passed_over]))
+        raise FileError(path, f"its policy may be {classes}. Choose one, as in {path}:{printable(policy.name)}")
+    return policy

@@ -41,13 +41,12 @@ def find_name(names: Mapping[str, Any]) -> str:
     raise NoPolicy(f"it has no policy: write {WANTED}{_near_miss(names)}")
 
 
-def note_on_the_choice(names: Mapping[str, Any], chosen: str) -> str | None:
-    """Where the file has another class that its author may have meant."""
+def passed_over(names: Mapping[str, Any], chosen: str) -> tuple[str, ...]:
+    """Return the file's other classes that its author may have meant, except for the bases of the chosen one."""
+    if chosen == FUNCTION:
+        return ()
     classes = {name: value for name, value in _defined_here(names).items() if inspect.isclass(value)}
-    others = [name for name, value in classes.items() if value is not names[chosen] and _may_be_meant(value)]
-    if chosen == FUNCTION or not others:
-        return None
-    return f"{chosen} was played, and not {' or '.join(others)}. To choose, add a last line: {FUNCTION} = YourClass"
+    return tuple(name for name, value in classes.items() if value not in names[chosen].__mro__ and _may_be_meant(value))
 
 
 def _may_be_meant(candidate: type) -> bool:

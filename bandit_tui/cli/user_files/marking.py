@@ -13,7 +13,7 @@ import msgspec
 from bandit_tui.analysis.child.main import Send
 from bandit_tui.analysis.child.process import Child, Ended
 from bandit_tui.analysis.progress import Progress
-from bandit_tui.analysis.simulation.findings import Finding, NotRepeatable, SurprisedByRounds
+from bandit_tui.analysis.simulation.findings import Finding, NotRepeatable, SharedStream
 from bandit_tui.analysis.simulation.runner import play_policies
 from bandit_tui.analysis.tournament import Played
 from bandit_tui.cli.user_files.file_policy import FilePolicy, PythonFile
@@ -110,7 +110,7 @@ def _play(submission: Submission, contest: Contest, send: Send) -> None:
     except BanditError as error:
         send(str(error))
     else:
-        notes = [finding_text(each) for each in findings if isinstance(each, NotRepeatable | SurprisedByRounds)]
+        notes = [finding_text(each) for each in findings if isinstance(each, NotRepeatable | SharedStream)]
         if policy.note:
             notes.append(printable(policy.note))
         send(Played(submission.name, policy.spec, runs.pseudo_regret, tuple(notes)))

@@ -3,7 +3,7 @@
 import functools
 import textwrap
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar, TypeAlias
 
 import msgspec
@@ -22,7 +22,7 @@ _LONGEST_MESSAGE = 240
 class UserPolicy(Policy, msgspec.Struct, frozen=True):
     """It has no formula of ours. `core/user_code/` plays it."""
 
-    can_be_reset: ClassVar[bool] = False  # whether `loaded` forgets all that earlier games left behind
+    is_loaded_anew: ClassVar[bool] = False  # whether `loaded` runs its source again
 
     spec: str
     title: str
@@ -37,23 +37,6 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
 
     def failure(self, seed: int, t: int, cause: str) -> BanditError:
         return BanditError(f"{self.spec} failed in round {t} of seed {seed}: {cause}")
-
-
-class PythonPolicy(UserPolicy, frozen=True):
-    """One that was passed to the API."""
-
-    code: PolicyCode
-
-    @classmethod
-    def of(cls, code: PolicyCode) -> "PythonPolicy":
-        name = getattr(class_of(code) or code, "__name__", type(code).__name__)
-        check_code(code, name)
-        if class_of(code) and isinstance(code, functools.partial) and code.keywords:
-            name += ":" + ",".join(f"{key}={value}" for key, value in code.keywords.items())
-        return cls(name, name, class_of(code) is not None, code)
-
-    def loaded(self, quiet: bool = False) -> AbstractContextManager[PolicyCode]:
-        return nullcontext(self.code)
 
 
 def class_of(code: object) -> type | None:

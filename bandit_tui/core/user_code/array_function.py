@@ -43,7 +43,7 @@ class FunctionPlayer:
 
     def __init__(self, policy: UserPolicy, function: PolicyCode, settings: Settings) -> None:
         self._policy = policy
-        self._function = function
+        self.user_object = function
         self._settings = settings
         self.tally = Tally.empty(settings.arms)
         self._played = 0
@@ -51,7 +51,7 @@ class FunctionPlayer:
     def index(self) -> Floats:
         seen = self._settings.observed(self.tally, self._played)
         try:
-            return checked_index(self._policy, self._function, seen)
+            return checked_index(self._policy, self.user_object, seen)
         except NoIndex as fault:
             raise self._policy.failure(self._settings.seed, self._played + 1, str(fault)) from fault.__cause__
 

@@ -1,11 +1,16 @@
-"""The global generators of `random` and `numpy.random`, which most people's policies draw from."""
+"""The random generators that people's policies draw from: the global ones, and those of their own."""
 
+import pickle
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
+
+# The functions of random and numpy.random are methods of these two objects.
+GLOBAL_GENERATORS = (random.random.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]
 
 
 class Stage(IntEnum):
@@ -36,3 +41,43 @@ def generators_put_back() -> Iterator[None]:
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)
+
+
+def is_generator(value: object) -> bool:
+    """Tell whether the value is a random generator with a state. NumPy's `Generator` keeps it in a `BitGenerator`."""
+    kinds = (random.Random, np.random.RandomState, np.random.BitGenerator)
+    return isinstance(value, kinds) and not isinstance(value, random.SystemRandom)
+
+
+def get_state(generator: Any) -> Any:
+    if isinstance(generator, random.Random):
+        return generator.getstate()
+    if isinstance(generator, np.random.RandomState):
+        return generator.get_state(legacy=False)
+    return generator.state
+
+
+def set_state(generator: Any, state: Any) -> None:
+    if isinstance(generator, random.Random):
+        generator.setstate(state)
+    elif isinstance(generator, np.random.RandomState):
+        generator.set_state(state)
+    else:
+        generator.state = state
+
+
+def reseed(generator: Any) -> None:
+    """Give the generator a seed that is drawn from `random`."""
+    seed = random.getrandbits(128)
+    if isinstance(generator, random.Random):
+        generator.seed(seed)
+    elif isinstance(generator, np.random.RandomState):
+        bits = getattr(np.random, get_state(generator)["bit_generator"])(seed)
+        set_state(generator, get_state(np.random.RandomState(bits)))
+    else:
+        set_state(generator, type(generator)(seed).state)
+
+
+def generator_states(values: Iterable[object]) -> set[bytes]:
+    """Return the state of each random generator among the values, in a form that can be compared."""
+    return {pickle.dumps(get_state(value)) for value in values if is_generator(value)}

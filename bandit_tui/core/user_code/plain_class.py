@@ -19,8 +19,8 @@ class ClassPlayer:
         self._t = 1
         self._reward_offset = _reward_offset(settings)
         try:
-            self._object = call_with_counts(code, settings.arms, settings.rounds)()
-            self._wants_rewards = wants_rewards(self._object.update)
+            self.user_object = call_with_counts(code, settings.arms, settings.rounds)()
+            self._wants_rewards = wants_rewards(self.user_object.update)
         except BanditError as error:
             raise BanditError(f"{policy.spec}: {error}") from None
         except FAILURES as error:
@@ -29,7 +29,7 @@ class ClassPlayer:
 
     def select(self) -> int:
         try:
-            answer = self._object.select()
+            answer = self.user_object.select()
         except FAILURES as error:
             raise self._failure(self._policy.describe(error)) from error
         machine = _whole_number(answer)
@@ -43,7 +43,7 @@ class ClassPlayer:
         if self._wants_rewards:
             result = self._reward_offset - loss
         try:
-            self._object.update(machine, result)
+            self.user_object.update(machine, result)
         except FAILURES as error:
             raise self._failure(self._policy.describe(error)) from error
         self._t += 1

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable
 from functools import partial
 from inspect import Parameter
@@ -19,7 +20,7 @@ _PERHAPS_ROUNDS = re.compile(rf"{_COUNT}(steps|trials|pulls|plays|turns|iteratio
 
 def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], Any]:
     """`Class(arms, rounds)`, or with fewer. A setting such as `epsilon=0.1` keeps its default."""
-    signature = inspect.signature(code)
+    signature = _signature(code)
     by_name = _counts_by_name(signature, arms, rounds)
     in_order = () if by_name else _counts_in_order(signature, arms, rounds)
     try:
@@ -34,6 +35,9 @@ def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], A
 def _counts_by_name(signature: inspect.Signature, arms: int, rounds: int) -> dict[str, int]:
     """Empty unless its number of machines is plainly not its first positional parameter."""
     for_arms = next((name for name in signature.parameters if _ARMS.fullmatch(name)), None)
+    if for_arms is None:
+        required = [each.name for each in signature.parameters.values() if each.default is Parameter.empty]
+        for_arms = next((name for name in required if name.lower() == "k"), None)
     if for_arms is None or [each.name for each in _positional(signature)[:1]] == [for_arms]:
         return {}
     return {each.name: rounds for each in signature.parameters.values() if _is_for_rounds(each)} | {for_arms: arms}
@@ -45,29 +49,40 @@ def _counts_in_order(signature: inspect.Signature, arms: int, rounds: int) -> tu
         return ()
     if len(named) > 1 and named[1].default is not Parameter.empty and not _is_for_rounds(named[1]):
         return (arms,)
+    if len(named) > 1:
+        _check_is_for_rounds(named[1])
     if any(each.kind is Parameter.VAR_POSITIONAL for each in signature.parameters.values()):
         return arms, rounds
     return (arms, rounds)[: len(named)]
 
 
-def surprised_by_rounds(code: PolicyCode) -> str | None:
-    """The parameter that must be given the number of rounds, if its name suggests that it expects something else."""
-    named = _positional(inspect.signature(code))
-    if len(named) < 2 or named[1].default is not Parameter.empty:
-        return None
-    if any(pattern.fullmatch(named[1].name) for pattern in (_ARMS, _SURELY_ROUNDS, _PERHAPS_ROUNDS)):
-        return None
-    return named[1].name
+def _check_is_for_rounds(parameter: Parameter) -> None:
+    """Refuse to give the number of rounds to a parameter whose name suggests that it expects something else."""
+    name = parameter.name
+    if not _SURELY_ROUNDS.fullmatch(name) and not _PERHAPS_ROUNDS.fullmatch(name):
+        raise BanditError(
+            f"it is made as Class(arms, rounds), so {name} would be the number of rounds. "
+            f"If it is, name it rounds; if not, give {name} a default"
+        )
 
 
 def wants_rewards(update: Callable[..., Any]) -> bool:
-    names = [parameter.name for parameter in _positional(inspect.signature(update))]
+    names = [parameter.name for parameter in _positional(_signature(update))]
     if len(names) < 2 or names[1] not in ("loss", "reward"):
         raise BanditError(
             f"write update(arm, loss) or update(arm, reward), not update({', '.join(names)}): "
             "the second name decides which of the two it is given"
         )
     return names[1] == "reward"
+
+
+def _signature(code: Callable[..., Any]) -> inspect.Signature:
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        # By default the annotations are evaluated, and they may name what only a type checker imports.
+        return inspect.signature(code, annotation_format=Format.STRING)
+    return inspect.signature(code)
 
 
 def _positional(signature: inspect.Signature) -> list[Parameter]:

@@ -65,8 +65,6 @@ def sweep_caption(sweep: Sweep, points: Sequence[Simulated]) -> str:
     if sweep.name == GAP:
         best = "½ − Δ/2" if first.kind == "bernoulli" else "0"
         sentences.append(f"The best has mean loss {best}, and all others Δ more.")
-    if {"noise", "sigma"} <= varied:
-        sentences.append("The machines' noise and σ vary together.")
     sentences += [runs_sentence(first, points[0].report.runs, varied), parameters_sentence(first, varied)]
     return " ".join(filter(None, sentences))
 

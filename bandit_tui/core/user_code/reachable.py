@@ -1,0 +1,294 @@
+"""Finds every place where someone's policy could keep state, by following the references from its code.
+
+The search goes through the person's own classes, functions, objects and modules, and stops at a library's.
+"""
+
+import dis
+import functools
+import importlib
+import importlib.util
+import itertools
+import sys
+import types
+from array import array
+from collections import ChainMap, UserDict, UserList, deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core.policies.user_policy import FAILURES
+from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, get_state, is_generator, set_state
+
+CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range)
+
+_UNSET = object()
+_NEVER_OWN = frozenset({*sys.stdlib_module_names, "numpy", "msgspec", "bandit_tui"})
+_LIBRARY_FOLDERS = frozenset({"site-packages", "dist-packages"})
+_PLAIN_OBJECTS = (types.SimpleNamespace, UserDict, UserList, ChainMap)  # all their state is in their attributes
+_CONTAINERS = (dict, set, list, deque, bytearray, array, np.ndarray, tuple, frozenset)
+_CACHED_FUNCTION = type(functools.cache(len))
+
+# The attributes through which these types hold on to other objects.
+_PARTS: dict[type, tuple[str, ...]] = {
+    partial: ("func", "args", "keywords"),
+    functools.partialmethod: ("func", "args", "keywords"),
+    functools.cached_property: ("func",),
+    property: ("fget", "fset"),
+    staticmethod: ("__func__",),
+    classmethod: ("__func__",),
+    types.MethodType: ("__func__", "__self__"),
+    types.BuiltinMethodType: ("__self__",),
+    types.MethodWrapperType: ("__self__",),
+    types.CodeType: ("co_code", "co_names", "co_consts"),
+    np.random.Generator: ("bit_generator",),
+}
+
+
+class Reach:
+    """Holds all that a class, a function or an object can reach, and how to put it back as it is now."""
+
+    def __init__(self, root: object) -> None:
+        self.values: list[object] = []  # in the order in which they were met
+        self.library_objects: list[object] = []  # the values that the search could not look into
+        self.undo_steps: list[Callable[[], object]] = []
+        self._home = _package_of(root)
+        visited = set(map(id, GLOBAL_GENERATORS))
+        waiting = [root]
+        while waiting:
+            value = waiting.pop()
+            self.values.append(value)
+            if type(value) not in CONSTANTS and id(value) not in visited:
+                visited.add(id(value))
+                waiting += self._visit(value)
+
+    def _visit(self, value: Any) -> Iterator[object]:
+        """Note how to put the value back, and yield what it refers to."""
+        if type(value) in _PARTS:
+            yield from (getattr(value, name) for name in _PARTS[type(value)])
+        elif isinstance(value, type):
+            yield from self._visit_class(value)
+        elif isinstance(value, types.FunctionType):
+            yield from self._visit_function(value)
+        elif isinstance(value, types.ModuleType):
+            if self._is_own(getattr(value, "__name__", "")):
+                yield from self._visit_namespace(vars(value))
+        elif isinstance(value, _CACHED_FUNCTION):
+            if self._is_own(value.__module__):
+                self.undo_steps.append(value.cache_clear)
+            yield value.__wrapped__
+        elif value is not _UNSET and not isinstance(value, np.generic):
+            yield from self._visit_object(value)
+
+    def _visit_class(self, cls: type) -> Iterator[object]:
+        if not self._is_own_class(cls):
+            return
+        saved = dict(vars(cls))
+        self.undo_steps.append(partial(_put_back_names, vars(cls), saved, partial(_set_on_class, cls)))
+        yield from _named_values(saved)
+        yield from cls.__bases__
+        yield type(cls)
+
+    def _visit_namespace(self, names: dict[str, Any]) -> Iterator[object]:
+        saved = dict(names)
+        self.undo_steps.append(partial(_put_back_names, names, saved, partial(_set_in, names)))
+        yield from _named_values(saved)
+
+    def _visit_function(self, function: types.FunctionType) -> Iterator[object]:
+        namespace = function.__globals__
+        if not self._is_own(namespace.get("__name__", "")):
+            yield vars(function).get("__wrapped__")  # a library's decorator may hide the person's function
+            return
+        yield from (function.__code__, function.__defaults__, function.__kwdefaults__, vars(function))
+        names = _names_in(function.__code__)
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+            value = _attribute(cell, "cell_contents")
+            if not names.is_a_log(name, value):
+                self.undo_steps.append(partial(_set_attribute, cell, "cell_contents", value))
+                yield value
+        for name in names.of_globals:
+            value = namespace.get(name, _UNSET)
+            if not names.is_a_log(name, value):
+                self.undo_steps.append(partial(_set_in, namespace, name, value))
+                yield value
+        if "globals" in names.of_globals:
+            yield from self._visit_namespace(namespace)
+        for name in names.of_imports:
+            yield self._own_module(name, namespace.get("__package__"))
+
+    def _visit_object(self, value: Any) -> Iterator[object]:
+        if is_generator(value):
+            self.undo_steps.append(partial(set_state, value, get_state(value)))
+        elif isinstance(value, _CONTAINERS):
+            yield from self._visit_container(value)
+        elif not self._is_own_class(type(value)) and type(value) not in _PLAIN_OBJECTS:
+            self.library_objects.append(value)
+            return
+        yield type(value)
+        with suppress(TypeError):
+            yield vars(value)
+        if self._is_own_class(type(value)):
+            for name in _slots_of(type(value)):
+                content = _attribute(value, name)
+                self.undo_steps.append(partial(_set_attribute, value, name, content))
+                yield content
+
+    def _visit_container(self, container: Any) -> Iterator[object]:
+        if isinstance(container, np.ndarray):
+            if container.flags.writeable:
+                self.undo_steps.append(partial(np.copyto, container, container.copy()))
+            if container.dtype == object:
+                yield from container.flat
+        elif isinstance(container, dict):
+            self.undo_steps.append(partial(_refill, container, dict(container)))
+            yield from itertools.chain(container, container.values())
+        else:
+            if not isinstance(container, tuple | frozenset):
+                self.undo_steps.append(partial(_refill, container, list(container)))
+            yield from container
+
+    def _own_module(self, name: str, package: str | None) -> types.ModuleType | None:
+        """Import one of the person's modules now, so that it is saved before a function imports it in a game."""
+        with suppress(*FAILURES):
+            name = importlib.util.resolve_name(name, package)
+            top = importlib.util.find_spec(name.partition(".")[0])
+            if top is not None and self._is_own(name, top.origin):
+                return importlib.import_module(name)
+        return None
+
+    def _is_own(self, module: object, file: str | None = None) -> bool:
+        if not isinstance(module, str):  # as for some of Cython's types
+            return False
+        package = module.partition(".")[0]
+        if package in _NEVER_OWN:
+            return False
+        file = file or getattr(sys.modules.get(package), "__file__", None) or ""
+        return package in (self._home, "__main__") or not _is_installed(package, file)
+
+    def _is_own_class(self, cls: type) -> bool:
+        if self._is_own(cls.__module__):
+            return True
+        # A policy's base class may come from a library, and code run by exec() claims to be in builtins.
+        return isinstance(getattr(cls, "select", None), types.FunctionType) and hasattr(cls, "update")
+
+
+@functools.cache
+def _is_installed(package: str, file: str) -> bool:
+    """Tell whether the package at this file is a library: it lies in the usual folder, or beside pip's record of it."""
+    path = Path(file)
+    return not _LIBRARY_FOLDERS.isdisjoint(path.parts) or any(path.parent.parent.glob(f"{package}-*.dist-info"))
+
+
+def _package_of(root: object) -> str:
+    while isinstance(root, partial):
+        root = root.func
+    module = str(getattr(root, "__module__", ""))
+    return module.partition(".")[0]
+
+
+class _Names(msgspec.Struct, frozen=True):
+    """The names through which a function reaches outside itself."""
+
+    of_globals: tuple[str, ...]
+    of_imports: tuple[str, ...]
+    of_more_than_appends: frozenset[str]
+
+    def is_a_log(self, name: str, value: object) -> bool:
+        """Tell whether the function only appends to this list. It then cannot learn from it, so the list may stay."""
+        return type(value) is list and name not in self.of_more_than_appends
+
+
+@functools.lru_cache(maxsize=1_000)
+def _names_in(code: types.CodeType) -> _Names:
+    of_globals = []
+    of_imports = []
+    of_more_than_appends = set()
+    steps = list(_instructions(code))
+    for place, (step, following) in enumerate(itertools.pairwise(steps)):
+        is_global = "GLOBAL" in step.opname or step.opname == "LOAD_NAME"
+        if is_global:
+            of_globals.append(step.argval)
+        is_append = following.opname in ("LOAD_ATTR", "LOAD_METHOD") and following.argval == "append"
+        if (is_global or "DEREF" in step.opname) and not is_append:
+            of_more_than_appends.add(step.argval)
+        if step.opname == "IMPORT_NAME":
+            dots = "." * steps[place - 2].argval  # the two steps before it load the level and the names to import
+            module = dots + step.argval
+            prefix = module + "." if step.argval else dots
+            of_imports += [module, *(prefix + name for name in steps[place - 1].argval or ())]
+    return _Names(tuple(dict.fromkeys(of_globals)), tuple(of_imports), frozenset(of_more_than_appends))
+
+
+def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
+    """Yield the steps of the code, and of the functions and comprehensions inside it."""
+    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _instructions(constant)
+
+
+def _named_values(names: Mapping[str, Any]) -> list[object]:
+    """Return the values without Python's own records, such as `__builtins__`, but with methods like `__init__`."""
+    return [value for name, value in names.items() if not name.startswith("__") or hasattr(value, "__get__")]
+
+
+def _slots_of(cls: type) -> list[str]:
+    attributes = [each for base in cls.__mro__ for each in vars(base).values()]
+    return [each.__name__ for each in attributes if isinstance(each, types.MemberDescriptorType)]
+
+
+def _attribute(owner: object, name: str) -> object:
+    try:
+        return object.__getattribute__(owner, name)
+    except (AttributeError, ValueError):  # an empty cell raises the second
+        return _UNSET
+
+
+# The rest puts things back.
+
+
+def _refill(container: Any, saved: Any) -> None:
+    if isinstance(container, array):
+        del container[:]
+    else:
+        container.clear()
+    if isinstance(container, dict | set):
+        container.update(saved)
+    else:
+        container.extend(saved)
+
+
+def _put_back_names(names: Mapping[str, Any], saved: dict[str, Any], set_name: Callable[[str, object], None]) -> None:
+    for name in names.keys() | saved.keys():
+        value = saved.get(name, _UNSET)
+        if names.get(name, _UNSET) is not value:
+            set_name(name, value)
+
+
+def _set_in(names: dict[str, Any], name: str, value: object) -> None:
+    if value is _UNSET:
+        names.pop(name, None)
+    else:
+        names[name] = value
+
+
+def _set_on_class(cls: type, name: str, value: object) -> None:
+    if value is _UNSET:
+        type.__delattr__(cls, name)
+    else:
+        type.__setattr__(cls, name, value)
+
+
+def _set_attribute(owner: object, name: str, value: object) -> None:
+    if _attribute(owner, name) is value:
+        return
+    descriptor = getattr(type(owner), name)  # used directly, since the owner may be frozen
+    with suppress(AttributeError):  # a compiled type's attribute may be read-only
+        if value is _UNSET:
+            descriptor.__delete__(owner)
+        else:
+            descriptor.__set__(owner, value)
