@@ -21,10 +21,7 @@ def load_policy(spec: str, settings: Settings) -> Policy:
 
     from bandit_tui.cli.user_files.file_policy import policy_from_spec  # most games need none of this
 
-    policy = policy_from_spec(spec)
-    if policy.note:
-        say(f"Note: {spec}: {policy.note}")
-    return policy
+    return policy_from_spec(spec)
 
 
 def load_policies(specs: Sequence[str], settings: Settings) -> list[Policy]:

@@ -113,8 +113,7 @@ def _settings(game: dict[str, Any], sweep: Sweep | None) -> list[Settings]:
         return [read_game(game, limits.SIMULATION, default_seed=0).settings]
 
     def resolve(options: Options) -> Settings:
-        resolved = resolve_game(options, game["scenario"], limits.SIMULATION, default_seed=0)
-        return resolved.settings
+        return resolve_game(options, game["scenario"], limits.SIMULATION, default_seed=0).settings
 
     return sweep.settings(given_options(game), resolve)
 

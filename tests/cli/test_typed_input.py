@@ -104,6 +104,13 @@ def test_a_scenario_with_two_readings_is_refused_in_python_too(scenario, advice,
         play([0], scenario=path)
 
 
+def test_python_refuses_decimal_commas_and_a_noise_that_changes_nothing():
+    with pytest.raises(BanditError, match="with a point"):
+        play([0], family="gaussian", means="0,3, 0,5")
+    with pytest.raises(BanditError, match="give sigma instead"):
+        play([0], noise=1)
+
+
 def test_a_family_without_noise_replaces_a_scenarios_noise(cli):
     write("s.toml", 'family = "gaussian"\nnoise = 2')
     assert cli("--scenario s.toml --family bernoulli --pulls 1").code == 0

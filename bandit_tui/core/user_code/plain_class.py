@@ -3,9 +3,6 @@
 import operator
 from typing import Any
 
-from msgspec import UNSET
-
-from bandit_tui.core import rewards
 from bandit_tui.core.errors import BanditError, quoted
 from bandit_tui.core.policies.user_policy import FAILURES, PolicyCode, UserPolicy
 from bandit_tui.core.settings import Settings
@@ -17,10 +14,10 @@ class ClassPlayer:
         self._policy = policy
         self._settings = settings
         self._t = 1
-        self._reward_offset = _reward_offset(settings)
+        self._reward_offset = settings.rules.reward_offset
         try:
-            self._object = call_with_counts(code, settings.arms, settings.rounds)()
-            self._wants_rewards = wants_rewards(self._object.update)
+            self.user_object = call_with_counts(code, settings.arms, settings.rounds)()
+            self._wants_rewards = wants_rewards(self.user_object.update)
         except BanditError as error:
             raise BanditError(f"{policy.spec}: {error}") from None
         except FAILURES as error:
@@ -29,7 +26,7 @@ class ClassPlayer:
 
     def select(self) -> int:
         try:
-            answer = self._object.select()
+            answer = self.user_object.select()
         except FAILURES as error:
             raise self._failure(self._policy.describe(error)) from error
         machine = _whole_number(answer)
@@ -43,7 +40,7 @@ class ClassPlayer:
         if self._wants_rewards:
             result = self._reward_offset - loss
         try:
-            self._object.update(machine, result)
+            self.user_object.update(machine, result)
         except FAILURES as error:
             raise self._failure(self._policy.describe(error)) from error
         self._t += 1
@@ -64,10 +61,3 @@ def _whole_number(answer: Any) -> int | None:
         return operator.index(answer)  # takes NumPy's integers, and refuses a float
     except TypeError:
         return None
-
-
-def _reward_offset(settings: Settings) -> float:
-    """The rewards are those that the screen would show under --rewards."""
-    if settings.unusual_offset is not UNSET:
-        return settings.unusual_offset
-    return rewards.reward_offset(settings.kind)
