@@ -6,19 +6,16 @@ from typing import TYPE_CHECKING
 __all__ = ["BanditError", "Observed", "play", "simulate"]
 
 if TYPE_CHECKING:
-    from bandit_tui.api import play, simulate
     from bandit_tui.core.errors import BanditError
     from bandit_tui.core.observed import Observed
+    from bandit_tui.features.simulate.api import play, simulate
 else:
-    # The first import of the folder play/ binds its name here. Get that over with, or it would hide the function.
-    importlib.import_module("bandit_tui.play")
-    del globals()["play"]
 
     def __getattr__(name: str) -> object:
         """The API is loaded on first use, so that the command can guard against Ctrl+C before NumPy loads."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module("bandit_tui.api"), name)
+        return getattr(importlib.import_module("bandit_tui.features.simulate.api"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

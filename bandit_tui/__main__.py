@@ -2,14 +2,14 @@
 
 import sys
 
-from bandit_tui.cli.process import collect_garbage_seldom, exit_at_once_on_ctrl_c, prepare_streams
+from bandit_tui.kit.cli.process import collect_garbage_seldom, exit_at_once_on_ctrl_c, prepare_streams
 
 
 def main() -> None:
     with exit_at_once_on_ctrl_c():
         collect_garbage_seldom()
         prepare_streams()
-        from bandit_tui.cli.main import run
+        from bandit_tui.app.main import run
     sys.exit(run())
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import bandit_tui
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.play.live_game import LiveGame
-from bandit_tui.storage.new_file import write_new_file
+from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.storage.files import write_new_file
 from bandit_tui.storage.session import encode_session, new_header
 
 

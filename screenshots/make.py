@@ -12,20 +12,21 @@ from msgspec.structs import replace
 from PIL import Image
 from textual.pilot import Pilot
 
-from bandit_tui.analysis.classroom.debrief import make_debrief
-from bandit_tui.cli.main import run
+from bandit_tui.app.app import BanditApp
+from bandit_tui.app.main import run
 from bandit_tui.core import clock
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.rated import RATED_SHOW, rated_settings
-from bandit_tui.play.game_session import GameSession, Player
-from bandit_tui.play.live_game import LiveGame
-from bandit_tui.play.new_game import NewGame
+from bandit_tui.features.classroom.model.debrief import make_debrief
+from bandit_tui.features.classroom.screens import DebriefApp
+from bandit_tui.game.requests import PlayRequested
+from bandit_tui.game.session.game_session import GameSession, Player
+from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.kit.ui.requests import Open, Place
+from bandit_tui.storage.files import write_new_file
 from bandit_tui.storage.folder import home
-from bandit_tui.storage.new_file import write_new_file
 from bandit_tui.storage.session import encode_session, new_header
-from bandit_tui.ui.app import BanditApp
-from bandit_tui.ui.class_apps import DebriefApp
-from bandit_tui.ui.messages import HomeRequested, LessonRequested, PlayRequested, PuzzlesRequested
 from benchmarks.common import scratch_home
 from screenshots.camera import develop, photograph
 
@@ -64,7 +65,7 @@ async def stills() -> None:
         await settle(pilot, "e")
         await shoot(pilot, "]", "review")
         await shoot(pilot, "t", "lab")
-    async with BanditApp(PLAYER, LessonRequested(8, SEED)).run_test(size=(120, 40)) as pilot:
+    async with BanditApp(PLAYER, Open(Place.LESSON, 8, SEED)).run_test(size=(120, 40)) as pilot:
         await settle(pilot, "")
         for key in " 1   ":
             await settle(pilot, key)
@@ -77,10 +78,10 @@ async def home_and_puzzle() -> None:
         store_play(
             home() / f"{days_ago}.jsonl", style, clock.seed_of_day(clock.today() - timedelta(days_ago)), days_ago
         )
-    async with BanditApp(PLAYER, HomeRequested()).run_test(size=(80, 24)) as pilot:
+    async with BanditApp(PLAYER, Open(Place.HOME)).run_test(size=(80, 24)) as pilot:
         await settle(pilot, "")
         await shoot(pilot, "", "home")
-    async with BanditApp(PLAYER, PuzzlesRequested(seed=11)).run_test(size=(80, 24)) as pilot:
+    async with BanditApp(PLAYER, Open(Place.PUZZLES, seed=11)).run_test(size=(80, 24)) as pilot:
         await shoot(pilot, "2", "puzzle")
 
 

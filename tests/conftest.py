@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bandit_tui.cli.main import run
+from bandit_tui.app.main import run
 from tests.shell import words_of
 
 # The same examples on every run. `--hypothesis-profile=thorough` searches afresh, and for longer.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bandit_tui.core import limits
 from bandit_tui.core.options import Options
-from bandit_tui.play.live_game import LiveGame
+from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.scenarios import resolve_game
 from bandit_tui.storage.session import Session, encode_session, new_header

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bandit_tui.cli.main import commands
+from bandit_tui.app.main import commands
 from benchmarks.hosting import Host
 from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal
 from tests.games import ROOT, store, write

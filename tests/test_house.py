@@ -2,15 +2,18 @@
 
 import ast
 import importlib
+import inspect
 import pkgutil
 import subprocess
 import sys
+from pathlib import Path
 
-import pytest
 from textual.message_pump import MessagePump
 
-import bandit_tui.ui
+import bandit_tui
+from bandit_tui.app.routes import ROUTES
 from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.kit.ui.requests import Place
 from tests.games import ROOT
 
 
@@ -22,25 +25,36 @@ def test_only_a_policys_own_file_spells_its_name():
         assert path.parent.name == "builtin" or not texts & names, path
 
 
-@pytest.mark.parametrize(
-    "name", [found.name for found in pkgutil.walk_packages(bandit_tui.ui.__path__, "bandit_tui.ui.")]
-)
-def test_no_private_name_of_textuals_is_overridden(name):
-    module = importlib.import_module(name)
-    source = ast.parse((ROOT / module.__file__).read_text(encoding="utf-8"))
-    for definition in (node for node in source.body if isinstance(node, ast.ClassDef)):
-        ours = getattr(module, definition.name)
+def classes_of_the_package():
+    for found in pkgutil.walk_packages(bandit_tui.__path__, "bandit_tui."):
+        module = importlib.import_module(found.name)
+        source = ast.parse(Path(module.__file__).read_text(encoding="utf-8"))
+        for node in source.body:
+            if isinstance(node, ast.ClassDef):
+                yield getattr(module, node.name), node
+
+
+def test_no_private_name_of_textuals_is_overridden():
+    for ours, definition in classes_of_the_package():
         if issubclass(ours, MessagePump):
             theirs = [base for base in ours.__mro__ if base.__module__.startswith("textual.")]
             methods = [
                 node.name for node in definition.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
             ]
             private = [method for method in methods if method.startswith("_") and not method.endswith("__")]
-            assert [method for method in private if any(hasattr(base, method) for base in theirs)] == []
+            assert [method for method in private if any(hasattr(base, method) for base in theirs)] == [], ours
 
 
-def test_starting_a_game_imports_no_other_screen():
-    code = "import sys, bandit_tui.cli.play, bandit_tui.ui.screens.game; print(*sys.modules)"
+def test_every_place_has_a_route_that_leads_somewhere():
+    assert set(ROUTES) == set(Place)
+    for route in ROUTES.values():
+        assert set(route.needs) <= set(inspect.signature(pkgutil.resolve_name(f"bandit_tui.{route.opener}")).parameters)
+
+
+def test_starting_a_game_imports_no_feature_and_no_other_screen():
+    code = (
+        "import sys, bandit_tui.game.play.command, bandit_tui.app.app, bandit_tui.game.play.screen; print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    screens = {name.rpartition(".")[2] for name in loaded if name.startswith("bandit_tui.ui.screens.")}
-    assert screens == {"page", "running", "game"}
+    ours = [name.removeprefix("bandit_tui.") for name in loaded if name.startswith("bandit_tui.")]
+    assert [name for name in ours if name.startswith("features") or "screen" in name] == ["game.play.screen"]

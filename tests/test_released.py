@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from bandit_tui.core import clock
-from bandit_tui.play.rated_game import unfinished_rated_game
+from bandit_tui.features.classroom.model.record import read_room
+from bandit_tui.features.daily.model.choice import unfinished_rated_game
 from bandit_tui.storage.history import read_history
 from bandit_tui.storage.profile import Profile, load_profile
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.room import read_room
 from bandit_tui.storage.session import encode_session
 from tests.games import FIXTURES
 

@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from bandit_tui.analysis.puzzles.bank import MOST_PUZZLES, SET_SIZE
-from bandit_tui.analysis.puzzles.puzzle import MOST_MACHINES, Position, Puzzle, solve
-from bandit_tui.analysis.simulation.side_by_side import Runs
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.runs.side_by_side import Runs
+from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position, Puzzle, solve
+from bandit_tui.features.puzzles.model.sources import MOST_PUZZLES, SET_SIZE
 
-BANK = Path("bandit_tui/analysis/puzzles/bank.jsonl")
+BANK = Path("bandit_tui/features/puzzles/model/bank.jsonl")
 GAMES = 1_000  # for each number of machines
 ROUNDS_PLAYED = range(4, 41, 2)
 ROUNDS_LEFT = (1, 2, 3, 5, 10, 20, 30, 50, 75, 100)

@@ -1,5 +1,9 @@
-"""The command that deals a game again."""
+"""The command that deals a game again, quoted for people to paste into their own shell."""
 
+import re
+import shlex
+import sys
+from collections.abc import Iterable
 from itertools import pairwise
 
 from msgspec import UNSET
@@ -9,9 +13,11 @@ from bandit_tui.core.machines.catalog import DEFAULT_FAMILY
 from bandit_tui.core.parsing import as_typed, list_as_typed
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
-from bandit_tui.core.shell import command_text
 
 _TAKE_A_FILE = ("--scenario", "--autopilot")
+_PLAIN = re.compile(r"[\w+=:,./\\-]+")
+_ACTS_IN_DOUBLE_QUOTES = re.compile('[$`%!"“”„]|\\\\$')
+_SINGLE_QUOTE = re.compile("['‘’‚‛]")
 
 
 def game_command(settings: Settings, *extra: str) -> str:
@@ -75,3 +81,18 @@ def _other_options(settings: Settings, defaults_too: bool) -> list[str]:
         elif defaults_too:
             words.append(f"--no-{flag}")
     return words
+
+
+def command_text(words: Iterable[str], platform: str = sys.platform) -> str:
+    if platform == "win32":
+        return " ".join(_quoted_for_windows(word) for word in words)
+    return shlex.join(words)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Double quotes serve both PowerShell and cmd. Where they would not keep text as text, PowerShell's own do."""
+    if _PLAIN.fullmatch(word):
+        return word
+    if not _ACTS_IN_DOUBLE_QUOTES.search(word):
+        return f'"{word}"'
+    return "'" + _SINGLE_QUOTE.sub(r"\g<0>\g<0>", word) + "'"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Bits, Floats, Ints
@@ -42,3 +43,19 @@ def deal_losses(seed: int, machines: Sequence[Machine], rounds: int) -> Floats:
 
 def _one_draw_per_machine(settings: Settings, seeds: int | Ints, purpose: Purpose) -> Bits:
     return draws.absorb(draws.streams(seeds, purpose, settings.arms), 0)
+
+
+def dealt_once(settings: Settings) -> Settings:
+    """The same game, with its machines listed in their places, so that another seed changes only the losses."""
+    return with_machines(settings, deal_machines(settings))
+
+
+def with_machines(settings: Settings, machines: Sequence[Machine]) -> Settings:
+    """These machines, of the game's own families, in this order."""
+    if settings.machines is None:
+        listed = replace(settings, means=tuple(machine.mean for machine in machines), shuffle=False)
+    else:
+        listed = replace(settings, machines=tuple(machines), shuffle=False)
+    if settings.reward_offset is None:
+        return listed
+    return listed.with_reward_offset(settings.reward_offset)

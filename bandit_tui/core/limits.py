@@ -6,6 +6,7 @@ import msgspec
 
 from bandit_tui.core.errors import BanditError, quoted
 
+MB = 2**20
 MAX_SEED = 2**53 - 1
 MAX_NUMBER = 1e9
 SMALLEST_SCALE = 1e-9  # of the lab, which squares and divides by its numbers

@@ -10,9 +10,9 @@ from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS, Show
 from bandit_tui.core.machines.catalog import DEFAULT_FAMILY, StoredMachine, parse_family, simple_family
-from bandit_tui.core.names import canonical_name
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
+from bandit_tui.core.text import canonical_name
 
 Value = TypeVar("Value")
 

@@ -1,12 +1,17 @@
-"""People's text, kept as text; and a count with its noun."""
+"""People's text and names: kept as text, matched however they are typed, and counted with their nouns."""
 
 import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
-from bandit_tui.core.errors import BanditError
+from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.limits import MAX_NAME
 
 _CONTROLS = ("Cc", "Cs", "Zl", "Zp")
 _TURNS_DIRECTION = frozenset(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
+# Each canonical name, which files and JSON use, with its other names.
+Names: TypeAlias = Mapping[str, Iterable[str]]
+_BETWEEN_WORDS = str.maketrans(dict.fromkeys("-_−–‐‑"))
 
 
 def printable(text: str) -> str:
@@ -34,3 +39,18 @@ def check_name(name: str) -> None:
         raise BanditError(f"a name may have at most {MAX_NAME} characters, not {len(name):,}")
     if any(unicodedata.category(c) == "Cs" for c in name):
         raise BanditError("the name is not valid UTF-8 text")
+
+
+def folded(name: str) -> str:
+    """What all spellings of a name have in common."""
+    plain = unicodedata.normalize("NFKC", name)  # such as the wide letters of an East Asian keyboard
+    return "".join(plain.casefold().translate(_BETWEEN_WORDS).split())
+
+
+def canonical_name(what: str, text: str, names: Names) -> str:
+    if text in names:
+        return text
+    spellings = {folded(spelling): name for name, others in names.items() for spelling in (name, *others)}
+    if folded(text) not in spellings:
+        raise unknown(what, text, names, spellings)
+    return spellings[folded(text)]

@@ -10,7 +10,8 @@ from typing import IO
 
 import msgspec
 
-from bandit_tui.storage.files import MB, FileError, check_kind_and_size, is_clutter, os_cause
+from bandit_tui.core.limits import MB
+from bandit_tui.storage.files import FileError, check_kind_and_size, is_clutter, os_cause
 
 MAX_ZIP_ENTRIES = 20_000  # files and folders
 MAX_ZIP_MB = 1_024  # packed, and also unpacked

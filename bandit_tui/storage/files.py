@@ -1,15 +1,16 @@
-"""Opening people's files, with errors that name the file and the cause."""
+"""Opens people's files and writes new ones whole, with errors that name the file and the cause."""
 
 import io
+import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TextIO
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.limits import MB
 
-MB = 2**20
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 _LONGEST_PARSER_MESSAGE = 200
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
@@ -80,3 +81,54 @@ def refuse_existing(path: Path) -> None:
     except OSError:
         return
     raise FileError(path, "this already exists, and is never overwritten; choose another name")
+
+
+def check_can_create(path: Path) -> None:
+    refuse_existing(path)
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise FileError(path, "cannot be written: there is no such folder")
+    # Only trying tells, on every system, whether the folder can be written and the name is allowed.
+    try:
+        path.touch(exist_ok=False)
+        path.unlink()
+    except OSError as error:
+        raise _cannot_be_written(path, error) from None
+
+
+def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
+    draft = draft_beside(path)
+    try:
+        write_to_disk(draft, pieces)
+        refuse_existing(path)
+        draft.rename(path)
+    except OSError as error:
+        raise _cannot_be_written(path, error) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """In one step, so that a crash leaves either the old or the new."""
+    draft = draft_beside(path)
+    try:
+        write_to_disk(draft, [content])
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cannot_be_written(path: Path, error: OSError) -> FileError:
+    return FileError(path, f"cannot be written: {os_cause(error)}")
+
+
+def draft_beside(path: Path) -> Path:
+    """A hidden name in the same folder, from which a rename is atomic."""
+    return path.parent / f".bandit-tui-{os.urandom(6).hex()}.part"
+
+
+def write_to_disk(path: Path, pieces: Iterable[bytes]) -> None:
+    with path.open("xb") as file:
+        file.writelines(pieces)
+        file.flush()
+        os.fsync(file.fileno())

@@ -11,13 +11,15 @@ from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, Show
+from bandit_tui.core.limits import MB
+from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Result
 from bandit_tui.core.text import printable
 from bandit_tui.storage.disclosure import disclosure_of, shown_if
-from bandit_tui.storage.files import MB, FileError
+from bandit_tui.storage.files import FileError
 from bandit_tui.storage.folder import SUFFIX, NoHomeFolder, home, session_files
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.session import Header, Session
+from bandit_tui.storage.session import Session
 
 _CACHE = ".history-cache-4"
 _LONGEST_PLAY_MS = 300 * 86_400_000  # so that an edited file cannot overflow the date
@@ -173,11 +175,11 @@ def make_history(entries: Iterable[Summary | Rejected]) -> History:
     return History(sessions, _records(sessions, by=lambda session: session.rival), rejected)
 
 
-def read_history(tick: Callable[[float], None] = lambda _share: None) -> History:
-    """`tick` is called for each file, and may raise to stop the reading."""
+def read_history(progress: Progress = silent) -> History:
+    """Summarize the sessions folder. `progress` is called for each file, and may raise to stop the reading."""
     entries = []
     for entry in read_summaries():
-        tick(0)
+        progress(0)
         entries.append(entry)
     return make_history(entries)
 
@@ -190,13 +192,6 @@ def _each_rated_once(sessions: list[Summary]) -> list[Summary]:
             keepers.setdefault(session.daily or session.seed or session.file, session)
     kept = {session.file for session in keepers.values()}
     return [replace(session, rated=session.file in kept) for session in sessions]
-
-
-def rating_is_taken(header: Header) -> bool:
-    """Tell whether another game on the same machines has been finished as a rated one."""
-    with suppress(BanditError):  # without a sessions folder there is no such game
-        return any(game.rated and game.result and game.seed == header.settings.seed for game in read_history().sessions)
-    return False
 
 
 def records_by_conditions(sessions: list[Summary]) -> dict[str, dict[Result, int]]:

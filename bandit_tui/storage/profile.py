@@ -9,10 +9,9 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from bandit_tui.storage.files import FileError, open_text, os_cause
+from bandit_tui.storage.files import FileError, open_text, os_cause, replace_file
 from bandit_tui.storage.folder import home
 from bandit_tui.storage.lock import FileLock
-from bandit_tui.storage.new_file import replace_file
 
 FORMAT = 1
 

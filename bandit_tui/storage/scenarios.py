@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from bandit_tui.core import limits, rewards
 from bandit_tui.core.errors import BanditError, quoted
-from bandit_tui.core.names import canonical_name
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.settings import Settings
-from bandit_tui.core.text import printable
+from bandit_tui.core.text import canonical_name, printable
 from bandit_tui.storage.scenario_file import Scenario, read_scenario
 from bandit_tui.storage.session import Lesson
 

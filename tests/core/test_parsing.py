@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from bandit_tui import BanditError
 from bandit_tui.core.machines.catalog import ALL_FAMILIES
-from bandit_tui.core.names import folded
 from bandit_tui.core.parsing import list_as_typed, parse_means, parse_number, parse_pulls, parse_whole
 from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.text import folded
 from tests.games import settings_of
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.observed import Tally
+from bandit_tui.core.policies.builtin.gittins import gittins_index
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.policies.gittins_index import gittins_index
 from bandit_tui.core.policies.policy import lowest
 from tests.games import game_of, settings_of
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bandit_tui.core.shell import command_text
+from bandit_tui.core.command import command_text
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from bandit_tui.core.limits import MB
 from bandit_tui.storage import archive
 from bandit_tui.storage.archive import open_zip, unpack_zip
-from bandit_tui.storage.files import MB, FileError
+from bandit_tui.storage.files import FileError
 from tests.zips import change_bytes, zip_of
 
 

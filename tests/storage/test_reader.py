@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.render.export import tidy_lines
-from bandit_tui.render.game_report import game_report
+from bandit_tui.features.history.model import tidy_lines
+from bandit_tui.game.session.report import game_report
 from bandit_tui.storage.disclosure import Disclosure
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.verify import first_difference

@@ -10,7 +10,7 @@ from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.machines import families
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.machines.machine import Machine, SimpleMachine
-from bandit_tui.core.names import Names, canonical_name, folded
+from bandit_tui.core.text import Names, canonical_name, folded
 
 ALL_FAMILIES = {family.family_name(): family for family in subclasses_in(families, Machine)}
 SIMPLE_FAMILIES = {name: family for name, family in ALL_FAMILIES.items() if issubclass(family, SimpleMachine)}

@@ -7,13 +7,12 @@ import msgspec
 from bandit_tui.core import rewards
 from bandit_tui.core.discovery import subclasses_in
 from bandit_tui.core.errors import BanditError, quoted
-from bandit_tui.core.names import canonical_name
 from bandit_tui.core.observed import Rules
 from bandit_tui.core.parsing import as_typed, parse_number
 from bandit_tui.core.policies import builtin
 from bandit_tui.core.policies.builtin.ucb import UCB
-from bandit_tui.core.policies.parameters import AS_LOSS, AS_REWARD, Parameter
-from bandit_tui.core.policies.policy import BuiltinPolicy
+from bandit_tui.core.policies.policy import AS_LOSS, AS_REWARD, BuiltinPolicy, Parameter
+from bandit_tui.core.text import canonical_name
 
 CATALOG = {policy.name: policy for policy in subclasses_in(builtin, BuiltinPolicy)}
 DEFAULT_POLICY = UCB.name

@@ -1,17 +1,61 @@
-"""A policy gives each machine an index, and pulls the machine whose index is lowest."""
+"""What every policy has: parameters, an index for each machine, and a reason for its next pull."""
 
+from collections.abc import Callable
+from enum import Enum, auto
 from typing import ClassVar
 
 import msgspec
 import numpy as np
 
+from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Observed, Rules
-from bandit_tui.core.policies.parameters import Parameter
-from bandit_tui.core.policies.reason import Reason
 
+AS_LOSS = "-loss"
+AS_REWARD = "-reward"
 _MANY_RUNS = 200
 _MOST_ARMS_IN_A_BYTE = 255
+
+
+class Parameter(msgspec.Struct, frozen=True):
+    name: str
+    symbol: str
+    check: Callable[[str, float], None]  # one of those in `limits`
+    default: Callable[[Rules], float]
+    other_names: tuple[str, ...] = ()  # that people may type, besides its name and its symbol
+    is_a_loss: bool = False  # then NAME-loss sets it too, and NAME-reward sets it as a reward
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The names under which a spec can set this parameter."""
+        if self.is_a_loss:
+            return self.name, self.name + AS_LOSS, self.name + AS_REWARD
+        return (self.name,)
+
+
+ALPHA = Parameter("alpha", "α", limits.check_positive, lambda rules: rules.alpha)
+SIGMA = Parameter("sigma", "σ", limits.check_positive, lambda rules: rules.sigma)
+
+
+class IndexKind(Enum):
+    BEST_CASE = auto()  # the optimistic end of a confidence interval
+    ESTIMATE = auto()
+    DRAW = auto()  # a random guess at the mean
+    LOTTERY = auto()
+    COUNT = auto()
+
+    @property
+    def is_a_loss(self) -> bool:
+        """Whether such an index can be compared with a mean."""
+        return self not in (IndexKind.LOTTERY, IndexKind.COUNT)
+
+
+class Reason(msgspec.Struct, frozen=True):
+    """Its texts serve for losses and rewards alike. A best case needs no wordings, since all have one reason."""
+
+    kind: IndexKind
+    wordings: tuple[str, ...] = ()  # "I" sentences with {machine}, {best} and {value}; the longest first
+    bonus: str | None = None  # the formula of what a best case takes off the mean, with {count} for the pulls
 
 
 class Policy:

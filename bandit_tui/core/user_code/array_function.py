@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.observed import Observed, Tally
-from bandit_tui.core.policies.user_policy import FAILURES, PolicyCode, UserPolicy
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.user_code.user_policy import FAILURES, PolicyCode, UserPolicy
 
 _NUMBER_KINDS = "biuf"  # NumPy's letters for booleans, integers and floats
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from bandit_tui.core.policies.user_policy import PolicyCode, UserPolicy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.array_function import FunctionPlayer
 from bandit_tui.core.user_code.generators import Stage, generators_put_back, seed_generators
 from bandit_tui.core.user_code.plain_class import ClassPlayer
+from bandit_tui.core.user_code.user_policy import PolicyCode, UserPolicy
 
 UserPlayer: TypeAlias = ClassPlayer | FunctionPlayer
 

@@ -1,12 +1,23 @@
-"""One game of a class with `select` and `update`."""
+"""Plays a class with `select` and `update`, and reads from its parameters' names what it wants to be given."""
 
+import inspect
 import operator
+import re
+import sys
+from collections.abc import Callable
+from functools import partial
+from inspect import Parameter
 from typing import Any
 
 from bandit_tui.core.errors import BanditError, quoted
-from bandit_tui.core.policies.user_policy import FAILURES, PolicyCode, UserPolicy
 from bandit_tui.core.settings import Settings
-from bandit_tui.core.user_code.signatures import call_with_counts, wants_rewards
+from bandit_tui.core.user_code.user_policy import FAILURES, PolicyCode, UserPolicy
+
+_POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+_COUNT = r"(n|num|nb|no|number|total|max)?_?(of_)?"
+_ARMS = re.compile(rf"{_COUNT}(arms|machines|actions|bandits)", re.IGNORECASE)
+_SURELY_ROUNDS = re.compile(rf"{_COUNT}rounds|(time_)?horizon|t|(n|num|total|max)_?(steps|trials)", re.IGNORECASE)
+_PERHAPS_ROUNDS = re.compile(rf"{_COUNT}(steps|trials|pulls|plays|turns|iterations|iters|t|budget)?", re.IGNORECASE)
 
 
 class ClassPlayer:
@@ -61,3 +72,80 @@ def _whole_number(answer: Any) -> int | None:
         return operator.index(answer)  # takes NumPy's integers, and refuses a float
     except TypeError:
         return None
+
+
+def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], Any]:
+    """`Class(arms, rounds)`, or with fewer. A setting such as `epsilon=0.1` keeps its default."""
+    signature = _signature(code)
+    by_name = _counts_by_name(signature, arms, rounds)
+    in_order = () if by_name else _counts_in_order(signature, arms, rounds)
+    try:
+        signature.bind(*in_order, **by_name)
+    except TypeError as error:
+        raise BanditError(
+            f"it is made as Class(arms, rounds), so give every other parameter a default ({error})"
+        ) from None
+    return partial(code, *in_order, **by_name)
+
+
+def _counts_by_name(signature: inspect.Signature, arms: int, rounds: int) -> dict[str, int]:
+    """Empty unless its number of machines is plainly not its first positional parameter."""
+    for_arms = next((name for name in signature.parameters if _ARMS.fullmatch(name)), None)
+    if for_arms is None:
+        required = [each.name for each in signature.parameters.values() if each.default is Parameter.empty]
+        for_arms = next((name for name in required if name.lower() == "k"), None)
+    if for_arms is None or [each.name for each in _positional(signature)[:1]] == [for_arms]:
+        return {}
+    return {each.name: rounds for each in signature.parameters.values() if _is_for_rounds(each)} | {for_arms: arms}
+
+
+def _counts_in_order(signature: inspect.Signature, arms: int, rounds: int) -> tuple[int, ...]:
+    named = _positional(signature)
+    if named and isinstance(named[0].default, float):
+        return ()
+    if len(named) > 1 and named[1].default is not Parameter.empty and not _is_for_rounds(named[1]):
+        return (arms,)
+    if len(named) > 1:
+        _check_is_for_rounds(named[1])
+    if any(each.kind is Parameter.VAR_POSITIONAL for each in signature.parameters.values()):
+        return arms, rounds
+    return (arms, rounds)[: len(named)]
+
+
+def _check_is_for_rounds(parameter: Parameter) -> None:
+    """Refuse to give the number of rounds to a parameter whose name suggests that it expects something else."""
+    name = parameter.name
+    if not _SURELY_ROUNDS.fullmatch(name) and not _PERHAPS_ROUNDS.fullmatch(name):
+        raise BanditError(
+            f"it is made as Class(arms, rounds), so {name} would be the number of rounds. "
+            f"If it is, name it rounds; if not, give {name} a default"
+        )
+
+
+def wants_rewards(update: Callable[..., Any]) -> bool:
+    names = [parameter.name for parameter in _positional(_signature(update))]
+    if len(names) < 2 or names[1] not in ("loss", "reward"):
+        raise BanditError(
+            f"write update(arm, loss) or update(arm, reward), not update({', '.join(names)}): "
+            "the second name decides which of the two it is given"
+        )
+    return names[1] == "reward"
+
+
+def _signature(code: Callable[..., Any]) -> inspect.Signature:
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        # By default the annotations are evaluated, and they may name what only a type checker imports.
+        return inspect.signature(code, annotation_format=Format.STRING)
+    return inspect.signature(code)
+
+
+def _positional(signature: inspect.Signature) -> list[Parameter]:
+    return [parameter for parameter in signature.parameters.values() if parameter.kind in _POSITIONAL]
+
+
+def _is_for_rounds(parameter: Parameter) -> bool:
+    """A T with a default such as 0.1 is a temperature."""
+    is_a_setting = isinstance(parameter.default, float) and parameter.name.lower() == "t"
+    return _SURELY_ROUNDS.fullmatch(parameter.name) is not None and not is_a_setting

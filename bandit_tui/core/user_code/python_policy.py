@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.policies.user_policy import PolicyCode, UserPolicy, check_code, class_of
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, is_generator, reseed
 from bandit_tui.core.user_code.reachable import CONSTANTS, Reach
+from bandit_tui.core.user_code.user_policy import PolicyCode, UserPolicy, check_code, class_of
 
 
 class PythonPolicy(UserPolicy, frozen=True, dict=True):

@@ -21,8 +21,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from bandit_tui.core.policies.user_policy import FAILURES
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, get_state, is_generator, set_state
+from bandit_tui.core.user_code.user_policy import FAILURES
 
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range)
 

@@ -5,9 +5,7 @@ import numpy as np
 from bandit_tui.core import limits
 from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.parameters import Parameter
-from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
-from bandit_tui.core.policies.reason import IndexKind, Reason
+from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Parameter, Reason, untried_first
 
 
 class EpsilonGreedy(BuiltinPolicy, frozen=True):

@@ -1,14 +1,23 @@
-"""Plans ahead to the last round, for each machine on its own."""
+"""The policy that plans ahead to the last round, by the finite-horizon Gittins index of each machine.
+
+
+It is the lowest E[loss paid] / E[pulls made] over all rules that pull the machine at least once
+and at most h times. Dinkelbach's iteration finds it: price each pull at the current ratio, find the
+best stopping rule by backward induction, take that rule's ratio, and repeat until it stands still.
+"""
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.limits import MAX_GITTINS_ROUNDS
 from bandit_tui.core.observed import Observed, Rules
-from bandit_tui.core.policies.gittins_index import gittins_index
-from bandit_tui.core.policies.policy import BuiltinPolicy
-from bandit_tui.core.policies.reason import IndexKind, Reason
+from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Reason
 from bandit_tui.core.text import counted
+
+_SIDE = MAX_GITTINS_ROUNDS + 2
+_BATCH = 256  # keeps the induction's arrays in the processor's cache
+# Indices already found, by (rounds left, wins, losses); 0 means not yet. Untouched pages cost no memory.
+_known = np.zeros(_SIDE**3)
 
 
 class Gittins(BuiltinPolicy, frozen=True):
@@ -36,3 +45,45 @@ class Gittins(BuiltinPolicy, frozen=True):
     def reason(self, seen: Observed) -> Reason:
         left = counted(seen.horizon - int(seen.t) + 1, "round")
         return Reason(IndexKind.ESTIMATE, (f"With {left} left, machine {{machine}} promises most per pull.",))
+
+
+def gittins_index(wins: Floats, losses: Floats, rounds_left: int | Ints) -> Floats:
+    states = ((rounds_left * _SIDE + wins) * _SIDE + losses).astype(np.int64)
+    missing = np.unique(states[_known[states] == 0])[::-1]
+    for start in range(0, len(missing), _BATCH):
+        batch = missing[start : start + _BATCH]
+        left, won, lost = np.unravel_index(batch, (_SIDE,) * 3)
+        _known[batch] = _solve(won + 1.0, lost + 1.0, left).round(6)
+    return _known[states]
+
+
+def _solve(won: Floats, lost: Floats, left: Ints) -> Floats:
+    """The indices of Beta(lost, won) beliefs, given in falling order of `left`."""
+    ratio = lost / (won + lost)
+    moving = np.arange(len(ratio))
+    while moving.size:
+        saving, pulls = _best_rule(won[moving], lost[moving], left[moving], ratio[moving])
+        step = saving / pulls
+        ratio[moving] -= step
+        moving = moving[step > 1e-10]
+    return ratio
+
+
+def _best_rule(won: Floats, lost: Floats, left: Ints, ratio: Floats) -> tuple[Floats, Floats]:
+    """What the best stopping rule expects to save against paying `ratio` a pull, and how often to pull."""
+    depths = int(left[0])
+    # ahead[0, j] and ahead[1, j]: the saving and the pulls still to come after j more losses.
+    ahead = np.zeros((2, depths + 1, len(ratio)))
+    losses = lost + np.arange(depths)[:, None]
+    pulled = won + lost
+    for depth in reversed(range(depths)):
+        alive = np.count_nonzero(left > depth)
+        chance_of_loss = losses[: depth + 1, :alive] / (pulled[:alive] + depth)
+        here = ahead[:, : depth + 1, :alive]
+        after_a_loss = ahead[:, 1 : depth + 2, :alive]
+        here += chance_of_loss * (after_a_loss - here)
+        here[0] += ratio[:alive] - chance_of_loss
+        here[1] += 1
+        if depth > 0:  # the first pull is compulsory; a later one is made only if it saves something
+            here *= here[0] > 0
+    return ahead[0, 0], ahead[1, 0]

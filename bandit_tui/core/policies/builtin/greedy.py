@@ -2,8 +2,7 @@
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
-from bandit_tui.core.policies.reason import IndexKind, Reason
+from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Reason, untried_first
 
 
 class Greedy(BuiltinPolicy, frozen=True):

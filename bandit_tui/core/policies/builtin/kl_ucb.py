@@ -5,8 +5,7 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.confidence import kl_lower_bound
 from bandit_tui.core.observed import Observed, Rules
-from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
-from bandit_tui.core.policies.reason import IndexKind, Reason
+from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Reason, untried_first
 
 
 class KLUCB(BuiltinPolicy, frozen=True):

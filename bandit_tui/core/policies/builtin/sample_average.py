@@ -6,9 +6,7 @@ from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.builtin.epsilon_greedy import pulls_at_random, reason_of_the_coin
-from bandit_tui.core.policies.parameters import Parameter
-from bandit_tui.core.policies.policy import BuiltinPolicy, lowest
-from bandit_tui.core.policies.reason import Reason
+from bandit_tui.core.policies.policy import BuiltinPolicy, Parameter, Reason, lowest
 
 
 class SampleAverage(BuiltinPolicy, frozen=True):

@@ -5,9 +5,7 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.confidence import width
 from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.parameters import ALPHA, SIGMA
-from bandit_tui.core.policies.policy import GuaranteedPolicy, untried_first
-from bandit_tui.core.policies.reason import IndexKind, Reason
+from bandit_tui.core.policies.policy import ALPHA, SIGMA, GuaranteedPolicy, IndexKind, Reason, untried_first
 
 
 class UCB(GuaranteedPolicy, frozen=True):

@@ -6,9 +6,7 @@ from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.confidence import width
 from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.parameters import SIGMA, Parameter
-from bandit_tui.core.policies.policy import GuaranteedPolicy, untried_first
-from bandit_tui.core.policies.reason import IndexKind, Reason
+from bandit_tui.core.policies.policy import SIGMA, GuaranteedPolicy, IndexKind, Parameter, Reason, untried_first
 
 
 class UCBDelta(GuaranteedPolicy, frozen=True):

@@ -1,1 +1,0 @@
-"""A class and its session files."""

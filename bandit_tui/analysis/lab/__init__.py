@@ -1,1 +1,0 @@
-"""How far an average strays: real draws beside the inequalities."""

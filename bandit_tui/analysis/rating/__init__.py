@@ -1,1 +1,0 @@
-"""The rating, the streak and the ladder, all derived from the session files."""

@@ -1,1 +1,0 @@
-"""Policies on many games at once."""

@@ -1,0 +1,1 @@
+"""The entry point, home and routing: the only part that knows every feature."""

@@ -1,0 +1,106 @@
+"""Where a person stands in everything that home offers, and the words that say so."""
+
+import msgspec
+
+from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.rated import RATED_ROUNDS
+from bandit_tui.core.text import counted
+from bandit_tui.features.daily.model.career import Career
+from bandit_tui.features.daily.model.choice import unfinished_rated_game
+from bandit_tui.features.daily.model.rating import next_to_pass
+from bandit_tui.features.daily.words import ladder_sentence, time_to_next_daily
+from bandit_tui.game.session.game_session import GameSession
+from bandit_tui.kit.text import Span, Text, dim
+from bandit_tui.storage.history import Summary, summarize
+
+_READING = dim("…")
+
+
+class Home(msgspec.Struct, frozen=True):
+    """What takes reading the sessions folder is None until that is done."""
+
+    held: Summary | None  # the game that the app holds, saved or not
+    next_lesson: str
+    career: Career | None = None
+    own_puzzles: int | None = None
+
+    @property
+    def to_continue(self) -> Summary | None:
+        """A game in play; or else the latest that was left; or else one that has only just been dealt, or has ended."""
+        if self.held and self.held.played and self.held.result is None:
+            return self.held
+        stored = self.career.history.sessions if self.career else []
+        return next((game for game in stored if game.result is None), self.held)
+
+
+def summary_of(game: GameSession | None) -> Summary | None:
+    if game is None:
+        return None
+    return summarize(game.session)
+
+
+def about_continuing(home: Home) -> Text:
+    game = home.to_continue
+    if game is None:
+        return dim("no game is unfinished") if home.career else _READING
+    if game.result:
+        return "back to the end of your last game"
+    rival = CATALOG[game.rival.partition(":")[0]].title
+    return f"{_round_of(game)} against {rival}"
+
+
+def _round_of(game: Summary) -> str:
+    return f"round {game.played + 1:,} of {game.rounds:,}"
+
+
+def about_the_daily(home: Home) -> Text:
+    if home.career is None:
+        return _READING
+    game = home.career.todays_game
+    if game is None:
+        return Span("not played yet today", "gold")
+    if not game.rated:
+        return f"not rated today: you have seen its machines. Next in {time_to_next_daily()}"
+    if game.result is None:
+        return Span(f"unfinished, at {_round_of(game)}", "gold")
+    return f"played, and {game.result}. The next comes in {time_to_next_daily()}"
+
+
+def about_rated_games(home: Home) -> Text:
+    rules = f"{RATED_ROUNDS} rounds, blind"
+    if home.career is None:
+        return rules
+    if unfinished := unfinished_rated_game(home.career.history):
+        which = "today's daily" if unfinished.daily == home.career.today else "one"
+        return Span(f"{which} is unfinished, at {_round_of(unfinished)}", "gold")
+    if home.career.rating is None:
+        return f"{rules}. Your first gives you a rating"
+    target = next_to_pass(home.career.rating)
+    return f"{rules}. Next on the ladder: {target.policy.title}, {target.accuracy}"
+
+
+def about_the_rating(home: Home) -> Text:
+    if home.career is None:
+        return _READING
+    rating = home.career.rating
+    if rating is None:
+        return "none yet"
+    games = f"after {counted(home.career.rated_games, 'rated game')}"
+    if rating.is_provisional:
+        return f"{games}. {ladder_sentence(rating)}"
+    return f"{games}: its history, and your habits"
+
+
+def about_puzzles(home: Home) -> Text:
+    if not home.own_puzzles:
+        return "one position, one choice. Five take a minute"
+    verb = "is" if home.own_puzzles == 1 else "are"
+    return f"{home.own_puzzles} from your own mistakes {verb} waiting"
+
+
+def about_your_games(home: Home) -> Text:
+    if home.career is None:
+        return _READING
+    if not home.career.history.sessions:
+        return "none yet"
+    return f"{len(home.career.history.sessions):,} played"

@@ -1,0 +1,151 @@
+"""Home: everything that there is to do, and where you stand in it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.widgets import OptionList
+
+from bandit_tui.app.home import model as words
+from bandit_tui.app.home.model import Home, summary_of
+from bandit_tui.features.course.contents import where_you_stand
+from bandit_tui.features.daily.model.career import Career, read_career
+from bandit_tui.features.daily.views import rating_ruler, why_greedy_stands_high
+from bandit_tui.features.daily.words import standing_line
+from bandit_tui.features.puzzles.model.puzzle import Puzzle
+from bandit_tui.features.puzzles.model.run import own_puzzles
+from bandit_tui.game.requests import ContinueRequested, ResumeRequested
+from bandit_tui.game.session.game_session import GameSession
+from bandit_tui.kit.layout import centred, fit, indent, padded, wrap
+from bandit_tui.kit.pixels import banner
+from bandit_tui.kit.text import Line, Span, Text, bold, line
+from bandit_tui.kit.ui.background import in_background
+from bandit_tui.kit.ui.keys import LIST_KEYS, RATING, SETTLING
+from bandit_tui.kit.ui.lists import ListPage
+from bandit_tui.kit.ui.requests import SETTLING_LESSON, Open, Place, Request, StartOver
+from bandit_tui.kit.ui.themes import content_of
+from bandit_tui.kit.ui.widgets import Sheet, Title
+from bandit_tui.storage.profile import load_profile
+
+_TITLE_WIDTH = 14
+_RULER_ROWS = 7  # kept from the start, so that nothing moves when the ruler comes
+_ROWS_FOR_A_BANNER = 22
+
+# title: (the words beside it, where it leads)
+_ROWS: dict[str, tuple[Callable[[Home], Text], Place | None]] = {
+    "Continue": (words.about_continuing, None),
+    "New game": (lambda _: "you and UCB, side by side", Place.NEW_GAME),
+    "Learn": (lambda home: home.next_lesson, Place.COURSE),
+    "Daily": (words.about_the_daily, Place.DAILY),
+    "Rated game": (words.about_rated_games, Place.RATED_GAME),
+    "Puzzles": (words.about_puzzles, Place.PUZZLES),
+    "Lab": (lambda _: "how far an average strays, and why UCB works", Place.LAB),
+    "Your rating": (words.about_the_rating, Place.RATING),
+    "Your games": (words.about_your_games, Place.YOUR_GAMES),
+}
+
+
+class HomeScreen(ListPage):
+    """It opens at once, and fills in what takes reading the sessions folder."""
+
+    SCOPED_CSS = False
+    CSS = """
+    HomeScreen {
+        #column { height: 1fr; min-height: 18; align: center middle; }
+        #column > * { max-width: 92; }
+        #choices, #choices:focus {
+            height: auto; min-height: 9; max-width: 92; margin: 0; padding: 1;
+            text-wrap: nowrap; text-overflow: ellipsis;
+        }
+    }
+    """
+    BINDINGS = [
+        Binding("enter", "choose", "Open", key_display="Enter", tooltip="Open the selected row. A click too."),
+        *LIST_KEYS,
+        RATING,
+        SETTLING,
+    ]
+    is_home = True
+
+    def __init__(self, game: GameSession | None) -> None:
+        super().__init__(OptionList(*_ROWS, compact=True, id="choices"))
+        self.home = Home(summary_of(game), next_lesson="")
+        self._notice: str | None = None
+        self._ruler = Sheet(self._draw_ruler)
+
+    def compose_body(self) -> ComposeResult:
+        yield Title("bandit-tui")
+        with Vertical(id="column"):
+            yield Sheet(self._draw_banner)
+            yield self.choices
+            yield self._ruler
+
+    def on_screen_resume(self) -> None:
+        """Also on coming back from a lesson or from puzzles."""
+        profile = load_profile()
+        self._notice = profile.notice or self._notice
+        self._show(replace(self.home, next_lesson=where_you_stand(profile.lessons_done)))
+        in_background(self, read_career, self._show_career)
+
+    def on_screen_suspend(self) -> None:
+        self.workers.cancel_node(self)
+
+    def _show_career(self, career: Career) -> None:
+        self._show(replace(self.home, career=career))
+        self.query_one(Title).set_remark(standing_line(career))
+        if self.is_active:
+            in_background(self, partial(own_puzzles, career.history), self._show_puzzles)
+
+    def _show_puzzles(self, waiting: list[Puzzle]) -> None:
+        self._show(replace(self.home, own_puzzles=len(waiting)))
+
+    def _show(self, home: Home) -> None:
+        self.home = home
+        for row, (title, (about, _)) in enumerate(_ROWS.items()):
+            text = line(fit(bold(title), _TITLE_WIDTH), about(home))
+            self.choices.replace_option_prompt_at_index(row, content_of(text))
+        self._ruler.redraw()
+
+    def _draw_banner(self, width: int, height: int) -> list[Line]:
+        if height < _ROWS_FOR_A_BANNER:
+            return []
+        return centred([Span(row, "gold") for row in banner("BANDIT")], width)
+
+    def _draw_ruler(self, width: int, _height: int) -> list[Line]:
+        width -= 4
+        lines = []
+        if self._notice:
+            lines = wrap(Span(self._notice, "warn"), width)
+        elif self.home.career:
+            lines = [*rating_ruler(self.home.career.rating, width), *why_greedy_stands_high(width)]
+        return indent(padded(lines, _RULER_ROWS), 2)
+
+    @on(OptionList.OptionSelected)
+    def _open(self, selected: OptionList.OptionSelected) -> None:
+        if not self.is_active:  # a second click may have been on its way
+            return
+        _, place = list(_ROWS.values())[selected.option_index]
+        self.request(Open(place) if place else self._way_to_continue())
+
+    def _way_to_continue(self) -> Request:
+        game = self.home.to_continue
+        if game is None:
+            return Open(Place.NEW_GAME)
+        if game is self.home.held:
+            return ContinueRequested()
+        return ResumeRequested(Path(game.file))
+
+    def action_rating(self) -> None:
+        self.request(Open(Place.RATING))
+
+    def action_settling(self) -> None:
+        self.request(Open(Place.LESSON, SETTLING_LESSON))
+
+
+def go_home(game: GameSession | None) -> Request:
+    return StartOver(HomeScreen(game))

@@ -1,1 +1,0 @@
-"""The command line: options in, a screen or a report out."""

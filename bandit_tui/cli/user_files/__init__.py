@@ -1,1 +1,0 @@
-"""Runs people's Python files. Nothing but the command line does this."""

@@ -1,0 +1,143 @@
+"""The simulator's inner loop: one policy plays a batch of seeds side by side."""
+
+import itertools
+import math
+from collections.abc import Callable, Generator, Sequence
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core import regret
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.progress import Progress
+from bandit_tui.core.runs.batch_check import BatchCheck
+from bandit_tui.core.runs.curves import RUNS_PER_GROUP, BatchCurves
+from bandit_tui.core.runs.one_at_a_time import Games, ignore_pulls
+from bandit_tui.core.runs.side_by_side import Runs
+from bandit_tui.core.settings import Settings
+from bandit_tui.core.user_code.user_policy import UserPolicy
+
+_CELLS_PER_BATCH = 48_000  # runs × machines that stay in the processor's cache
+_PULLS_KEPT_PER_BATCH = 100_000  # of games that are played one at a time
+_ROUNDS_PER_REPORT = 16
+_WORK_PER_PULL = 10  # drawing and counting a loss takes as long as the index of this many machines
+
+
+class Batch(msgspec.Struct, frozen=True):
+    settings: Settings
+    policy: Policy
+    seeds: range
+    rounds: int  # may stop short of the horizon
+    checkpoints: tuple[int, ...] = ()  # the rounds after which the curve gets a point
+    one_at_a_time: bool = False  # for someone's own policy
+    checked_games: int = 1  # of an array function, which are played again alone
+
+
+class BatchResult(msgspec.Struct, frozen=True, eq=False):
+    total_loss: Floats  # per run
+    regret: Floats
+    pseudo_regret: Floats
+    counts: Floats  # summed over the runs, in the listed order
+    counts_by_rank: Floats  # the same, from the best machine to the worst
+    curves: BatchCurves
+
+
+def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
+    """`count_pulls` is told, every few rounds, how many pulls were made since its last call."""
+    policy = batch.policy
+    if not isinstance(policy, UserPolicy):
+        return _play_rounds(batch, policy.choose, count_pulls)
+    if batch.one_at_a_time:
+        pulls = Games(batch.settings, batch.seeds).play_each(policy, batch.rounds, count_pulls)
+        return _play_rounds(batch, lambda seen: pulls[:, seen.t - 1].astype(np.int64), ignore_pulls)
+    check = BatchCheck(policy, batch.settings, batch.seeds, batch.checked_games)
+    with check.playing() as choose:
+        result = _play_rounds(batch, choose, count_pulls)
+    check.confirm(batch.rounds)
+    return result
+
+
+def _play_rounds(batch: Batch, choose: Callable[[Observed], Ints], count_pulls: Callable[[int], None]) -> BatchResult:
+    _keep_freed_memory()
+    seeds = np.arange(batch.seeds.start, batch.seeds.stop, dtype=np.int64)
+    runs = Runs(batch.settings, seeds)
+
+    curves = BatchCurves.empty(len(batch.checkpoints), len(seeds))
+    checkpoint_at = {t: checkpoint for checkpoint, t in enumerate(batch.checkpoints)}
+    flat_gaps = runs.gaps.ravel("F")
+
+    for t in range(1, batch.rounds + 1):
+        cells, losses = runs.pull(choose(runs.seen(t)), t)
+        if t in checkpoint_at:
+            curves.record(checkpoint_at[t], runs.pseudo_regret(), losses, flat_gaps[cells])
+        if t % _ROUNDS_PER_REPORT == 0:
+            count_pulls(len(seeds) * _ROUNDS_PER_REPORT)
+    count_pulls(len(seeds) * (batch.rounds % _ROUNDS_PER_REPORT))
+
+    total_loss = runs.tally.total_losses()
+    return BatchResult(
+        total_loss=total_loss,
+        regret=regret.regret(total_loss, batch.rounds, runs.machines.means.min(axis=1)),
+        pseudo_regret=runs.pseudo_regret(),
+        counts=_sum_over_runs(runs.tally.counts, sorted_by=runs.machines.listed_as),
+        counts_by_rank=_sum_over_runs(runs.tally.counts, sorted_by=runs.machines.means),
+        curves=curves,
+    )
+
+
+def _sum_over_runs(counts: Floats, sorted_by: Floats | Ints) -> Floats:
+    order = sorted_by.argsort(axis=1, kind="stable")
+    sorted_counts = np.take_along_axis(counts, order, axis=1)
+    return np.asarray(sorted_counts.sum(axis=0))
+
+
+def _keep_freed_memory() -> None:
+    """Once glibc has freed a large array, it stops handing each round's small ones back to the system.
+
+    Faulting them in again would take two thirds of Thompson's time.
+    """
+    np.empty(16 * 2**20, np.uint8)
+
+
+def play_here(batches: Sequence[Batch], progress: Progress) -> Generator[BatchResult, None, None]:
+    """One after another, in this process."""
+    total = pulls_in(batches)
+    done = 0
+
+    def count_pulls(pulls: int) -> None:
+        nonlocal done
+        done += pulls
+        progress(done / total)
+
+    for batch in batches:
+        yield play_batch(batch, count_pulls)
+
+
+def pulls_in(batches: Sequence[Batch]) -> int:
+    return sum(len(batch.seeds) * batch.rounds for batch in batches)
+
+
+def work_per_run(rounds: int, arms: int) -> int:
+    """An estimate, in units of one machine's index in one round."""
+    return rounds * (arms + _WORK_PER_PULL)
+
+
+def most_batches(seeds: range) -> int:
+    """One for each group."""
+    return math.ceil(len(seeds) / RUNS_PER_GROUP)
+
+
+def split_seeds(seeds: range, arms: int, workers: int = 1, rounds_kept: int = 1) -> list[range]:
+    """Into batches of whole groups and nearly equal size, as many for each worker.
+
+    `rounds_kept` is the pulls that a batch holds for each run: all of them, if it plays one game at a time.
+    """
+    groups = most_batches(seeds)
+    runs_that_fit = min(_CELLS_PER_BATCH // arms, _PULLS_KEPT_PER_BATCH // rounds_kept)
+    groups_that_fit = max(runs_that_fit // RUNS_PER_GROUP, 1)
+    batches_per_worker = math.ceil(groups / (groups_that_fit * workers))
+    batches = min(batches_per_worker * workers, groups)
+    edges = [RUNS_PER_GROUP * (groups * k // batches) for k in range(batches + 1)]
+    return [seeds[start:stop] for start, stop in itertools.pairwise(edges)]

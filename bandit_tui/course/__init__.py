@@ -1,1 +1,0 @@
-"""The course. A lesson is a generator of steps, with its words in a file of its own. It knows no Textual."""

@@ -1,0 +1,1 @@
+"""A class: hosting its games, ranking its files and debriefing it."""

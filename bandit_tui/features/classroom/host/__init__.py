@@ -1,0 +1,1 @@
+"""Serves a class's games to browsers."""

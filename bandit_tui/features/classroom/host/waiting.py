@@ -1,0 +1,36 @@
+"""A seat that has nothing to do."""
+
+from typing import Self
+
+from textual.app import ComposeResult
+
+from bandit_tui.core.game import Game
+from bandit_tui.core.text import counted
+from bandit_tui.game.review.words.verdict import headline
+from bandit_tui.kit.layout import centred, padded, paragraphs
+from bandit_tui.kit.text import Line, Text
+from bandit_tui.kit.ui.canvas import Canvas
+from bandit_tui.kit.ui.page import Page
+from bandit_tui.kit.ui.widgets import Title
+
+_WAIT = "Others play the same machines. So the true means, and your review, come here when your lecturer ends play."
+
+
+class WaitingScreen(Page):
+    def __init__(self, words: list[Text]) -> None:
+        super().__init__()
+        self._words = words
+
+    @classmethod
+    def after(cls, game: Game) -> Self:
+        if game.finished:
+            return cls([headline(game), " ", _WAIT])
+        return cls([f"Your lecturer has ended play. You had played {counted(game.played, 'round')}, which are kept."])
+
+    def compose_body(self) -> ComposeResult:
+        yield Title("bandit-tui")
+        yield Canvas(self._draw_words, id="picture")
+
+    def _draw_words(self, width: int, height: int) -> list[Line]:
+        lines = centred(paragraphs(self._words, width - 4), width)
+        return [*padded([], (height - len(lines)) // 2), *lines]

@@ -1,0 +1,1 @@
+"""Draws a class as lines and figures."""

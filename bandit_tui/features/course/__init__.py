@@ -1,0 +1,1 @@
+"""The course of ten lessons, and the race of greedy against UCB."""

@@ -1,0 +1,1 @@
+"""Greedy against UCB, in many long games at once."""

@@ -1,0 +1,135 @@
+"""Greedy against UCB, in many long games. Both play the same games, so each game has a winner."""
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from bandit_tui.core import limits, regret
+from bandit_tui.core.arrays import Bools, Floats, Ints
+from bandit_tui.core.policies.builtin.greedy import Greedy
+from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.progress import Progress, part, silent
+from bandit_tui.core.runs.side_by_side import Runs
+from bandit_tui.core.settings import Settings
+
+RUNS = 100
+ROUNDS = 5_000
+
+_STEPS = 250  # between the checkpoints
+
+
+class Record(msgspec.Struct, frozen=True, eq=False):
+    """One policy's runs, each table of shape (checkpoints, runs)."""
+
+    total_loss: Floats
+    pseudo_regret: Floats
+    best_pulls: Floats
+
+    @property
+    def mean_curve(self) -> Floats:
+        return np.asarray(self.pseudo_regret.mean(axis=1))
+
+    def stuck(self, row: int) -> Bools:
+        """The runs that never pulled a best machine in the later half of the rounds so far."""
+        if row == 0:
+            return np.zeros(self.best_pulls.shape[1], bool)
+        return np.asarray(self.best_pulls[row] == self.best_pulls[row // 2])
+
+
+class Race(msgspec.Struct, frozen=True, eq=False):
+    seed: int  # of the first game
+    checkpoints: Ints  # rounds, from 0 to the last
+    greedy: Record
+    ucb: Record
+
+    @property
+    def runs(self) -> int:
+        return int(self.greedy.total_loss.shape[1])
+
+    @property
+    def rounds(self) -> int:
+        return int(self.checkpoints[-1])
+
+    def row_at(self, t: int) -> int:
+        """Of the last checkpoint that round t has reached."""
+        return int(self.checkpoints.searchsorted(t, side="right")) - 1
+
+    def leaders(self, row: int) -> Floats:
+        """For each game, −1 where greedy has lost less so far, 1 where UCB has, and 0 where they are level."""
+        return regret.compare(self.greedy.total_loss[row], self.ucb.total_loss[row])
+
+    # At the end
+
+    @property
+    def greedy_ahead(self) -> int:
+        return int(np.count_nonzero(self.leaders(-1) < 0))
+
+    @property
+    def ucb_ahead(self) -> int:
+        return int(np.count_nonzero(self.leaders(-1) > 0))
+
+    @property
+    def greedy_mean(self) -> float:
+        return float(self.greedy.mean_curve[-1])
+
+    @property
+    def ucb_mean(self) -> float:
+        return float(self.ucb.mean_curve[-1])
+
+    @property
+    def greedy_stuck(self) -> int:
+        return int(np.count_nonzero(self._stuck_at_the_end))
+
+    @property
+    def stuck_runs_decide(self) -> bool:
+        """Whether greedy is worse on average, and would not be without the games in which it is stuck."""
+        excess = self.greedy.pseudo_regret[-1] - self.ucb.pseudo_regret[-1]
+        return bool(excess[~self._stuck_at_the_end].sum() <= 0 < excess.sum())
+
+    @property
+    def crossing(self) -> int | None:
+        """The checkpoint from which on UCB's average stays the better one, if greedy's was better before."""
+        leader = regret.compare(self.greedy.mean_curve, self.ucb.mean_curve)
+        if leader[-1] <= 0 or not (leader < 0).any():
+            return None
+        last_without_lead = np.flatnonzero(leader <= 0)[-1]
+        return int(self.checkpoints[last_without_lead + 1])
+
+    @property
+    def _stuck_at_the_end(self) -> Bools:
+        return self.greedy.stuck(self.row_at(self.rounds))
+
+
+def run_race(settings: Settings, runs: int = RUNS, rounds: int = ROUNDS, progress: Progress = silent) -> Race:
+    """As in the simulator, run r is the game with seed S + r. UCB has the game's own α and σ."""
+    settings = replace(settings, rounds=rounds)
+    seeds = _seed_after(settings.seed, np.arange(runs, dtype=np.int64))
+    checkpoints = np.unique(np.linspace(0, rounds, _STEPS + 1).round().astype(np.int64))
+    greedy = _play(settings, settings.policy(Greedy.name), seeds, checkpoints, part(progress, 0, 0.5))
+    ucb = _play(settings, settings.ucb, seeds, checkpoints, part(progress, 0.5, 1))
+    return Race(settings.seed, checkpoints, greedy, ucb)
+
+
+def with_fresh_runs(settings: Settings, runs: int = RUNS) -> Settings:
+    """The race of these settings shares no game with the one before."""
+    return replace(settings, seed=int(_seed_after(settings.seed, np.array(runs, np.int64))))
+
+
+def _seed_after(seed: int, steps: Ints) -> Ints:
+    return (seed + steps) % (limits.MAX_SEED + 1)
+
+
+def _play(settings: Settings, policy: Policy, seeds: Ints, checkpoints: Ints, progress: Progress) -> Record:
+    """Unlike the simulator, it keeps a curve for every single run."""
+    runs = Runs(settings, seeds)
+    shape = (len(checkpoints), len(seeds))
+    record = Record(np.zeros(shape), np.zeros(shape), np.zeros(shape))
+
+    for row in range(1, len(checkpoints)):
+        for t in range(checkpoints[row - 1] + 1, checkpoints[row] + 1):
+            runs.pull(policy.choose(runs.seen(t)), t)
+        record.total_loss[row] = runs.tally.total_losses()
+        record.pseudo_regret[row] = runs.pseudo_regret()
+        record.best_pulls[row] = runs.tally.counts.sum(axis=1, where=runs.gaps == 0)
+        progress(checkpoints[row] / settings.rounds)
+    return record

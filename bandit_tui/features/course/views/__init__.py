@@ -1,0 +1,1 @@
+"""Draws the course as lines and figures."""

@@ -1,0 +1,1 @@
+"""The daily game, other rated games, and the rating."""

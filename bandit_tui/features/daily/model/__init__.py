@@ -1,0 +1,1 @@
+"""The state and the findings of rated games, with no terminal."""

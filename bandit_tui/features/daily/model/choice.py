@@ -1,0 +1,70 @@
+"""Which game a person gets who asks for a rated one, or for the daily."""
+
+from datetime import date
+from pathlib import Path
+
+from bandit_tui.core import clock
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.rated import RATED_SHOW, daily_seed, rated_settings, secret_seed
+from bandit_tui.features.daily.model.career import game_of_day
+from bandit_tui.game.session.game_session import GameSession, Player
+from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.storage.history import History, Summary
+from bandit_tui.storage.session import Session
+
+_RULES = "Your accuracy counts, not who wins."
+
+
+def unfinished_rated_game(history: History) -> Summary | None:
+    """It comes before any other rated game, so that a bad one cannot be left behind."""
+    for game in reversed(history.sessions):
+        if game.rated and game.result is None:
+            return game
+    return None
+
+
+def rated_game(player: Player, held: GameSession | None = None) -> GameSession:
+    """Return the rated game that the player gets: one that they left unfinished, or else a new one."""
+    return _resumed(player.store.history(), player, held) or new_rated_game(player)
+
+
+def daily_game(player: Player, held: GameSession | None = None) -> GameSession | Session:
+    """Return the game to play for someone who asks for the daily or, if they have played today's, its session."""
+    history = player.store.history()
+    today = game_of_day(clock.today(), history.sessions)
+    if today and today.rated and today.result:
+        return player.store.read(Path(today.file))
+    return _resumed(history, player, held) or new_daily(history, player)
+
+
+def _resumed(history: History, player: Player, held: GameSession | None) -> GameSession | None:
+    unfinished = unfinished_rated_game(history)
+    if unfinished is None:
+        return None
+    game = GameSession.resume_unless_held(Path(unfinished.file), held, player.store)
+    game.notice = "You left this rated game unfinished, so it comes before any other."
+    if unfinished.daily == clock.today():
+        game.notice = "This is today's daily, where you left it."
+    return game
+
+
+def new_rated_game(player: Player) -> GameSession:
+    return _begin(secret_seed(), None, player, f"A rated game: no coach or reveal. {_RULES}")
+
+
+def new_daily(history: History, player: Player) -> GameSession:
+    today = clock.today()
+    seed = daily_seed(today)
+    if game_of_day(today, history.sessions) is None:
+        return _begin(seed, today, player, f"Today's daily, the same for everyone. {_RULES}")
+    game = GameSession.new(NewGame(rated_settings(seed), RATED_SHOW), player)
+    game.notice = "You have played today's machines before, so this game is not rated."
+    return game
+
+
+def _begin(seed: int, day: date | None, player: Player, notice: str) -> GameSession:
+    if not player.saves:
+        raise BanditError("A rated game has to be saved. Start bandit-tui without --no-save to play one.")
+    game = GameSession.new(NewGame(rated_settings(seed), RATED_SHOW, rated=True, daily=day), player)
+    game.notice = notice
+    return game

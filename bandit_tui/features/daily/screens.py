@@ -1,0 +1,125 @@
+"""The end of a rated game, and the page of your rating."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from bandit_tui.core.text import counted, printable
+from bandit_tui.features.daily.model.career import GAMES_IN_THE_CHART, Career, read_career
+from bandit_tui.features.daily.model.choice import (
+    daily_game,
+    rated_game,
+)
+from bandit_tui.features.daily.views import rating_page
+from bandit_tui.features.daily.words import after_a_rated_game, share_lines
+from bandit_tui.game.requests import PlayRequested
+from bandit_tui.game.result.screen import EndScreen
+from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.game.session.game_session import GameSession, Player
+from bandit_tui.game.session.words import game_label
+from bandit_tui.kit.text import Line, Span, Text, dim
+from bandit_tui.kit.ui.background import in_background
+from bandit_tui.kit.ui.keys import RATED, RATING, SETTLING
+from bandit_tui.kit.ui.page import Page
+from bandit_tui.kit.ui.requests import SETTLING_LESSON, Open, Place, PrintAtExit, Request, StartOver
+from bandit_tui.kit.ui.widgets import Document, Title
+
+_COPIED = Span("Copied, if this terminal has a clipboard. It is also printed when you quit.", "good")
+_WIDEST = 124
+
+
+class RatedEndScreen(EndScreen):
+    BINDINGS = [
+        Binding("y", "share", "Share", tooltip="Copy your result, with nothing that gives a machine away."),
+        RATED,
+        RATING,
+        *EndScreen.BINDINGS,
+    ]
+
+    career: Career | None = None
+    _to_share: tuple[str, ...] = ()
+    _was_copied = False
+
+    def which_game(self) -> str:
+        return game_label(self.session.header).text
+
+    def last_lines(self) -> list[Text]:
+        is_daily = self.session.header.day is not None
+        lines: list[Text] = [" ", " "] if is_daily else [" "]  # so that nothing moves when they come
+        if self.career:
+            trouble = self._save_status.trouble if self._save_status else None
+            lines = [*after_a_rated_game(self.career, printable(str(self.session.path)), is_daily, trouble)]
+        if self._was_copied:
+            lines[-1] = _COPIED
+        return lines
+
+    def show_verdicts(self, verdicts: list[Verdict]) -> None:
+        super().show_verdicts(verdicts)
+        if (day := self.session.header.day) and self.session.header.rated:
+            self._to_share = share_lines(self.verdict, day)
+            self.request(PrintAtExit(self._to_share))
+        in_background(self, partial(read_career, ratings=2), self._show_career)
+
+    def _show_career(self, career: Career) -> None:
+        self.career = career
+        self.document.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "share" or bool(self.session.header.day and self.session.header.rated)
+
+    def action_share(self) -> None:
+        if self._to_share:
+            self.app.copy_to_clipboard("\n".join(self._to_share))
+            self._was_copied = True
+            self.tabs.active = "result"
+            self.document.redraw()
+
+    def action_rated(self) -> None:
+        self.request(Open(Place.RATED_GAME))
+
+    def action_rating(self) -> None:
+        self.request(Open(Place.RATING))
+
+
+class RatingScreen(Page):
+    BINDINGS = [RATED, SETTLING]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.career: Career | None = None
+        self.document = Document(self._draw_page)
+
+    def compose_body(self) -> ComposeResult:
+        yield Title("Your rating", dim("reading…"))
+        yield self.document
+
+    def on_mount(self) -> None:
+        in_background(self, partial(read_career, ratings=GAMES_IN_THE_CHART), self._show)
+
+    def _show(self, career: Career) -> None:
+        self.career = career
+        self.query_one(Title).set_remark(dim(counted(career.rated_games, "rated game")))
+        self.document.redraw()
+
+    def _draw_page(self, width: int, height: int) -> list[Line]:
+        if self.career is None:
+            return [[]]
+        return rating_page(self.career, min(width, _WIDEST), height)
+
+    def action_rated(self) -> None:
+        self.request(Open(Place.RATED_GAME))
+
+    def action_settling(self) -> None:
+        self.request(Open(Place.LESSON, SETTLING_LESSON))
+
+
+def play_the_daily(player: Player, game: GameSession | None) -> Request:
+    daily = daily_game(player, held=game)
+    if isinstance(daily, GameSession):
+        return PlayRequested(daily)
+    return StartOver(RatedEndScreen(daily))
+
+
+def play_rated(player: Player, game: GameSession | None) -> Request:
+    return PlayRequested(rated_game(player, held=game))

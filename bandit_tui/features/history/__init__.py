@@ -1,0 +1,1 @@
+"""Your stored games: listing, verifying and exporting them."""

@@ -1,0 +1,130 @@
+"""`sessions`, `verify` and `export`, which work on stored games."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from msgspec.structs import asdict
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.text import counted
+from bandit_tui.features.daily.model.career import Career, career_of
+from bandit_tui.features.daily.words import standing_line
+from bandit_tui.features.history.model import tidy_lines
+from bandit_tui.features.history.views import history_text
+from bandit_tui.game.review.command import open_session, reveal_option
+from bandit_tui.game.review.model.verdict import latest_verdicts
+from bandit_tui.kit.cli.files import send_csv, spreadsheet_options
+from bandit_tui.kit.cli.options import json_option
+from bandit_tui.kit.cli.output import BAD_INPUT, print_json, print_lines, progress_on_stderr, say, say_rejected
+from bandit_tui.kit.text import Span, line
+from bandit_tui.storage.disclosure import disclose, disclosure_of
+from bandit_tui.storage.hand_ins import class_sessions, holds_many
+from bandit_tui.storage.history import Rejected, read_history
+from bandit_tui.storage.session import Session
+from bandit_tui.storage.verify import first_difference, which_seed
+
+_DIFFERS = 1
+_sessions_argument = click.argument("names", metavar="[SESSION]...", nargs=-1, type=click.Path(readable=False))
+
+
+@click.command()
+@json_option
+def sessions(as_json: bool) -> None:
+    """List your past games, newest first, and your rating."""
+    history = read_history()
+    career = career_of(history)
+    if as_json:
+        print_json(asdict(history) | _standing(career))
+        return
+    with progress_on_stderr("Judging") as progress:
+        verdicts = latest_verdicts(history.sessions, progress)
+    print_lines(history_text(history, verdicts))
+    if standing := standing_line(career):
+        print_lines([standing])
+    for entry in history.rejected:
+        say(f"Damaged: {entry.file}: {entry.reason}")
+
+
+def _standing(career: Career) -> dict[str, object]:
+    rating = career.rating
+    return {
+        "rating": rating and rating.value,
+        "rating_standard_error": rating and rating.standard_error,
+        "rated_games": career.rated_games,
+        "streak": career.streak,
+    }
+
+
+@click.command()
+@_sessions_argument
+def verify(names: tuple[str, ...]) -> int:
+    """Check sessions against what their seeds deal.
+
+    It also takes folders and zips. Exits with 1 if a machine, a loss or a rival's pull differs, and with 2 if a file
+    cannot be read.
+    """
+    codes = []
+    for name in names or (None,):
+        try:
+            codes += [_verify_one(read) for read in _read(name, any_losses=True)]
+        except BanditError as error:
+            say(f"Error: {error}")
+            codes.append(BAD_INPUT)
+    return max(codes)
+
+
+def _is_a_class(name: str | None) -> bool:
+    return bool(name and holds_many(Path(name)))
+
+
+def _read(name: str | None, any_losses: bool = False) -> Iterator[Session | Rejected]:
+    """One session, or at least one file of a folder or a zip."""
+    if not _is_a_class(name):
+        yield open_session(name, any_losses)
+        return
+    read = None
+    for read, _ in class_sessions([Path(str(name))], any_losses):
+        yield read
+    if read is None:
+        raise BanditError(f"there are no files in {name}")
+
+
+def _verify_one(read: Session | Rejected) -> int:
+    if isinstance(read, Rejected):
+        say(f"Error: {read.file}: {read.reason}")
+        return BAD_INPUT
+    game = read.game
+    if difference := first_difference(read):
+        print_lines([line(f"{read.path}: ", Span(difference, "bad"))])
+        return _DIFFERS
+    matches = f"ok, {counted(game.played, 'round')} as {which_seed(game, disclosure_of(read))} deals them"
+    print_lines([line(f"{read.path}: ", Span(matches, "good"))])
+    return 0
+
+
+@click.command()
+@_sessions_argument
+@spreadsheet_options
+@reveal_option
+def export(names: tuple[str, ...], output: Path | None, excel: bool, reveal: bool) -> None:
+    """Write sessions as tidy CSV: a row per round and player.
+
+    It also takes folders and zips, and then adds the column `file`.
+    """
+    to_a_person = output is None and sys.stdout.isatty()
+    all_read = [read for name in names or (None,) for read in _read(name)]
+    say_rejected([read for read in all_read if isinstance(read, Rejected)])
+    sessions = [read for read in all_read if isinstance(read, Session)]
+    if not sessions:
+        raise BanditError(f"there is no session in {names[0]}")
+    if reveal and len(sessions) == 1:
+        sessions[0].require_help_allowed()
+    games = [(session, disclose(session, reveal)) for session in sessions]
+    for session, allowed in games:
+        if not allowed.means:
+            remedy = "A rated game stays hidden until it ends" if session.refuses_help else "--reveal fills it in"
+            say(f"Note: {session.path} is not finished, so what its player cannot see is left empty. {remedy}.")
+    with progress_on_stderr("Exporting", shown=not to_a_person) as progress:
+        send_csv(tidy_lines(games, excel, progress, with_files=any(map(_is_a_class, names))), output, excel)

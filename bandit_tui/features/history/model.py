@@ -1,0 +1,133 @@
+"""Sessions as tidy CSV."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+import numpy as np
+from msgspec.structs import astuple
+
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.game import SIDES, Side
+from bandit_tui.core.progress import Progress, silent
+from bandit_tui.kit.tables import csv_lines, csv_text
+from bandit_tui.storage.disclosure import Disclosure, shown_if
+from bandit_tui.storage.session import Session
+
+_PER_MACHINE = ("loss", "count", "mean", "index")
+
+
+class _FirstColumns(msgspec.Struct, frozen=True):
+    """Of a row. The columns for each machine follow them."""
+
+    session: str
+    seed: int | None
+    side: Side
+    player: str
+    t: int
+    pull: int
+    loss: float
+    total_loss: float
+    regret: float | None
+    pseudo_regret: float | None
+    ms: int | None
+    show: str
+    by: str
+
+
+def tidy_lines(
+    games: Sequence[tuple[Session, Disclosure]],
+    excel: bool = False,
+    progress: Progress = silent,
+    with_files: bool = False,
+) -> Iterator[str]:
+    """Column names, then a line per round and player. Machines that a game lacks, and hidden facts, stay empty."""
+    most_arms = max(session.game.settings.arms for session, _ in games)
+    all_rounds = sum(session.game.played for session, _ in games)
+    minus_infinity = "" if excel else "-Inf"  # Excel would run it as a formula
+    yield from csv_lines([_column_names(most_arms) + (["file"] if with_files else [])])
+    done = 0
+    for session, allowed in games:
+        ending = "\n"
+        if with_files:
+            (ending,) = csv_lines([("", csv_text(str(session.path)))])
+        sides = SIDES if allowed.rival else SIDES[:1]
+        all_lines = [_side_lines(session, allowed, side, most_arms, minus_infinity) for side in sides]
+        for lines_of_a_round in zip(*all_lines, strict=True):
+            for text in lines_of_a_round:
+                yield text + ending
+            done += 1
+            progress(done / all_rounds)
+
+
+def _column_names(arms: int) -> list[str]:
+    names = list(_FirstColumns.__struct_fields__)
+    for quantity in _PER_MACHINE:
+        names += [f"{quantity}_{number}" for number in range(1, arms + 1)]
+    return names
+
+
+def _side_lines(
+    session: Session, allowed: Disclosure, side: Side, most_arms: int, minus_infinity: str
+) -> Iterator[str]:
+    game = session.game
+    padding = "," * (most_arms - game.settings.arms)
+    beginnings = csv_lines(astuple(columns) for columns in _first_columns(session, allowed, side))
+    for rounds, seen in game.after_each_round(side):
+        quantities = (  # in the order of _PER_MACHINE
+            _number_rows(np.where(allowed.means, game.losses[rounds], np.nan)),
+            _number_rows(seen.counts.astype(np.int64)),
+            _number_rows(np.where(seen.counts > 0, seen.means, np.nan)),
+            _number_rows(game.policy(side).index(seen), missing=minus_infinity),
+        )
+        for cells in zip(*quantities, strict=True):
+            beginning = next(beginnings).removesuffix("\n")
+            yield f"{beginning},{f'{padding},'.join(cells)}{padding}"
+
+
+def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterator[_FirstColumns]:
+    """For each round in turn."""
+    game = session.game
+    if side == "you":
+        player = csv_text(session.header.player)
+        ms = game.ms.tolist()
+        by = [csv_text(who) for who in game.by]
+    else:
+        player = csv_text(game.settings.rival)
+        ms = [None] * game.played
+        by = [player] * game.played
+    session_id = csv_text(session.id)
+    paid = game.paid(side)
+    total_loss = game.loss_curve(side)
+    regret = game.regret_curve(side)
+    pseudo_regret = game.pseudo_regret_curve(side)
+    for row in range(game.played):
+        t = row + 1
+        yield _FirstColumns(
+            session=session_id,
+            seed=shown_if(allowed.seed, game.settings.seed),
+            side=side,
+            player=player,
+            t=t,
+            pull=game.pulls[side].item(row) + 1,
+            loss=paid.item(row),
+            total_loss=total_loss.item(t),
+            regret=shown_if(allowed.rival, regret.item(t)),
+            pseudo_regret=shown_if(allowed.means, pseudo_regret.item(t)),
+            ms=ms[row],
+            show=game.show[row],
+            by=by[row],
+        )
+
+
+def _number_rows(numbers: Floats | Ints, missing: str = "") -> list[str]:
+    """Each row as Python would write its numbers, with `missing` for one that is not finite.
+
+    msgspec writes them ten times as fast, and differs only in how it writes an exponent.
+    """
+    cells = numbers.tolist()
+    size = np.abs(numbers)
+    needs_exponent = np.isfinite(size) & (size > 0) & ((size < 1e-4) | (size >= 1e16))
+    for row, column in np.argwhere(needs_exponent).tolist():
+        cells[row][column] = msgspec.Raw(repr(cells[row][column]))
+    text = msgspec.json.encode(cells).decode().replace("null", missing)
+    return text.removeprefix("[[").removesuffix("]]").split("],[")

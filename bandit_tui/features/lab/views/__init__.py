@@ -1,0 +1,1 @@
+"""Draws the lab as lines and figures."""

@@ -1,0 +1,1 @@
+"""Marks students' policies in a tournament."""

@@ -1,0 +1,82 @@
+"""Ranks policies that have played the same seeds."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.regret import compare
+from bandit_tui.core.runs.curves import standard_error
+from bandit_tui.storage.history import Rejected
+
+DEFAULT_RUNS = 200
+CLEAR_DIFFERENCE = 2  # standard errors
+
+
+class Played(msgspec.Struct, frozen=True, eq=False):
+    file: str | None  # a baseline has none
+    policy: str
+    pseudo_regret: Floats  # of each run
+    notes: tuple[str, ...] = ()
+
+
+# The fields of the rest are the keys of the JSON.
+
+
+class Baseline(msgspec.Struct, frozen=True):
+    policy: str
+    pseudo_regret: float
+    standard_error: float | None
+    place: int  # among entries and baselines together, from 1
+    apart_from_next: bool | None  # None in the last place
+
+
+class Entrant(Baseline, frozen=True):
+    rank: int
+    file: str
+    notes: tuple[str, ...]
+
+
+class Tournament(msgspec.Struct, frozen=True):
+    seed: int
+    runs: int
+    entries: list[Entrant]
+    baselines: list[Baseline]
+    failed: list[Rejected]
+
+    @property
+    def in_order(self) -> list[Baseline]:
+        return sorted([*self.entries, *self.baselines], key=lambda row: row.place)
+
+
+def rank_policies(seeds: range, played: Sequence[Played], failed: list[Rejected]) -> Tournament:
+    in_order = sorted(played, key=lambda each: each.pseudo_regret.mean())
+    entries: list[Entrant] = []
+    baselines = []
+    for place, each in enumerate(in_order, 1):
+        mean = float(each.pseudo_regret.mean())
+        apart = None
+        if place < len(in_order):
+            apart = _are_apart(each, in_order[place])
+        row = Baseline(each.policy, mean, standard_error(each.pseudo_regret), place, apart)
+        if each.file is None:
+            baselines.append(row)
+        else:
+            rank = _rank_after(entries, mean)
+            entries.append(Entrant(**msgspec.structs.asdict(row), rank=rank, file=each.file, notes=each.notes))
+    return Tournament(seeds[0], len(seeds), entries, baselines, failed)
+
+
+def _rank_after(better: list[Entrant], mean: float) -> int:
+    """Equal scores share a rank."""
+    if better and compare(mean, better[-1].pseudo_regret) == 0:
+        return better[-1].rank
+    return len(better) + 1
+
+
+def _are_apart(better: Played, worse: Played) -> bool:
+    """Run by run, since both met the same machines and losses."""
+    error = standard_error(worse.pseudo_regret - better.pseudo_regret)
+    if error is None:
+        return False
+    return bool(compare(worse.pseudo_regret.mean(), better.pseudo_regret.mean() + CLEAR_DIFFERENCE * error) > 0)

@@ -1,0 +1,1 @@
+"""UCB's guarantee, and its proof on real runs."""

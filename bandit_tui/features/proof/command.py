@@ -1,0 +1,74 @@
+"""`proof`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bandit_tui.core.options import Options
+from bandit_tui.core.settings import Settings
+from bandit_tui.features.proof.model.counts import count_runs
+from bandit_tui.features.proof.model.defaults import DEFAULT_RUNS, DEFAULT_SEED, check_size, with_defaults
+from bandit_tui.features.proof.views.plot import proof_caption, proof_figures
+from bandit_tui.features.proof.views.report import proof_text
+from bandit_tui.kit.cli.files import plot_option, save_plot
+from bandit_tui.kit.cli.launch import Launch, has_terminal
+from bandit_tui.kit.cli.options import game_options, json_option, read_game, runs_option
+from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
+from bandit_tui.kit.ui.requests import Open, Place
+from bandit_tui.storage.scenarios import load_scenario
+
+_OWN_DEFAULTS = {"arms": "2", "rounds": "1,000", "family": "gaussian"}
+
+
+@click.command()
+@game_options
+@runs_option(DEFAULT_RUNS)
+@json_option
+@plot_option
+def proof(runs: int, as_json: bool, plot: Path | None, **game: Any) -> int | Launch:
+    """See the proof of UCB's guarantee on real runs.
+
+    The means are 0 and 0.5 unless you choose others. All runs have the same machines, and run r has the losses of seed
+    S + r, where S is --seed, or 0.
+    """
+    settings = _read_settings(game)
+    check_size(settings, runs)
+    if settings.rival_policy.identity != settings.ucb.identity:
+        say("Note: the rival plays no part here. The proof is about UCB, with --alpha and --sigma.")
+    if has_terminal() and not as_json and plot is None:
+        return Launch(Open(Place.PROOF, settings, runs))
+    with progress_on_stderr("Counting") as progress:
+        counts = count_runs(settings, runs, progress)
+    if plot:
+        save_plot(plot, proof_figures(counts), proof_caption(counts))
+    if as_json:
+        print_json(counts.report)
+    else:
+        print_lines(proof_text(counts, report_width()))
+    return 0
+
+
+def _read_settings(game: dict[str, Any]) -> Settings:
+    scenario = Options()
+    if game["scenario"] is not None:
+        scenario = load_scenario(game["scenario"])
+    given = {name: value for name, value in game.items() if name != "scenario"}
+    if game["means"] is not None:
+        given["means"] = ()  # it only matters here that there are some; `read_game` reads them
+    filled = with_defaults(Options(**given), scenario)
+    defaults: dict[str, Any] = {"rounds": filled.rounds, "family": filled.family}
+    if filled.means:
+        defaults["means"] = " ".join(map(str, filled.means))
+    return read_game(game | defaults, default_seed=DEFAULT_SEED).settings
+
+
+def _state_own_defaults(command: click.Command) -> None:
+    """The game options' help gives those of a game that is played."""
+    for option in command.params:
+        if isinstance(option, click.Option) and option.help and option.name in _OWN_DEFAULTS:
+            meaning, _, _ = option.help.partition("[default")
+            option.help = f"{meaning}[default: {_OWN_DEFAULTS[option.name]}]"
+
+
+_state_own_defaults(proof)

@@ -1,0 +1,67 @@
+"""The game that the proof is shown on, and how large it may be."""
+
+from msgspec.structs import replace
+
+from bandit_tui.core import limits
+from bandit_tui.core.deal import deal_means
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.regret import gaps
+from bandit_tui.core.settings import Settings
+from bandit_tui.features.proof.model.theory import LARGEST_THRESHOLD, threshold
+
+DEFAULT_MEANS = (0.0, 0.5)
+DEFAULT_ROUNDS = 1_000
+DEFAULT_RUNS = 200
+DEFAULT_SEED = 0
+MAX_RUNS = 100_000
+MAX_WORK = 2_000_000_000  # runs × rounds × machines
+
+_NO_SCENARIO = Options()
+
+
+def proof_settings(options: Options) -> Settings:
+    if options.seed is None:
+        options = replace(options, seed=DEFAULT_SEED)
+    return make_settings(with_defaults(options))
+
+
+def with_defaults(given: Options, scenario: Options = _NO_SCENARIO) -> Options:
+    """`given`, with the proof's own rounds, family and means where neither it nor the scenario has a say."""
+    if given.rounds is None and scenario.rounds is None:
+        given = replace(given, rounds=DEFAULT_ROUNDS)
+    # A scenario that speaks of machines has the same ones as when it is played.
+    if given.machines is not None or scenario.machines or scenario.means or scenario.arms:
+        return given
+    if given.family is None and scenario.family is None:
+        given = replace(given, family=Gaussian.family_name())
+    if given.means is None and given.arms in (None, len(DEFAULT_MEANS)):
+        given = replace(given, means=_spoken_default_means(given, scenario))
+    return given
+
+
+def _spoken_default_means(given: Options, scenario: Options) -> tuple[float, ...] | None:
+    """So that speaking of rewards does not change the game."""
+    in_losses = make_settings(replace(given, means=DEFAULT_MEANS, rewards=False), scenario=scenario)
+    rewards = scenario.rewards if given.rewards is None else given.rewards
+    return replace(in_losses, rewards=bool(rewards)).spoken_means
+
+
+def most_runs(settings: Settings) -> int:
+    seeds_left = limits.MAX_SEED - settings.seed + 1
+    return min(MAX_RUNS, MAX_WORK // (settings.rounds * settings.arms), seeds_left)
+
+
+def check_size(settings: Settings, runs: int) -> None:
+    limits.check_whole("runs", runs, 1, MAX_RUNS)
+    if settings.seed + runs - 1 > limits.MAX_SEED:
+        raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}")
+    if runs > most_runs(settings):
+        raise BanditError(
+            f"runs × rounds × machines may be at most {MAX_WORK:,}: "
+            f"this game allows {most_runs(settings):,} runs, not {runs:,}"
+        )
+    for gap in gaps(deal_means(settings, settings.seed)[0]).tolist():
+        if gap > 0 and threshold(settings.sigma, settings.alpha, settings.rounds, gap) >= LARGEST_THRESHOLD:
+            raise BanditError(f"a gap of {gap:g} is too small: its threshold would pass {LARGEST_THRESHOLD:g} pulls")

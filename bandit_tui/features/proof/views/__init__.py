@@ -1,0 +1,1 @@
+"""Draws the proof as lines and figures."""

@@ -1,0 +1,87 @@
+"""The charts of many runs. Rounds lie on a logarithmic axis, where ln T is a straight line."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.settings import Settings
+from bandit_tui.features.proof.model.counts import ProofCounts, checkpoints, guarantee
+from bandit_tui.features.proof.model.events import Truth
+from bandit_tui.features.proof.model.theory import chance_bounds, threshold, union_limit
+from bandit_tui.kit.figure import Axis, Figure, Look, Series
+
+TOO_BAD_STYLE = "bad"
+TOO_GOOD_STYLE = "rival"
+_MEASURED = Look("you")
+_BOUND = Look("gold", "dashed")
+_LIMIT = Look("good", "dotted")
+
+
+def _figure(title: str, unit: str, rounds: int, series: Sequence[Series]) -> Figure:
+    x_axis = Axis("round", 1, max(rounds, 2), logarithmic=True, whole_numbers=True)
+    drawn = tuple(replace(one, is_guide=one.look in (_BOUND, _LIMIT)) for one in series)
+    return Figure(title, x_axis, Axis.covering(unit, [one.y for one in series]), drawn)
+
+
+def _by_round(label: str, values: Floats, look: Look) -> Series:
+    return Series(label, np.arange(1.0, len(values) + 1), values, look)
+
+
+def chance_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
+    """A bound above 1 is drawn at 1."""
+    bound = np.minimum(chance_bounds(settings.alpha, settings.arms, settings.rounds), 1)
+    series = []
+    if counts:
+        series.append(_by_round("too bad", counts.too_bad_shares, Look(TOO_BAD_STYLE)))
+        series.append(_by_round("too good", counts.too_good_shares, Look(TOO_GOOD_STYLE, "dotted")))
+    label = "bound (t−1)·t^−α" if bound.max() < 1 else "bound (t−1)·t^−α, cut at 1"
+    series.append(_by_round(label, bound, _BOUND))
+    # Nothing is counted while each machine is tried once.
+    first = min(settings.arms, settings.rounds - 1)
+    counted = [replace(one, x=one.x[first:], y=one.y[first:]) for one in series]
+    return _figure("Chance of each, in round t", "chance", settings.rounds, counted)
+
+
+def union_sum_figure(alpha: float, arms: int, rounds: int, counts: ProofCounts | None = None) -> Figure:
+    series = [_by_round("bound", chance_bounds(alpha, arms, rounds).cumsum(), _BOUND)]
+    if limit := union_limit(alpha):
+        series.append(_by_round("1/(α−2)", np.full(rounds, limit), _LIMIT))
+    if counts:
+        series.append(_by_round("too bad", counts.too_bad_shares.cumsum(), Look(TOO_BAD_STYLE)))
+    return _figure("Added up to round t", "rounds", rounds, series)
+
+
+def growth_figure(counts: ProofCounts) -> Figure:
+    """UCB never looks at T, so a run's first t rounds are a whole game of t rounds."""
+    return pulls_figure(counts.settings, counts)
+
+
+def pulls_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
+    is_bad = Truth.of(settings).gaps > 0
+    return _weighted_pulls("Bad pulls, as T grows", settings, counts, is_bad.astype(np.float64))
+
+
+def regret_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
+    figure = _weighted_pulls("Regret: each pull × its gap", settings, counts, Truth.of(settings).gaps)
+    return replace(figure, y_axis=replace(figure.y_axis, label="regret"))
+
+
+def _weighted_pulls(title: str, settings: Settings, counts: ProofCounts | None, weights: Floats) -> Figure:
+    """Where there is no guarantee, the threshold stands in its place."""
+    horizons = checkpoints(settings.rounds)
+    x = horizons.astype(np.float64)
+    series = []
+    if counts:
+        series.append(Series("measured", x, counts.pull_curves @ weights, _MEASURED))
+    bad = weights > 0
+    promises = [guarantee(settings, rounds) for rounds in horizons.tolist()]
+    bounds = [promise.pulls[bad] for promise in promises if promise]
+    if bounds:
+        series.append(Series("bound", x, np.array(bounds) @ weights[bad], _BOUND))
+    else:
+        gaps = Truth.of(settings).gaps[bad].tolist()
+        thresholds = [[threshold(settings.sigma, settings.alpha, t, gap) for gap in gaps] for t in horizons.tolist()]
+        series.append(Series("threshold", x, np.array(thresholds, np.float64) @ weights[bad], _LIMIT))
+    return _figure(title, "pulls", settings.rounds, series)

@@ -1,0 +1,161 @@
+"""Draws a puzzle before and after the choice, and the end of a run."""
+
+from bandit_tui.core.text import counted
+from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle
+from bandit_tui.features.puzzles.model.run import PuzzleRun
+from bandit_tui.features.puzzles.words import puzzle_reason
+from bandit_tui.game.board.cabinet import (
+    NARROW,
+    REGULAR,
+    SPIN_FRAMES,
+    TALL,
+    Cabinet,
+    CabinetSize,
+    draw_cabinet,
+    resting_symbols,
+)
+from bandit_tui.game.board.guidance import pull_keys
+from bandit_tui.kit.layout import centred, padded, paragraphs, sideways_table
+from bandit_tui.kit.numbers import fixed, percent
+from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
+
+_MARKS = {True: Span("●", "good"), False: Span("×", "bad bold")}
+_MOST_MARKS = 20
+_ROWS_FOR_TALL_MACHINES = 30
+_ANSWER_ROWS = 10
+_WIDEST_TEXT = 76
+_MOST_SPACING = 6
+
+
+def progress_line(run: PuzzleRun) -> Line:
+    count = len(run.puzzles)
+    place = dim(f"{min(run.place + 1, count)} of {count}")
+    if count > _MOST_MARKS:
+        return line(place, dim(f", {sum(run.results)} right"))
+    marks = [_MARKS[result] for result in run.results]
+    return line(place, "  ", joined(marks + [dim("○")] * (count - len(marks)), " "))
+
+
+def puzzle_page(run: PuzzleRun, width: int, height: int) -> list[Line]:
+    if run.is_over:
+        lines = _prose(_summary(run), width)
+    else:
+        lines = _puzzle(run, width, tall=height >= _ROWS_FOR_TALL_MACHINES)
+    return [*padded([], (height - len(lines)) // 2), *lines]
+
+
+def _prose(texts: list[Text], width: int) -> list[Line]:
+    return centred(paragraphs(texts, min(width - 2, _WIDEST_TEXT)), width)
+
+
+def _puzzle(run: PuzzleRun, width: int, tall: bool) -> list[Line]:
+    puzzle = run.puzzle
+    if run.chosen is None:
+        best = None
+        below = _prose(_instructions(len(puzzle.wins)), width)
+    else:
+        best = puzzle.answer
+        below = _answer(run, run.chosen, width)
+    return [
+        *_prose([which_machine(puzzle.rounds_left), _origin(run)], width),
+        *position_cabinets(puzzle, width, tall, run.chosen, best, pullable=best is None),
+        *padded(below, max(len(below), _ANSWER_ROWS)),
+    ]
+
+
+def _origin(run: PuzzleRun) -> Text:
+    if run.puzzle in run.own:
+        return Span("From a game of your own.", "you")
+    if twin := run.twin:
+        return Span(f"The same machines as just now, when it was {counted(twin.rounds_left, 'round')}.", "you")
+    return " "
+
+
+def _instructions(arms: int) -> list[Text]:
+    return [
+        line(dim("Each shows how many of its pulls were free ("), Span("$", "good"), dim("). The others cost 1 (·).")),
+        dim("Lose as little as you can, over all the rounds that are left."),
+        " ",
+        line("Press ", Span(f" {pull_keys(arms)} ", "key reverse"), " or click a machine."),
+    ]
+
+
+def _answer(run: PuzzleRun, chosen: int, width: int) -> list[Line]:
+    puzzle = run.puzzle
+    verdict = line(bold("Right. ", "good"))
+    if chosen != puzzle.answer:
+        price = f" Machine {chosen + 1} gives away {fixed(puzzle.prices[chosen])}. "
+        verdict = line(bold(f"Machine {puzzle.answer + 1} is better.", "bad"), price)
+    onward = "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score"
+    words: list[Text] = [verdict, puzzle_reason(puzzle, chosen), " ", button("Enter", onward, "enter")]
+    return [*price_table(puzzle, chosen, width), [], *_prose(words, width)]
+
+
+def _summary(run: PuzzleRun) -> list[Text]:
+    missed = [puzzle for puzzle, right in zip(run.puzzles, run.results, strict=True) if not right]
+    texts: list[Text] = [bold(f"{sum(run.results)} of {len(run.puzzles)} right", "gold"), " "]
+    if exploring := sum(puzzle.calls_for_exploring for puzzle in missed):
+        texts.append(f"You missed {exploring} in which it was right to explore.")
+    if settling := len(missed) - exploring:
+        texts.append(f"You missed {settling} in which it was right not to explore.")
+    if own := sum(puzzle in run.own for puzzle in missed):
+        texts.append(f"{own} of them came from your own games, and will come back.")
+    return [*texts, " ", button("Enter", "More puzzles", "enter")]
+
+
+def which_machine(rounds_left: int) -> Line:
+    left = "This is the last round." if rounds_left == 1 else f"{rounds_left} rounds are left."
+    return line(bold(left, "gold"), bold(" Which machine do you pull?"))
+
+
+def position_cabinets(
+    position: Position,
+    width: int,
+    tall: bool = False,
+    chosen: int | None = None,
+    best: int | None = None,
+    pullable: bool = True,
+) -> list[Line]:
+    arms = len(position.wins)
+    sizes = (TALL, REGULAR) if tall else (REGULAR,)
+    size = next((size for size in sizes if arms * size.pitch <= width), NARROW)
+    pitch = min(width // arms, size.pitch + _MOST_SPACING)
+    columns = []
+    for machine in range(arms):
+        cabinet = Cabinet(
+            machine=machine,
+            size=size,
+            symbols=resting_symbols(machine, pulls=0, won=machine == best),
+            frame=SPIN_FRAMES,
+            selected=machine == chosen,
+            pullable=pullable,
+            won=machine == best,
+            rows=_record(position, machine, size),
+            footer=bold("best" if size is NARROW else " best ", "gold") if machine == best else Span(""),
+        )
+        columns.append(draw_cabinet(cabinet, pitch))
+    return centred([line(*row) for row in zip(*columns, strict=True)], width)
+
+
+def _record(position: Position, machine: int, size: CabinetSize) -> tuple[tuple[Span, ...], ...]:
+    wins = position.wins[machine]
+    losses = position.losses[machine]
+    if not wins + losses:
+        return (dim("new" if size is NARROW else "untried"),), ()
+    if size is NARROW:
+        return (bold(f"{wins} $", "good"),), (Span(f"{losses} ·"),)
+    marks = (Span("$" * wins, "good"), dim("·" * losses))
+    if position.seen.counts.max() > size.inner:  # for no machine then, so that all look alike
+        marks = (Span(""), Span(""))
+    return (bold(f"{wins} of {wins + losses}"),), marks
+
+
+def price_table(puzzle: Puzzle, chosen: int | None, width: int) -> list[Line]:
+    columns: list[list[Text]] = []
+    for machine, price in enumerate(puzzle.prices):
+        shown: Text = bold(fixed(price), "you") if machine == chosen else fixed(price)
+        if machine == puzzle.answer:
+            shown = bold("0", "good")
+        columns.append([f"{machine + 1:>5}", percent(1 - puzzle.believed_means[machine]), shown])
+    labels = [dim("Machine"), dim("Next pull is free"), dim("Price of pulling it")]
+    return centred(sideways_table(labels, columns, width), width)

@@ -1,0 +1,1 @@
+"""Many games of many policies: the `simulate` command and the Python API."""

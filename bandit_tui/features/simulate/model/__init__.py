@@ -1,0 +1,1 @@
+"""The state and the findings of a simulation, with no terminal."""

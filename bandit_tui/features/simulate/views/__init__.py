@@ -1,0 +1,1 @@
+"""Draws a simulation as lines and figures."""

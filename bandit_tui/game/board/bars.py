@@ -1,0 +1,109 @@
+"""Each machine's bonus as a bar, on one scale for both players."""
+
+import math
+
+import numpy as np
+
+from bandit_tui.core.policies.policy import IndexKind
+from bandit_tui.game.session.view import PlayerView, View
+from bandit_tui.kit.charts.axes import labelled
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import nice_steps, short, ticks, widened
+from bandit_tui.kit.text import Line, Span, dim
+
+_HALVES = {-0.5: "−½", 0.5: "½", 1.5: "1½", -1.5: "−1½"}
+_LEAST_WIDTH = 4
+_EARLY_PULLS = 5  # of each machine
+_ROUNDING = 1e-9
+
+
+class Bars:
+    def __init__(self, view: View, width: int) -> None:
+        self._truth = view.truth
+        self._hints = view.hints
+        self._is_empty = not view.played and view.truth is None
+        self.width = width
+        self._notation = Notation.of(view)
+        self._low, self._high = sorted(self._notation.value(end) for end in _range_of_losses(view))
+
+    def labels(self) -> Line:
+        if self.width < _LEAST_WIDTH or self._is_empty:
+            return []
+        values = ticks(self._low, self._high, min(max(self.width // 4, 3), 4))
+        texts = [short(value, 4) for value in values]
+        if all(2 * value == round(2 * value) and abs(value) < 2 for value in values):
+            texts = [_HALVES.get(value, text) for value, text in zip(values, texts, strict=True)]
+        labels = [(self._column_of_value(value), dim(text)) for value, text in zip(values, texts, strict=True)]
+        return labelled(labels, self.width, Span(" "))
+
+    def bar(self, player: PlayerView, machine: int, style: str) -> Line:
+        """From the index to the empirical mean ●, with the true mean ◆ where it is revealed."""
+        if self.width < _LEAST_WIDTH:
+            return []
+        cells = [" "] * self.width
+        mean = None
+        if player.counts[machine] > 0:
+            mean = self._on_scale(self._column(player.means[machine]))
+        if self._hints and player.reason.kind.is_a_loss and np.isfinite(player.index[machine]):
+            self._draw_index(cells, player, machine, mean)
+        if mean is not None:
+            cells[mean] = "●"
+        text = "".join(cells)
+        if self._truth is None:
+            return [Span(text, style)]
+        true = self._column(self._truth.means[machine])
+        return [Span(text[:true], style), Span("◉" if true == mean else "◆", "gold"), Span(text[true + 1 :], style)]
+
+    def _draw_index(self, cells: list[str], player: PlayerView, machine: int, mean: int | None) -> None:
+        tip = self._column(player.index[machine])
+        end = self._on_scale(tip)
+        if mean is not None:
+            cells[min(end, mean) : max(end, mean)] = "─" * abs(end - mean)
+        if tip < 0:
+            cells[end] = "◂"
+        elif tip == self.width:
+            cells[end] = "▸"
+        elif mean is None or player.reason.kind is IndexKind.DRAW:
+            cells[end] = "◇"
+        elif end < mean:
+            cells[end] = "├"
+        else:
+            cells[end] = "┤"
+
+    def _column(self, loss: float) -> int:
+        return self._column_of_value(self._notation.value(float(loss)))
+
+    def _column_of_value(self, value: float) -> int:
+        """−1 and the width stand for values beyond the scale."""
+        share = (value - self._low) / (self._high - self._low)
+        if share < -_ROUNDING:
+            return -1
+        if share > 1 + _ROUNDING:
+            return self.width
+        return round(share * (self.width - 1))
+
+    def _on_scale(self, column: int) -> int:
+        return min(max(column, 0), self.width - 1)
+
+
+def _range_of_losses(view: View) -> tuple[float, float]:
+    """Covers every mean and, with a few exceptions, every index."""
+    lowest_index = _lowest_index(view)
+    if view.kind != "real":
+        return math.floor(2 * min(lowest_index, 0)) / 2, 1.0
+    known = [player.means[player.counts > 0] for player in view.players]
+    if view.truth:
+        known.append(view.truth.means)
+    means = np.concatenate(known).tolist() or [0.0]
+    low, high = widened(min(*means, lowest_index), max(means))
+    step = nice_steps((high - low) / 6)[0]
+    return math.floor(low / step) * step, math.ceil(high / step) * step
+
+
+def _lowest_index(view: View) -> float:
+    """Later in a game, the long bar of a machine that you have dropped is clipped, or it would squeeze all others."""
+    players = [player for player in view.players if player.reason.kind.is_a_loss and view.hints]
+    if view.played > _EARLY_PULLS * view.arms and len(players) == 2 and players[1].reason.kind is IndexKind.BEST_CASE:
+        players = players[1:]
+    finite = [value for player in players for value in player.index.tolist() if math.isfinite(value)]
+    return min(finite, default=math.inf)

@@ -1,0 +1,164 @@
+"""One slot machine with its three reels, drawn in one of four sizes."""
+
+from functools import cache, lru_cache
+
+import msgspec
+
+from bandit_tui.game.session.view import View
+from bandit_tui.kit.layout import fit
+from bandit_tui.kit.pixels import SYMBOLS, half_blocks
+from bandit_tui.kit.text import Line, PullMachine, Span, bold, clickable, joined, line
+
+SPIN_FRAMES = 8
+
+_STOPS = (4, 6, SPIN_FRAMES)  # the frame in which each reel comes to rest
+_ORDER = tuple(SYMBOLS)
+_STYLES = {"7": "gold", "$": "good", "♦": "bad", "♠": ""}
+_PITCH = 8  # pixels from one symbol to the next
+_PIXELS_PER_FRAME = 5
+_BAND = [row for symbol in _ORDER for row in (*SYMBOLS[symbol], ".....", ".....")]
+
+
+def is_win(view: View, loss: float) -> bool:
+    """A loss of 0; or, where losses vary, one below your average so far."""
+    if view.kind == "bernoulli":
+        return bool(loss == 0)
+    return bool(loss < view.you.total_loss / max(view.played, 1))
+
+
+def resting_symbols(machine: int, pulls: int, won: bool) -> tuple[int, int, int]:
+    """Three of a kind for a win; otherwise a mix that changes with each pull."""
+    if won:
+        lucky = (pulls + 1) % 2
+        return lucky, lucky, lucky
+    first = machine + 3 * pulls
+    second = first + (1, 0, 1)[pulls % 3]  # now and then a near miss
+    third = first + 2 + pulls % 2
+    return first % len(_ORDER), second % len(_ORDER), third % len(_ORDER)
+
+
+def small_reel(symbol: int, reel: int, frame: int) -> Span:
+    passing = _ORDER[_position(symbol, reel, frame) // _PITCH]
+    if frame < _STOPS[reel]:
+        return Span(passing, "dim")
+    return Span(passing, f"{_STYLES[passing]} bold")
+
+
+@cache
+def tall_reel(symbol: int, reel: int, frame: int, zoom: int) -> tuple[Span, ...]:
+    top = _position(symbol, reel, frame)
+    band_rows = [(top + row // zoom) % len(_BAND) for row in range(6 * zoom)]
+    pixels = ["".join(pixel * zoom for pixel in _BAND[row]) for row in band_rows]
+    styles = [_STYLES[_ORDER[row // _PITCH]] for row in band_rows[1::2]]  # a cell has the style of its lower pixel
+    return tuple(Span(text, style) for text, style in zip(half_blocks(pixels), styles, strict=True))
+
+
+def _position(symbol: int, reel: int, frame: int) -> int:
+    """Where on the band, in pixels, a reel stands in this frame of its spin."""
+    frames_to_go = max(_STOPS[reel] - frame, 0)
+    return (symbol * _PITCH + _PIXELS_PER_FRAME * frames_to_go) % len(_BAND)
+
+
+class CabinetSize(msgspec.Struct, frozen=True):
+    inner: int  # cells inside the frame
+    pitch: int  # the least cells from one machine to the next
+    lever_up: tuple[str, ...] = ("",)  # row by row; the first entry is blank
+    lever_down: tuple[str, ...] = ("",)
+    zoom: int = 0  # cells across a pixel of a reel; 0 where a symbol is one character
+
+
+TALL = CabinetSize(19, 24, ("  ", " ●", " ┃", " ┃", "━┛"), ("  ", "  ", "  ", "  ", "━┓", " ┃", " ●"), zoom=1)
+HUGE = CabinetSize(34, 40, ("  ", " ●", *[" ┃"] * 4, "━┛"), (*["  "] * 6, "━┓", " ┃", " ┃", " ●"), zoom=2)
+REGULAR = CabinetSize(11, 15, (" ", "●", "╯"), (" ", " ", "╮", "●"))
+NARROW = CabinetSize(5, 8)
+
+
+class Cabinet(msgspec.Struct, frozen=True):
+    """All that one machine shows, so that one that has not changed is not drawn again."""
+
+    machine: int
+    size: CabinetSize
+    symbols: tuple[int, int, int]
+    frame: int
+    selected: bool
+    pullable: bool
+    won: bool
+    rows: tuple[tuple[Span, ...], ...]  # below the reels
+    footer: Span
+
+    @property
+    def at_rest(self) -> bool:
+        return self.frame >= SPIN_FRAMES
+
+
+class _Border(msgspec.Struct, frozen=True):
+    style: str
+    edge: str
+    wall: str
+    top_corners: str
+    bottom_corners: str
+
+    def rule(self, corners: str, text: Line | Span, inner: int) -> Line:
+        middle = fit(text, inner, "^", Span(self.edge, self.style))
+        return line(Span(corners[0], self.style), middle, Span(corners[1], self.style))
+
+
+_PLAIN = _Border("frame", "─", "│", "╭╮", "╰╯")
+_SELECTED = _Border("you", "═", "║", "╔╗", "╚╝")
+
+
+@lru_cache(maxsize=256)
+def draw_cabinet(cabinet: Cabinet, pitch: int) -> list[Line]:
+    inner = cabinet.size.inner
+    border = _SELECTED if cabinet.selected else _PLAIN
+    wall = Span(border.wall, border.style)
+    lines = [border.rule(border.top_corners, _marquee(cabinet), inner)]
+    for row in (*_reels(cabinet), *cabinet.rows):
+        lines.append([wall, *fit(list(row), inner, "^"), wall])
+    lines.append(border.rule(border.bottom_corners, cabinet.footer, inner))
+    spare = pitch - inner - 2 - len(_lever(cabinet, 0).text)
+    left = Span(" " * (spare // 2))
+    right = Span(" " * (spare - spare // 2))
+    target = PullMachine(cabinet.machine) if cabinet.pullable else None
+    return [[left, *clickable([*text, _lever(cabinet, row)], target), right] for row, text in enumerate(lines)]
+
+
+def _lever(cabinet: Cabinet, row: int) -> Span:
+    lever = cabinet.size.lever_up
+    if cabinet.frame < SPIN_FRAMES // 2:
+        lever = cabinet.size.lever_down
+    if row >= len(lever):
+        row = 0
+    return Span(lever[row], "bad" if "●" in lever[row] else "dim")
+
+
+def _marquee(cabinet: Cabinet) -> Line:
+    number = bold(f" {cabinet.machine + 1} ", "you" if cabinet.selected else "")
+    if not cabinet.size.zoom:
+        return [number]
+    lights = Span("· · ·", "frame")
+    blinking = not cabinet.at_rest and cabinet.frame % 2 == 1
+    if blinking or (cabinet.at_rest and cabinet.won):
+        lights = Span("● ● ●", "gold")
+    return line(" ", lights, number, lights, " ")
+
+
+def _reels(cabinet: Cabinet) -> list[Line]:
+    if cabinet.size.zoom:
+        return _tall_reels(cabinet)
+    symbols = [small_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
+    if cabinet.size is NARROW:
+        return [joined(symbols, " ")]
+    return [joined(symbols, Span(" │ ", "frame"))]
+
+
+def _tall_reels(cabinet: Cabinet) -> list[Line]:
+    style = "gold" if cabinet.won and cabinet.at_rest else "frame"
+    glass = Span("│", style)
+    reels = [tall_reel(symbol, reel, cabinet.frame, cabinet.size.zoom) for reel, symbol in enumerate(cabinet.symbols)]
+    edges = ["─" * len(reel[0].text) for reel in reels]
+    return [
+        [Span(f"┌{'┬'.join(edges)}┐", style)],
+        *([glass, left, glass, middle, glass, right, glass] for left, middle, right in zip(*reels, strict=True)),
+        [Span(f"└{'┴'.join(edges)}┘", style)],
+    ]

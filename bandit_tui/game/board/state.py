@@ -1,0 +1,15 @@
+"""What the person at the board is doing, as opposed to what has happened in the game."""
+
+import msgspec
+
+from bandit_tui.game.board.cabinet import SPIN_FRAMES
+from bandit_tui.kit.text import Span
+
+
+class BoardState(msgspec.Struct, frozen=True):
+    selected: int | None = None  # None where no one can pull
+    frame: int = SPIN_FRAMES  # of the spin after the last pull
+    with_luck: bool = False  # chart regret even where pseudo-regret is revealed
+    with_tips: bool = False  # in a person's first game
+    mode: str = ""  # a word for a board that is not in play
+    game_label: Span = Span("")  # its seed, or what a game with a secret seed is called

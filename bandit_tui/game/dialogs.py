@@ -1,0 +1,37 @@
+"""The questions that are asked before a step that cannot be undone in a game."""
+
+from collections.abc import Callable
+
+from textual.binding import Binding
+
+from bandit_tui.core.text import counted
+from bandit_tui.kit.ui.dialogs import Dialog
+
+
+class RevealDialog(Dialog):
+    BINDINGS = [
+        Binding("y,enter,v", "reveal", "Reveal"),
+        Binding("escape,n", "close", "Keep hidden", key_display="Esc"),
+    ]
+
+    def __init__(self, is_in_play: bool, reveal: Callable[[], object]) -> None:
+        if is_in_play:
+            super().__init__("Reveal the true means of the game in play? It will be marked as revealed.")
+        else:
+            super().__init__("This game is not finished. Reveal its true means? It will be marked if you play on.")
+        self._reveal = reveal
+
+    def action_reveal(self) -> None:
+        self.close_and(self._reveal)
+
+
+class FinishDialog(Dialog):
+    BINDINGS = [Binding("y", "finish", "Finish"), Binding("escape,n", "close", "Play on", key_display="Esc")]
+
+    def __init__(self, machine: int, rounds: int, finish: Callable[[], object]) -> None:
+        left = counted(rounds, "remaining round")
+        super().__init__(f"Pull machine {machine + 1} for the {left}? This game is rated, and that cannot be undone.")
+        self._finish = finish
+
+    def action_finish(self) -> None:
+        self.close_and(self._finish)

@@ -1,0 +1,1 @@
+"""Prices every move, from what its player had seen."""

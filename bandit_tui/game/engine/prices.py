@@ -1,0 +1,112 @@
+"""The price of every move of both players."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.game import SIDES, Game, Show, Side, running_total
+from bandit_tui.core.observed import Tally, paid
+from bandit_tui.core.progress import Progress, silent
+from bandit_tui.game.engine.beliefs import Model
+from bandit_tui.game.engine.coverage import model_for
+from bandit_tui.game.engine.whittle import expected_losses, prices_of
+from bandit_tui.storage.session import Session
+
+GRADES = ("good", "inaccuracy", "mistake", "blunder")
+_LEAST_STAKE = 1
+
+
+class PlayerPrices(msgspec.Struct, frozen=True, eq=False):
+    """Each array has a row for each round."""
+
+    model: Model
+    seen: Tally  # before the move
+    of_machines: Floats
+    pulls: Ints
+    stake: float | None  # None for a game without an accuracy
+
+    @property
+    def of_moves(self) -> Floats:
+        return paid(self.of_machines, self.pulls)
+
+    @property
+    def best_pulls(self) -> Ints:
+        return np.asarray(self.of_machines.argmin(axis=1))
+
+    @property
+    def grades(self) -> Ints:
+        """Positions in GRADES."""
+        return grade_of(self.of_moves, self.model)
+
+    @property
+    def total(self) -> float:
+        return round(float(self.of_moves.sum()), 6)
+
+    @property
+    def accuracy(self) -> float | None:
+        """The engine scores 100 and random play near 0. One game can fall below 0."""
+        if self.stake is None:
+            return None
+        return 100 * (1 - self.total / self.stake)
+
+
+class GamePrices(msgspec.Struct, frozen=True, eq=False):
+    you: PlayerPrices
+    rival: PlayerPrices
+
+    @property
+    def choices_curve(self) -> Floats:
+        """The part of your lead that choices explain, after 0, 1, … rounds."""
+        return running_total(self.rival.of_moves - self.you.of_moves)
+
+
+def grade_of(prices: Floats, model: Model) -> Ints:
+    return np.searchsorted(model.grade_from, prices, side="right")
+
+
+def seen_before_each_round(game: Game, side: Side, show: Show) -> Tally:
+    """A policy sees its own pulls. A person also sees the rival's, unless the game is blind."""
+    machines = np.arange(game.settings.arms)
+    observed = game.pulls[side][:, None] == machines
+    if side == "you" and show != "blind":
+        observed |= game.pulls["rival"][:, None] == machines
+    return Tally.empty(len(machines)).running_over(observed, game.losses)[:-1]
+
+
+def price_games(sessions: Sequence[Session], progress: Progress = silent) -> list[GamePrices | None]:
+    """None for a game that has no prices. Games of one kind share a pass of the engine."""
+    alike: dict[tuple[Model, int], list[Session]] = defaultdict(list)
+    for session in sessions:
+        model = model_for(session.game.settings)
+        if model and session.game.played:
+            alike[model, session.game.settings.arms].append(session)
+    found: dict[Session, GamePrices] = {}
+    for (model, _), group in alike.items():
+        found.update(zip(group, _price_alike(group, model, progress), strict=True))
+    return [found.get(session) for session in sessions]
+
+
+def _price_alike(sessions: list[Session], model: Model, progress: Progress) -> list[GamePrices]:
+    players = [(session, side) for session in sessions for side in SIDES]
+    seen = [seen_before_each_round(session.game, side, session.header.show) for session, side in players]
+    rounds_left = [session.game.settings.rounds - np.arange(session.game.played) for session, _ in players]
+    all_seen = Tally(np.vstack([tally.counts for tally in seen]), np.vstack([tally.sums for tally in seen]))
+    all_totals = expected_losses(model, all_seen, np.concatenate(rounds_left), progress)
+    ends = np.cumsum([len(rows) for rows in rounds_left])
+
+    priced = []
+    for (session, side), tally, totals in zip(players, seen, np.split(all_totals, ends[:-1]), strict=True):
+        stake = _stake(session, model, least_loss=float(totals[0].min()))
+        priced.append(PlayerPrices(model, tally, prices_of(totals), session.game.pulls[side], stake))
+    return [GamePrices(you, rival) for you, rival in zip(priced[::2], priced[1::2], strict=True)]
+
+
+def _stake(session: Session, model: Model, least_loss: float) -> float | None:
+    """Slightly more than perfect play saves over random play."""
+    stake = session.game.settings.rounds * model.prior_mean - least_loss
+    if stake < _LEAST_STAKE or not session.game.finished:
+        return None
+    return stake

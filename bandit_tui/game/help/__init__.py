@@ -1,0 +1,1 @@
+"""The help screen: the rules, the keys and the glossary."""

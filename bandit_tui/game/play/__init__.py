@@ -1,0 +1,1 @@
+"""Choosing a game and playing it: the screens and the commands."""

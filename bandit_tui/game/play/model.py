@@ -1,0 +1,128 @@
+"""The choices of a person at the keyboard: a machine's number as it is typed, and the form for a game of one's own."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias, TypeVar
+
+from msgspec.structs import replace
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.options import Options, make_settings, parse_show
+from bandit_tui.core.parsing import as_typed, parse_means, parse_number, parse_whole
+from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
+from bandit_tui.core.settings import Settings
+from bandit_tui.game.engine.coverage import require_prices
+from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.storage.session import Aids
+
+Fields: TypeAlias = Mapping[str, str]
+Number = TypeVar("Number", int, float)
+HELP_LEVELS = {"hints": Aids(), "coach": Aids(coached=True), "none": Aids(no_hints=True)}
+
+
+class MachineNumber:
+    """A number is complete as soon as no further digit could make it another machine's."""
+
+    def __init__(self, arms: int) -> None:
+        self.pending: int | None = None  # a first digit that may go on
+        self._arms = arms
+
+    def type(self, digit: int) -> int | None:
+        """The machine, counted from 0, once its number is complete. A 0 on its own is the tenth."""
+        if self.pending is None:
+            number = digit or 10
+        else:
+            number = 10 * self.pending + digit
+        self.pending = None
+        if number > self._arms:
+            raise BanditError(f"There is no machine {number}. They go from 1 to {self._arms}.")
+        if self._arms > 10 and 10 * number <= self._arms:
+            self.pending = number
+            return None
+        return number - 1
+
+
+def fields_of(game: NewGame) -> dict[str, str]:
+    """The fields that describe this game again, with a new seed. What follows from others stays blank."""
+    settings = game.settings
+    rival, _, parameters = settings.rival_policy.spec.partition(":")
+    usual_sigma = settings.sigma == (settings.valid_sigma or 1.0)
+    fields = {
+        "seed": "",
+        "arms": str(settings.arms),
+        "rounds": str(settings.rounds),
+        "family": str(settings.family),
+        "means": _means_text(settings),
+        "shuffle": "yes" if settings.shuffle else "no",
+        "noise": "",
+        "sigma": "" if usual_sigma else as_typed(settings.sigma),
+        "alpha": as_typed(settings.alpha),
+        "speak": "rewards" if settings.rewards else "losses",
+        "show": game.show,
+        "help": _help_level(game.aids),
+        "autopilot": (game.autopilot or settings.ucb).spec,
+        "rival": rival,
+        "parameters": parameters,
+    }
+    usual_noise = usual_sigma and settings.noise == settings.machine_class.default_noise
+    if settings.noise is not None and not usual_noise:
+        fields["noise"] = as_typed(settings.noise)
+    return fields
+
+
+def _means_text(settings: Settings) -> str:
+    return ", ".join(as_typed(mean) for mean in settings.spoken_means or ())
+
+
+def _help_level(aids: Aids) -> str:
+    return next(name for name, level in HELP_LEVELS.items() if level == replace(aids, lesson=None))
+
+
+def read_fields(fields: Fields, known_autopilot: Policy | None = None) -> NewGame:
+    """`known_autopilot` is one that the command line has loaded from a file."""
+    settings = _read_settings(fields)
+    aids = HELP_LEVELS[fields["help"]]
+    if aids.coached:
+        require_prices(settings)
+    autopilot = known_autopilot
+    if autopilot is None or autopilot.spec != fields["autopilot"] or isinstance(autopilot, BuiltinPolicy):
+        autopilot = settings.policy(fields["autopilot"])
+    return NewGame(settings, parse_show(fields["show"]), aids, autopilot)
+
+
+def means_in_the_other_language(fields: Fields) -> str:
+    """For when `speak` is switched: the same machines, as rewards in place of losses or the reverse."""
+    settings = make_settings(_machine_options(fields))
+    return _means_text(replace(settings, rewards=not settings.rewards))
+
+
+def _read_settings(fields: Fields) -> Settings:
+    rival = fields["rival"]
+    if fields["parameters"].strip():
+        rival += f":{fields['parameters']}"
+    options = replace(
+        _machine_options(fields),
+        seed=_number(fields, "seed", parse_whole),
+        rounds=_number(fields, "rounds", parse_whole),
+        alpha=_number(fields, "alpha", parse_number),
+        rival=rival,
+    )
+    return make_settings(options)
+
+
+def _machine_options(fields: Fields) -> Options:
+    options = Options(
+        family=fields["family"],
+        shuffle=fields["shuffle"] == "yes",
+        noise=_number(fields, "noise", parse_number),
+        sigma=_number(fields, "sigma", parse_number),
+        rewards=fields["speak"] == "rewards",
+    )
+    if fields["means"].strip():
+        return replace(options, means=parse_means(fields["means"]))
+    return replace(options, arms=_number(fields, "arms", parse_whole))
+
+
+def _number(fields: Fields, name: str, parse: Callable[[str, str], Number]) -> Number | None:
+    if not fields[name].strip():
+        return None
+    return parse(name, fields[name])

@@ -1,0 +1,287 @@
+"""The screen of a game in play, with its coach."""
+
+from dataclasses import replace
+from functools import partial
+
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.worker import get_current_worker
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.progress import Progress
+from bandit_tui.game.board.guidance import pull_keys
+from bandit_tui.game.board.layout import autopilot_line
+from bandit_tui.game.board.widget import Board
+from bandit_tui.game.play.model import MachineNumber
+from bandit_tui.game.requests import ContinueRequested, RevealRequested
+from bandit_tui.game.session.game_session import GameSession
+from bandit_tui.game.session.words import game_label, save_notes
+from bandit_tui.kit.playback import TICK
+from bandit_tui.kit.text import Line, PullMachine, SelectMachine, Span, Text, bold, dim, line
+from bandit_tui.kit.ui.background import in_background
+from bandit_tui.kit.ui.canvas import Canvas
+from bandit_tui.kit.ui.keys import CURVE, SPEED_KEYS, HeldKeys
+from bandit_tui.kit.ui.page import RunningPage
+from bandit_tui.kit.ui.requests import Ask, Notice
+from bandit_tui.storage.session import Session
+
+_PULL = Binding(
+    "enter,space",
+    "pull_selected",
+    "Pull",
+    tooltip="Pull a machine by its number or a click; Enter or Space pulls the selected one.",
+)
+_HELP = ("coach", "toggle_run", "autopilot_pull", "speed", "reveal", "curve")
+_WAITING = [
+    line(bold("Coach: ", "gold"), "After each move I say what it gave away, on what you could see."),
+    line(dim("I do not always agree with ▸, which is only UCB's pick. o hides me.")),
+]
+
+
+class GameScreen(RunningPage):
+    BINDINGS = [
+        _PULL,
+        Binding("f", "finish", "Finish", tooltip="Play all remaining rounds on the selected machine."),
+        Binding(
+            "o", "coach", "Coach", tooltip="Show or hide the price of each move, and why. Marks the game as coached."
+        ),
+        Binding("p", "toggle_run", "Auto", tooltip="Run or pause the autopilot, a policy that plays for you."),
+        Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means. The game is marked as revealed."),
+        Binding("right,l", "move(1)", "Pick", key_display="←→", tooltip="Select a machine. h and l too."),
+        Binding("left,h", "move(-1)"),
+        Binding("u", "autopilot_pull", "One auto pull", show=False, tooltip="Let the autopilot make one pull."),
+        *(replace(binding, show=False) for binding in SPEED_KEYS),
+        CURVE,
+        *(Binding(str(digit), f"digit({digit})") for digit in range(10)),
+    ]
+
+    def __init__(self, game: GameSession) -> None:
+        super().__init__(game.settings)
+        self.game = game
+        self.board = Board(game.view, self._notes)
+        self.board.selected = game.last_machine
+        self.board.with_tips = game.is_first_ever
+        self.board.game_label = game_label(game.header)
+        self.hints = not game.header.no_hints
+        self._coach = Coach(self, self.board, game)
+        self._number = MachineNumber(game.settings.arms)
+        self._held_keys = HeldKeys()
+        self._passing_note: str | None = None
+        self._pulls_owed = 0  # by the autopilot, for presses of u
+        self._shows_autopilot = game.autopilot != game.settings.ucb
+
+    def compose_body(self) -> ComposeResult:
+        yield self.board
+
+    def on_mount(self) -> None:
+        self._coach.update()
+        if self.game.settings.rival_policy.plans_ahead:
+            self.call_after_refresh(self._let_the_rival_plan)
+
+    @work(thread=True)
+    def _let_the_rival_plan(self) -> None:
+        """It remembers what it has worked out, so a dry run of its path spares every key the wait."""
+        for _ in self.game.live.rival_path():
+            if get_current_worker().is_cancelled:
+                return
+
+    def own_keys(self) -> list[Binding]:
+        pull = replace(_PULL, key_display=pull_keys(self.game.settings.arms))
+        return [pull, *(key for key in super().own_keys() if key is not _PULL)]
+
+    def _notes(self) -> list[Text]:
+        notes: list[Text] = []
+        if self.game.header.lesson and not self.game.live.played:
+            notes.append(Span(self.game.header.lesson.text, "gold"))
+        if self.game.notice:
+            notes.append(Span(self.game.notice, "gold"))
+        if self._passing_note:
+            notes.append(Span(self._passing_note, "warn"))
+        notes += save_notes(self.game.save_status)
+        if self._shows_autopilot:
+            notes.append(autopilot_line(self.game.autopilot.title, self.playback))
+        return notes
+
+    def _show_note(self, note: str) -> None:
+        """Until a machine is next selected or pulled."""
+        self._passing_note = note
+        self.board.redraw()
+
+    # Choosing a machine
+
+    @property
+    def selected(self) -> int:
+        return self.board.selected or 0
+
+    def select(self, machine: int) -> None:
+        self.board.selected = machine
+        self._number.pending = None
+        self._passing_note = None
+        self.board.redraw()
+
+    def action_move(self, step: int) -> None:
+        self.select((self.selected + step) % self.game.settings.arms)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)
+
+    def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
+        match click.target:
+            case PullMachine(machine):
+                self.action_pull(machine)
+            case SelectMachine(machine):
+                self.select(machine)
+
+    # Pulling
+
+    def action_digit(self, digit: int) -> None:
+        try:
+            machine = self._number.type(digit)
+        except BanditError as error:
+            self._show_note(str(error))
+            return
+        if machine is None:
+            self.board.selected = digit - 1
+            self._show_note(f"Type a second digit, or press Enter for machine {digit}.")
+        else:
+            self.action_pull(machine)
+
+    def action_pull(self, machine: int) -> None:
+        if not self.game.finished:
+            self._pulls_owed = 0
+            self.game.pull(machine)
+            self._show_new_rounds()
+
+    def action_pull_selected(self) -> None:
+        self.action_pull(self.selected)
+
+    def action_finish(self) -> None:
+        if self.game.finished:
+            return
+        finish = partial(self._finish_on, self.selected)
+        if self.game.header.was_begun_as_rated:
+            from bandit_tui.game.dialogs import FinishDialog
+
+            rounds_left = self.game.settings.rounds - self.game.live.played
+            self.request(Ask(self, FinishDialog(self.selected, rounds_left, finish)))
+        else:
+            finish()
+
+    def _finish_on(self, machine: int) -> None:
+        self.game.finish(machine)
+        self._show_new_rounds()
+
+    def action_autopilot_pull(self) -> None:
+        self._pulls_owed += 1
+        if self._pulls_owed == 1:
+            self._make_owed_pulls()
+
+    def _make_owed_pulls(self) -> None:
+        """Someone's own policy may not have answered yet."""
+        if self._pulls_owed and self.is_active:
+            self.advance(self._pulls_owed)
+        if self._pulls_owed:
+            self.set_timer(TICK, self._make_owed_pulls)
+
+    def advance(self, rounds: int) -> None:
+        played_before = self.game.live.played
+        try:
+            self.game.run_autopilot(rounds, seconds=TICK / 2)  # the other half is for keys and painting
+        except BanditError as error:
+            self.pause()
+            self._pulls_owed = 0
+            self.request(Notice(f"{error}. The game so far is kept.", repeat_at_exit=True))
+        if made := self.game.live.played - played_before:
+            self._pulls_owed = max(self._pulls_owed - made, 0)
+            self._show_new_rounds()
+        elif self._pulls_owed or self.playback.running:
+            self._show_note(f"Waiting for {self.game.autopilot.spec}. You can pull yourself, or quit.")
+
+    def playback_changed(self) -> None:
+        self._shows_autopilot = True
+        self.board.redraw()
+
+    def _show_new_rounds(self) -> None:
+        if self.game.finished:
+            self.pause()
+            self.request(ContinueRequested())
+        else:
+            self.select(self.game.last_machine)
+            self.board.game_changed(spin=self.playback.leisurely)
+            self._coach.update()
+
+    # What is shown
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in _HELP and self.game.refuses_help:
+            return False
+        return action != "coach" or self.hints
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("o", "p", "u", "v") and self.game.refuses_help:
+            self._show_note("This game has no coach, autopilot or reveal.")
+        pulls = event.key.isdigit() or event.key in _PULL.key.split(",")
+        if self._held_keys.is_held(event.key, event.time) and pulls and self.game.header.was_begun_as_rated:
+            event.stop()
+            self._show_note("In a rated game a held key does not pull. Press it once for each pull.")
+
+    def action_coach(self) -> None:
+        try:
+            self.game.toggle_coach()
+        except BanditError as error:
+            self._show_note(f"No coach here: {error}.")
+        else:
+            self._coach.update()
+
+    def action_curve(self) -> None:
+        self.board.switch_curve()
+
+    def action_reveal(self) -> None:
+        visibility = self.game.visibility
+        if visibility.is_revealed:
+            visibility.hide()
+            self.board.game_changed()
+        elif visibility.was_revealed:
+            self._reveal()
+        else:
+            self.request(RevealRequested(self, self.game.session, self._reveal))
+
+    def _reveal(self) -> None:
+        self.game.reveal()
+        self.board.game_changed()
+
+
+class Coach:
+    def __init__(self, screen: Screen[None], board: Board, game: GameSession) -> None:
+        self._screen = screen
+        self._board = board
+        self._game = game
+
+    def update(self) -> None:
+        """After a pull, or when the coach comes or goes. The last remark stays until the next is ready."""
+        if not self._game.coach_is_on:
+            self._show(None)
+            return
+        self._show(self._board.coach_remark or _WAITING)
+        if self._game.live.played:
+            self._screen.call_after_refresh(self._think)
+
+    def _think(self) -> None:
+        in_background(self._screen, partial(_remark_on_last_move, self._game.session), self._show)
+
+    def _show(self, remark: list[Line] | None) -> None:
+        self._board.coach_remark = remark if self._game.coach_is_on else None
+        self._board.redraw()
+
+
+def _remark_on_last_move(session: Session, progress: Progress) -> list[Line]:
+    # Imported here, so that a game without the coach starts without them.
+    from bandit_tui.game.review.model.move import price_last_move
+    from bandit_tui.game.review.words.moves import coach_remark
+
+    return coach_remark(price_last_move(session, progress))

@@ -1,0 +1,71 @@
+"""What a screen can ask of the app about a game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from textual.screen import Screen
+
+from bandit_tui.core.game import Game
+from bandit_tui.game.session.game_session import GameSession
+from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.kit.ui.requests import Request
+from bandit_tui.storage.session import Session
+
+
+@dataclass
+class PlayRequested(Request):
+    """Asks to play a game that has been dealt or reopened."""
+
+    game: GameSession
+
+
+@dataclass
+class NewGameRequested(Request):
+    """Asks to deal a game and play it."""
+
+    game: NewGame
+
+
+class ContinueRequested(Request):
+    """Asks for the game that the app holds: its board, or its result if it is over."""
+
+
+@dataclass
+class ResumeRequested(Request):
+    """Asks to go on with a stored game."""
+
+    path: Path
+
+
+@dataclass
+class RetryRequested(Request):
+    """Asks to play a game again, from the position after its first `kept` rounds."""
+
+    session: Session
+    kept: int
+
+
+@dataclass
+class ReplayRequested(Request):
+    session: Session
+    at: int = 0
+    revealed: bool = False
+    first_attempt: Game | None = None  # looked for on disk if it is not given
+
+
+@dataclass
+class ReviewRequested(Request):
+    session: Session
+    at: int | None = None  # None opens it at the moves that cost most
+    direction: int = 0  # −1 or 1 opens it at the flagged move before or after round `at`
+    revealed: bool = False
+
+
+@dataclass
+class RevealRequested(Request):
+    """Asks the person whether to reveal a game's true means, and calls `then` if they agree."""
+
+    asker: Screen[None]
+    session: Session
+    then: Callable[[], object]

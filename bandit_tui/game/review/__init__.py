@@ -1,0 +1,1 @@
+"""Looking back at a game: its verdict, its moves and their prices."""

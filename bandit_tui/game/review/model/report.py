@@ -1,0 +1,92 @@
+"""A review as JSON. The fields are its keys, and machines count from 1."""
+
+from collections.abc import Iterator
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from bandit_tui.core.game import Show
+from bandit_tui.core.regret import Score
+from bandit_tui.game.engine.exploring import exploring_pulls
+from bandit_tui.game.engine.prices import GRADES, PlayerPrices
+from bandit_tui.game.review.model.verdict import Verdict
+
+
+class ScoreReport(msgspec.Struct, frozen=True):
+    total_loss: float
+    regret: float
+    pseudo_regret: float
+    luck: float
+    total_price: float | None = None
+    accuracy: float | None = None
+
+
+class MoveReport(msgspec.Struct, frozen=True, kw_only=True):
+    t: int
+    pull: int
+    explored: bool
+    ucb_pull: int
+    cost: float
+    grade: str | None = None  # this and the last two are None in a game without prices
+    by: str
+    show: Show
+    price: float | None = None
+    best_pull: int | None = None
+
+
+class ReviewReport(msgspec.Struct, frozen=True):
+    seed: int
+    rounds: int
+    played: int
+    you: ScoreReport
+    rival: ScoreReport
+    moves: list[MoveReport]
+    margin: float
+    margin_from_choices: float | None
+    margin_from_luck: float | None
+
+
+def review_report(verdict: Verdict) -> ReviewReport:
+    game = verdict.game
+    prices = verdict.prices
+    return ReviewReport(
+        seed=game.settings.seed,
+        rounds=game.settings.rounds,
+        played=game.played,
+        you=_score_report(game.score("you"), prices.you if prices else None),
+        rival=_score_report(game.score("rival"), prices.rival if prices else None),
+        moves=list(_move_reports(verdict)),
+        margin=verdict.margin,
+        margin_from_choices=verdict.choices,
+        margin_from_luck=verdict.luck,
+    )
+
+
+def _score_report(score: Score, prices: PlayerPrices | None) -> ScoreReport:
+    report = ScoreReport(score.total_loss, score.regret, score.pseudo_regret, score.luck)
+    if prices is None:
+        return report
+    return replace(report, total_price=prices.total, accuracy=prices.accuracy)
+
+
+def _move_reports(verdict: Verdict) -> Iterator[MoveReport]:
+    game = verdict.game
+    pulls = game.pulls["you"]
+    explored = exploring_pulls(game, "you", verdict.session.header.show)
+    ucb_pulls = np.concatenate([game.settings.ucb.choose(seen) for _, seen in game.before_each_round("you")])
+    costs = game.gaps[pulls]
+    for row in range(game.played):
+        report = MoveReport(
+            t=row + 1,
+            pull=pulls.item(row) + 1,
+            explored=explored.item(row),
+            ucb_pull=ucb_pulls.item(row) + 1,
+            cost=costs.item(row),
+            by=game.by[row],
+            show=game.show[row],
+        )
+        if verdict.moves:
+            move = verdict.moves[row]
+            report = replace(report, grade=GRADES[move.grade], price=move.price, best_pull=move.best_pull + 1)
+        yield report

@@ -1,0 +1,139 @@
+"""The one verdict on a game: who won, how well they chose, and what luck did."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import Game, score_of
+from bandit_tui.core.limits import MAX_PRICED_ROUNDS
+from bandit_tui.core.progress import Progress, silent
+from bandit_tui.core.rollout import rollout
+from bandit_tui.game.engine.prices import GamePrices, price_games
+from bandit_tui.game.review.model.move import Move, Run, costly_runs
+from bandit_tui.storage.history import Summary
+from bandit_tui.storage.session import Session
+from bandit_tui.storage.store import FILES, Store
+
+LATEST_JUDGED = 50  # so that a long list opens as quickly as a short one
+
+
+class Comparison(msgspec.Struct, frozen=True):
+    """What the policy that a scenario's lesson is about would have done on the same losses."""
+
+    title: str
+    total_loss: float
+    pulls_of_the_best: int
+
+
+class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
+    session: Session
+    prices: GamePrices | None = None  # None for a game without them, and until the verdict is complete
+    comparison: Comparison | None = None
+    is_complete: bool = False
+
+    @property
+    def game(self) -> Game:
+        return self.session.game
+
+    @property
+    def margin_curve(self) -> Floats:
+        """Your lead after 0, 1, … rounds."""
+        return self.game.loss_curve("rival") - self.game.loss_curve("you")
+
+    @property
+    def margin(self) -> float:
+        return float(self.margin_curve[-1])
+
+    @property
+    def choices(self) -> float | None:
+        """The part of the margin that choices explain: the rival's total price minus yours."""
+        if self.prices is None:
+            return None
+        return round(self.prices.rival.total - self.prices.you.total, 6)
+
+    @property
+    def luck(self) -> float | None:
+        """The rest of the margin."""
+        if self.choices is None:
+            return None
+        return self.margin - self.choices
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """Yours, if they have prices."""
+        if self.prices is None:
+            return []
+        yours = self.prices.you
+        rows = range(self.game.played)
+        return [Move(self.game, row, yours.model, yours.seen[row], yours.of_machines[row]) for row in rows]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return costly_runs(self.moves)
+
+    @property
+    def flagged_rounds(self) -> list[int]:
+        if self.prices is None:
+            return []
+        return [int(row) + 1 for row in np.flatnonzero(self.prices.you.grades)]
+
+    @property
+    def only_machine(self) -> int | None:
+        """The machine that every pull went to, if there is one."""
+        pulled = np.unique(self.game.pulls["you"])
+        if len(pulled) != 1:
+            return None
+        return int(pulled[0])
+
+    @property
+    def copied_the_rival(self) -> bool:
+        return np.array_equal(self.game.pulls["you"], self.game.pulls["rival"])
+
+
+def judge(session: Session, progress: Progress = silent) -> Verdict:
+    return judge_all([session], progress)[0]
+
+
+def judge_all(sessions: Sequence[Session], progress: Progress = silent) -> list[Verdict]:
+    all_prices = price_games(sessions, progress)
+    return [
+        Verdict(session, prices, _comparison(session), is_complete=True)
+        for session, prices in zip(sessions, all_prices, strict=True)
+    ]
+
+
+def _comparison(session: Session) -> Comparison | None:
+    lesson = session.header.aids.lesson
+    if lesson is None or lesson.compare_with is None:
+        return None
+    game = session.game
+    policy = game.settings.stored_policy(lesson.compare_with)
+    pulls = rollout(policy, game.settings, game.losses)
+    total_loss = score_of(pulls, game.losses, game.means).total_loss
+    return Comparison(policy.title, total_loss, int(np.count_nonzero(game.gaps[pulls] == 0)))
+
+
+def latest_verdicts(
+    summaries: Sequence[Summary], progress: Progress = silent, store: Store = FILES
+) -> dict[str, Verdict]:
+    """Of those among the latest games that may have prices."""
+    short = [summary for summary in summaries[:LATEST_JUDGED] if summary.rounds <= MAX_PRICED_ROUNDS]
+    return verdicts_by_file(short, progress, store)
+
+
+def verdicts_by_file(
+    summaries: Sequence[Summary], progress: Progress = silent, store: Store = FILES
+) -> dict[str, Verdict]:
+    """An unfinished game gets none, since that would be advice on how to go on."""
+    sessions = {}
+    for summary in summaries:
+        if summary.result is not None:
+            with suppress(BanditError):  # it has changed since it was listed
+                sessions[summary.file] = store.read(Path(summary.file))
+    return dict(zip(sessions, judge_all(list(sessions.values()), progress), strict=True))

@@ -1,0 +1,1 @@
+"""Draws a review as lines and figures."""

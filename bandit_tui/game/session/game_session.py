@@ -1,0 +1,262 @@
+"""One person at one game: the rounds, the file, the autopilot, and what they have been shown."""
+
+import math
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import FINISH, HUMAN, Game
+from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.rated import RATED_FORMAT
+from bandit_tui.core.settings import Settings
+from bandit_tui.game.engine.coverage import require_prices, why_no_prices
+from bandit_tui.game.session.autopilot import Adviser
+from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.view import View, Visibility, view_of
+from bandit_tui.storage import history
+from bandit_tui.storage.recorder import SaveStatus
+from bandit_tui.storage.session import Header, Retry, Session, new_header
+from bandit_tui.storage.store import FILES, Recording, Store
+from bandit_tui.storage.verify import require_genuine
+
+
+class Player(msgspec.Struct, frozen=True):
+    """What holds for every game of one run of the program."""
+
+    name: str
+    saves: bool = True
+    store: Store = FILES
+
+
+class GameSession:
+    """Every way of pulling writes its rounds before it returns, so nothing is shown that was not saved."""
+
+    def __init__(
+        self,
+        live: LiveGame,
+        header: Header,
+        recorder: Recording | None,
+        first_attempt: Game | None = None,
+        store: Store = FILES,
+    ) -> None:
+        self.live = live
+        self.header = header
+        self.first_attempt = first_attempt
+        self.visibility = Visibility(header.show, was_revealed="all" in live.game.show)
+        self.autopilot: Policy = live.settings.ucb
+        self.notice: str | None = None  # shown until the next pull
+        self.coach_is_on = header.aids.coached and why_no_prices(live.settings) is None
+        self.is_first_ever = False
+        self.is_in_a_class = False  # so nothing may give a mean away
+        self._recorder = recorder
+        self._store = store
+        self._retried: Session | None = None
+        self._adviser = Adviser()
+        self._deciding_since = time.monotonic()
+
+    # Ways to begin
+
+    @classmethod
+    def new(cls, new_game: NewGame, player: Player, path: Path | None = None) -> Self:
+        live = LiveGame(new_game.settings)
+        header = new_header(live.game, player.name, new_game.show, new_game.aids)
+        if new_game.rated:
+            header = replace(header, rated=True, rated_format=RATED_FORMAT, daily=new_game.daily or UNSET)
+        game = cls(live, header, _recorder_for(header, player, path), store=player.store)
+        game.autopilot = new_game.autopilot or game.autopilot
+        return game
+
+    @classmethod
+    def retry(cls, earlier: Session, kept: int, player: Player) -> Self:
+        """A new session that goes on after the first `kept` rounds of an earlier one."""
+        if kept == earlier.game.settings.rounds:
+            raise BanditError("This is the end of the game. Step back to the round that you want to retry from.")
+        earlier.require_help_allowed()
+        require_genuine(earlier)
+        live = LiveGame(earlier.game.settings, earlier.game.prefix(kept))
+        header = new_header(live.game, player.name, earlier.header.show, earlier.header.aids, Retry(earlier.id, kept))
+        retry = cls(live, header, _recorder_for(header, player), earlier.game, player.store)
+        retry._retried = earlier
+        return retry
+
+    @classmethod
+    def resume(cls, path: Path, store: Store = FILES) -> Self:
+        recorder, stored = store.reopen(path)
+        live = LiveGame(stored.game.settings, stored.game)
+        resumed = cls(live, stored.header, recorder, history.first_attempt(stored), store)
+        resumed.notice = stored.notice
+        if stored.header.revealed or store.was_revealed(stored.header):
+            resumed._note_means_seen()
+        return resumed
+
+    @classmethod
+    def resume_unless_held(cls, path: Path, held: "GameSession | None", store: Store = FILES) -> "GameSession":
+        """Return the game stored at `path`. If that is the game in hand, its file is open already."""
+        if held and held.is_saved_in(path) and not held.finished:
+            return held
+        return cls.resume(path, store)
+
+    # How it stands
+
+    @property
+    def settings(self) -> Settings:
+        return self.live.settings
+
+    @property
+    def finished(self) -> bool:
+        return self.live.finished
+
+    @property
+    def last_machine(self) -> int:
+        """The one last pulled, or else the first."""
+        if not self.live.played:
+            return 0
+        return int(self.live.game.pulls["you"][-1])
+
+    @property
+    def refuses_help(self) -> bool:
+        return self.is_in_a_class or self.session.refuses_help
+
+    def view(self) -> View:
+        view = view_of(self.live.game, self.visibility.level, self.first_attempt, hints=not self.header.no_hints)
+        return view.without_regret() if self.is_in_a_class else view
+
+    def as_new_game(self) -> NewGame:
+        return NewGame(self.settings, self.header.show, self.header.aids, self.autopilot)
+
+    @property
+    def save_status(self) -> SaveStatus | None:
+        """None for a game that is not to be saved."""
+        if self._recorder is None:
+            return None
+        return self._recorder.status(self.live.game)
+
+    @property
+    def path(self) -> Path | None:
+        """The file, once it holds a round."""
+        status = self.save_status
+        if status is None:
+            return None
+        return status.path
+
+    @property
+    def session(self) -> Session:
+        return Session(self.header, self.live.game, self.path)
+
+    def is_saved_in(self, path: Path) -> bool:
+        return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
+
+    # Help
+
+    def toggle_coach(self) -> None:
+        """The game stays marked once the coach has been on."""
+        self.session.require_help_allowed()
+        if self.header.no_hints:
+            raise BanditError("this game is played without hints, so it has no coach")
+        require_prices(self.settings)
+        self.coach_is_on = not self.coach_is_on
+        if not self.header.coached:
+            self._amend(replace(self.header, coached=True))
+
+    def reveal(self) -> None:
+        self.session.require_help_allowed()
+        self.visibility.reveal()
+        self._note_means_seen()
+
+    def note_revealed(self, stored: Session) -> None:
+        """Seeing the means of any game with the same settings reveals this one's."""
+        if stored.game.settings == self.settings and not self.finished:
+            self._note_means_seen()
+
+    def _note_means_seen(self) -> None:
+        """The header says so at once, since there may be no next round to record it."""
+        self.visibility.note_shown("all")
+        if self.header.show != "all" and not self.header.revealed:
+            self._amend(replace(self.header, revealed=True))
+        self._spoil_the_retried_game()
+
+    def _spoil_the_retried_game(self) -> None:
+        if self._retried and self._retried.hides_means:
+            self._store.note_revealed(self._retried.header)
+
+    def _amend(self, header: Header) -> None:
+        self.header = header
+        if self._recorder:
+            self._recorder.header = header
+            self._recorder.save(self.live.game)
+
+    # Pulling
+
+    def pull(self, machine: int) -> None:
+        self._play_round(machine, HUMAN)
+        self._save()
+
+    def finish(self, machine: int) -> None:
+        """Play all remaining rounds on one machine."""
+        while not self.finished:
+            self._play_round(machine, FINISH)
+        self._save()
+
+    def run_autopilot(self, rounds: int, seconds: float = math.inf) -> None:
+        """So many rounds, or fewer if time runs out or the policy is still thinking. A failure loses none."""
+        self.session.require_help_allowed()
+        deadline = time.monotonic() + seconds
+        try:
+            for _ in range(min(rounds, self.settings.rounds - self.live.played)):
+                machine = self._adviser.next_pull(self.autopilot, self.live)
+                if machine is None:
+                    break
+                self._play_round(machine, self.autopilot.spec)
+                if time.monotonic() > deadline:
+                    break
+        finally:
+            self._save()
+
+    def close(self) -> None:
+        self._adviser.close()
+        if self._recorder:
+            self._recorder.save_final(self.live.game)
+            self._recorder.close()
+
+    def _play_round(self, machine: int, by: str) -> None:
+        is_last = self.live.played + 1 == self.settings.rounds
+        if is_last and self._store.was_revealed(self.header):  # from another terminal, while this one played on
+            self._note_means_seen()
+        if is_last and self.header.rated and self._rating_is_taken():
+            self._amend(replace(self.header, rated=False))  # stored, since the clock cannot be trusted to tell later
+        now = time.monotonic()
+        ms = round((now - self._deciding_since) * 1000)
+        self.live.pull(machine, by, self.visibility.end_round(), ms)
+        self._deciding_since = now
+        self.notice = None
+
+    def _rating_is_taken(self) -> bool:
+        """Tell whether another game on the same machines has been finished as a rated one."""
+        with suppress(BanditError):  # without a sessions folder there is no such game
+            games = self._store.history().sessions
+            return any(game.rated and game.result and game.seed == self.settings.seed for game in games)
+        return False
+
+    def _save(self) -> None:
+        if self.finished:
+            self._spoil_the_retried_game()
+        if self._recorder is None:
+            return
+        if self.finished:
+            self._recorder.save_final(self.live.game)
+        else:
+            self._recorder.save(self.live.game)
+
+
+def _recorder_for(header: Header, player: Player, path: Path | None = None) -> Recording | None:
+    if not player.saves:
+        return None
+    return player.store.record(header, path)

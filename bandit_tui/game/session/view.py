@@ -1,0 +1,175 @@
+"""What may be shown of a game. A view holds no seed and nothing hidden, so it is safe to draw or to send anywhere."""
+
+import msgspec
+from msgspec.structs import replace
+
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.game import SHOW_LEVELS, Game, Show, Side
+from bandit_tui.core.machines.machine import LossKind
+from bandit_tui.core.policies.policy import Reason
+
+_RECENT = 32
+
+
+class Curves(msgspec.Struct, frozen=True, eq=False):
+    """Running totals after 0, 1, … rounds. Regret gives away m*, and pseudo-regret the best machine."""
+
+    loss: Floats
+    regret: Floats | None = None
+    pseudo_regret: Floats | None = None
+
+
+class Pull(msgspec.Struct, frozen=True):
+    machine: int
+    loss: float
+
+
+class PlayerView(msgspec.Struct, frozen=True, eq=False):
+    counts: Floats
+    means: Floats  # the averages so far, and 0 for a machine not yet pulled
+    index: Floats  # for the coming round
+    next_pull: int
+    reason: Reason
+    pulls: Ints
+    last: Pull | None
+    curves: Curves
+
+    @property
+    def total_loss(self) -> float:
+        return float(self.curves.loss[-1])
+
+
+class Truth(msgspec.Struct, frozen=True, eq=False):
+    means: Floats
+    gaps: Floats
+    last_losses: Floats | None
+
+
+class View(msgspec.Struct, frozen=True, eq=False):
+    arms: int
+    rounds: int
+    played: int
+    kind: LossKind
+    reward_offset: float | None
+    valid_sigma: float
+    show: Show
+    hints: bool  # whether indices, picks and formulas are to be shown
+    watched: bool
+    rival_title: str
+    rival_full_name: str | None
+    rival_summary: str
+    ucb_title: str
+    why_no_guarantee: str | None
+    recent: tuple[Floats, ...]  # your latest losses on each machine
+    you: PlayerView
+    rival: PlayerView | None
+    truth: Truth | None
+    first_attempt: Curves | None  # in a retry
+
+    @property
+    def finished(self) -> bool:
+        return self.played == self.rounds
+
+    @property
+    def players(self) -> list[PlayerView]:
+        """Those who can be seen."""
+        return [player for player in (self.you, self.rival) if player]
+
+    def without_regret(self) -> "View":
+        """It would give the best machine's mean away."""
+        rival = self.rival and replace(self.rival, curves=Curves(self.rival.curves.loss))
+        return replace(self, you=replace(self.you, curves=Curves(self.you.curves.loss)), rival=rival)
+
+
+def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bool = True) -> View:
+    settings = game.settings
+    paid = game.paid("you")
+    return View(
+        arms=settings.arms,
+        rounds=settings.rounds,
+        played=game.played,
+        kind=settings.kind,
+        reward_offset=settings.reward_offset,
+        valid_sigma=settings.valid_sigma,
+        show=show,
+        hints=hints,
+        watched=game.watched,
+        rival_title=settings.rival_policy.title,
+        rival_full_name=settings.rival_policy.full_name,
+        rival_summary=settings.rival_policy.summary,
+        ucb_title=settings.ucb_title,
+        why_no_guarantee=settings.why_no_guarantee,
+        recent=tuple(paid[game.pulls["you"] == machine][-_RECENT:] for machine in range(settings.arms)),
+        you=_player(game, "you", show),
+        rival=None if show == "blind" else _player(game, "rival", show),
+        truth=_truth(game) if show == "all" else None,
+        first_attempt=_curves(first_attempt, "you", show) if first_attempt else None,
+    )
+
+
+def _player(game: Game, side: Side, show: Show) -> PlayerView:
+    policy = game.policy(side)
+    seen = game.observed(side)
+    index = policy.index(seen)
+    return PlayerView(
+        counts=seen.counts[0],
+        means=seen.means[0],
+        index=index[0],
+        next_pull=int(policy.pick(seen, index)[0]),
+        reason=policy.reason(seen),
+        pulls=game.pulls[side],
+        last=_last_pull(game, side),
+        curves=_curves(game, side, show),
+    )
+
+
+def _last_pull(game: Game, side: Side) -> Pull | None:
+    if not game.played:
+        return None
+    machine = int(game.pulls[side][-1])
+    return Pull(machine, float(game.losses[-1, machine]))
+
+
+def _truth(game: Game) -> Truth:
+    return Truth(game.means, game.gaps, last_losses=game.losses[-1] if game.played else None)
+
+
+def _curves(game: Game, side: Side, show: Show) -> Curves:
+    loss = game.loss_curve(side)
+    if show == "blind":
+        return Curves(loss)
+    if show == "open":
+        return Curves(loss, game.regret_curve(side))
+    return Curves(loss, game.regret_curve(side), game.pseudo_regret_curve(side))
+
+
+class Visibility:
+    def __init__(self, usual: Show, was_revealed: bool = False) -> None:
+        """`usual` is the game's `--show` level."""
+        self.level = usual
+        self.was_revealed = was_revealed or usual == "all"
+        self._when_hidden: Show = "open" if usual == "all" else usual
+        self._most_shown = usual
+
+    @property
+    def is_revealed(self) -> bool:
+        return self.level == "all"
+
+    def reveal(self) -> None:
+        self.level = "all"
+        self.note_shown("all")
+
+    def hide(self) -> None:
+        self.level = self._when_hidden
+
+    def note_shown(self, level: Show) -> None:
+        """Also for what was seen elsewhere, such as in a review."""
+        self._most_shown = max(self._most_shown, level, key=SHOW_LEVELS.index)
+        if level == "all":
+            self.was_revealed = True
+
+    def end_round(self) -> Show:
+        """The most revealing level since the last round, which is what this round records."""
+        most_shown = self._most_shown
+        self._most_shown = self.level
+        return most_shown

@@ -1,1 +1,0 @@
-"""Serves a class's games to browsers. `room.py` and `address.py` need no extra."""

@@ -1,0 +1,1 @@
+"""What the features share: text, figures, widgets and options."""

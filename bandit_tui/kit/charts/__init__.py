@@ -1,0 +1,1 @@
+"""Draws figures and other charts in the terminal."""

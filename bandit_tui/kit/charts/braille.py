@@ -1,0 +1,177 @@
+"""Draws a figure in braille dots, resampled to the size at hand."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from bandit_tui.core.arrays import Floats
+from bandit_tui.kit.charts.axes import HorizontalAxis, VerticalAxis
+from bandit_tui.kit.charts.dots import BLANK_BRAILLE, DOT_COLUMNS, CellGrid, Dots, PlotArea
+from bandit_tui.kit.charts.ranking import draw_ranking
+from bandit_tui.kit.figure import Axis, Band, Figure, Look, Points, Series, Stroke
+from bandit_tui.kit.numbers import power_of_ten, short
+from bandit_tui.kit.text import Line, Span, dim
+
+GUTTER = 8  # the cells left of the plot, for the vertical axis
+POINT = "●"  # of a scatter whose look has no tag
+STROKE_SYMBOLS: dict[Stroke, str] = {"solid": "─", "dotted": "┄", "dashed": "╌", "sparse": "·"}
+
+_LABEL_WIDTH = GUTTER - 1
+_FEWEST_COLUMNS = 4
+_FEWEST_ROWS = 2
+
+
+def draw(figure: Figure, width: int, height: int) -> list[Line]:
+    """The plot and its axes, or nothing if there is no room. The caller places the title and the legend."""
+    if figure.entries:
+        return draw_ranking(figure, width, height)
+    columns = width - GUTTER
+    rows = height - 1
+    if columns < _FEWEST_COLUMNS or rows < _FEWEST_ROWS:
+        return []
+    area = PlotArea(_horizontal(figure.x_axis), _vertical(figure.y_axis, rows), columns, rows)
+    plot = _plot(figure, area)
+
+    labels = _row_labels(area.vertical, rows, _largest_exponent(figure.y_axis), figure.y_axis.percentages)
+    edge = "".join(["┤" if label else "│" for label in labels])
+    lines = plot.lines(left_edge=Span(edge, "frame"))
+    for label, row in zip(labels, lines, strict=True):
+        if label:
+            row.insert(0, dim(label.rjust(_LABEL_WIDTH)))
+        else:
+            row[0] = Span(" " * _LABEL_WIDTH + row[0].text, row[0].style)
+    corner = Span("└".rjust(GUTTER), "frame")
+    return [*lines, [corner, *area.horizontal.draw(columns)]]
+
+
+def legend_entry(look: Look, text: str) -> Span:
+    sample = look.tag or 2 * STROKE_SYMBOLS[look.stroke]
+    return Span(f"{sample} {text}", look.style)
+
+
+def points_across(width: int) -> int:
+    """How many points of a curve a figure of this width can tell apart."""
+    return DOT_COLUMNS * (width - GUTTER)
+
+
+def _horizontal(axis: Axis) -> HorizontalAxis:
+    return HorizontalAxis(axis.low, axis.high, _least_step(axis), axis.logarithmic)
+
+
+def _vertical(axis: Axis, rows: int) -> VerticalAxis:
+    """A logarithmic axis is a linear axis of exponents."""
+    if axis.logarithmic:
+        return VerticalAxis.covering(math.log10(axis.low), math.log10(axis.high), rows, least_step=1)
+    return VerticalAxis.covering(axis.low, axis.high, rows, _least_step(axis))
+
+
+def _least_step(axis: Axis) -> float:
+    return 1.0 if axis.whole_numbers else 0.0
+
+
+def _largest_exponent(axis: Axis) -> float | None:
+    return math.log10(axis.high) if axis.logarithmic else None
+
+
+@lru_cache(maxsize=32)  # an axis seldom changes from one pull to the next
+def _row_labels(
+    vertical: VerticalAxis, rows: int, largest_exponent: float | None, percentages: bool
+) -> tuple[str, ...]:
+    """From the top down. Only a logarithmic axis has a largest exponent."""
+    return tuple(_row_label(vertical.tick(row), largest_exponent, percentages) for row in reversed(range(rows)))
+
+
+def _row_label(tick: float | None, largest_exponent: float | None, percentages: bool) -> str:
+    if tick is None:
+        return ""
+    if largest_exponent is not None:
+        return power_of_ten(tick) if tick <= largest_exponent else ""
+    if percentages:
+        return f"{short(100 * tick)}%" if tick <= 1 else ""
+    label = short(tick)
+    if len(label) > _LABEL_WIDTH:
+        return f"{tick:.0e}"
+    return label
+
+
+def _plot(figure: Figure, area: PlotArea) -> CellGrid:
+    grid = CellGrid(area.rows, area.columns)
+    _draw_series(grid, figure, area)
+    for points in reversed(figure.points):
+        _draw_points(grid, points, figure, area)
+    if figure.y_axis.low < 0 < figure.y_axis.high:
+        _draw_zero_line(grid, area)
+    for mark in figure.marks:
+        column = area.horizontal.column(mark.x, area.columns)
+        grid.fill_blanks(np.s_[:, column], "┊", "frame")
+    for band in figure.bands:
+        grid.fill_blanks(_band_dots(band, figure, area) > 0, "░", band.style)
+    return grid
+
+
+def _draw_series(grid: CellGrid, figure: Figure, area: PlotArea) -> None:
+    """A cell shows the dots of all the series that cross it, in the style of the first."""
+    layers = [(series.look, _series_dots(series, figure, area)) for series in figure.series]
+    all_dots = area.no_dots()
+    for look, dots in reversed(layers):
+        all_dots |= dots
+        crossed = dots > 0
+        grid.write(crossed, BLANK_BRAILLE + all_dots[crossed].astype(np.uint32), look.style)
+    for look, dots in layers:
+        if look.tag:
+            _draw_tag(grid, look, dots)
+
+
+def _draw_tag(grid: CellGrid, look: Look, dots: Dots) -> None:
+    """As near to the curve's end as the other tags allow."""
+    crossed_columns = np.flatnonzero(dots.any(axis=0))
+    for column in reversed(crossed_columns):
+        cell = (dots[:, column].argmax(), column)
+        if grid.codes[cell] >= BLANK_BRAILLE:
+            grid.write(cell, ord(look.tag), look.style)
+            return
+
+
+def _draw_points(grid: CellGrid, points: Points, figure: Figure, area: PlotArea) -> None:
+    x, y = _on_the_axes(points, figure)
+    grid.write(area.cells_of(x, y), ord(points.look.tag or POINT), points.look.style)
+
+
+def _draw_zero_line(grid: CellGrid, area: PlotArea) -> None:
+    from_bottom = area.vertical.row_of_zero
+    if 0 <= from_bottom < area.rows:
+        grid.fill_blanks(area.rows - 1 - from_bottom, "┈", "frame")
+
+
+def _series_dots(series: Series, figure: Figure, area: PlotArea) -> Dots:
+    x, y = _on_the_axes(series, figure)
+    return area.curve(x, y, series.look.stroke)
+
+
+def _on_the_axes(values: Series | Points, figure: Figure) -> tuple[Floats, Floats]:
+    """Without what a logarithmic axis cannot show, and with y as an exponent if its axis is one."""
+    x = values.x
+    y = values.y
+    if figure.x_axis.logarithmic:
+        y = y[x > 0]
+        x = x[x > 0]
+    if figure.y_axis.logarithmic:
+        x = x[y > 0]
+        y = np.log10(y[y > 0])
+    return x, y
+
+
+def _band_dots(band: Band, figure: Figure, area: PlotArea) -> Dots:
+    x = band.x
+    low = band.low
+    high = band.high
+    if figure.x_axis.logarithmic:
+        low = low[x > 0]
+        high = high[x > 0]
+        x = x[x > 0]
+    if figure.y_axis.logarithmic:
+        # An edge without a logarithm lies far below the axis.
+        low = np.log10(np.maximum(low, 1e-300))
+        high = np.log10(np.maximum(high, 1e-300))
+    return area.between(x, low, high)

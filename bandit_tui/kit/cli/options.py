@@ -1,0 +1,125 @@
+"""The options that several commands share."""
+
+import getpass
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from bandit_tui.core import limits
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import SHOW_LEVELS
+from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
+from bandit_tui.core.options import Options, parse_show
+from bandit_tui.core.parsing import parse_means, parse_number, parse_whole
+from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.text import canonical_name, check_name, printable
+from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, ResolvedGame, resolve_game
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class _Parsed(click.ParamType):  # type: ignore[type-arg]  # Click 8.2 takes no type argument here
+    """Reads an option with one of our parsers, which takes the option's name and its text."""
+
+    def __init__(self, name: str, parse: Callable[[str, str], object]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        option = param.opts[0] if param else self.name
+        return self._parse(option, str(value))  # a default is not text
+
+
+NUMBER = _Parsed("number", parse_number)
+WHOLE_NUMBER = _Parsed("whole number", parse_whole)
+
+_GAME_OPTIONS = (
+    click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The same seed deals the same game."),
+    click.option("--arms", type=WHOLE_NUMBER, metavar="N", help="How many machines.  [default: 5]"),
+    click.option("--rounds", type=WHOLE_NUMBER, metavar="T", help="How many rounds.  [default: 100]"),
+    click.option("--family", metavar="|".join(SIMPLE_FAMILIES), help="The kind of machine.  [default: bernoulli]"),
+    click.option("--means", metavar="M,M,…", help="The machines' means, instead of dealing them."),
+    click.option("--shuffle/--no-shuffle", default=None, help="Put listed machines in a seeded order."),
+    click.option("--noise", type=NUMBER, metavar="S", help="A Gaussian's sd or a uniform's half-width."),
+    click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN_SCENARIOS)}."),
+    click.option("--sigma", type=NUMBER, metavar="S", help="The noise that policies believe in."),
+    click.option("--alpha", type=NUMBER, metavar="A", help="How keenly UCB explores.  [default: 2.5]"),
+    click.option("--rival", metavar="POLICY", help=f"Such as ucb:alpha=0.5. One of: {', '.join(CATALOG)}."),
+    click.option("--rewards/--no-rewards", default=None, help="Speak of rewards, and read --means as rewards."),
+)
+
+no_hints_option = click.option("--no-hints", is_flag=True, help="Show no index, ▸ or formula.")
+name_option = click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, always in losses.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, always in losses.")
+paths_argument = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
+session_argument = click.argument("session", required=False, type=click.Path(readable=False))
+
+
+policies_option = click.option(
+    "--policy",
+    "specs",
+    multiple=True,
+    metavar="POLICY",
+    help="A policy, FILE.py or FILE.py:NAME; repeat it.  [default: the rival]",
+)
+jobs_option = click.option(
+    "--jobs", type=WHOLE_NUMBER, metavar="J", help="The most processes to use.  [default: one per core]"
+)
+
+
+def show_option(default: str) -> Callable[[Command], Command]:
+    """Its value is None unless it is given, since a scenario may have another default."""
+    level = _Parsed("level", lambda _, text: parse_show(text))
+    meaning = f"How much is seen during play.  [default: {default}]"
+    return click.option("--show", type=level, metavar="|".join(SHOW_LEVELS), help=meaning)
+
+
+def runs_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--runs", type=WHOLE_NUMBER, default=default, show_default=True, metavar="R", help="How many games."
+    )
+
+
+def choice_of(what: str, names: Sequence[str]) -> dict[str, Any]:
+    """The type and the metavar of an option that takes one of these names."""
+    spellings = dict.fromkeys(names, ())
+    return {"type": _Parsed(what, lambda _, text: canonical_name(what, text, spellings)), "metavar": "|".join(names)}
+
+
+def game_options(command: Command) -> Command:
+    for option in reversed(_GAME_OPTIONS):
+        command = option(command)
+    return command
+
+
+def read_game(game: dict[str, Any], size: limits.Size = limits.GAME, default_seed: int | None = None) -> ResolvedGame:
+    """Return the game that the values of `game_options` describe."""
+    return resolve_game(given_options(game), game["scenario"], size, default_seed)
+
+
+def given_options(game: dict[str, Any]) -> Options:
+    given = {name: value for name, value in game.items() if name != "scenario"}
+    if game["means"] is not None:
+        given["means"] = parse_means(game["means"])
+    return Options(**given)
+
+
+def at_most_one(**given: object) -> None:
+    names = [f"--{name.replace('_', '-')}" for name, value in given.items() if value not in (None, False)]
+    if len(names) > 1:
+        raise BanditError(f"{' and '.join(names)} contradict each other; give one of them")
+
+
+def player_name(given: str | None = None) -> str:
+    if given is not None:
+        check_name(given)
+        return given
+    try:
+        return printable(getpass.getuser())[: limits.MAX_NAME]
+    except (OSError, KeyError):  # a container's user may have no name
+        return "player"

@@ -1,0 +1,96 @@
+"""Results go to stdout, and everything else to stderr."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import click
+import msgspec
+from rich.console import Console
+from rich.text import Text
+
+from bandit_tui.core.progress import Progress, silent
+from bandit_tui.core.text import printable
+from bandit_tui.kit.charts.scrubber import progress_bar
+from bandit_tui.kit.text import Line, plain
+from bandit_tui.storage.history import Rejected
+
+# The terminal's own colours, which suit its background.
+_STYLES = {
+    "you": "cyan",
+    "rival": "magenta",
+    "good": "green",
+    "bad": "red",
+    "warn": "yellow",
+    "gold": "yellow",
+    "frame": "dim",
+}
+BAD_INPUT = 2  # the exit code
+_PATIENCE = 0.3  # seconds before a progress bar appears
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with 1, which here means a failed check."""
+        raise BrokenPipeError
+
+
+def say(message: str) -> None:
+    with suppress(OSError):  # the terminal may have gone
+        click.echo(printable(message), err=True)
+
+
+def report_width() -> int:
+    if not sys.stdout.isatty():
+        return 80
+    return min(max(shutil.get_terminal_size().columns, 60), 110)
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    console = _Console(soft_wrap=True, highlight=False)
+    for line in lines:
+        text = Text.assemble(*((printable(span.text), _style(span.style)) for span in line))
+        text.rstrip()
+        if console.is_terminal:
+            console.print(text)
+        else:
+            print(text.plain)
+
+
+def _style(style: str) -> str:
+    return " ".join(_STYLES.get(name, name) for name in style.split())
+
+
+def print_json(report: object) -> None:
+    print(msgspec.json.encode(report).decode())
+
+
+@contextmanager
+def progress_on_stderr(label: str, shown: bool = True) -> Iterator[Progress]:
+    """A bar for work that lasts, if someone is watching."""
+    if not (shown and sys.stderr.isatty()):
+        yield silent
+        return
+    due = time.monotonic() + _PATIENCE
+    drawn = 0
+
+    def draw(share: float) -> None:
+        nonlocal due, drawn
+        if time.monotonic() > due:
+            bar = f"{label} {plain(progress_bar(share, 30))}"
+            due = time.monotonic() + 0.1
+            drawn = len(bar)
+            click.echo(f"\r{bar}", err=True, nl=False)
+
+    try:
+        yield draw
+    finally:
+        if drawn:
+            click.echo(f"\r{' ' * drawn}\r", err=True, nl=False)
+
+
+def say_rejected(rejected: Sequence[Rejected]) -> None:
+    for entry in rejected:
+        say(f"Rejected: {entry.file}: {entry.reason}")

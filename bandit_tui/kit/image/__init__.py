@@ -1,0 +1,1 @@
+"""Draws figures into image files, with matplotlib."""

@@ -1,0 +1,1 @@
+"""Loads a policy from someone's own file. Nothing else in the package runs a file."""

@@ -1,0 +1,150 @@
+"""A policy in a file, which is run again for every fresh start."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.text import printable
+from bandit_tui.core.user_code.user_policy import (
+    FAILURES,
+    PolicyCode,
+    UserPolicy,
+    check_code,
+    class_of,
+    describe_failure,
+)
+from bandit_tui.kit.own_policies.finding import FUNCTION, NoPolicy, check_name, find_name, passed_over
+from bandit_tui.kit.own_policies.running import own_imports, prints_diverted, run_file
+from bandit_tui.storage.files import NOT_UTF8, FileError, os_cause
+
+_LONGEST_TITLE = 8
+_OUR_PACKAGE = Path(__file__).parents[2]
+
+
+class PythonFile(msgspec.Struct, frozen=True):
+    """It holds the text, so that editing the file changes nothing half way. Its errors do not name it."""
+
+    path: str
+    source: bytes
+    folders: tuple[str, ...]  # that it may import from
+
+    @classmethod
+    def read(cls, path: Path, *more_folders: Path) -> "PythonFile":
+        try:
+            if not path.is_file():
+                raise BanditError("no such file")
+            source = path.read_bytes()
+        except OSError as error:
+            raise BanditError(os_cause(error)) from None
+        path = path.resolve()
+        return cls(str(path), source, tuple(str(folder.resolve()) for folder in (path.parent, *more_folders)))
+
+    def run(self) -> dict[str, Any]:
+        try:
+            return run_file(self.path, self.source)
+        except FAILURES as error:
+            raise BanditError(f"loading it failed: {self.describe(error)}") from None
+
+    def describe(self, error: BaseException) -> str:
+        if isinstance(error, SyntaxError | ValueError) and (cause := self._why_it_does_not_compile(error)):
+            return cause
+        return describe_failure(error) + self.place(traceback.extract_tb(error.__traceback__))
+
+    def place(self, frames: traceback.StackSummary) -> str:
+        """The last line of the person's own code among the frames, in brackets."""
+        own = [frame for frame in frames if self._is_own(Path(frame.filename))]
+        if not own:
+            return ""
+        return self._line(own[-1].filename, own[-1].lineno)
+
+    def _why_it_does_not_compile(self, error: SyntaxError | ValueError) -> str | None:
+        if b"\0" in self.source:  # as in UTF-16
+            return NOT_UTF8
+        if not isinstance(error, SyntaxError):
+            return None
+        cause = f"{type(error).__name__}: {error.msg}"
+        if "'utf-8' codec" in cause:
+            cause = NOT_UTF8
+        return cause + self._line(error.filename or self.path, error.lineno)
+
+    def _line(self, filename: str, number: int | None) -> str:
+        if not number:
+            return ""
+        if filename == self.path:
+            return f" (line {number})"
+        return f" (line {number} of {Path(filename).name})"
+
+    def _is_own(self, path: Path) -> bool:
+        if "site-packages" in path.parts or path.is_relative_to(_OUR_PACKAGE):
+            return False
+        return any(path.is_relative_to(folder) for folder in self.folders)
+
+
+class FilePolicy(UserPolicy, frozen=True):
+    is_loaded_anew = True
+
+    file: PythonFile
+    name: str
+    passed_over: tuple[str, ...]  # other classes in the file that its author may have meant
+
+    @property
+    def note(self) -> str | None:
+        if not self.passed_over:
+            return None
+        others = " or ".join(self.passed_over)
+        return f"{self.name} was played, and not {others}. To choose, add a last line: {FUNCTION} = YourClass"
+
+    @classmethod
+    def find(cls, file: PythonFile, name: str | None = None, spec: str | None = None) -> "FilePolicy":
+        """Runs the file for the first time. Without a `spec`, messages call the policy by its own name."""
+        with own_imports(file.folders), prints_diverted(quiet=False):
+            names = file.run()
+        others: tuple[str, ...] = ()
+        if name is None:
+            name = find_name(names)
+            others = passed_over(names, name)
+        check_name(names, name)
+        plain_class = class_of(names[name])
+        own_name = printable(plain_class.__name__ if plain_class else name)
+        check_code(names[name], own_name)
+        return cls(spec or own_name, own_name[:_LONGEST_TITLE], plain_class is not None, file, name, others)
+
+    @contextmanager
+    def loaded(self, quiet: bool = False) -> Iterator[PolicyCode]:
+        with own_imports(self.file.folders):
+            try:
+                with prints_diverted(quiet=True):  # the first run has shown them
+                    names = self.file.run()
+                check_name(names, self.name)
+            except BanditError as error:
+                raise BanditError(f"{self.spec}: when its file was run again for a new game, {error}") from None
+            with prints_diverted(quiet):
+                yield names[self.name]
+
+    def describe(self, error: BaseException) -> str:
+        return self.file.describe(error)
+
+
+def policy_from_spec(spec: str) -> FilePolicy:
+    """From FILE.py:NAME, or FILE.py."""
+    path = spec
+    name = None
+    if not spec.lower().endswith(".py"):
+        path, _, name = spec.rpartition(":")
+    try:
+        policy = FilePolicy.find(PythonFile.read(Path(path)), name, printable(spec))
+    except NoPolicy as error:
+        if name is None:
+            raise FileError(path, f"{error}. Or name the function too, as in {path}:my_policy") from None
+        raise FileError(path, str(error)) from None
+    except BanditError as error:
+        raise FileError(path, str(error)) from None
+    if policy.passed_over:
+        classes = printable(" or ".join([policy.name, *policy.passed_over]))
+        raise FileError(path, f"its policy may be {classes}. Choose one, as in {path}:{printable(policy.name)}")
+    return policy

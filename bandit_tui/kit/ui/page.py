@@ -1,0 +1,156 @@
+"""The base of all full screens: the key bar, the keys that work everywhere, a least size, and a clock for rounds."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Static
+
+from bandit_tui.core.settings import Settings
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.playback import TICK, Playback
+from bandit_tui.kit.text import Line
+from bandit_tui.kit.ui.canvas import Canvas
+from bandit_tui.kit.ui.keys import (
+    BACK,
+    EVERYWHERE,
+    HELP,
+    HOME,
+    LAB,
+    LEARN,
+    MENU,
+    NEW,
+    QUIT,
+    SESSIONS,
+    MenuItem,
+    action_name,
+    key_bar,
+)
+from bandit_tui.kit.ui.requests import Request
+
+# The stylesheet keeps widgets at least this large, so that nothing is ever drawn into less.
+_LEAST_WIDTH = 60
+_LEAST_HEIGHT = 20
+
+
+class Page(Screen[None]):
+    """A subclass lists its own BINDINGS, the most needed first, and yields its widgets from `compose_body`."""
+
+    BINDINGS = [*EVERYWHERE]
+    MENU_ITEMS: tuple[MenuItem, ...] = ()
+
+    # For its help.
+    notation = Notation()
+    hints = True
+    is_home = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.key_bar = Canvas(self._draw_key_bar, id="key-bar")
+        self._too_small: Static | None = None
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield from self.compose_body()
+        yield self.key_bar
+
+    def request(self, request: Request) -> None:
+        """Straight to the app, so that it keeps its place among the keys."""
+        self.app.post_message(request)
+
+    def own_keys(self) -> list[Binding]:
+        """This screen's own keys that do something now."""
+        keys = []
+        for binding in type(self).BINDINGS:
+            if isinstance(binding, Binding) and binding.description and binding not in EVERYWHERE:
+                keys.append(binding)
+        return [key for key in keys if self.check_action(action_name(key.action), ()) and self.offers(key)]
+
+    def menu_items(self) -> list[MenuItem]:
+        """Return this screen's commands without a key that do something now."""
+        return [
+            item for item in self.MENU_ITEMS if self.check_action(action_name(item.action), ()) and self.offers(item)
+        ]
+
+    def all_keys(self) -> list[Binding]:
+        own = self.own_keys()
+        taken = {binding.key for binding in own}
+        return own + [binding for binding in self._keys_of_the_app() if binding.key not in taken]
+
+    def _keys_of_the_app(self) -> list[Binding]:
+        """Those that do something here. An app for one purpose has only some of them."""
+        keys = list(EVERYWHERE)
+        if self.is_home:
+            keys.remove(BACK)
+        elif self not in self.app.screen_stack[2:]:
+            keys[keys.index(BACK)] = HOME
+        return [key for key in keys if hasattr(self.app, f"action_{action_name(key.action)}") and self.offers(key)]
+
+    def offers(self, binding: Binding | MenuItem) -> bool:
+        return action_name(binding.action) not in getattr(self.app, "withheld", ())
+
+    def _draw_key_bar(self, width: int, _height: int) -> list[Line]:
+        wanted = [binding for binding in self.own_keys() if binding.show]
+        offered = self._keys_of_the_app()
+        always = [key for key in (BACK, HOME, HELP, MENU) if key in offered]
+        least_width_for_quit = 100 if BACK in offered else 80
+        if width >= least_width_for_quit and QUIT in offered:
+            always.append(QUIT)
+        if not self.is_home:  # which lists them itself
+            wanted += [key for key in (NEW, LEARN, SESSIONS, LAB) if key in offered]
+        return [key_bar(wanted, always, width)]
+
+    async def on_resize(self) -> None:
+        width, height = self.size
+        is_too_small = width < _LEAST_WIDTH or height < _LEAST_HEIGHT
+        if self._too_small is None and is_too_small:
+            self._too_small = Static(id="too-small")
+            await self.mount(self._too_small)
+        if self._too_small is not None:
+            needed = f"{_LEAST_WIDTH}×{_LEAST_HEIGHT}"
+            self._too_small.update(f"Too small: {width}×{height}. Make the window at least {needed}, or press q.")
+            self._too_small.display = is_too_small
+
+
+class RunningPage(Page):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.notation = Notation.of(settings)
+        self.playback = Playback(settings.rounds)
+        self._clock: Timer | None = None
+
+    def advance(self, rounds: int) -> None:
+        """Called with the rounds that are due."""
+        raise NotImplementedError
+
+    def playback_changed(self) -> None:
+        """Called when it starts, stops or changes speed."""
+
+    def pause(self) -> None:
+        if self._clock and self.playback.running:
+            self.playback.stop()
+            self._clock.stop()
+            self.playback_changed()
+
+    def on_screen_suspend(self) -> None:
+        self.pause()
+
+    def action_toggle_run(self) -> None:
+        if self.playback.running:
+            self.pause()
+            return
+        self.playback.start()
+        self._clock = self.set_interval(TICK, self._tick)
+        self.playback_changed()
+
+    def action_speed(self, steps: int) -> None:
+        self.playback.change_speed(steps)
+        self.playback_changed()
+
+    def _tick(self) -> None:
+        if not (self.playback.running and self.is_active):
+            return
+        if rounds := self.playback.rounds_due():
+            self.advance(rounds)

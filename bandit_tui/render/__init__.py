@@ -1,1 +1,0 @@
-"""Pure functions from data to lines of styled text, for screens and reports alike."""

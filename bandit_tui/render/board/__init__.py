@@ -1,1 +1,0 @@
-"""The live panels that play and replay share, drawn from a view."""

@@ -1,1 +1,0 @@
-"""Draws figures into an image file. Only this folder imports matplotlib, which is an extra."""

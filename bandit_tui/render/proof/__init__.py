@@ -1,1 +1,0 @@
-"""The proof of UCB's guarantee, as pictures and words."""

@@ -1,1 +1,0 @@
-"""A position as a row of machines, and the reason for its answer."""

@@ -1,1 +1,0 @@
-"""The rating, the rivals' ruler and the daily game, in words and pictures."""

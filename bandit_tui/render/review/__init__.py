@@ -1,1 +1,0 @@
-"""The review: its summary, its timeline and its comments on each move."""

@@ -1,1 +1,0 @@
-"""A simulation: for print, for an image and for a spreadsheet."""

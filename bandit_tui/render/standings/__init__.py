@@ -1,1 +1,0 @@
-"""A class's results: for print, as JSON and for a spreadsheet."""

@@ -1,1 +1,0 @@
-"""The Textual app: keys and clicks in, painted lines out."""

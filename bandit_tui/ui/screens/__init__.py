@@ -1,1 +1,0 @@
-"""One module for each screen. Only the app routes between them."""

@@ -1,1 +1,0 @@
-"""The widgets that screens are drawn with."""

@@ -1,0 +1,128 @@
+"""Every screen, as text and colours. After a change, look at the difference, then run pytest --snapshot-update."""
+
+import string
+from datetime import UTC, datetime
+
+import pytest
+from rich.cells import cell_len
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from bandit_tui.core import clock
+from bandit_tui.features.puzzles.model import run as puzzle_run
+from tests.driver import playing
+from tests.games import edit, game_of, store, write
+
+PULLS = "123414554454122333335333"  # on seed 4866, with a few slips
+SIZES = [(80, 24), (120, 40)]
+
+# name: (the game, the machines pulled, the keys pressed after that)
+SCENES = {
+    "start": ({}, "", ""),
+    "game": ({}, PULLS, ""),
+    "blind": ({"show": "blind"}, PULLS, ""),
+    "revealed": ({"show": "all"}, PULLS, ""),
+    "rewards": ({"rewards": True}, PULLS, ""),
+    "gaussian": ({"family": "gaussian", "rival": "thompson"}, PULLS, ""),
+    "fifty-machines": ({"arms": 50}, "1217067481233", ""),
+    "light": ({}, PULLS, ""),
+    "first-game": ({"first_ever": True}, PULLS[:7], ""),
+    "coach": ({"coached": True}, PULLS[:5], ""),
+    "no-hints": ({"no_hints": True}, PULLS, ""),
+    "settled": ({}, PULLS + "33333", ""),
+    "question": ({}, PULLS, "v"),
+    "end": ({}, PULLS, "f"),
+    "end-rewards": ({"rewards": True}, PULLS, "f"),
+    "end-fifty-machines": ({"arms": 50}, "1217067481233", "f"),
+    "end-regret": ({}, PULLS, "f tab"),
+    "end-gaussian": ({"family": "gaussian", "show": "blind"}, PULLS, "f"),
+    "end-one-machine": ({"seed": 109}, "", "f"),
+    "end-scenario": ({"scenario": "greedy-trap"}, "1212", "f"),
+    "end-retry": ({}, PULLS, "f a 3 4 f"),
+    "guarantee": ({}, PULLS, "f g"),
+    "replay": ({}, PULLS, "f r g 2 0 enter"),
+    "go-to": ({}, PULLS, "f r g"),
+    "retry": ({}, PULLS, "f r g 2 0 enter b 1"),
+    "review": ({}, PULLS, "f e"),
+    "review-move": ({}, PULLS, "f e ]"),
+    "review-margin": ({}, PULLS, "f e tab tab"),
+    "new-game": ({}, "", "n"),
+    "scenarios": ({}, "", "n end up enter"),
+    "form": ({}, "", "n end enter"),
+    "sessions": ({}, "", "s"),
+    "home": ({}, PULLS, "escape"),
+    "home-rated": ({}, "", "escape"),
+    "rating": ({}, "", "escape m"),
+    "rating-none": ({}, "", "escape m"),
+    "daily": ({}, "", "escape down down down enter"),
+    "daily-end": ({}, "", "escape down down down enter 1 2 3 4 5 1 f y"),
+    "daily-finish": ({}, "", "escape down down down enter 1 2 f"),
+    "puzzle": ({}, "", "escape end up up up enter"),
+    "puzzle-answer": ({}, "", "escape end up up up enter 1"),
+    "help": ({}, "", "?"),
+    "menu": ({}, "", "ctrl+p"),
+}
+
+
+class TextFile(SingleFileSnapshotExtension):
+    _write_mode = WriteMode.TEXT
+    file_extension = "txt"
+
+
+def picture(ui):
+    """The text; then the same cells, with a letter for each style; then what the letters stand for."""
+    letters = {}
+    styled_rows = []
+    for row in ui.segments:
+        cells = ""
+        for piece in row:
+            for character in piece.text:
+                cells += style_letter(character, piece.style, letters) * cell_len(character)
+        styled_rows.append(cells)
+    legend = [f"{letter} {style}" for style, letter in letters.items()]
+    return "\n".join(row.rstrip() for row in [*ui.rows, "", *styled_rows, "", *legend]) + "\n"
+
+
+def style_letter(character, style, letters):
+    if character == " ":
+        return " "
+    description = str(style.clear_meta_and_links())
+    return letters.setdefault(description, string.ascii_letters[len(letters)])
+
+
+def store_past_games(home):
+    games = {"won": ([2] * 100, {}), "lost": ([4] * 100, {"rival": "thompson"}), "left": ([0, 1], {"show": "blind"})}
+    for day, (name, (pulls, options)) in enumerate(games.items(), 1):
+        started = datetime(2026, 3, day, 14, 30).astimezone()
+        edit(store(home / f"{name}.jsonl", pulls, **options), 0, started=started.isoformat())
+    write(home / "broken.jsonl", "{")
+
+
+def store_rated_games(home):
+    for day, policy in enumerate(["ucb", "moss", "thompson", "ucb", "kl-ucb", "thompson", "gittins"], 3):
+        options = {"seed": 20260300 + day, "rounds": 40}
+        path = store(home / f"{day}.jsonl", game_of(policy, **options).pulls["you"], show="blind", **options)
+        edit(path, 0, rated=True, started=f"2026-03-{day:02}T12:00:00Z")
+
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
+@pytest.mark.parametrize("scene", SCENES)
+async def test_screen(scene, size, snapshot, home, monkeypatch):
+    game, pulls, keys = SCENES[scene]
+    if scene == "light":
+        monkeypatch.setenv("TEXTUAL_THEME", "bandit-day")
+    if scene == "sessions":
+        store_past_games(home)
+    if scene in ("home-rated", "rating"):
+        store_rated_games(home)
+    monkeypatch.setattr(clock, "now", lambda: datetime(2026, 3, 10, 14, 30, tzinfo=UTC))
+    monkeypatch.setattr(puzzle_run, "random_seed", lambda: 1)
+    async with playing(size=size, **game) as ui:
+        await ui.hold(pulls)
+        await ui.finish_work()
+        for key in keys.split():
+            await ui.press(key)
+            await ui.finish_work()
+        for field in ui.app.screen.query("Input"):
+            field.cursor_blink = False
+        await ui.settle()
+        assert picture(ui) == snapshot(extension_class=TextFile)

@@ -1,0 +1,268 @@
+"""The shape of every lesson, and what each one claims."""
+
+import itertools
+import math
+import re
+
+import numpy as np
+import pytest
+
+from bandit_tui.features.course.controls import controls_line
+from bandit_tui.features.course.model.commitment import TwoMachines
+from bandit_tui.features.course.steps import Ending, Experiment, Practice, Question
+from bandit_tui.features.course.syllabus import LESSONS, text_of
+from bandit_tui.features.course.views.prose import prose_lines
+from bandit_tui.kit.layout import width_of
+from tests.features.course.learner import every_position, picture_text, take, turned
+
+NUMBERS = range(1, len(LESSONS) + 1)
+WIDTH, HEIGHT = 78, 16  # what an 80 × 24 window leaves for a picture
+WORDS = {
+    "m̂": "average loss",
+    "Δ": "gap",
+    "λ": "steepness",
+    "ψ": "curve",
+    "σ": "nois",
+    "δ": "risk",
+    "α": "caution",
+}
+
+
+def stressed(step):
+    return [float(figure) for figure in re.findall(r"\*([\d.]+)\*", step.prose)]
+
+
+def of_kind(kind, steps):
+    return [step for step in steps if type(step) is kind]
+
+
+def step_after(question, steps):
+    return steps[steps.index(question) + 1]
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.parametrize(("seed", "pulls"), [(1, None), (2, [])])
+def test_every_step_fits_with_three_lines_of_prose(number, seed, pulls):
+    steps = take(number, seed, pulls)
+    assert of_kind(Question, steps)
+    for step in itertools.chain.from_iterable(map(every_position, steps)):
+        assert 1 <= len(prose_lines(step.prose, WIDTH)) <= 3, step.prose
+        picture = step.draw(WIDTH, HEIGHT)
+        assert 2 <= len(picture) <= HEIGHT, step.prose
+        assert max(map(width_of, [*picture, controls_line(step, "Next")])) <= WIDTH, step.prose
+
+
+@pytest.mark.parametrize(("symbol", "word"), WORDS.items())
+def test_a_symbol_comes_with_or_after_its_word(symbol, word):
+    said = ""
+    for number in NUMBERS:
+        for step in take(number):
+            shown = f"{step.prose} {picture_text(step)}"
+            said += shown
+            if symbol in shown:
+                assert word in said
+                return
+    pytest.fail(f"{symbol} is never taught")
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_lesson_earns_one_sentence(number):
+    assert text_of(number).earned.count(". ") == 0
+    assert text_of(number).earned.endswith(".")
+
+
+def test_the_first_game_has_no_notation():
+    game = take(1)[0]
+    assert not set(game.prose + picture_text(game)) & set("̂ΔσαB")
+
+
+def test_lesson_1_tells_what_the_pulls_really_showed():
+    told = set()
+    for seed in range(25):
+        game, _, truth, *_ = take(1, seed, pulls=[0, 1] * 10)
+        best = int(game.game.means.argmin())
+        paid = game.game.paid("you")
+        agreed = paid[best::2].sum() < paid[1 - best :: 2].sum()
+        assert f"Machine {best + 1} is free 65% of the time, and the other 35%" in truth.prose
+        assert ("pointed that way" in truth.prose) == agreed
+        told.add(agreed)
+    assert told == {True, False}
+    assert "never tried one" in take(1, pulls=[0])[2].prose
+
+
+def test_lesson_2_tells_each_outcome_as_it_happened():
+    told = set()
+    for seed in range(12):
+        reveal = take(2, seed)[1]
+        free = {truth: int(count) for count, truth in re.findall(r"(\d) free of 3 truly (\d+)%", picture_text(reveal))}
+        outcome = {1: "told the truth", 0: "were level", -1: "lied"}[np.sign(free["60"] - free["40"])]
+        assert outcome in reveal.prose
+        told.add(outcome)
+    assert len(told) == 3
+
+
+def test_lesson_2_has_the_error_shrink_with_the_root():
+    steps = take(2, answer=2)
+    assert steps[4].options[2] == "Once in 3"
+    assert steps[5].prose.startswith("Right. After 3 pulls of each, you are wrong 32% of the time. After 30 it is 6%")
+    for position in every_position(steps[6]):
+        assert stressed(position)[0] == pytest.approx(math.sqrt(0.24 / position.dials[0].value), rel=0.06)
+
+
+def test_lesson_3_adds_up_the_learners_own_pulls():
+    pulls = [0] * 10 + [1] * 7 + [2] * 3
+    steps = take(3, pulls=pulls)
+    game = steps[0].game
+    bill = sum(game.means[machine] - 0.3 for machine in pulls)
+    assert stressed(steps[-3]) == [pytest.approx(bill)]
+    assert f"The difference, {game.paid('you').sum() - 6:.0f}, is" in steps[-2].prose
+    assert float(re.search(r"it averages (\d+\.\d)", steps[-2].prose)[1]) == pytest.approx(bill, abs=0.25)
+    for question in of_kind(Question, steps):
+        machine = int(question.prose.split("Machine ")[1][0]) - 1
+        assert f"It is {game.gaps[machine] * pulls.count(machine):.1f}." in step_after(question, steps).prose
+
+
+@pytest.mark.parametrize("answer", [0, 1])
+def test_lesson_4_charges_a_wrong_pick_for_every_round_left(answer):
+    steps = take(4, pulls=[0, 1] * 5, answer=answer)
+    for practice in of_kind(Practice, steps):
+        gaps = practice.game.gaps
+        outcome = steps[steps.index(practice) + 2]
+        assert ("That was the worse machine" in outcome.prose) == (gaps[answer] > 0)
+        assert f"{gaps.max() * 5:.1f}" in outcome.prose
+        if gaps[answer]:
+            assert f"*{gaps.max() * 4_995:,.0f}* in all" in outcome.prose
+
+
+def test_lesson_4_has_nothing_to_commit_after_the_last_round():
+    outcome = take(4, pulls=[0, 1] * 2_500)[1]
+    assert outcome.prose.endswith("nothing was left to commit. With a gap of 0.30, that cost 750.0.")
+
+
+def test_lesson_4_looks_longer_when_there_are_more_rounds():
+    (dials,) = of_kind(Experiment, take(4))
+    looks, rounds = dials.dials
+    best = [next(k for k in looks.stops if "dial's best" in turned(dials, k, t).prose) for t in rounds.stops]
+    assert best == sorted(set(best))
+
+
+@pytest.mark.parametrize("pulls", [1, 3, 30])
+def test_the_cost_of_committing_matches_played_games(pulls):
+    chance = np.random.default_rng(1)
+    better, worse = (chance.binomial(pulls, mean, 400_000) for mean in (0.4, 0.6))
+    wrong = np.mean(worse + chance.uniform(-0.5, 0.5, 400_000) < better)
+    machines = TwoMachines(0.4, 0.6)
+    assert machines.chance_of_wrong_pick(pulls) == pytest.approx(wrong, abs=0.003)
+    assert machines.expected_regret(pulls, 100) == pytest.approx(0.2 * (pulls + wrong * (100 - 2 * pulls)), abs=0.06)
+
+
+def test_lesson_5_has_the_bounds_above_the_truth_and_the_bell_below_it():
+    steps = take(5, answer=1)
+    truth = sum(math.comb(100, k) * 0.3**k * 0.7 ** (100 - k) for k in range(101) if abs(k - 30) >= 15)
+    bell = math.erfc(0.15 / math.sqrt(2 * 0.0021))
+    assert (round(1 / truth, -1), round(1 / bell, -1)) == (670, 940)
+    assert steps[0].options[2] == "Once in 700"
+    assert take(5, answer=2)[1].prose.startswith("Right. It is 1 in 670")
+    assert steps[-2].prose.startswith("Right. The bell says 1 in 940, but the truth is 1 in 670")
+    assert re.findall(r"1 in ([\d.]+)", picture_text(steps[-2]))[2:] == ["11", "45", "940"]
+
+
+def test_lesson_5_finds_chernoffs_best_lambda():
+    steepness, pulls = of_kind(Experiment, take(5))
+    assert [step.dials[0].value for step in every_position(steepness) if "is the best" in step.prose] == [60]
+    assert f"1 in {math.exp(4.5):.0f}" in turned(steepness, 60).prose
+    for step in every_position(pulls):
+        n = step.dials[0].value
+        assert ("Chernoff's is the better" in step.prose) == (2 * math.exp(-0.045 * n) < 0.21 / (n * 0.0225))
+
+
+def test_lesson_6_fits_the_parabola():
+    steps = take(6, answer=1)
+    fit, bounded, escapes = of_kind(Experiment, steps)
+    lam = np.linspace(-30, 30, 6_000)
+
+    def least_sigma(mean):
+        psi = np.log(mean * np.exp(lam * (1 - mean)) + (1 - mean) * np.exp(-lam * mean))
+        return math.sqrt((2 * psi / lam**2).max())
+
+    for step in every_position(fit):
+        assert ("too flat" in step.prose) == (step.dials[0].value < least_sigma(0.3))
+    for step in every_position(bounded):
+        needed = least_sigma(step.dials[0].value)
+        assert needed <= 0.5 + 1e-9
+        assert f"fits is {needed:.2f}" in step.prose
+    assert escapes.prose.startswith("Right. Its curve is infinite")
+    assert steps[-3].options[1] == "0.5"
+    assert steps[-2].prose.startswith("Right. The curves add, so the *squares* do: 0.3² + 0.4² = 0.5².")
+
+
+def test_lesson_7_has_bars_that_fall_short_less_often_than_their_risk():
+    risk, time = of_kind(Experiment, take(7))
+    for step in every_position(risk):
+        delta = step.dials[0].value
+        assert f"bar is {0.5 * math.sqrt(2 * math.log(1 / delta) / 20):.2f} long" in step.prose
+        assert int(re.search(r"in ([\d,]+) of 5,000", step.prose)[1].replace(",", "")) <= delta * 5_000
+    assert f"{0.5 * math.sqrt(5 * math.log(1_000) / 20):.2f} at t = 1,000" in turned(time, 1_000).prose
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lesson_7_explains_ucbs_real_pull(seed):
+    steps = take(7, seed, answer=0)
+    for question in of_kind(Question, steps):
+        reveal = step_after(question, steps)
+        rows = re.findall(r"(\d) (\d+) (\d\.\d\d) (-?\d\.\d\d)", picture_text(reveal).replace("−", "-"))
+        _, pulls, averages, best_cases = np.array(rows, dtype=float).T
+        pull = int(best_cases.argmin())
+        assert f"UCB pulls machine {pull + 1}," in reveal.prose
+        assert reveal.prose.startswith("Right.") == (pull == 0)
+        assert ("fewer pulls" in reveal.prose) == (averages[pull] > averages.min())
+        assert averages[pull] == averages.min() or pulls[pull] < pulls[averages.argmin()]
+        assert "▸ " not in picture_text(question).replace("▸ next pull", "")
+
+
+def test_lesson_8_reaches_the_threshold_when_two_bars_fit_the_gap():
+    steps = take(8, answer=0)
+    _, two_bars, log, _ = of_kind(Experiment, steps)
+    for step in every_position(two_bars):
+        bar = math.sqrt(5 * math.log(1_000) / step.dials[0].value)
+        assert ("do not fit" in step.prose) == (2 * bar > 0.5)
+        assert f"One bar is {bar:.2f} long" in picture_text(step)
+    assert two_bars.prose.startswith("Right.")
+    assert re.findall(r"█ ([\d,]+)", picture_text(turned(log, 0.5))) == ["369", "553", "737", "922", "1,106"]
+
+
+def test_lesson_8_shows_a_real_miss_and_says_how_loose_the_bound_is():
+    steps = take(8, answer=0)
+    assert "looks too bad" in picture_text(steps[4])
+    assert f"adds up to {sum((t - 1) * t**-2.5 for t in range(3, 1_001)):.2f}, and it never passes 2" in steps[6].prose
+    assert "553 pulls, 1 to spare, and 2 for each average that may mislead: 558 in" in steps[7].prose
+    pulls, times = map(
+        int, re.search(r"^Right\. .* made (\d+) on average.* about (\d+) times", steps[8].prose).groups()
+    )
+    assert pulls < 100
+    assert times == round(558 / pulls)
+
+
+def test_lesson_9_breaks_ucb_and_then_its_proof():
+    steps = take(9, answer=1)
+    alpha, total, sigma = of_kind(Experiment, steps)
+    usual, bolder, reckless = (stressed(turned(alpha, value)) for value in (2.5, 1, 0.05))
+    assert bolder[0] < usual[0] < reckless[0]
+    assert usual[1] == 0
+    assert reckless[1] > 10
+    assert steps[2].prose.startswith("Right.")
+    assert stressed(turned(sigma, 0.1))[1] > 10
+    for step in every_position(total):
+        assert ("grows for ever" in step.prose) == (step.dials[0].value <= 2)
+        assert ("faster than ln t" in step.prose) == (step.dials[0].value < 2)
+
+
+def test_lesson_10_plays_in_rewards_and_then_blind(home):
+    steps = take(10, answer=2)
+    in_rewards, blind = of_kind(Practice, steps)
+    assert steps[1].options[2] == f"{1 - (0.3 - 0.5):.1f}"
+    assert (in_rewards.game.settings.rewards, in_rewards.game.settings.rival) == (True, "ucb-delta")
+    assert set(blind.game.show) == {"blind"}
+    assert f"{blind.game.total_loss('you'):.0f}" in steps[-3].prose
+    assert isinstance(steps[-1], Ending)
+    assert not home.exists()

@@ -1,0 +1,49 @@
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.kit.ui.requests import Open, Place
+from tests.driver import opened, playing
+
+
+def racing(size=(80, 24)):
+    return opened(Open(Place.RACE, make_settings(Options(seed=4866))), size)
+
+
+async def test_watch_plays_by_itself_and_can_be_paused_and_skipped():
+    async with playing() as ui:
+        await ui.press("f", "w")
+        assert ui.screen == "Race"
+        await ui.until("Who leads")
+        await ui.press("home")
+        assert "round 0 of" in ui.text
+        assert "won" not in ui.text
+        await ui.press("p")
+        await ui.until("━")
+        await ui.press("p")
+        assert not ui.app.screen.playback.running
+        await ui.press("end")
+        assert "Greedy won 78 of the 100 games" in ui.text
+
+
+async def test_fresh_games_start_over_and_end_otherwise():
+    async with racing() as ui:
+        await ui.press("end")
+        await ui.finish_work()
+        before = ui.text
+        await ui.press("r")
+        assert ui.app.screen.playback.running
+        await ui.press("end")
+        await ui.finish_work()
+        assert "Greedy won" in ui.text
+        assert ui.text != before
+
+
+async def test_the_mouse_skips_and_takes_each_way_onward_in_the_smallest_window():
+    async with racing((60, 20)) as ui:
+        requests = []
+        ui.app.screen.request = requests.append
+        await ui.click("Skip")
+        await ui.finish_work()
+        await ui.click("Lesson")
+        await ui.click("Proof")
+        assert requests == [Open(Place.LESSON, 4), Open(Place.PROOF)]
+        await ui.click("New game")
+        assert ui.screen == "NewGame"

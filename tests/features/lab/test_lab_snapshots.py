@@ -1,0 +1,42 @@
+"""The lab and the race, as text and colours."""
+
+import pytest
+
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.features.lab.model.experiment import make_lab
+from bandit_tui.kit.ui.requests import Open, Place
+from tests.app.test_snapshots import SIZES, TextFile, picture
+from tests.driver import opened
+
+
+def lab(**options):
+    return lambda: Open(Place.LAB, make_lab(**options))
+
+
+def race():
+    return Open(Place.RACE, make_settings(Options(seed=4866)))
+
+
+# name: (what opens it, the keys pressed)
+SCENES = {
+    "lab-bar": (lab(), "0"),
+    "lab-bar-rewards": (lab(rewards=True), "0"),
+    "lab-tails": (lab(), "1"),
+    "lab-sub-gaussian": (lab(), "2"),
+    "lab-confidence": (lab(), "3"),
+    "lab-chernoff": (lab(), "4"),
+    "lab-sums": (lab(), "5"),
+    "race-paused": (race, "end left"),
+    "race-end": (race, "end"),
+    "race-every-game": (race, "end tab"),
+}
+
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
+@pytest.mark.parametrize("scene", SCENES)
+async def test_screen(scene, size, snapshot):
+    opening, keys = SCENES[scene]
+    async with opened(opening(), size) as ui:
+        await ui.press(*keys.split())
+        await ui.finish_work()
+        assert picture(ui) == snapshot(extension_class=TextFile)

@@ -1,0 +1,25 @@
+"""The proof's screen, as text and colours."""
+
+import pytest
+
+from tests.app.test_snapshots import SIZES, TextFile, picture
+from tests.features.proof.test_proof_screen import press, proof
+
+# name: (the game, the keys)
+SCENES = {
+    "run": ({}, "1"),
+    "late-pull": ({"alpha": 0.25, "seed": 5, "runs": 3}, "f right right right"),
+    "several-in-rewards": ({"means": (1, 0.5, 0, 1), "rewards": True, "alpha": 0.5, "runs": 3}, "m"),
+    "how-often": ({}, "2"),
+    "how-often-small-alpha": ({"alpha": 0.5}, "2"),
+    "bound": ({}, "3"),
+}
+
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
+@pytest.mark.parametrize("scene", SCENES)
+async def test_screen(scene, size, snapshot):
+    game, keys = SCENES[scene]
+    async with proof(size, **game) as ui:
+        await press(ui, *keys.split())
+        assert picture(ui) == snapshot(extension_class=TextFile)

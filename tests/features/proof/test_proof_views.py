@@ -1,0 +1,68 @@
+import pytest
+
+from bandit_tui.core.options import Options
+from bandit_tui.features.proof.model.counts import count_runs
+from bandit_tui.features.proof.model.defaults import proof_settings
+from bandit_tui.features.proof.model.dials import ProofControls
+from bandit_tui.features.proof.model.run import trace_run
+from bandit_tui.features.proof.views import views
+from bandit_tui.features.proof.views.figures import growth_figure, union_sum_figure
+from bandit_tui.features.proof.views.run import run_picture
+from bandit_tui.kit.layout import width_of
+from bandit_tui.kit.text import plain
+
+GAMES = [
+    {"alpha": 0.25, "seed": 6},
+    {"rounds": 1},
+    {"rounds": 2},
+    {"rounds": 3},
+    {"arms": 50, "rounds": 20},
+    {"arms": 50, "rounds": 200, "alpha": 0.01, "family": "bernoulli"},
+    {"means": (1, 0, 0), "rewards": True, "rounds": 50},
+    {"means": (0, 1e-100), "rounds": 50},
+    {"means": (-1e9, 1e9), "sigma": 1e-200, "rounds": 50},
+    {"alpha": 1e9, "sigma": 1e9, "rounds": 50},
+    {"sigma": 0.1, "noise": 1, "rounds": 50},
+]
+
+
+@pytest.mark.parametrize("options", GAMES, ids=str)
+def test_every_view_fits(options):
+    controls = ProofControls.of(proof_settings(Options(**options)))
+    settings = controls.settings
+    run = trace_run(settings)
+    counts = count_runs(settings, 5)
+    for width, height in [(58, 17), (78, 21), (118, 37)]:
+        pages = [views.run_view(controls, None, 1, "", width, height)]
+        for t in {1, min(3, settings.rounds), settings.rounds}:
+            pages.append(views.run_view(controls, run, t, "", width, height))
+        for view in (views.events_view, views.bound_view):
+            pages += [view(settings, counts, width, height), view(settings, None, width, height)]
+        for page in pages:
+            assert len(page) == height
+            assert max(map(width_of, page)) <= width
+            assert not set("ᵢ⁺✕") & set("".join(map(plain, page)))
+
+
+def test_the_picture_shows_nothing_from_after_its_round():
+    run = trace_run(proof_settings(Options(alpha=0.25, seed=6)))
+
+    def pulls_strip(t):
+        return next(row for row in map(plain, run_picture(run, t, 78, 16)) if row.lstrip().startswith("pulls"))
+
+    assert set(pulls_strip(57).split()[1]) == {"■"}
+    assert "▲" in pulls_strip(200)
+
+
+def test_a_run_without_a_gap_has_only_intervals():
+    run = trace_run(proof_settings(Options(means=(1, 1), rounds=10)))
+    assert "threshold" not in "".join(map(plain, run_picture(run, 10, 78, 16)))
+
+
+def test_the_figures_end_on_the_reported_numbers():
+    counts = count_runs(proof_settings(Options()), 10)
+    measured, bound = growth_figure(counts).series
+    assert (measured.y[-1], bound.y[-1]) == pytest.approx((counts.machines[0].pulls, counts.machines[0].bound))
+    total, limit = union_sum_figure(2.5, 2, 1000).series
+    assert (total.y[-1], limit.y[-1]) == pytest.approx((counts.union_bound, 2))
+    assert len(union_sum_figure(2, 2, 1000).series) == 1

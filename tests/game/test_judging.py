@@ -1,0 +1,142 @@
+"""The end screen, the coach, and the words of a first game."""
+
+import threading
+
+import pytest
+
+from bandit_tui.game.review.model import move
+from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.review.words.verdict import verdict_paragraphs
+from bandit_tui.kit.text import plain
+from tests.driver import playing
+from tests.games import game_of, stored_games
+
+
+async def test_one_verdict_stands_on_the_end_screen_in_both_reviews_and_in_the_list(cli, home):
+    async with playing(seed=109) as ui:
+        await ui.press("f")
+        verdict = " ".join(plain(paragraph) for paragraph in verdict_paragraphs(judge(stored_games(home)[0])))
+        assert "accuracy was 96" in verdict
+        await ui.until(verdict)
+        for key, screen in (("e", "Review"), ("s", "Sessions")):
+            await ui.press(key)
+            await ui.until(verdict)
+            assert ui.screen == screen
+    assert cli("review").words.startswith(verdict)
+    assert "won by 16 96 : 80 +4.8 +11.2" in cli("sessions").words
+
+
+async def test_the_end_screen_leads_to_the_proof_and_the_lab_keeps_its_language():
+    async with playing(rewards=True) as ui:
+        await ui.press("1", "f", "o")
+        assert ui.screen == "Proof"
+        await ui.press("escape", "g", "o")
+        assert ui.screen == "Proof"
+        await ui.press("escape", "t")
+        assert "average reward" in ui.text
+
+
+@pytest.mark.parametrize("size", [(60, 20), (80, 24)])
+async def test_the_end_screens_actions_are_in_view_with_fifty_machines(size):
+    async with playing(arms=50, size=size) as ui:
+        for keys in (["f"], ["tab"], ["end"]):
+            await ui.press(*keys)
+            await ui.finish_work()
+            assert "e Review Tab Regret r Replay a Again g Guarantee o Proof w Watch" in ui.text
+            assert "n New" in ui.text
+
+
+async def test_a_retry_ends_beside_its_first_attempt():
+    async with playing() as ui:
+        await ui.press("5", "f", "a", "3", "f")
+        await ui.until("First attempt: cost 76, accuracy")
+        assert "This one: cost 39, accuracy 98." in ui.text
+
+
+async def test_a_scenarios_lesson_is_there_at_the_start_and_at_the_end(home):
+    async with playing(scenario="greedy-trap", seed=1) as ui:
+        assert "Greedy then never goes back" in ui.text
+        await ui.press("f")
+        await ui.until("In this very game Greedy")
+        text = ui.text
+    assert "Greedy then never goes back" in text
+    greedy = game_of("greedy", scenario="greedy-trap", seed=1)
+    best_pulls = greedy.tally("you").counts[greedy.means.argmin()]
+    assert f"in {best_pulls:.0f} of 300 rounds, and its pulls cost {greedy.total_loss('you'):.1f}" in text
+
+
+async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
+    async with playing() as ui:
+        await ui.press(*"12341", "o")
+        await ui.until("Coach: Round 5 gave away 0.31, a blunder. You left machine 4 (1 free of 1)")
+        await ui.press("4")
+        await ui.until("Coach: Round 6 gave away nothing")
+        await ui.press("o")
+        assert "Coach:" not in ui.text
+    assert "coached" in stored_games(home)[0].marks
+
+
+async def test_the_coach_says_when_the_marker_was_wrong():
+    async with playing(coached=True, means=(0, 0.5)) as ui:
+        await ui.press("1", "1", "1", "2")
+        await ui.until("▸ pointed there, but it is only UCB's pick, and UCB tries every machine first.")
+
+
+async def test_keys_play_on_while_the_coach_thinks(monkeypatch):
+    may_answer = threading.Event()
+    price_last_move = move.price_last_move
+    monkeypatch.setattr(move, "price_last_move", lambda *given: may_answer.wait(60) and price_last_move(*given))
+    async with playing(coached=True) as ui:
+        await ui.press("1", "2", "3")
+        assert "round 4/100" in ui.text
+        may_answer.set()
+        await ui.until("Coach: Round 3")
+
+
+async def test_a_game_without_prices_has_no_coach_and_is_not_marked(cli, home):
+    async with playing(rounds=300) as ui:
+        await ui.press("1", "o")
+        assert "at most 200 rounds" in ui.text
+    assert "coached" not in stored_games(home)[0].marks
+    assert "at most 200 rounds" in cli("--coach --rounds 300").refusal
+    assert "contradict" in cli("--coach --no-hints").refusal
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 55)])
+async def test_without_hints_there_is_no_index_marker_formula_or_coach(size, home):
+    async with playing(no_hints=True, first_ever=True, alpha=1, size=size) as ui:
+        seen = ui.text
+        for key in "1234512345o?":
+            await ui.press(key)
+            seen += ui.text
+    assert [hint for hint in ("▸", "best case", "σ", "├─", "Coach", "benefit", "tried it") if hint in seen] == []
+    assert stored_games(home)[0].header.no_hints is True
+
+
+async def test_a_first_game_explains_one_thing_at_a_time_in_one_whole_line():
+    async with playing(first_ever=True) as ui:
+        assert "UCB (Upper Confidence Bound)" in ui.text
+        tips = []
+        for key in "123451234512345123":
+            await ui.press(key)
+            tips.append(ui.rows[1].strip())
+    assert all(tip.endswith(".") for tip in tips[:16])
+    assert len(set(tips[:16])) == 8
+    assert "A best case can be below 0, since it is a hope and not a forecast." in tips
+    assert tips[-1].startswith("Find the machine")
+
+
+async def test_someone_who_holds_one_key_is_offered_f():
+    async with playing() as ui:
+        await ui.hold("1" + "3" * 7)
+        assert "Staying" not in ui.text
+        await ui.hold("3")
+        assert "Staying with machine 3? f pulls it for the last 91 rounds." in ui.text
+        await ui.click("pulls it for")
+        assert ui.screen == "End"
+
+
+async def test_the_board_of_a_watched_game_does_not_say_that_you_lead():
+    async with playing(rival="uniform", means=(0, 1)) as ui:
+        await ui.press(*"uuuuuuuu")
+        assert "Autopilot leads" in ui.text
