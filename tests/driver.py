@@ -49,6 +49,13 @@ class Driver:
             await self.pilot.press(key)
             await self.settle()
 
+    async def choose(self, command):
+        """From the menu."""
+        await self.press("ctrl+p", *command)
+        await self.finish_work()
+        await self.press("enter")
+        await self.finish_work()
+
     def burst(self, *keys):
         """All at once, where Pilot would space them out."""
         for key in keys:
@@ -104,7 +111,7 @@ async def running(app, size=(80, 24)):
             await driver.settle()
             yield driver
     finally:
-        app.close_game()
+        app.close_down()
 
 
 def playing(show="open", size=(80, 24), coached=False, no_hints=False, first_ever=False, scenario=None, **options):

@@ -6,13 +6,16 @@ import inspect
 import pkgutil
 import subprocess
 import sys
+from collections import Counter, defaultdict
 from pathlib import Path
 
+from textual.binding import Binding
 from textual.message_pump import MessagePump
 
 import bandit_tui
 from bandit_tui.app.routes import ROUTES
 from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Place
 from tests.games import ROOT
 
@@ -57,4 +60,22 @@ def test_starting_a_game_imports_no_feature_and_no_other_screen():
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     ours = [name.removeprefix("bandit_tui.") for name in loaded if name.startswith("bandit_tui.")]
+    assert {"psutil", "filelock", "zipfile", "tomllib"}.isdisjoint(loaded)
     assert [name for name in ours if name.startswith("features") or "screen" in name] == ["game.play.screen"]
+
+
+def test_a_letter_means_the_same_on_every_screen():
+    meanings = defaultdict(set)
+    for ours, _ in classes_of_the_package():
+        if issubclass(ours, Page):
+            for binding in Binding.make_bindings(ours.BINDINGS):
+                if binding.key.isalpha() and len(binding.key) == 1 and binding.description:
+                    meanings[binding.key].add(binding.description)
+    for arrow in "hjkl":  # they are the arrow keys' twins
+        meanings.pop(arrow, None)
+    assert {key: found for key, found in meanings.items() if len(found) > 1} == {}
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(ours.__name__ for ours, _ in classes_of_the_package() if not ours.__name__.startswith("_"))
+    assert [name for name, count in names.items() if count > 1] == []

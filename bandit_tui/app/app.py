@@ -59,7 +59,7 @@ class BanditApp(GameApp):
 
     @property
     def speaks_of_rewards(self) -> bool:
-        return any(isinstance(screen, Page) and screen.notation.rewards for screen in self.screen_stack[-1:])
+        return self.notation.rewards
 
     # The keys that work everywhere
 
@@ -112,9 +112,9 @@ class BanditApp(GameApp):
 
     # Rated games
 
-    def end_screen(self, game: GameSession) -> Page:
+    def result_screen(self, game: GameSession) -> Page:
         if not game.header.was_begun_as_rated:
-            return super().end_screen(game)
-        from bandit_tui.features.daily.screens import RatedEndScreen
+            return super().result_screen(game)
+        from bandit_tui.features.daily.screens import RatedResultScreen
 
-        return RatedEndScreen(game.session, save_status=game.save_status)
+        return RatedResultScreen(game.session, save_status=game.save_status)

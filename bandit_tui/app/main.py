@@ -93,7 +93,7 @@ def _closed_pipe_as_exit_code() -> Iterator[None]:
 
 
 def _with_a_command(args: list[str]) -> list[str]:
-    """With no command, it plays."""
+    """Return the arguments with `play` in front if they name no command."""
     if not args:
         return ["play"]
     first = args[0]
@@ -114,7 +114,7 @@ def commands() -> None:
 
 
 def run(args: Sequence[str] | None = None) -> int:
-    """Returns the exit code."""
+    """Run a command line, and return its exit code."""
     try:
         code = commands.main(args, prog_name="bandit-tui", standalone_mode=False)
         if not isinstance(code, int | None):
@@ -147,7 +147,7 @@ def _open_app(launch: "Launch") -> int:
     code = terminal.run(app)
     for message in app.exit_messages:
         say(message)
-    if code == 0 and app.has_lost_rounds:
+    if code == 0 and any(status.unsaved for status in app.games_left):
         return BAD_INPUT
     return code
 

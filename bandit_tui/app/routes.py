@@ -31,12 +31,12 @@ ROUTES = {
         "features.daily.screens:play_the_daily",
         ("player", "game"),
         "Daily",
-        "Today's rated game, the same for everyone.",
+        "Play today's rated game, the same for everyone.",
     ),
     Place.RATED_GAME: Route("features.daily.screens:play_rated", ("player", "game"), RATED.description, RATED.tooltip),
     Place.RATING: Route("features.daily.screens:RatingScreen", (), RATING.description, RATING.tooltip),
     Place.PUZZLES: Route(
-        "features.puzzles.screen:PuzzlesScreen", (), "Puzzles", "Five positions, with one choice each."
+        "features.puzzles.screen:PuzzlesScreen", (), "Puzzles", "Solve five positions, with one choice each."
     ),
     Place.NEW_GAME: Route("game.play.offers_screen:NewGameScreen", ("last_game",)),
     Place.SCENARIOS: Route("game.play.offers_screen:ScenariosScreen"),
@@ -46,6 +46,6 @@ ROUTES = {
     Place.LESSON: Route("features.course.screens:LessonScreen"),
     Place.RACE: Route("features.course.race.screen:RaceScreen"),
     Place.LAB: Route("features.lab.screen:open_lab", ("speaks_of_rewards",)),
-    Place.PROOF: Route("features.proof.screen:ProofScreen"),
+    Place.PROOF: Route("features.proof.screen:ProofScreen", (), "Proof", "See UCB's guarantee, and why it holds."),
     Place.GUARANTEE: Route("features.proof.guarantee_screen:GuaranteeScreen"),
 }

@@ -6,15 +6,16 @@ A screen is imported when it is first opened, so that start-up does not grow wit
 from collections.abc import Callable
 from dataclasses import replace
 
-from bandit_tui.core.errors import BanditError
-from bandit_tui.game.requests import ContinueRequested, PlayRequested, ReplayRequested, RevealRequested, ReviewRequested
+from bandit_tui.game.requests import ContinueRequested, PlayRequested, RevealRequested, ReviewRequested
 from bandit_tui.game.session.game_session import GameSession
-from bandit_tui.game.session.words import save_messages
+from bandit_tui.game.session.words import messages_about_saving
+from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.ui.app import BaseApp
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Request
 from bandit_tui.storage.disclosure import remember_revealed
 from bandit_tui.storage.history import first_attempt
+from bandit_tui.storage.recorder import SaveStatus
 from bandit_tui.storage.session import Session
 
 
@@ -22,7 +23,7 @@ class GameApp(BaseApp):
     def __init__(self, opening: Request) -> None:
         super().__init__(opening)
         self.game: GameSession | None = None
-        self.has_lost_rounds = False
+        self.games_left: list[SaveStatus] = []  # how each was saved
 
     async def answer(self, request: Request) -> None:
         match request:
@@ -30,14 +31,19 @@ class GameApp(BaseApp):
                 await self.play(game)
             case ContinueRequested():
                 await self.show_game()
-            case ReplayRequested():
-                await self._replay(request)
             case ReviewRequested():
                 await self._review(request)
             case RevealRequested(asker, session, then) if asker in self.screen_stack:
                 await self._ask_to_reveal(session, then)
             case _:
                 await super().answer(request)
+
+    @property
+    def notation(self) -> Notation:
+        """The language, losses or rewards, of the screen on top or else of the game in hand."""
+        if len(self.screen_stack) > 1 and isinstance(self.screen, Page) and self.screen.notation is not Page.notation:
+            return self.screen.notation
+        return Notation.of(self.game.settings) if self.game else Notation()
 
     # The game
 
@@ -48,59 +54,49 @@ class GameApp(BaseApp):
         await self.show_game()
 
     async def show_game(self) -> None:
-        """Its board, or its end."""
+        """Show the game in hand: its board, or its result if it is over."""
         from bandit_tui.game.play.screen import GameScreen
 
         if self.game is None:
             return
         if self.game.finished:
-            await self.start_over_with(self.end_screen(self.game))
+            await self.start_over_with(self.result_screen(self.game))
         else:
             await self.start_over_with(GameScreen(self.game))
 
-    def end_screen(self, game: GameSession) -> Page:
-        from bandit_tui.game.result.screen import EndScreen
+    def result_screen(self, game: GameSession) -> Page:
+        from bandit_tui.game.result.screen import ResultScreen
 
-        return EndScreen(game.session, game.first_attempt, game.save_status)
+        return ResultScreen(game.session, game.first_attempt, game.save_status)
 
     def close_down(self) -> None:
         self.close_game()
+        self.exit_messages[:0] = messages_about_saving(
+            self.games_left
+        )  # first, so that what is to be shared stays in view
 
     def close_game(self) -> None:
         if self.game is None:
             return
         self.game.close()
         if status := self.game.save_status:
-            self.exit_messages += save_messages(status)
-            self.has_lost_rounds |= status.unsaved > 0
+            self.games_left.append(status)
         self.game = None
 
     # Looking back
 
-    async def _replay(self, request: ReplayRequested) -> None:
-        from bandit_tui.game.review.replay import ReplayScreen
-
-        session = request.session
-        if session.game.finished or session.header.show == "all":  # such a replay opens with the means in view
-            if self._would_spoil(session) and not request.revealed:
-                await self._ask_to_reveal(session, lambda: self.post_message(replace(request, revealed=True)))
-                return
-            self._note_revealed(session)
-        earlier = request.first_attempt or first_attempt(request.session)
-        await self.open_page(ReplayScreen(request.session, earlier, request.at, request.revealed))
-
     async def _review(self, request: ReviewRequested) -> None:
+        from bandit_tui.game.review.model.review import Review
         from bandit_tui.game.review.screen import ReviewScreen
 
         session = request.session
-        session.require_help_allowed()
-        if not session.game.played:
-            raise BanditError("This game has no rounds to review.")
-        if self._would_spoil(session) and not request.revealed:
-            await self._ask_to_reveal(session, lambda: self.post_message(replace(request, revealed=True)))
-            return
-        self._note_revealed(session)
-        await self.open_page(ReviewScreen(session, request.at, request.direction))
+        if not session.hides_means:  # its review opens with the means in view
+            if self._would_spoil_the_game_in_play(session) and not request.revealed:
+                await self._ask_to_reveal(session, lambda: self.post_message(replace(request, revealed=True)))
+                return
+            self._note_revealed(session)
+        earlier = request.first_attempt or first_attempt(session)
+        await self.open_page(ReviewScreen(Review(session, earlier, request.at, request.revealed), request.view))
 
     async def action_help(self) -> None:
         from bandit_tui.game.help.screen import HelpScreen
@@ -108,7 +104,7 @@ class GameApp(BaseApp):
         if isinstance(self.screen, HelpScreen):
             self.pop_screen()
         elif isinstance(self.screen, Page):
-            await self.open_page(HelpScreen(self.screen.notation, self.screen.all_keys(), self.screen.hints))
+            await self.open_page(HelpScreen(self.notation, self.screen.all_keys(), self.screen.hints))
 
     # Questions
 
@@ -125,10 +121,8 @@ class GameApp(BaseApp):
         if not isinstance(self.screen, RevealDialog):
             await self.put_on_top(RevealDialog(self._is_in_play(session), reveal))
 
-    def _would_spoil(self, session: Session) -> bool:
-        if self.game and self._is_in_play(session) and self.game.session.hides_means:
-            return True
-        return session.hides_means
+    def _would_spoil_the_game_in_play(self, session: Session) -> bool:
+        return self.game is not None and self._is_in_play(session) and self.game.session.hides_means
 
     def _is_in_play(self, session: Session) -> bool:
         return self.game is not None and not self.game.finished and self.game.settings == session.game.settings

@@ -11,7 +11,7 @@ from bandit_tui.kit.ui.dialogs import Dialog
 class RevealDialog(Dialog):
     BINDINGS = [
         Binding("y,enter,v", "reveal", "Reveal"),
-        Binding("escape,n", "close", "Keep hidden", key_display="Esc"),
+        Binding("escape", "close", "Keep hidden", key_display="Esc"),
     ]
 
     def __init__(self, is_in_play: bool, reveal: Callable[[], object]) -> None:
@@ -26,7 +26,7 @@ class RevealDialog(Dialog):
 
 
 class FinishDialog(Dialog):
-    BINDINGS = [Binding("y", "finish", "Finish"), Binding("escape,n", "close", "Play on", key_display="Esc")]
+    BINDINGS = [Binding("y", "finish", "Finish"), Binding("escape", "close", "Play on", key_display="Esc")]
 
     def __init__(self, machine: int, rounds: int, finish: Callable[[], object]) -> None:
         left = counted(rounds, "remaining round")

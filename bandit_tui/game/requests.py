@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
@@ -11,6 +12,9 @@ from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.kit.ui.requests import Request
 from bandit_tui.storage.session import Session
+
+if TYPE_CHECKING:  # a game does not wait for the review to be imported
+    from bandit_tui.game.review.model.review import ReviewView
 
 
 @dataclass
@@ -47,19 +51,14 @@ class RetryRequested(Request):
 
 
 @dataclass
-class ReplayRequested(Request):
-    session: Session
-    at: int = 0
-    revealed: bool = False
-    first_attempt: Game | None = None  # looked for on disk if it is not given
-
-
-@dataclass
 class ReviewRequested(Request):
+    """Asks to look back at a game."""
+
     session: Session
-    at: int | None = None  # None opens it at the moves that cost most
-    direction: int = 0  # −1 or 1 opens it at the flagged move before or after round `at`
-    revealed: bool = False
+    at: int | None = None  # the round; None for the move that cost most
+    view: "ReviewView" = "replay"
+    revealed: bool = False  # whether the person has agreed to see what would spoil a game
+    first_attempt: Game | None = None  # looked for on disk if it is not given
 
 
 @dataclass

@@ -97,7 +97,7 @@ class Notation(msgspec.Struct, frozen=True):
     # Numbers
 
     def value(self, loss: Value, rounds: int | Value = 1) -> Value:
-        """A loss, a mean or an index; or, given its number of rounds, a total."""
+        """Convert a loss, a mean or an index or, given its number of rounds, a total."""
         if self.reward_offset is None:
             return loss
         return self.reward_offset * rounds - loss
@@ -114,7 +114,7 @@ class Notation(msgspec.Struct, frozen=True):
         return fixed(value, self.digits)
 
     def gap(self, difference: float) -> str:
-        """A difference of means, which is the same in both languages."""
+        """Write a difference of means, which is the same in both languages."""
         return fixed(difference, self.digits)
 
     def regret(self, amount: float) -> str:
@@ -123,7 +123,7 @@ class Notation(msgspec.Struct, frozen=True):
     # Phrases
 
     def outcome(self, loss: float, rounds: int, more_digits: int = 0) -> str:
-        """What pulls did, never with a negative amount: "cost 7", "gained 139.5" or "paid 60"."""
+        """Say what pulls did, never with a negative amount: "cost 7", "gained 139.5" or "paid 60"."""
         value = self.value(loss, rounds)
         verb = self.words.verb if value >= 0 else self.words.opposite_verb
         if rounds > 1 and not float(value).is_integer():
@@ -136,7 +136,7 @@ class Notation(msgspec.Struct, frozen=True):
         return self.outcome(loss, 1)
 
     def record(self, pulls: float, losses: float) -> str:
-        """What a machine has shown so far."""
+        """Say what a machine has shown so far, such as "3 free of 5"."""
         if not pulls:
             return "untried, so 50:50" if self.is_bernoulli else "untried"
         if not self.is_bernoulli:
@@ -146,7 +146,7 @@ class Notation(msgspec.Struct, frozen=True):
         return f"{pulls - losses:.0f} free of {pulls:.0f}"
 
     def short_record(self, pulls: float, losses: float) -> str:
-        """For a table whose heading says the rest."""
+        """Say what a machine has shown so far, for a table whose heading says the rest."""
         if not pulls:
             return "untried"
         if self.is_bernoulli:

@@ -121,6 +121,11 @@ class Session(msgspec.Struct, frozen=True, eq=False):
         return f"The last line was cut off and is dropped; {self.game.played:,} whole rounds remain."
 
     @property
+    def shows_advice(self) -> bool:
+        """Whether the board shows UCB's indices and picks. A rated game never does."""
+        return not (self.header.no_hints or self.header.was_begun_as_rated)
+
+    @property
     def refuses_help(self) -> bool:
         return self.header.was_begun_as_rated and not self.game.finished
 

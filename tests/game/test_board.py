@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import numpy as np
@@ -8,11 +9,12 @@ from msgspec.structs import replace
 
 from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.game.board.cabinet import SPIN_FRAMES, resting_symbols, small_reel, tall_reel
 from bandit_tui.game.board.layout import board
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.words import reasoning
 from bandit_tui.game.session.view import view_of
-from bandit_tui.kit.layout import width_of
+from bandit_tui.kit.layout import first_fit, width_of
 from bandit_tui.kit.text import PullMachine, plain
 from tests.games import OPENING, game_of
 
@@ -116,7 +118,7 @@ def test_no_bar_is_clipped_in_the_early_rounds(game):
 @pytest.mark.parametrize("game", [{}, {"rewards": True}, {"family": "gaussian", "rival": "thompson"}])
 def test_at_80_by_24_the_marker_has_a_label_and_the_words_come_before_the_symbols(game):
     words, symbols = (plain(line) for line in drawn(game_of(**game))[7:9])
-    assert re.search(r"pulls +average +best +▸ (UCB's pick|by UCB) .* ▸ next", words)
+    assert re.search(r"pulls +average +index +▸ (UCB's pick|by UCB) .* ▸ next", words)
     assert re.search(r"(loss m̂ case B|reward μ̂ case UCB)", symbols)
 
 
@@ -127,10 +129,13 @@ def test_ucbs_reason_is_true_in_every_round():
         machine = whole.pulls["rival"][played]
         text = text_of(drawn(whole.prefix(played)))
         is_best = seen.means[0] == seen.means.min()
-        if is_best[machine] and seen.counts[0, machine] < seen.counts[0, is_best].max():
+        index = whole.settings.ucb.index(seen)[0]
+        if (index == index.min()).sum() > 1:
+            assert f"Machine {machine + 1} is the first of those with the best index" in text
+        elif is_best[machine] and seen.counts[0, machine] < seen.counts[0, is_best].max():
             assert f"Machine {machine + 1} ties for the best average, with fewer pulls" in text
         elif is_best[machine]:
-            assert f"Machine {machine + 1} looks best" in text
+            assert f"Machine {machine + 1} has the best average and the best index" in text
         else:
             assert f"Machine {machine + 1} looks worse, but I tried it only" in text
             assert seen.counts[0, machine] < seen.counts[0, seen.means.argmin()]
@@ -140,7 +145,25 @@ def test_ucbs_reason_is_true_in_every_round():
 def test_every_rival_gives_its_reason_and_is_introduced(rival):
     for played in (3, 24, 50, 60):
         view = view_of(game_of([0] * played, rival=rival), "open")
-        (sentence,) = reasoning(view, width=78, room=1)
+        sentence = first_fit(78, *reasoning(view)[0])
         assert str(view.rival.next_pull + 1) in plain(sentence)
         assert " is next." not in plain(sentence)
     assert CATALOG[rival].summary in text_of(drawn(game_of([], rival=rival)))
+
+
+@pytest.mark.parametrize("zoom", [0, 1])
+def test_a_reel_shows_a_dollar_only_for_a_free_pull(zoom):
+    for machine, pulls, frame in itertools.product(range(5), range(6), range(SPIN_FRAMES + 1)):
+        symbols = resting_symbols(machine, pulls, won=False)
+        assert len(set(symbols)) > 1
+        for reel, symbol in enumerate(symbols):
+            drawn = tall_reel(symbol, reel, frame, zoom) if zoom else [small_reel(symbol, reel, frame)]
+            assert not any("good" in span.style for span in drawn)  # the style of $
+    assert "$ │ $ │ $" in "".join(
+        map(plain, board(view_of(game_of([0], means=(0, 1)), "open"), (80, 24), BoardState()))
+    )
+
+
+def test_tied_machines_are_not_said_to_look_best():
+    (wordings, _) = reasoning(view_of(game_of(range(5), means=(1,) * 5), "open"))
+    assert "is the first of those with the best index" in plain(wordings[0])

@@ -19,7 +19,7 @@ async def test_a_whole_game_by_every_kind_of_pull(size, home):
         await ui.click_at(size[0] - 8, 4)  # the last machine
         assert "round 6/100" in ui.text
         await ui.press("left", "left", "f", "1", "enter", "space")
-        assert ui.screen == "End"
+        assert ui.screen == "Result"
         assert all(text in ui.text for text in ("You beat UCB", "bandit-tui --seed 4866"))
         await ui.press("tab")
         assert "Δ × n" in ui.text
@@ -91,9 +91,9 @@ async def test_an_unwritable_folder_is_said_and_the_game_goes_on(home):
     write(home, "a file where the folder should be")
     async with playing() as ui:
         await ui.press("1", "2")
-        assert all(text in ui.text for text in ("Not being saved", "round 3/100"))
+        assert all(text in ui.text for text in ("not being saved", "round 3/100"))
     assert "Rounds not saved: 2" in ui.app.exit_messages[0]
-    assert ui.app.has_lost_rounds
+    assert ui.app.games_left[0].unsaved == 2
 
 
 async def test_a_small_window_says_so_and_recovers():
@@ -161,6 +161,6 @@ async def test_the_menu_changes_the_theme():
 async def test_a_long_page_scrolls_to_its_last_line():
     async with playing() as ui:
         await ui.press("?")
-        assert "a blunder" not in ui.text
+        assert "its whole bonus." not in ui.text
         await ui.press("end")
-        await ui.until("a blunder")
+        await ui.until("its whole bonus.")

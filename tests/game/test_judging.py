@@ -1,5 +1,6 @@
 """The end screen, the coach, and the words of a first game."""
 
+import re
 import threading
 
 import pytest
@@ -18,37 +19,74 @@ async def test_one_verdict_stands_on_the_end_screen_in_both_reviews_and_in_the_l
         verdict = " ".join(plain(paragraph) for paragraph in verdict_paragraphs(judge(stored_games(home)[0])))
         assert "accuracy was 96" in verdict
         await ui.until(verdict)
-        for key, screen in (("e", "Review"), ("s", "Sessions")):
-            await ui.press(key)
+        for keys, screen in ((["e", "tab"], "Review"), (["s"], "Sessions")):
+            await ui.press(*keys)
             await ui.until(verdict)
             assert ui.screen == screen
     assert cli("review").words.startswith(verdict)
     assert "won by 16 96 : 80 +4.8 +11.2" in cli("sessions").words
 
 
-async def test_the_end_screen_leads_to_the_proof_and_the_lab_keeps_its_language():
+async def test_the_result_leads_to_the_proof_and_the_lab_keeps_its_language():
     async with playing(rewards=True) as ui:
-        await ui.press("1", "f", "o")
-        assert ui.screen == "Proof"
-        await ui.press("escape", "g", "o")
+        await ui.press("1", "f")
+        await ui.choose("Guarantee")
         assert ui.screen == "Proof"
         await ui.press("escape", "t")
         assert "average reward" in ui.text
 
 
-@pytest.mark.parametrize("size", [(60, 20), (80, 24)])
-async def test_the_end_screens_actions_are_in_view_with_fifty_machines(size):
+@pytest.mark.parametrize("keys", ["", "f", "f e", "escape", "s", "n"])
+async def test_help_in_a_game_of_rewards_says_that_the_higher_total_wins(keys):
+    async with playing(rewards=True) as ui:
+        await ui.press("1", *keys.split(), "?")
+        assert "the higher total wins" in ui.text
+
+
+async def test_following_the_marker_is_called_insurance_and_never_a_blunder(cli):
+    async with playing(seed=3) as ui:
+        await ui.hold(str(pull + 1) for pull in game_of("ucb", seed=3).pulls["you"])
+        await ui.until("insurance, which pays in longer games")
+        seen = ui.text
+        for key in ("e", "tab", "tab"):
+            await ui.press(key)
+            await ui.until("insurance")
+            seen += ui.text
+    assert not re.search("blunder|mistake|inaccurac|×", seen)
+    assert "blunder" in {move["grade"] for move in cli("review --json").json["moves"]}
+
+
+async def test_good_choices_with_more_pseudo_regret_are_explained(home):
+    async with playing(seed=853433) as ui:
+        await ui.press(*"12345", "f")
+        await ui.until("accuracy was 99")
+        game = stored_games(home)[0].game
+        assert game.score("you").pseudo_regret > game.score("rival").pseudo_regret
+        assert f"the best one, machine {game.means.argmin() + 1}, started badly" in ui.text
+
+
+async def test_after_several_games_only_a_few_lines_are_printed():
+    async with playing() as ui:
+        for _ in range(4):
+            await ui.press("1", "n", "enter")
+        await ui.press("1")
+    assert len(ui.app.exit_messages) == 4
+    assert ui.app.exit_messages[-1].startswith("4 earlier games saved too")
+
+
+@pytest.mark.parametrize("size", [(60, 20), (80, 24), (200, 55)])
+async def test_the_result_offers_a_few_keys_and_keeps_them_in_view(size):
     async with playing(arms=50, size=size) as ui:
-        for keys in (["f"], ["tab"], ["end"]):
-            await ui.press(*keys)
-            await ui.finish_work()
-            assert "e Review Tab Regret r Replay a Again g Guarantee o Proof w Watch" in ui.text
-            assert "n New" in ui.text
+        await ui.press("f")
+        await ui.finish_work()
+        assert " ".join(ui.rows[-1].split()).removesuffix(" q Quit") == "e Review n New game Esc Home ? Help ^p Menu"
 
 
 async def test_a_retry_ends_beside_its_first_attempt():
     async with playing() as ui:
-        await ui.press("5", "f", "a", "3", "f")
+        await ui.press("5", "f")
+        await ui.choose("Again")
+        await ui.press("3", "f")
         await ui.until("First attempt: cost 76, accuracy")
         assert "This one: cost 39, accuracy 98." in ui.text
 
@@ -68,9 +106,9 @@ async def test_a_scenarios_lesson_is_there_at_the_start_and_at_the_end(home):
 async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
     async with playing() as ui:
         await ui.press(*"12341", "o")
-        await ui.until("Coach: Round 5 gave away 0.31, a blunder. You left machine 4 (1 free of 1)")
+        await ui.until("Coach: Round 5 had a price of 0.31, a blunder. You left machine 4 (1 free of 1)")
         await ui.press("4")
-        await ui.until("Coach: Round 6 gave away nothing")
+        await ui.until("Coach: Round 6 was a best move")
         await ui.press("o")
         assert "Coach:" not in ui.text
     assert "coached" in stored_games(home)[0].marks
@@ -79,7 +117,7 @@ async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
 async def test_the_coach_says_when_the_marker_was_wrong():
     async with playing(coached=True, means=(0, 0.5)) as ui:
         await ui.press("1", "1", "1", "2")
-        await ui.until("▸ pointed there, but it is only UCB's pick, and UCB tries every machine first.")
+        await ui.until("This was UCB's pick: it tries every machine once, as insurance for a longer game.")
 
 
 async def test_keys_play_on_while_the_coach_thinks(monkeypatch):
@@ -109,20 +147,21 @@ async def test_without_hints_there_is_no_index_marker_formula_or_coach(size, hom
         for key in "1234512345o?":
             await ui.press(key)
             seen += ui.text
-    assert [hint for hint in ("▸", "best case", "σ", "├─", "Coach", "benefit", "tried it") if hint in seen] == []
+    assert [hint for hint in ("▸ 1", "▸ UCB", "index", "σ", "├─", "Coach", "bonus", "tried it") if hint in seen] == []
     assert stored_games(home)[0].header.no_hints is True
 
 
 async def test_a_first_game_explains_one_thing_at_a_time_in_one_whole_line():
     async with playing(first_ever=True) as ui:
         assert "UCB (Upper Confidence Bound)" in ui.text
+        assert "A pull is either free ($) or costs 1" in ui.text
         tips = []
         for key in "123451234512345123":
             await ui.press(key)
             tips.append(ui.rows[1].strip())
     assert all(tip.endswith(".") for tip in tips[:16])
     assert len(set(tips[:16])) == 8
-    assert "A best case can be below 0, since it is a hope and not a forecast." in tips
+    assert "The index ├ is a machine's best case: its average minus a bonus for doubt." in tips
     assert tips[-1].startswith("Find the machine")
 
 
@@ -133,7 +172,7 @@ async def test_someone_who_holds_one_key_is_offered_f():
         await ui.hold("3")
         assert "Staying with machine 3? f pulls it for the last 91 rounds." in ui.text
         await ui.click("pulls it for")
-        assert ui.screen == "End"
+        assert ui.screen == "Result"
 
 
 async def test_the_board_of_a_watched_game_does_not_say_that_you_lead():

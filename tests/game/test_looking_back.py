@@ -2,14 +2,14 @@
 
 import pytest
 
-from bandit_tui.game.requests import ReplayRequested
+from bandit_tui.game.requests import ReviewRequested
 from bandit_tui.storage.reader import read_session
 from tests.driver import opened, playing
 from tests.games import OPENING, edit, store, stored_games, write
 
 
 def replaying(path):
-    return opened(ReplayRequested(read_session(path)))
+    return opened(ReviewRequested(read_session(path), at=0))
 
 
 async def test_replay_shows_the_panels_of_play_at_any_round():
@@ -34,7 +34,7 @@ async def test_taking_over_makes_a_retry_and_leaves_the_original(home):
     path = store(home / "first.jsonl")
     before = path.read_bytes()
     async with replaying(path) as ui:
-        await ui.press("g", "5", "enter", "b", "4")
+        await ui.press("g", "6", "enter", "b", "4")
         assert "first" in ui.text.lower()  # the ghost's legend
     original, retry = stored_games(home)
     assert path.read_bytes() == before
@@ -47,26 +47,28 @@ async def test_the_review_jumps_between_flagged_moves_and_takes_one_back():
     async with playing() as ui:
         await ui.hold("12345332")
         await ui.press("f", "e")
-        await ui.until("gave away")
+        await ui.until("had a price of")
         await ui.press("]")
-        assert all(text in ui.text for text in ("Round 5 gave away 0.08, an inaccuracy", "machine 4 (1 free of 1)"))
+        assert all(text in ui.text for text in ("Round 5 had a price of 0.08, as insurance", "This was UCB's pick"))
         await ui.press("]", "]", "[")
-        assert "Round 6 gave away" in ui.text
+        assert "Round 6 had a price" in ui.text
         await ui.press("b")
         assert (ui.screen, ui.app.game.live.played) == ("Game", 5)
 
 
 async def test_the_review_marks_autopilot_and_revealed_moves():
     async with playing("all") as ui:
-        await ui.press("u", "f", "e", "home")
-        await ui.until("Round 1 gave")
+        await ui.press("u", "f", "e", "tab", "tab", "home")
+        await ui.until("Round 1 was")
         assert all(text in ui.text for text in ("autopilot ucb", "means revealed"))
 
 
-@pytest.mark.parametrize("key", ["e", "v"])
-async def test_an_unfinished_blind_game_asks_before_it_is_revealed(key):
+async def test_an_unfinished_blind_game_asks_before_it_is_revealed():
     async with replaying(store("game.jsonl", show="blind")) as ui:
-        await ui.press("end", key)
+        for _ in range(3):
+            await ui.press("tab")
+            assert "judging it would give its machines away" in ui.text
+        await ui.press("tab", "end", "v")
         assert ui.screen == "RevealDialog"
         await ui.press("escape")
         assert "UCB plays unseen" in ui.text
@@ -79,11 +81,11 @@ async def test_the_list_replays_reviews_and_resumes(home):
         await ui.press("s")
         await ui.until("1 damaged")
         assert "[/]" in ui.text
-        for keys, screen in ((["r"], "Replay"), (["e", "y"], "Review"), (["down", "r"], "Dialog")):
+        for keys, screen in ((["e"], "Review"), (["down", "enter"], "Dialog")):
             await ui.press(*keys)
             assert ui.screen == screen
             await ui.press("escape")
-        await ui.press("up", "c", "enter")
+        await ui.press("up", "enter", "enter")
         assert all(text in ui.text for text in ("round 26/100", "blind"))
     resumed = read_session(home / "old.jsonl").game
     assert resumed.pulls["you"].tolist() == [*OPENING, OPENING[-1]]  # the last machine was still selected
@@ -93,7 +95,7 @@ async def test_the_mouse_alone_plays_reviews_and_retries():
     async with playing() as ui:
         for wanted, screen in (
             ("═ 1 ═", "Game"),
-            ("Finish", "End"),
+            ("Finish", "Result"),
             ("Review", "Review"),
             ("Every move", "Review"),
             ("Retry", "Game"),
@@ -110,16 +112,16 @@ async def test_reviewing_the_game_in_play_asks_and_then_marks_it_revealed(show, 
     async with playing(show) as ui:
         await ui.press("1", "s")
         await ui.until("1 game")
-        await ui.press("e", "escape")
+        await ui.press("e", "v", "escape")
         assert stored_games(home)[0].marks == ("unfinished",)
-        await ui.press("e", "y")
+        await ui.press("v", "y")
         assert ui.screen == "Review"
     assert "revealed" in stored_games(home)[0].marks
 
 
-async def test_resuming_the_game_that_has_just_ended_says_that_it_is_finished():
+async def test_opening_a_finished_game_from_the_list_reviews_it():
     async with playing() as ui:
         await ui.press("f", "s")
         await ui.until("1 game")
-        await ui.press("c")
-        assert "finished; replay" in ui.text
+        await ui.press("enter")
+        assert ui.screen == "Review"

@@ -28,7 +28,7 @@ def test_reference_games_play_and_replay(game, cli):
 def test_a_script_prints_a_summary_and_saves_nothing(cli, home):
     words = cli("--seed 4866 --rounds 5 --pulls 1,2,3,4,5").words
     assert "A tie: the script's pulls cost 4, and UCB's cost 4." in words
-    assert "Same game: bandit-tui --seed 4866 --rounds 5" in words
+    assert "To deal this game again: bandit-tui --seed 4866 --rounds 5" in words
     assert not home.exists()
 
 

@@ -56,7 +56,7 @@ def test_the_report_of_an_unfinished_game(cli):
 def test_other_games_get_all_but_the_grades(game, cli):
     move = cli("review --json --reveal", store("game.jsonl", **game)).json["moves"][-1]
     assert (move["grade"], move["price"], move["best_pull"]) == (None, None, None)
-    assert "These moves have no prices" in cli("review --reveal game.jsonl").words
+    assert "cannot be judged" in cli("review --reveal game.jsonl").words
 
 
 def test_ucbs_pull_is_ucbs_on_your_own_pulls_whoever_the_rival_is(cli):

@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bandit_tui.game.result.views import regret_page, result_page
+from bandit_tui.game.result.views import result_page
 from bandit_tui.game.review.model.move import Kind
 from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.review.views.ledger import regret_page
 from bandit_tui.game.review.views.pages import costliest_page, moves_page
 from bandit_tui.game.review.words.moves import reason, why_ucb_differs
-from bandit_tui.game.review.words.verdict import headline, verdict_paragraphs
+from bandit_tui.game.review.words.verdict import headline, verdict_details, verdict_paragraphs
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.layout import width_of
 from bandit_tui.kit.text import plain
@@ -21,7 +22,8 @@ from tests.games import edit, game_of, session_of, store
 
 
 def words(session):
-    return " ".join(plain(paragraph) for paragraph in verdict_paragraphs(judge(session)))
+    verdict = judge(session)
+    return " ".join(plain(paragraph) for paragraph in [*verdict_paragraphs(verdict), *verdict_details(verdict)])
 
 
 @pytest.mark.parametrize(
@@ -29,9 +31,20 @@ def words(session):
     [
         (
             2,
-            ["You beat UCB: your pulls cost 39, and UCB's cost 51.", "more than UCB's", "accuracy was 98 and UCB's 72"],
+            [
+                "You beat UCB: your pulls cost 39, and UCB's cost 51.",
+                "You chose better than UCB",
+                "accuracy was 98 and UCB's 72",
+            ],
         ),
-        (4, ["UCB beat you: your pulls cost 76, and UCB's cost 51.", "less than UCB's", "there was reason to leave"]),
+        (
+            4,
+            [
+                "UCB beat you: your pulls cost 76, and UCB's cost 51.",
+                "UCB chose better than you",
+                "there was reason to leave",
+            ],
+        ),
     ],
 )
 def test_it_says_who_won_and_who_chose_better(machine, sentences):
@@ -39,15 +52,29 @@ def test_it_says_who_won_and_who_chose_better(machine, sentences):
     assert [sentence for sentence in sentences if sentence not in text] == []
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_choices_and_luck_as_shown_add_up_to_the_margin(seed):
+@pytest.mark.parametrize("seed", range(8))
+def test_choices_and_luck_as_shown_add_up_to_the_lead_and_agree_with_the_words(seed):
     session = session_of("thompson", seed=seed, rounds=40)
-    found = re.search(
-        r"worth ([\d.]+) (more|less) than UCB's. Luck gave (the autopilot|UCB) ([\d.]+)\.", words(session)
-    )
-    choices = float(found[1]) * {"more": 1, "less": -1}[found[2]]
-    luck = float(found[4]) * {"the autopilot": 1, "UCB": -1}[found[3]]
+    text = words(session)
+    found = re.search(r"is (\S+) from choices and (\S+) from luck", text.replace("−", "-"))
+    choices, luck = float(found[1]), float(found[2])
     assert choices + luck == pytest.approx(session.game.total_loss("rival") - session.game.total_loss("you"))
+    assert ("The autopilot chose better" in text, "luck favoured UCB" in text) == (choices > 0, luck < 0)
+
+
+def test_a_machine_is_said_to_have_started_badly_only_if_it_did():
+    claims = 0
+    for seed in range(60):
+        session = session_of("greedy", "blind", seed=seed, rounds=40)
+        game = session.game
+        if found := re.search(r"machine (\d), started badly \((\d+) free of (\d+)\)", words(session)):
+            machine, free, pulls = map(int, found.groups())
+            first_losses = game.paid("you")[game.pulls["you"] == machine - 1][:pulls]
+            assert game.gaps[machine - 1] == 0
+            assert first_losses.sum() == pulls - free > pulls * game.means.min()
+            assert game.score("you").pseudo_regret > game.score("rival").pseudo_regret
+            claims += 1
+    assert claims >= 3
 
 
 def test_one_lucky_machine_is_not_called_skill():
@@ -60,7 +87,7 @@ def test_one_lucky_machine_is_not_called_skill():
 def test_copying_ucb_is_said():
     text = words(session_of(game_of("ucb").pulls["you"].tolist(), "blind"))
     assert "You made exactly UCB's moves, so both have accuracy 72." in text
-    assert "worth as much as UCB's. Luck was even." in text
+    assert "0.0 from choices and 0.0 from luck" in text
 
 
 def test_a_watched_game_is_not_yours(cli, home):
@@ -68,7 +95,7 @@ def test_a_watched_game_is_not_yours(cli, home):
     cli("--seed 102 --autopilot thompson --json --save", home / "game.jsonl")
     review = cli("review").words
     assert review.startswith("The autopilot beat UCB")
-    assert "No credit to you: the autopilot (thompson) made every move." in review
+    assert "This game does not count for your record: the autopilot (thompson) made every move." in review
     assert "watched" in cli("sessions").words
     assert "won" not in cli("sessions").words
 
@@ -86,21 +113,21 @@ def test_a_watched_game_is_not_yours(cli, home):
 )
 def test_help_of_any_kind_gets_no_credit(line, changes, cause, cli):
     path = store("game.jsonl", rounds=24)
-    assert "No credit" not in cli("review", path).words
-    assert f"No credit to you: {cause}." in cli("review", edit(path, line, **changes)).words
+    assert "does not count" not in cli("review", path).words
+    assert f"This game does not count for your record: {cause}." in cli("review", edit(path, line, **changes)).words
 
 
 def test_a_game_without_prices_gets_the_hindsight_figures_and_the_reason():
     text = words(session_of([0] * 201, means=(0.2, 0.7), rounds=201))
-    assert "In hindsight, pulling worse machines cost you 0.0" in text
+    assert "Pulling worse machines cost you 0.0" in text
     assert "at most 200 rounds" in text
     assert "accuracy" not in text
 
 
 def test_what_the_prices_assume_is_said():
-    assert "listed means" in words(session_of(means=(0.1, 0.2, 0.3, 0.4, 0.5)))
-    assert "You could see UCB's pulls" in words(session_of())
-    assert "could see" not in words(session_of(show="blind"))
+    assert "means were listed" in words(session_of(means=(0.1, 0.2, 0.3, 0.4, 0.5)))
+    assert "UCB's pulls were in view" in words(session_of())
+    assert "in view" not in words(session_of(show="blind"))
 
 
 def test_a_total_is_never_a_negative_cost():
@@ -145,7 +172,7 @@ def test_the_end_screen_calls_the_machine_best_that_loses_least():
         ),
         ([0, 0, 0, 1], {"means": (0, 1)}, "You left machine 1 (3 free of 3) for machine 2 (untried, so 50:50)"),
         ([0, 0, 0, 1], {"means": (1, 0), "rewards": True}, "You left machine 1 (paid 3 of 3)"),
-        ([0], {}, "Nothing yet told the machines apart."),
+        ([0], {}, "No machine had been tried yet"),
     ],
 )
 def test_a_move_gets_its_reason(pulls, game, sentence):
@@ -195,12 +222,12 @@ def check_claims(sentence, move, earlier, losses):
 
 def test_a_flagged_move_of_ucbs_says_why_they_differ():
     for move in judge(session_of("ucb", "blind")).moves:
-        assert why_ucb_differs(move).startswith("UCB would do the same") == (move.grade > 0)
+        assert why_ucb_differs(move).startswith("This was UCB's pick") == (move.grade > 0)
 
 
 def test_a_rival_that_is_another_ucb_is_told_apart_from_the_games_own(cli):
     moves = judge(session_of("ucb", "blind", rival="ucb:alpha=0.1")).moves
-    assert any(why_ucb_differs(move).startswith("UCB (α = 2.5, σ = 0.5) would") for move in moves)
+    assert any(why_ucb_differs(move).startswith("This was UCB (α = 2.5, σ = 0.5)") for move in moves)
     review = cli("review", store("game.jsonl", [0] * 100, rival="ucb:alpha=0.1")).words
     assert len(re.findall("UCB's cost", review)) == 1
 
@@ -208,7 +235,7 @@ def test_a_rival_that_is_another_ucb_is_told_apart_from_the_games_own(cli):
 def test_the_printed_review_makes_one_remark_of_a_run(cli):
     review = cli("review", store("game.jsonl", [4] * 100, show="blind")).words
     assert review.count("you stayed on machine 5") == 1
-    assert "moves on machine 5 gave away" in review
+    assert "moves on machine 5 had a total price" in review
 
 
 @given(

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_tui.features.history.model import _number_rows
+from bandit_tui.features.history.export import _number_rows
 from tests.games import store
 
 REPORTS = ["export game.jsonl", "standings game.jsonl --csv", "simulate --runs 3 --csv"]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.features.history.model import tidy_lines
+from bandit_tui.features.history.export import tidy_lines
 from bandit_tui.game.session.report import game_report
 from bandit_tui.storage.disclosure import Disclosure
 from bandit_tui.storage.reader import read_session

@@ -60,10 +60,10 @@ def about_the_daily(home: Home) -> Text:
     if game is None:
         return Span("not played yet today", "gold")
     if not game.rated:
-        return f"not rated today: you have seen its machines. Next in {time_to_next_daily()}"
+        return f"not rated today: you have seen its machines. The next is in {time_to_next_daily()}"
     if game.result is None:
         return Span(f"unfinished, at {_round_of(game)}", "gold")
-    return f"played, and {game.result}. The next comes in {time_to_next_daily()}"
+    return f"you {game.result} today's. The next comes in {time_to_next_daily()}"
 
 
 def about_rated_games(home: Home) -> Text:
@@ -76,7 +76,7 @@ def about_rated_games(home: Home) -> Text:
     if home.career.rating is None:
         return f"{rules}. Your first gives you a rating"
     target = next_to_pass(home.career.rating)
-    return f"{rules}. Next on the ladder: {target.policy.title}, {target.accuracy}"
+    return f"{rules}. The next rival to pass: {target.policy.title}, {target.accuracy}"
 
 
 def about_the_rating(home: Home) -> Text:

@@ -25,33 +25,34 @@ from bandit_tui.kit.layout import centred, fit, indent, padded, wrap
 from bandit_tui.kit.pixels import banner
 from bandit_tui.kit.text import Line, Span, Text, bold, line
 from bandit_tui.kit.ui.background import in_background
-from bandit_tui.kit.ui.keys import LIST_KEYS, RATING, SETTLING
+from bandit_tui.kit.ui.keys import LIST_KEYS, RATING
 from bandit_tui.kit.ui.lists import ListPage
-from bandit_tui.kit.ui.requests import SETTLING_LESSON, Open, Place, Request, StartOver
+from bandit_tui.kit.ui.requests import Open, Place, Request, StartOver
 from bandit_tui.kit.ui.themes import content_of
 from bandit_tui.kit.ui.widgets import Sheet, Title
 from bandit_tui.storage.profile import load_profile
 
 _TITLE_WIDTH = 14
-_RULER_ROWS = 7  # kept from the start, so that nothing moves when the ruler comes
+_RULER_ROWS = 6  # kept from the start, so that nothing moves when the ruler comes
 _ROWS_FOR_A_BANNER = 22
 
 # title: (the words beside it, where it leads)
 _ROWS: dict[str, tuple[Callable[[Home], Text], Place | None]] = {
     "Continue": (words.about_continuing, None),
-    "New game": (lambda _: "you and UCB, side by side", Place.NEW_GAME),
+    "New game": (lambda _: "choose a game against UCB or another rival", Place.NEW_GAME),
     "Learn": (lambda home: home.next_lesson, Place.COURSE),
     "Daily": (words.about_the_daily, Place.DAILY),
     "Rated game": (words.about_rated_games, Place.RATED_GAME),
     "Puzzles": (words.about_puzzles, Place.PUZZLES),
-    "Lab": (lambda _: "how far an average strays, and why UCB works", Place.LAB),
+    "Lab": (lambda _: "see how far an average strays from the truth", Place.LAB),
+    "Proof": (lambda _: "see UCB's guarantee, and why it holds", Place.PROOF),
     "Your rating": (words.about_the_rating, Place.RATING),
     "Your games": (words.about_your_games, Place.YOUR_GAMES),
 }
 
 
 class HomeScreen(ListPage):
-    """It opens at once, and fills in what takes reading the sessions folder."""
+    """The home screen. It opens at once, and later fills in what takes reading the sessions folder."""
 
     SCOPED_CSS = False
     CSS = """
@@ -68,7 +69,6 @@ class HomeScreen(ListPage):
         Binding("enter", "choose", "Open", key_display="Enter", tooltip="Open the selected row. A click too."),
         *LIST_KEYS,
         RATING,
-        SETTLING,
     ]
     is_home = True
 
@@ -86,7 +86,7 @@ class HomeScreen(ListPage):
             yield self._ruler
 
     def on_screen_resume(self) -> None:
-        """Also on coming back from a lesson or from puzzles."""
+        """Read where the person stands, also on coming back from a lesson or from puzzles."""
         profile = load_profile()
         self._notice = profile.notice or self._notice
         self._show(replace(self.home, next_lesson=where_you_stand(profile.lessons_done)))
@@ -142,9 +142,6 @@ class HomeScreen(ListPage):
 
     def action_rating(self) -> None:
         self.request(Open(Place.RATING))
-
-    def action_settling(self) -> None:
-        self.request(Open(Place.LESSON, SETTLING_LESSON))
 
 
 def go_home(game: GameSession | None) -> Request:

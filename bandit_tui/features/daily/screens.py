@@ -14,41 +14,37 @@ from bandit_tui.features.daily.model.choice import (
 from bandit_tui.features.daily.views import rating_page
 from bandit_tui.features.daily.words import after_a_rated_game, share_lines
 from bandit_tui.game.requests import PlayRequested
-from bandit_tui.game.result.screen import EndScreen
+from bandit_tui.game.result.screen import ResultScreen
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.words import game_label
 from bandit_tui.kit.text import Line, Span, Text, dim
 from bandit_tui.kit.ui.background import in_background
-from bandit_tui.kit.ui.keys import RATED, RATING, SETTLING
+from bandit_tui.kit.ui.keys import RATED, REVIEW
 from bandit_tui.kit.ui.page import Page
-from bandit_tui.kit.ui.requests import SETTLING_LESSON, Open, Place, PrintAtExit, Request, StartOver
+from bandit_tui.kit.ui.requests import Open, Place, PrintAtExit, Request, StartOver
 from bandit_tui.kit.ui.widgets import Document, Title
 
 _COPIED = Span("Copied, if this terminal has a clipboard. It is also printed when you quit.", "good")
 _WIDEST = 124
 
 
-class RatedEndScreen(EndScreen):
+class RatedResultScreen(ResultScreen):
     BINDINGS = [
-        Binding("y", "share", "Share", tooltip="Copy your result, with nothing that gives a machine away."),
+        Binding("c", "share", "Copy result", tooltip="Copy your result, with nothing that gives a machine away."),
         RATED,
-        RATING,
-        *EndScreen.BINDINGS,
+        REVIEW,
     ]
+    keys_in_the_bar = ()
 
     career: Career | None = None
     _to_share: tuple[str, ...] = ()
     _was_copied = False
 
-    def which_game(self) -> str:
-        return game_label(self.session.header).text
-
     def last_lines(self) -> list[Text]:
         is_daily = self.session.header.day is not None
         lines: list[Text] = [" ", " "] if is_daily else [" "]  # so that nothing moves when they come
         if self.career:
-            trouble = self._save_status.trouble if self._save_status else None
+            trouble = self.save_status.trouble if self.save_status else None
             lines = [*after_a_rated_game(self.career, printable(str(self.session.path)), is_daily, trouble)]
         if self._was_copied:
             lines[-1] = _COPIED
@@ -72,18 +68,14 @@ class RatedEndScreen(EndScreen):
         if self._to_share:
             self.app.copy_to_clipboard("\n".join(self._to_share))
             self._was_copied = True
-            self.tabs.active = "result"
             self.document.redraw()
 
     def action_rated(self) -> None:
         self.request(Open(Place.RATED_GAME))
 
-    def action_rating(self) -> None:
-        self.request(Open(Place.RATING))
-
 
 class RatingScreen(Page):
-    BINDINGS = [RATED, SETTLING]
+    BINDINGS = [RATED]
 
     def __init__(self) -> None:
         super().__init__()
@@ -110,15 +102,12 @@ class RatingScreen(Page):
     def action_rated(self) -> None:
         self.request(Open(Place.RATED_GAME))
 
-    def action_settling(self) -> None:
-        self.request(Open(Place.LESSON, SETTLING_LESSON))
-
 
 def play_the_daily(player: Player, game: GameSession | None) -> Request:
     daily = daily_game(player, held=game)
     if isinstance(daily, GameSession):
         return PlayRequested(daily)
-    return StartOver(RatedEndScreen(daily))
+    return StartOver(RatedResultScreen(daily))
 
 
 def play_rated(player: Player, game: GameSession | None) -> Request:

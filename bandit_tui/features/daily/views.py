@@ -11,7 +11,6 @@ from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import GAMES_IN_THE_CHART, Career
 from bandit_tui.features.daily.model.rating import (
     GAMES_IN_A_RATING,
-    GAMES_UNTIL_FIRM,
     RIVAL_LEVELS,
     Habits,
     Rating,
@@ -19,13 +18,13 @@ from bandit_tui.features.daily.model.rating import (
     habits_of,
     next_to_pass,
 )
-from bandit_tui.features.daily.words import ladder_sentence, rating_line, rating_text
+from bandit_tui.features.daily.words import how_it_is_measured, invitation, ladder_sentence, rating_line, rating_text
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import column_of, labelled
 from bandit_tui.kit.figure import Axis, Figure, Look, Points, Series
-from bandit_tui.kit.layout import paragraphs, table
+from bandit_tui.kit.layout import paragraphs, table, wrap
 from bandit_tui.kit.numbers import fixed, percent
-from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 _LEAST_CHART = 6
 _TALLEST_CHART = 20
@@ -39,31 +38,16 @@ def rating_page(career: Career, width: int, height: int) -> list[Line]:
     rating = career.rating
     ruler = [*rating_ruler(rating, width, label_rows=4 if height >= _ROOMY else 2), *why_greedy_stands_high(width)]
     if rating is None:
-        return [[], *paragraphs(_invitation(), width), [], *ruler]
+        return [[], *paragraphs(invitation(), width), [], *ruler]
     latest = career.latest[-GAMES_IN_A_RATING:]
-    heading = paragraphs([line(rating_line(rating), ". ", ladder_sentence(rating)), _method(len(latest))], width)
+    heading = paragraphs(
+        [line(rating_line(rating), ". ", ladder_sentence(rating)), how_it_is_measured(len(latest))], width
+    )
     habits = _habits(habits_of(game.verdict for game in latest), len(latest), width)
     gap: list[Line] = [[]] if height >= _ROOMY else []
     above = [*gap, *heading, *gap, *ruler, []]
     room = height - len(above) - len(gap) - len(habits)
     return [*above, *_chart(career, width, min(max(room, _LEAST_CHART), _TALLEST_CHART)), *gap, *habits]
-
-
-def _invitation() -> list[Text]:
-    return [
-        bold("You have no rating yet."),
-        f"A rated game is blind, has {RATED_ROUNDS} rounds, and takes about a minute. Your rating is the mean accuracy "
-        f"of your last {GAMES_IN_A_RATING}: it judges your choices, not who won. It is provisional until you have "
-        f"played {GAMES_UNTIL_FIRM}. This is where the rivals stand.",
-        " ",
-        button("d", "Play a rated game"),
-    ]
-
-
-def _method(games: int) -> Span:
-    if games == 1:
-        return dim("The accuracy of your one rated game.")
-    return dim(f"The mean accuracy of your last {games} rated games, ± its standard error.")
 
 
 def history_figure(career: Career) -> Figure:
@@ -92,21 +76,21 @@ def _chart(career: Career, width: int, height: int) -> list[Line]:
 def _habits(habits: Habits, games: int, width: int) -> list[Line]:
     when = "that game" if games == 1 else f"those {counted(games, 'game')}"
     if habits.total < _NEXT_TO_NOTHING:
-        return paragraphs([f"In {when} your moves gave away next to nothing."], width)
+        return paragraphs([f"In {when} nearly all your moves were best ones."], width)
     parts = {
         "exploring": (habits.exploring, "trying a machine that you knew less about"),
-        "not exploring": (habits.not_exploring, "all your other moves"),
+        "other moves": (habits.not_exploring, "staying, or going back to a known machine"),
     }
     rows: list[list[Text]] = []
     for name, (price, meaning) in parts.items():
         share = price / habits.total
         rows.append([name, Span("█" * round(_BAR * share), "warn"), percent(share), dim(meaning)])
-    heading = line(f"In {when} your moves gave away ", bold(fixed(habits.total, 1)), ", by")
+    heading = line(f"In {when} your moves had a total price of ", bold(fixed(habits.total, 1)), ". It came from:")
     return [heading, *table(rows, "<<><", gap=1)]
 
 
 def rating_ruler(rating: Rating | None, width: int, label_rows: int = 2) -> list[Line]:
-    """Your rating above it, with its standard error to each side, and the rivals below."""
+    """Draw the ruler, with the rating and its standard error above it and the rivals below."""
     if rating is None:
         return [[dim("The rivals' mean accuracy in rated games")], *rivals_ruler(width, label_rows)]
     track, *labels = rivals_ruler(width, label_rows, next_to_pass(rating))
@@ -122,7 +106,7 @@ def rating_ruler(rating: Rating | None, width: int, label_rows: int = 2) -> list
 def rivals_ruler(
     width: int, label_rows: int = 2, target: RivalLevel | None = None, levels: list[RivalLevel] = RIVAL_LEVELS
 ) -> list[Line]:
-    """The track, with a span for each cell, and then the labels of as many rivals as fit."""
+    """Draw the track, with a span for each cell, and then the labels of as many rivals as fit."""
     track = [Span(cell, "frame") for cell in f"├{'─' * (width - 2)}┤"]
     rows: list[dict[int, Span]] = [{} for _ in range(label_rows)]
     for level in sorted(levels, key=lambda level: _urgency(level, target)):
@@ -138,7 +122,7 @@ def _urgency(level: RivalLevel, target: RivalLevel | None) -> tuple[bool, bool, 
 
 
 def _place(label: Span, column: int, rows: list[dict[int, Span]], width: int) -> bool:
-    """Under its tick, and as near to centred as the labels that are already there allow."""
+    """Put a label under its tick, as near to centred as the others allow, and tell whether there was room."""
     length = len(label.text)
     starts = range(max(column - length + 1, 0), min(column, width - length) + 1)
     for row in rows:
@@ -159,5 +143,4 @@ def _written(row: dict[int, Span]) -> Line:
 
 
 def why_greedy_stands_high(width: int) -> list[Line]:
-    reason = dim(f"{RATED_ROUNDS} rounds favour settling early, which is why {Greedy.title} stands so high.")
-    return paragraphs([reason, button("l", "Lesson 4 shows what longer games ask for.")], width)
+    return wrap(dim(f"{Greedy.title} stands so high because {RATED_ROUNDS} rounds favour settling early."), width)

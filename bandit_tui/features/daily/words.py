@@ -3,14 +3,20 @@
 from datetime import date
 
 from bandit_tui.core import clock
+from bandit_tui.core.rated import RATED_ROUNDS
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import Career
-from bandit_tui.features.daily.model.rating import GAMES_UNTIL_FIRM, RIVAL_LEVELS, Rating, highest_passed, next_to_pass
+from bandit_tui.features.daily.model.rating import (
+    GAMES_IN_A_RATING,
+    GAMES_UNTIL_FIRM,
+    Rating,
+    next_to_pass,
+)
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.review.words.moves import mark_of
 from bandit_tui.game.session.words import day_in_words
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
+from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
 _MARKS_IN_A_ROW = 10
 
@@ -23,9 +29,12 @@ def rating_text(rating: Rating) -> str:
 
 
 def rating_line(rating: Rating, before: Rating | None = None) -> Line:
-    change = f"{fixed(before.value, 0)} → " if before else ""
+    """Give the rating and, if the one `before` is known, say which way it has moved."""
+    opening = "Rating "
+    if before and round(before.value) != round(rating.value):
+        opening = f"Your rating {'rose' if rating.value > before.value else 'fell'} from {fixed(before.value, 0)} to "
     provisional = dim(", provisional") if rating.is_provisional else ""
-    return line(f"Rating {change}", bold(rating_text(rating), "you"), provisional)
+    return line(opening, bold(rating_text(rating), "you"), provisional)
 
 
 def streak_line(streak: int) -> Line:
@@ -42,19 +51,14 @@ def standing_line(career: Career) -> Line:
 
 
 def ladder_sentence(rating: Rating) -> str:
-    """A rival is passed only if the rating is more than its standard error above it."""
+    """Name the next rival to pass, and say what passing takes: a rating more than its standard error above."""
     if rating.is_provisional:
-        return f"It is firm after {counted(GAMES_UNTIL_FIRM - rating.games, 'more game')}."
-    passed = highest_passed(rating)
+        return f"It stops being provisional after {counted(GAMES_UNTIL_FIRM - rating.games, 'more game')}."
     target = next_to_pass(rating)
-    sentences = []
-    if passed:
-        sentences.append(f"You have passed {passed.policy.title}.")
-    if target is RIVAL_LEVELS[-1]:
-        sentences.append(f"Only {target.policy.title} is left, at {target.accuracy}.")
-    else:
-        sentences.append(f"Next to pass: {target.policy.title}, {target.accuracy}.")
-    return " ".join(sentences)
+    rival = f"{target.policy.title} ({target.accuracy})"
+    if rating.value > target.accuracy:
+        return f"You are above {rival}, but not yet by more than the ± error."
+    return f"The next rival to pass is {rival}."
 
 
 def time_to_next_daily() -> str:
@@ -93,3 +97,20 @@ def share_lines(verdict: Verdict, day: date) -> tuple[str, ...]:
     marks = "".join(mark_of(move).text for move in verdict.moves)
     grid = [marks[start : start + _MARKS_IN_A_ROW] for start in range(0, len(marks), _MARKS_IN_A_ROW)]
     return (f"bandit-tui daily, {day_in_words(day)} {day.year}", score, *grid)
+
+
+def invitation() -> list[Text]:
+    return [
+        bold("You have no rating yet."),
+        f"A rated game is blind, has {RATED_ROUNDS} rounds, and takes about a minute. Your rating is the mean accuracy "
+        f"of your last {GAMES_IN_A_RATING}: it judges your choices, not who won. It is provisional until you have "
+        f"played {GAMES_UNTIL_FIRM}. This is where the rivals stand.",
+        " ",
+        button("d", "Play a rated game"),
+    ]
+
+
+def how_it_is_measured(games: int) -> Span:
+    if games == 1:
+        return dim("The accuracy of your one rated game.")
+    return dim(f"The mean accuracy of your last {games} rated games, ± its standard error.")

@@ -11,7 +11,7 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import Career, career_of
 from bandit_tui.features.daily.words import standing_line
-from bandit_tui.features.history.model import tidy_lines
+from bandit_tui.features.history.export import tidy_lines
 from bandit_tui.features.history.views import history_text
 from bandit_tui.game.review.command import open_session, reveal_option
 from bandit_tui.game.review.model.verdict import latest_verdicts
@@ -80,7 +80,7 @@ def _is_a_class(name: str | None) -> bool:
 
 
 def _read(name: str | None, any_losses: bool = False) -> Iterator[Session | Rejected]:
-    """One session, or at least one file of a folder or a zip."""
+    """Yield the one session with this name, or every file of a folder or a zip."""
     if not _is_a_class(name):
         yield open_session(name, any_losses)
         return

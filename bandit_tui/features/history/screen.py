@@ -1,6 +1,5 @@
 """The list of past games."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,20 +12,20 @@ from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.features.history.views import count_line, entry_details, entry_row, header_row, record_line
-from bandit_tui.game.requests import ReplayRequested, ResumeRequested, ReviewRequested
+from bandit_tui.features.history.views import entry_row, header_row
+from bandit_tui.features.history.words import count_line, entry_details, record_line
+from bandit_tui.game.requests import ResumeRequested, ReviewRequested
 from bandit_tui.game.review.model.verdict import LATEST_JUDGED, Verdict, latest_verdicts, verdicts_by_file
 from bandit_tui.kit.text import dim
 from bandit_tui.kit.ui.background import in_background, in_instalments
-from bandit_tui.kit.ui.keys import LIST_KEYS
+from bandit_tui.kit.ui.keys import LIST_KEYS, NEW, REVIEW
 from bandit_tui.kit.ui.lists import GameList, ListPage
-from bandit_tui.kit.ui.requests import Notice, Request
+from bandit_tui.kit.ui.requests import Notice
 from bandit_tui.kit.ui.themes import content_of
 from bandit_tui.kit.ui.widgets import Title
 from bandit_tui.storage.folder import home
 from bandit_tui.storage.history import History, Rejected, Summary, make_history, read_summaries, records_by_conditions
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.session import Session
 
 _REFRESH = 0.15  # seconds between two showings of a list that is still growing
 
@@ -48,11 +47,17 @@ class SessionsScreen(ListPage):
     }
     """
     BINDINGS = [
-        Binding("r", "replay", "Replay", tooltip="Replay the selected game. Enter too."),
-        Binding("e", "review", "Review", tooltip="Review the selected game."),
-        Binding("c", "resume", "Continue", tooltip="Go on with the selected game, if it is unfinished."),
+        Binding(
+            "enter",
+            "open",
+            "Open",
+            key_display="Enter",
+            tooltip="Continue the selected game, or review a finished one.",
+        ),
+        REVIEW,
         *LIST_KEYS,
     ]
+    keys_in_the_bar = (NEW,)
 
     @dataclass
     class HistoryRead(Message):
@@ -139,20 +144,17 @@ class SessionsScreen(ListPage):
         return self.entries[self.choices.highlighted]
 
     @on(OptionList.OptionSelected)
-    def action_replay(self) -> None:
-        self._open_selected(ReplayRequested)
+    def action_open(self) -> None:
+        entry = self.selected
+        if isinstance(entry, Summary) and entry.result is None:
+            self.request(ResumeRequested(Path(entry.file)))
+        else:
+            self.action_review()
 
     def action_review(self) -> None:
-        self._open_selected(ReviewRequested)
-
-    def action_resume(self) -> None:
-        if self.selected:
-            self.request(ResumeRequested(Path(self.selected.file)))
-
-    def _open_selected(self, request_for: Callable[[Session], Request]) -> None:
         if self.selected is None:
             return
         try:
-            self.request(request_for(read_session(Path(self.selected.file))))
+            self.request(ReviewRequested(read_session(Path(self.selected.file))))
         except BanditError as error:
             self.request(Notice(str(error)))

@@ -20,7 +20,7 @@ from bandit_tui.kit.text import Line, dim
 from bandit_tui.kit.ui.background import in_instalments
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.dials import Dial
-from bandit_tui.kit.ui.keys import LAB, PROOF
+from bandit_tui.kit.ui.keys import LAB
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.kit.ui.widgets import Title, ViewTabs

@@ -6,7 +6,6 @@ from bandit_tui.core.game import Game
 from bandit_tui.features.proof.views.guarantee import guarantee_page
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, dim
-from bandit_tui.kit.ui.keys import PROOF, WATCH
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.kit.ui.widgets import Document, Title

@@ -8,7 +8,7 @@ from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Puzzle
 from bandit_tui.features.puzzles.model.run import deal_run, own_puzzles
 from bandit_tui.features.puzzles.model.sources import SET_SIZE
 from bandit_tui.features.puzzles.views import progress_line, puzzle_page
-from bandit_tui.game.board.guidance import pull_keys
+from bandit_tui.game.board.words import pull_keys
 from bandit_tui.kit.text import Line, PullMachine
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas

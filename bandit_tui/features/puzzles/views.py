@@ -14,7 +14,7 @@ from bandit_tui.game.board.cabinet import (
     draw_cabinet,
     resting_symbols,
 )
-from bandit_tui.game.board.guidance import pull_keys
+from bandit_tui.game.board.words import pull_keys
 from bandit_tui.kit.layout import centred, padded, paragraphs, sideways_table
 from bandit_tui.kit.numbers import fixed, percent
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line

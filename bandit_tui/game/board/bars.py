@@ -37,7 +37,7 @@ class Bars:
         return labelled(labels, self.width, Span(" "))
 
     def bar(self, player: PlayerView, machine: int, style: str) -> Line:
-        """From the index to the empirical mean ●, with the true mean ◆ where it is revealed."""
+        """Draw a bar from the index to the average ●, with the true mean ◆ where it is revealed."""
         if self.width < _LEAST_WIDTH:
             return []
         cells = [" "] * self.width
@@ -87,7 +87,7 @@ class Bars:
 
 
 def _range_of_losses(view: View) -> tuple[float, float]:
-    """Covers every mean and, with a few exceptions, every index."""
+    """Return a range that covers every mean and, with a few exceptions, every index."""
     lowest_index = _lowest_index(view)
     if view.kind != "real":
         return math.floor(2 * min(lowest_index, 0)) / 2, 1.0
@@ -101,7 +101,10 @@ def _range_of_losses(view: View) -> tuple[float, float]:
 
 
 def _lowest_index(view: View) -> float:
-    """Later in a game, the long bar of a machine that you have dropped is clipped, or it would squeeze all others."""
+    """Return the lowest index that the scale must show.
+
+    Later in a game, the long bar of a machine that you have dropped is clipped, or it would squeeze all others.
+    """
     players = [player for player in view.players if player.reason.kind.is_a_loss and view.hints]
     if view.played > _EARLY_PULLS * view.arms and len(players) == 2 and players[1].reason.kind is IndexKind.BEST_CASE:
         players = players[1:]

@@ -12,51 +12,55 @@ from bandit_tui.kit.text import Line, PullMachine, Span, bold, clickable, joined
 SPIN_FRAMES = 8
 
 _STOPS = (4, 6, SPIN_FRAMES)  # the frame in which each reel comes to rest
-_ORDER = tuple(SYMBOLS)
+_OTHER_SYMBOLS = "7♦♠"  # than $
 _STYLES = {"7": "gold", "$": "good", "♦": "bad", "♠": ""}
 _PITCH = 8  # pixels from one symbol to the next
 _PIXELS_PER_FRAME = 5
-_BAND = [row for symbol in _ORDER for row in (*SYMBOLS[symbol], ".....", ".....")]
 
 
 def is_win(view: View, loss: float) -> bool:
-    """A loss of 0; or, where losses vary, one below your average so far."""
+    """Tell whether a pull was free or, where losses vary, better than your average so far."""
     if view.kind == "bernoulli":
         return bool(loss == 0)
     return bool(loss < view.you.total_loss / max(view.played, 1))
 
 
-def resting_symbols(machine: int, pulls: int, won: bool) -> tuple[int, int, int]:
-    """Three of a kind for a win; otherwise a mix that changes with each pull."""
+def resting_symbols(machine: int, pulls: int, won: bool, was_free: bool = False) -> str:
+    """Return three of a kind for a win, and otherwise a mix that changes with each pull. Only a free pull shows $."""
     if won:
-        lucky = (pulls + 1) % 2
-        return lucky, lucky, lucky
-    first = machine + 3 * pulls
+        return "$$$" if was_free else "777"
+    first = machine + 2 * pulls
     second = first + (1, 0, 1)[pulls % 3]  # now and then a near miss
-    third = first + 2 + pulls % 2
-    return first % len(_ORDER), second % len(_ORDER), third % len(_ORDER)
+    return "".join(_OTHER_SYMBOLS[place % len(_OTHER_SYMBOLS)] for place in (first, second, first + 2))
 
 
-def small_reel(symbol: int, reel: int, frame: int) -> Span:
-    passing = _ORDER[_position(symbol, reel, frame) // _PITCH]
+def small_reel(symbol: str, reel: int, frame: int) -> Span:
+    passing = _band_of(symbol)[_position(reel, frame) // _PITCH]
     if frame < _STOPS[reel]:
         return Span(passing, "dim")
     return Span(passing, f"{_STYLES[passing]} bold")
 
 
 @cache
-def tall_reel(symbol: int, reel: int, frame: int, zoom: int) -> tuple[Span, ...]:
-    top = _position(symbol, reel, frame)
-    band_rows = [(top + row // zoom) % len(_BAND) for row in range(6 * zoom)]
-    pixels = ["".join(pixel * zoom for pixel in _BAND[row]) for row in band_rows]
-    styles = [_STYLES[_ORDER[row // _PITCH]] for row in band_rows[1::2]]  # a cell has the style of its lower pixel
+def tall_reel(symbol: str, reel: int, frame: int, zoom: int) -> tuple[Span, ...]:
+    symbols = _band_of(symbol)
+    band = [row for each in symbols for row in (*SYMBOLS[each], ".....", ".....")]
+    top = _position(reel, frame)
+    band_rows = [(top + row // zoom) % len(band) for row in range(6 * zoom)]
+    pixels = ["".join(pixel * zoom for pixel in band[row]) for row in band_rows]
+    styles = [_STYLES[symbols[row // _PITCH]] for row in band_rows[1::2]]  # a cell has the style of its lower pixel
     return tuple(Span(text, style) for text, style in zip(half_blocks(pixels), styles, strict=True))
 
 
-def _position(symbol: int, reel: int, frame: int) -> int:
-    """Where on the band, in pixels, a reel stands in this frame of its spin."""
+def _band_of(symbol: str) -> str:
+    """Return the symbols that pass by on a reel that will come to rest on `symbol`, which is the first."""
+    return symbol + _OTHER_SYMBOLS
+
+
+def _position(reel: int, frame: int) -> int:
+    """Return where on its band, in pixels, a reel stands in this frame of its spin."""
     frames_to_go = max(_STOPS[reel] - frame, 0)
-    return (symbol * _PITCH + _PIXELS_PER_FRAME * frames_to_go) % len(_BAND)
+    return _PIXELS_PER_FRAME * frames_to_go % (_PITCH * (1 + len(_OTHER_SYMBOLS)))
 
 
 class CabinetSize(msgspec.Struct, frozen=True):
@@ -74,11 +78,11 @@ NARROW = CabinetSize(5, 8)
 
 
 class Cabinet(msgspec.Struct, frozen=True):
-    """All that one machine shows, so that one that has not changed is not drawn again."""
+    """The facts that one machine shows. A machine whose facts have not changed is not drawn again."""
 
     machine: int
     size: CabinetSize
-    symbols: tuple[int, int, int]
+    symbols: str
     frame: int
     selected: bool
     pullable: bool

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.game.session.view import Curves, View
+from bandit_tui.game.session.view import RunningTotals, View
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.figure import Axis, Figure, Look, Series
 from bandit_tui.kit.layout import apart, boxed, first_fit, width_of
@@ -24,7 +24,7 @@ _BORDER_AROUND_TITLE = 9
 
 
 def regret_figure(view: View, with_luck: bool = False) -> Figure:
-    """Pseudo-regret where it is revealed (unless `with_luck`), else regret, else your total."""
+    """Chart pseudo-regret where it is revealed (unless `with_luck`), else regret, else your total."""
     notation = Notation.of(view)
     rounds_axis = _rounds_axis(view)
 
@@ -45,7 +45,7 @@ def regret_figure(view: View, with_luck: bool = False) -> Figure:
 
 
 def regret_panel(view: View, width: int, height: int, framed: bool, with_luck: bool = False) -> list[Line]:
-    """The regret figure, under its title and legend."""
+    """Draw the regret figure under its title and legend."""
     figure = regret_figure(view, with_luck)
     legend = _legend(figure, view)
     headings = _headings(figure.title, _quantity(view, with_luck))
@@ -58,14 +58,14 @@ def regret_panel(view: View, width: int, height: int, framed: bool, with_luck: b
 
 
 def _rounds_axis(view: View) -> Axis:
-    """It grows in round steps, so that a curve has room without the chart moving at every pull."""
+    """Return an axis that grows in round steps, so that the chart does not move at every pull."""
     needed = max(view.played, 10)
     decade = 10 ** int(math.log10(needed))
     end = next(factor * decade for factor in _ROUND_ENDS if factor * decade >= needed)
     return Axis("round", 0, min(end, view.rounds), whole_numbers=True)
 
 
-def _curve(curves: Curves, notation: Notation, with_luck: bool) -> Floats:
+def _curve(curves: RunningTotals, notation: Notation, with_luck: bool) -> Floats:
     if curves.pseudo_regret is not None and not with_luck:
         return curves.pseudo_regret
     if curves.regret is not None:
@@ -95,22 +95,22 @@ def _title(quantity: _Quantity, notation: Notation, is_alone: bool) -> str:
     if quantity == "total":
         return notation.words.total
     if quantity == "pseudo-regret":
-        return "Cost in hindsight"
+        return "Pseudo-regret"
     return "Cumulative regret"
 
 
 def _headings(title: str, quantity: _Quantity) -> list[Line]:
-    """The title with a note, and then a shorter wording."""
+    """Return wordings of the chart's heading, the longest first."""
     if quantity == "total":
         return [[bold(title), dim(" (this game hides the regret)")], [bold(title)]]
     if quantity == "pseudo-regret":
-        return [[bold(title), dim(" (pseudo-regret, Σ Δ × pulls)")], [bold(title)]]
+        return [[bold(title), dim(" (the gaps of the machines pulled)")], [bold(title)]]
     beyond = dim(" (behind the best machine)")
     return [[bold(title), beyond], [bold("Regret"), beyond], [bold("Regret")]]
 
 
 def _legend(figure: Figure, view: View) -> Line:
-    """Each curve's name, with its value in the present round."""
+    """Name each curve, with its value in the present round."""
     notation = Notation.of(view)
     entries = []
     for series in figure.series:

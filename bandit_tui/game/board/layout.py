@@ -5,20 +5,17 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from bandit_tui.core.regret import result_of
 from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL, CabinetSize
 from bandit_tui.game.board.curves import regret_panel
-from bandit_tui.game.board.guidance import hint_line, welcome
 from bandit_tui.game.board.machines import all_in_sight, cabinets
 from bandit_tui.game.board.side_panel import side_panel
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.tables import HEADER_ROWS, index_tables
-from bandit_tui.game.board.words import reasoning
+from bandit_tui.game.board.words import last_pulls, lead, legend, offer_to_finish, reasoning, tip, totals, welcome
 from bandit_tui.game.session.view import View
-from bandit_tui.kit.layout import apart, beside, boxed, first_fit, indent, padded, paragraphs, width_of, wrap
+from bandit_tui.kit.layout import apart, beside, boxed, centred, first_fit, indent, padded, paragraphs, width_of, wrap
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.playback import Playback
-from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
 # From this size on, machines grow tall and panels get borders.
 _ROOMY_WIDTH = 100
@@ -29,6 +26,7 @@ _VAST_HEIGHT = 46
 
 _USUAL_ARMS = 5
 _COACH_ROWS = 3
+_ROWS_FOR_A_NOTE = 2
 _LEVELS = {"blind": [Span("blind", "warn")], "open": [], "all": [Span("revealed", "warn")]}
 
 
@@ -39,7 +37,7 @@ def board(
     notes: Sequence[Text] = (),
     coach: Sequence[Text] | None = None,
 ) -> list[Line]:
-    """`coach` is the coach's remark, whose rows are kept even while it is empty."""
+    """Draw the board at this size. `coach` is the coach's remark, whose rows are kept even while it is empty."""
     width, height = size
     roomy = width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT
     top = [*indent(_heading(view, width, state, notes)), *cabinets(view, state, width, _cabinet_sizes(size, roomy))]
@@ -50,7 +48,7 @@ def board(
 
 
 def _cabinet_sizes(size: tuple[int, int], roomy: bool) -> list[CabinetSize]:
-    """Those that the height allows, the largest first."""
+    """Return the sizes of machine that the height allows, the largest first."""
     if roomy and size[1] >= _VAST_HEIGHT:
         return [HUGE, TALL, REGULAR]
     if roomy:
@@ -59,18 +57,18 @@ def _cabinet_sizes(size: tuple[int, int], roomy: bool) -> list[CabinetSize]:
 
 
 def _heading(view: View, width: int, state: BoardState, notes: Sequence[Text]) -> list[Line]:
-    lines = [score_line(view, width - 2, state), hint_line(view, state, width - 2, all_in_sight(view, width))]
     if view.why_no_guarantee and view.hints:
         notes = [*notes, Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")]
-    for note in notes:
-        lines += wrap(note, width - 2)[:2]
-    return lines
+    note_lines = [text for note in notes for text in wrap(note, width - 2)[:_ROWS_FOR_A_NOTE]]
+    if state.selected is None:  # a replay, whose machines must not jump as its notes change
+        return [score_line(view, width - 2, state), *padded(note_lines, max(len(note_lines), _ROWS_FOR_A_NOTE))]
+    return [score_line(view, width - 2, state), hint_line(view, state, width - 2), *note_lines]
 
 
 @lru_cache(maxsize=1)  # the frames of a spin change only the cabinets
 def _panels(view: View, size: tuple[int, int], state: BoardState, roomy: bool) -> list[Line]:
     width, height = size
-    why = indent(reasoning(view, width - 2, room=2 if roomy else 1))
+    why = indent(first_fit(width - 2, *wordings) for wordings in reasoning(view)[: 2 if roomy else 1])
     rows = _table_rows(view, height - len(why), roomy)
     focus = state.selected if view.arms > _USUAL_ARMS else None
     lines = _tables(view, width, rows, roomy, focus) + why
@@ -85,14 +83,15 @@ def _panels(view: View, size: tuple[int, int], state: BoardState, roomy: bool) -
 
 def _chart(view: View, width: int, height: int, state: BoardState, roomy: bool) -> list[Line]:
     if state.selected is not None and not view.played and not view.first_attempt:
-        return welcome(view, width, height)
+        lines = centred(paragraphs(welcome(view), width - 2), width)
+        return [*padded([], (height - len(lines)) // 2), *lines]
     if roomy and height >= 6:
         return regret_panel(view, width, height, framed=True, with_luck=state.with_luck)
     return indent(regret_panel(view, width - 2, height, framed=False, with_luck=state.with_luck))
 
 
 def _table_rows(view: View, height: int, roomy: bool) -> int:
-    """The chart gives way to the first five machines, and the others give way to the chart."""
+    """Return how many machines the tables list. The first five come before the chart, and the rest after it."""
     border, chart = (2, 10) if roomy else (0, 6)
     spare = height - border - HEADER_ROWS
     rows = max(spare - chart, min(_USUAL_ARMS, spare))
@@ -120,59 +119,33 @@ def _tables(view: View, width: int, rows: int, roomy: bool, focus: int | None) -
 
 
 def score_line(view: View, width: int, state: BoardState) -> Line:
-    mode = state.mode
-    t = view.played
-    if not mode and not view.finished:
-        t += 1
+    """Draw the board's first line: the round, which game this is, and both totals."""
+    is_in_play = state.selected is not None
+    t = view.played + 1 if is_in_play and not view.finished else view.played
     round_number = line(dim("round "), bold(f"{t:,}"), dim(f"/{view.rounds:,}"))
-    brand = Span(f" {mode or 'bandit-tui'} ", "brand")
     level = [] if view.finished else _LEVELS[view.show]
-    which_game = state.game_label
-    totals = _totals(view)
-    score = first_fit(width - 2 - width_of(round_number), line(totals, _lead(view)), totals)
-    left = first_fit(
-        width - width_of(score) - 1,
-        joined([brand, round_number, which_game, level], "  "),
-        *([joined([round_number, which_game, level], "  ")] if state.game_label.style == "gold" else []),
-        joined([brand, round_number, level], "  "),
-        joined([round_number, level], "  "),
-        round_number,
-    )
-    return apart(left, score, width)
+    score = first_fit(width - 2 - width_of(round_number), line(totals(view), lead(view)), totals(view))
+    wordings = [joined([round_number, level], "  "), round_number]
+    if is_in_play:
+        brand = Span(" bandit-tui ", "brand")
+        wordings[:0] = [
+            joined([brand, round_number, state.game_label, level], "  "),
+            joined([round_number, state.game_label, level], "  "),
+        ]
+    return apart(first_fit(width - width_of(score) - 1, *wordings), score, width)
 
 
-def _totals(view: View) -> Line:
-    notation = Notation.of(view)
-    theirs = "?"
-    if view.rival:
-        theirs = notation.total(view.rival.total_loss, view.played)
-    return line(
-        dim(f"{notation.words.total}: "),
-        bold(f"{'Auto' if view.watched else 'You'} {notation.total(view.you.total_loss, view.played)}", "you"),
-        bold(f"  {view.rival_title} {theirs}", "rival"),
-    )
-
-
-def _lead(view: View) -> Line:
-    if view.rival is None or not view.played:
-        return []
-    verb = "win" if view.finished else "lead"
-    lead = {
-        "won": bold(f"You {verb}", "you"),
-        "lost": bold(f"{view.rival_title} {verb}s", "rival"),
-        "tied": bold("Tied"),
-    }
-    if view.watched:
-        lead["won"] = bold(f"Autopilot {verb}s", "you")
-    return line("   ", lead[result_of(view.you.total_loss, view.rival.total_loss)])
-
-
-def autopilot_line(title: str, playback: Playback) -> Line:
-    parts = [
-        line(Span(f"Autopilot {title}, {playback.speed:,} rounds/s", "you")),
-        button("p", "Pause" if playback.running else "Run"),
-        button("u", "Step"),
-        button("-", "Slower", "minus"),
-        button("+", "Faster", "plus"),
-    ]
-    return joined(parts, "  ")
+def hint_line(view: View, state: BoardState, width: int) -> Line:
+    """Draw the one line of guidance above the machines."""
+    if offer := offer_to_finish(view, state):
+        return first_fit(width, *offer)
+    advice = tip(view, state)
+    if advice and width_of(advice) <= width:
+        return [Span(advice, "gold")]
+    if view.played and not all_in_sight(view, width + 2):
+        pulls = last_pulls(view)
+        return first_fit(width, line(dim(f"{view.arms} machines. "), pulls), pulls)
+    goal = Notation.of(view).words.goal.format(view.rival_title)
+    if width_of(line(goal, legend(view))) < width:
+        return apart(goal, legend(view), width)
+    return first_fit(width, goal, goal.partition(",")[0] + ".")

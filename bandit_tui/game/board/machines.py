@@ -26,7 +26,7 @@ _ARROW_ROW = 2
 
 
 def cabinets(view: View, state: BoardState, width: int, sizes: list[CabinetSize]) -> list[Line]:
-    """In the first of `sizes` that fits, or else narrow."""
+    """Draw the row of machines, in the first of `sizes` that fits or else narrow."""
     size = next((size for size in sizes if view.arms * size.pitch <= width), NARROW)
     if all_in_sight(view, width):
         return _side_by_side(view, state, range(view.arms), size, width)
@@ -74,7 +74,7 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
     return Cabinet(
         machine=machine,
         size=size,
-        symbols=resting_symbols(machine, times_pulled, won),
+        symbols=resting_symbols(machine, times_pulled, won, was_free=view.kind == "bernoulli"),
         frame=state.frame if you_pulled_it else SPIN_FRAMES,
         selected=state.selected == machine,
         pullable=state.selected is not None,
@@ -85,7 +85,7 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
 
 
 def _rows(view: View, machine: int, size: CabinetSize) -> list[Line]:
-    """The last round, your recent results, and the true mean where it is revealed."""
+    """Return what stands under a machine's reels: the last round, your recent results, and a revealed mean."""
     rows = _last_round(view, machine, size)
     rows += [[]] * ((1 if size is REGULAR else 2) - len(rows))
     room = max(size.inner - 2, NARROW.inner)
@@ -111,7 +111,7 @@ def _footer(view: View, machine: int, size: CabinetSize) -> Span:
 
 
 def _last_round(view: View, machine: int, size: CabinetSize) -> list[Line]:
-    """Who pulled this machine, and what it cost them."""
+    """Say who pulled this machine in the last round, and what it cost them."""
     pullers = []
     if view.you.last and view.you.last.machine == machine:
         pullers.append((bold("You", "you"), view.you.last.loss))
@@ -138,7 +138,7 @@ def _unseen_loss(view: View, machine: int, size: CabinetSize) -> list[Line]:
 
 
 def _outcomes(view: View, loss: float, size: CabinetSize) -> list[Span]:
-    """Ways to write what a pull cost, the longest first."""
+    """Return wordings of what a pull cost, the longest first."""
     notation = Notation.of(view)
     style = "good" if is_win(view, loss) else ""
     if view.kind == "bernoulli":

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bandit_tui.game.help.words import board_glossary, glossary_lines
+from bandit_tui.game.help.views import glossary_lines
+from bandit_tui.game.help.words import board_glossary
 from bandit_tui.game.session.view import PlayerView, View
 from bandit_tui.kit.charts.histogram import runs
 from bandit_tui.kit.layout import boxed, fit, padded

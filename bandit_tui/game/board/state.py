@@ -11,5 +11,4 @@ class BoardState(msgspec.Struct, frozen=True):
     frame: int = SPIN_FRAMES  # of the spin after the last pull
     with_luck: bool = False  # chart regret even where pseudo-regret is revealed
     with_tips: bool = False  # in a person's first game
-    mode: str = ""  # a word for a board that is not in play
     game_label: Span = Span("")  # its seed, or what a game with a secret seed is called

@@ -1,4 +1,4 @@
-"""Both players' pulls, averages and best cases."""
+"""Both players' pulls, averages and indices."""
 
 import math
 from itertools import chain
@@ -27,7 +27,7 @@ class _Table(msgspec.Struct, frozen=True):
 
 
 def index_tables(view: View, width: int, rows: int, selected: int | None, named: bool) -> list[list[Line]]:
-    """A header and `rows` machines for each player in the view. `named` puts names in the headers."""
+    """Draw a header and `rows` machines for each player in the view. `named` puts names in the headers."""
     tables = [
         _Table(
             view.you,
@@ -53,7 +53,7 @@ def index_tables(view: View, width: int, rows: int, selected: int | None, named:
 
 
 def _focus(view: View, player: PlayerView, selected: int | None) -> int:
-    """The machine that must be among the rows."""
+    """Return the machine that must be among a table's rows."""
     if selected is not None:
         return selected
     if view.hints:
@@ -62,7 +62,7 @@ def _focus(view: View, player: PlayerView, selected: int | None) -> int:
 
 
 def _full_header(view: View, table: _Table) -> list[list[str]]:
-    """The plain words, and under them the symbols."""
+    """Return a header of plain words, with their symbols under them."""
     words = Notation.of(view).words
     plain = [table.name, "pulls", f" average {words.noun}"]
     symbols = ["", f"{words.count}({view.played})", f"{words.mean}({view.played})"]
@@ -79,9 +79,8 @@ def _compact_header(view: View, table: _Table) -> list[list[str]]:
     lower = ["", words.count, f"{words.noun} {words.mean}"]
     if view.hints:
         kind = table.player.reason.kind
-        first_word, second_word = INDEX_NAMES[kind].split()
-        upper.append(first_word)
-        lower.append(f"{second_word} {words.index}" if kind is IndexKind.BEST_CASE else second_word)
+        upper.append(INDEX_NAMES[kind])
+        lower.append(words.index if kind is IndexKind.BEST_CASE else "")
     return [upper, lower]
 
 
@@ -110,7 +109,7 @@ def _is_marked(view: View, table: _Table, machine: int) -> bool:
 
 
 def _column_widths(rows: list[list[str]]) -> list[int]:
-    """Each column of numbers has a space before it."""
+    """Return each column's width, with room for a space before each column of numbers."""
     first, *others = (max(map(width_of, column)) for column in zip(*rows, strict=True))
     return [first, *(width + 1 for width in others)]
 

@@ -19,7 +19,7 @@ class SpinningCanvas(Canvas):
     _spinner: Timer | None = None
 
     def redraw_with_reels(self, spin: bool) -> None:
-        """The numbers change at once; only the reels take their time."""
+        """Redraw at once and, with `spin`, let the reels run for a moment."""
         self._stop_spinning()
         if spin and self.app.animation_level != "none":
             self.frame = 0
@@ -39,29 +39,30 @@ class SpinningCanvas(Canvas):
 
 
 class Board(SpinningCanvas):
-    def __init__(self, make_view: Callable[[], View], make_notes: Callable[[], Sequence[Text]], mode: str = "") -> None:
-        """Both are asked when the board is drawn, so a burst of keys costs one view."""
+    def __init__(
+        self, make_view: Callable[[], View], make_notes: Callable[[], Sequence[Text]], game_label: Span
+    ) -> None:
+        """Call `make_view` and `make_notes` only when drawing, so that a burst of keys costs one view."""
         super().__init__(self._draw_board)
         self.selected: int | None = None
         self.with_tips = False
-        self.game_label = Span("")
+        self.game_label = game_label
         self.coach_remark: list[Line] | None = None
         self._make_view = make_view
         self._make_notes = make_notes
-        self._mode = mode
         self._view: View | None = None
-        self._with_luck = False
+        self.with_luck = False
 
     def game_changed(self, spin: bool = False) -> None:
         self._view = None
         self.redraw_with_reels(spin)
 
     def switch_curve(self) -> None:
-        self._with_luck = not self._with_luck
+        self.with_luck = not self.with_luck
         self.redraw()
 
     def _draw_board(self, width: int, height: int) -> list[Line]:
         if self._view is None:
             self._view = self._make_view()
-        state = BoardState(self.selected, self.frame, self._with_luck, self.with_tips, self._mode, self.game_label)
+        state = BoardState(self.selected, self.frame, self.with_luck, self.with_tips, self.game_label)
         return board(self._view, (width, height), state, self._make_notes(), self.coach_remark)

@@ -1,34 +1,40 @@
-"""A policy's index in its own terms: what it is called, and why it picks its next machine."""
+"""The sentences on the board: the rules, a first game's tips, the score, and why a policy picks its next machine."""
 
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.policies.policy import IndexKind
+from bandit_tui.core.regret import result_of
+from bandit_tui.core.text import counted
+from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.session.view import PlayerView, View
-from bandit_tui.kit.layout import first_fit
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, bold, dim, line
+from bandit_tui.kit.playback import Playback
+from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
 INDEX_NAMES = {
-    IndexKind.BEST_CASE: "best case",
-    IndexKind.ESTIMATE: "its rating",
-    IndexKind.DRAW: "random guess",
-    IndexKind.LOTTERY: "its lot",
-    IndexKind.COUNT: "its order",
+    IndexKind.BEST_CASE: "index",
+    IndexKind.ESTIMATE: "estimate",
+    IndexKind.DRAW: "guess",
+    IndexKind.LOTTERY: "lot",
+    IndexKind.COUNT: "order",
 }
+_PULLS_PER_TIP = 2
+_STREAK = 8  # pulls of one machine, after which the player seems to have settled
+_WORTH_FINISHING = 10  # rounds
 _TIMES = {1: "once", 2: "twice"}
 
 
 def short_title(view: View) -> str:
-    """The rival's name in five cells."""
+    """Return a name for the rival that fits five cells."""
     if len(view.rival_title) > 5:
         return "Rival"
     return view.rival_title
 
 
 def shown_index(player: PlayerView, notation: Notation) -> Floats:
-    """In rewards the highest index is pulled, so every kind of index is turned round."""
+    """Return the indices as they are shown. In rewards the highest is pulled, so they are turned round."""
     kind = player.reason.kind
     if kind.is_a_loss or not notation.rewards:
         return notation.value(player.index)
@@ -37,32 +43,27 @@ def shown_index(player: PlayerView, notation: Notation) -> Floats:
     return -player.index
 
 
-def reasoning(view: View, width: int, room: int) -> list[Line]:
-    """Why the rival takes its next machine; and, given room or no rival, what UCB would do for you."""
+def reasoning(view: View) -> list[list[Line]]:
+    """Say why the rival picks its next machine, and what UCB advises. Each has wordings, the longest first."""
     if not view.hints:
         return []
     if view.finished:
-        return [line(dim("The game is over. ▸ marks what one more round would bring.")), []][:room]
+        return [[line(dim("The game is over. ▸ marks what would be pulled in one more round."))], [[]]]
     notation = Notation.of(view)
-    lines = []
-    if view.rival:
-        speaker = line(bold(f"{view.rival_title}: ", "rival"))
-        lines.append(_reason_line(speaker, view.rival, "I", notation, width))
-    if len(lines) < room:
-        speaker = line(bold(f"{view.ucb_title} to you: ", "you"))
-        lines.append(_reason_line(speaker, view.you, "you", notation, width))
-    return lines
+    yours = _wordings(bold(f"{view.ucb_title} to you: ", "you"), view.you, "you", notation)
+    if view.rival is None:
+        return [yours]
+    return [_wordings(bold(f"{view.rival_title}: ", "rival"), view.rival, "I", notation), yours]
 
 
-def _reason_line(speaker: Line, player: PlayerView, who: str, notation: Notation, width: int) -> Line:
-    """A sentence first, and the arithmetic beside it where there is room."""
+def _wordings(speaker: Span, player: PlayerView, who: str, notation: Notation) -> list[Line]:
     sentences = [line(speaker, sentence) for sentence in _sentences(player, who, notation)]
     with_arithmetic = [line(sentences[0], dim(f"  {sum_}")) for sum_ in _arithmetic(player, notation)]
-    return first_fit(width, *with_arithmetic, *sentences, line(speaker, f"Machine {player.next_pull + 1} is next."))
+    return [*with_arithmetic, *sentences, line(speaker, f"Machine {player.next_pull + 1} is next.")]
 
 
 def _sentences(player: PlayerView, who: str, notation: Notation) -> list[str]:
-    """The longest first."""
+    """Return wordings of why a policy picks its next machine, the longest first."""
     machine = player.next_pull + 1
     index = float(player.index[player.next_pull])
     if np.isneginf(index):
@@ -74,14 +75,16 @@ def _sentences(player: PlayerView, who: str, notation: Notation) -> list[str]:
 
 
 def _optimism(player: PlayerView, who: str) -> str:
-    """A machine with a worse average can have the best index only through fewer pulls."""
+    """Explain an optimist's pick. A machine with a worse average has the best index only through fewer pulls."""
     machine = player.next_pull
     means = player.means
     counts = player.counts
+    if np.count_nonzero(player.index == player.index[machine]) > 1:
+        return f"Machine {machine + 1} is the first of those with the best index."
     if means[machine] == means.min():
         if counts[means == means.min()].max() > counts[machine]:
             return f"Machine {machine + 1} ties for the best average, with fewer pulls."
-        return f"Machine {machine + 1} looks best, even allowing for doubt."
+        return f"Machine {machine + 1} has the best average and the best index."
     pulls = int(counts[machine])
     times = _TIMES.get(pulls, f"{pulls:,} times")
     return f"Machine {machine + 1} looks worse, but {who} tried it only {times}."
@@ -96,3 +99,125 @@ def _arithmetic(player: PlayerView, notation: Notation) -> list[str]:
     formula = f"{words.mean} {words.sign} {player.reason.bonus.format(count=words.count)}"
     numbers = f"{notation.shown(mean)} {words.sign} {fixed(mean - index, notation.digits)} = {notation.shown(index)}"
     return [f"{words.index} = {formula} = {numbers}", f"{words.index} = {numbers}", numbers]
+
+
+def totals(view: View) -> Line:
+    notation = Notation.of(view)
+    theirs = "?"
+    if view.rival:
+        theirs = notation.total(view.rival.total_loss, view.played)
+    return line(
+        dim(f"{notation.words.total}: "),
+        bold(f"{'Auto' if view.watched else 'You'} {notation.total(view.you.total_loss, view.played)}", "you"),
+        bold(f"  {view.rival_title} {theirs}", "rival"),
+    )
+
+
+def lead(view: View) -> Line:
+    if view.rival is None or not view.played:
+        return []
+    verb = "win" if view.finished else "lead"
+    leads = {
+        "won": bold(f"You {verb}", "you"),
+        "lost": bold(f"{view.rival_title} {verb}s", "rival"),
+        "tied": bold("Tied"),
+    }
+    if view.watched:
+        leads["won"] = bold(f"Autopilot {verb}s", "you")
+    return line("   ", leads[result_of(view.you.total_loss, view.rival.total_loss)])
+
+
+def autopilot_line(title: str, playback: Playback) -> Line:
+    parts = [
+        line(Span(f"Autopilot {title}, {playback.speed:,} rounds/s", "you")),
+        button("p", "Pause" if playback.running else "Run"),
+        button("u", "Step"),
+        button("-", "Slower", "minus"),
+        button("+", "Faster", "plus"),
+    ]
+    return joined(parts, "  ")
+
+
+def offer_to_finish(view: View, state: BoardState) -> list[Line]:
+    left = view.rounds - view.played
+    if view.you.last is None or view.you.last.machine != state.selected or left < _WORTH_FINISHING:
+        return []
+    if view.watched or view.played < _STREAK or (view.you.pulls[-_STREAK:] != state.selected).any():
+        return []
+    question = Span(f"Staying with machine {state.selected + 1}?  ", "gold")
+    return [
+        line(question, button("f", f"pulls it for the last {counted(left, 'round')}.")),
+        line(question, button("f", "pulls it to the end.")),
+    ]
+
+
+def tip(view: View, state: BoardState) -> str | None:
+    """Return the one thing to explain in this round of a person's first game, if there is any."""
+    if not state.with_tips or not view.played:
+        return None
+    tips = _tips(view)
+    position = (view.played - 1) // _PULLS_PER_TIP
+    return tips[position] if position < len(tips) else None
+
+
+def _tips(view: View) -> list[str]:
+    notation = Notation.of(view)
+    words = notation.words
+    tips = [rules_of_a_pull(view), f"The tables count each machine's pulls, and show their average {words.noun} ●."]
+    if view.hints:
+        end, plus = ("┤", "plus") if notation.rewards else ("├", "minus")
+        tips.append(f"The index {end} is a machine's best case: its average {plus} a bonus for doubt.")
+        tips.append("The bonus shrinks with each pull. While it is large, an index is only a hope.")
+        tips.append(f"UCB always pulls the {words.best} index. Your ▸ is what it would pull for you.")
+    if view.you.curves.regret is not None:
+        tips.append("The chart is regret: how far each total is behind the best machine's average.")
+    if view.rival:
+        tips.append(f"{view.rival_title} plays the very same machines, so you can learn from its table too.")
+    tips.append("Try other machines, or stay with the best so far? Knowing when is the game.")
+    return tips
+
+
+def rules_of_a_pull(view: View) -> str:
+    notation = Notation.of(view)
+    if view.kind != "bernoulli":
+        return f"Each pull gives a random {notation.words.noun}, around that machine's own hidden average."
+    if notation.rewards:
+        return "A pull either pays 1 ($) or pays nothing (·). Each machine has hidden odds."
+    return "A pull is either free ($) or costs 1 (·). Each machine has hidden odds."
+
+
+def legend(view: View) -> Line:
+    notation = Notation.of(view)
+    if view.kind != "bernoulli":
+        return line(Span("▁▄▇", "you"), dim(f" {notation.words.noun}"))
+    return line(Span("$", "good"), dim(" pays  · does not" if notation.rewards else " free  · costs 1"))
+
+
+def last_pulls(view: View) -> Line:
+    notation = Notation.of(view)
+    pulls = []
+    for player, whose, style in ((view.you, "Your", "you"), (view.rival, f"{view.rival_title}'s", "rival")):
+        if player and player.last:
+            outcome = notation.pull_outcome(player.last.loss)
+            pulls.append(Span(f"{whose} pull of {player.last.machine + 1} {outcome}.", style))
+    return joined(pulls, "  ")
+
+
+def pull_keys(arms: int) -> str:
+    return f"1-{arms}"
+
+
+def welcome(view: View) -> list[Text]:
+    """Return the paragraphs that stand in the chart's place until the first pull."""
+    keys = Span(f" {pull_keys(view.arms)} ", "key reverse")
+    more = button("?", "explains more.", "question_mark")
+    full_name = f" ({view.rival_full_name})" if view.rival_full_name else ""
+    texts: list[Text] = [
+        line(bold("Press "), keys, bold(" or click a machine to pull it.  "), more),
+        rules_of_a_pull(view),
+        " ",
+        line("Your rival is a program, ", bold(view.rival_title, "rival"), f"{full_name}."),
+    ]
+    if view.hints:
+        texts.append(f"On these same machines, it {view.rival_summary}.")
+    return texts

@@ -15,7 +15,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.observed import Tally
 
 
-class Curves(msgspec.Struct, frozen=True, eq=False):
+class ValueCurves(msgspec.Struct, frozen=True, eq=False):
     """φ over an even grid of λ, in arrays of shape (positions, machines, grid)."""
 
     now: Floats
@@ -27,12 +27,12 @@ class Curves(msgspec.Struct, frozen=True, eq=False):
 class Layer:
     """φ of every state, for one number of rounds left."""
 
-    def curves(self, seen: Tally) -> Curves:
+    def curves(self, seen: Tally) -> ValueCurves:
         raise NotImplementedError
 
 
 class Model(msgspec.Struct, frozen=True):
-    """Beliefs start from the way that means are dealt."""
+    """The engine's beliefs about one kind of machine. Its prior is the way that means are dealt."""
 
     prior_mean: ClassVar[float]
     grade_from: ClassVar[tuple[float, float, float]]  # the prices of an inaccuracy, a mistake and a blunder
@@ -41,5 +41,5 @@ class Model(msgspec.Struct, frozen=True):
         raise NotImplementedError
 
     def layers(self, reach: int) -> Iterator[Layer]:
-        """For h = 1, 2, …, each with the states of at most `reach` − h pulls. Each is valid until the next."""
+        """Yield φ for h = 1, 2, …, in the states of at most `reach` − h pulls. Each is valid until the next."""
         raise NotImplementedError

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Tally
-from bandit_tui.game.engine.beliefs import Curves, Layer, Model
+from bandit_tui.game.engine.beliefs import Layer, Model, ValueCurves
 
 _CELLS = 128  # part of the definition of a price: a finer grid would move some by up to 0.04
 _LAMBDAS = np.linspace(0, 1, _CELLS + 1, dtype=np.float32)
@@ -46,7 +46,7 @@ class _Triangle(Layer):
         ]
 
     def add_a_round(self, h: int, most_pulls: int) -> None:
-        """In place: the states of n pulls need only those of n + 1, which are overwritten after them."""
+        """Advance φ to h rounds left, in place. A state needs only those of one more pull, written later."""
         stopping = h * _LAMBDAS
         for pulls in range(most_pulls + 1):
             after_a_win = self._by_pulls[pulls + 1][:-1]
@@ -54,13 +54,13 @@ class _Triangle(Layer):
             going_on = after_a_win + self._chances[pulls] * (1 + after_a_loss - after_a_win)
             np.minimum(stopping, going_on, out=self._by_pulls[pulls])
 
-    def curves(self, seen: Tally) -> Curves:
+    def curves(self, seen: Tally) -> ValueCurves:
         pulls = seen.counts.astype(np.int64)
         losses = seen.sums.astype(np.int64)
         after_a_win = self._phi[_first_row(pulls + 1) + losses]
         after_a_loss = self._phi[_first_row(pulls + 1) + losses + 1]
         chance = _chance_of_loss(seen.counts, seen.sums)[..., None]
-        return Curves(
+        return ValueCurves(
             now=self._phi[_first_row(pulls) + losses].astype(np.float64),
             after_a_pull=(1 - chance) * after_a_win + chance * after_a_loss,
             first_lambda=0.0,

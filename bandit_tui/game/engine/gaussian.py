@@ -11,7 +11,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.observed import Tally
-from bandit_tui.game.engine.beliefs import Curves, Layer, Model
+from bandit_tui.game.engine.beliefs import Layer, Model, ValueCurves
 
 _STEP = 0.01
 _X = np.arange(-600, 601) * _STEP  # above it φ − hλ is 0, and below it goes on with slope h
@@ -39,7 +39,7 @@ class GaussianModel(Model, frozen=True):
             yield _Table(self, h, now, after_a_pull)
 
     def _kernel(self, pulls: int) -> Floats:
-        """The chances of each move of the believed mean, in steps, at the next pull."""
+        """Return the chance of each move of the believed mean, in steps, at the next pull."""
         variance_before, variance_after = (self.sd**2 / (self.sd**2 + n) for n in (pulls, pulls + 1))
         spread = math.sqrt(variance_before - variance_after) / _STEP
         if spread < _NARROW_KERNEL:
@@ -63,7 +63,7 @@ class _Table(Layer):
         self._now = now
         self._after_a_pull = after_a_pull
 
-    def curves(self, seen: Tally) -> Curves:
+    def curves(self, seen: Tally) -> ValueCurves:
         believed = self._model.believed_means(seen)
         # Around the best believed mean: farther down no machine is pulled, and farther up that one always is.
         lambdas = believed.min(axis=1, keepdims=True) + _X
@@ -75,7 +75,7 @@ class _Table(Layer):
         for state in np.ndindex(pulls.shape):
             now[state] = self._look_up(self._now[pulls[state]], x[state])
             after_a_pull[state] = self._look_up(self._after_a_pull[pulls[state]], x[state])
-        return Curves(safe + now, safe + after_a_pull, first_lambda=lambdas[:, :1], step=_STEP)
+        return ValueCurves(safe + now, safe + after_a_pull, first_lambda=lambdas[:, :1], step=_STEP)
 
     def _look_up(self, row: Floats, x: Floats) -> Floats:
         return np.asarray(np.interp(x, _X, row) + self._h * np.minimum(x - _X[0], 0))

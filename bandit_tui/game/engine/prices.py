@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.game import SIDES, Game, Show, Side, running_total
+from bandit_tui.core.game import SIDES, Game, Show, Side
 from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.beliefs import Model
@@ -16,17 +16,17 @@ from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.storage.session import Session
 
 GRADES = ("good", "inaccuracy", "mistake", "blunder")
-_LEAST_STAKE = 1
+_LEAST_EDGE = 1
 
 
 class PlayerPrices(msgspec.Struct, frozen=True, eq=False):
-    """Each array has a row for each round."""
+    """The prices of one player's moves. Each array has a row for each round."""
 
     model: Model
     seen: Tally  # before the move
     of_machines: Floats
     pulls: Ints
-    stake: float | None  # None for a game without an accuracy
+    edge: float | None  # None for a game without an accuracy
 
     @property
     def of_moves(self) -> Floats:
@@ -38,7 +38,7 @@ class PlayerPrices(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def grades(self) -> Ints:
-        """Positions in GRADES."""
+        """Each move's grade, as a position in GRADES."""
         return grade_of(self.of_moves, self.model)
 
     @property
@@ -47,20 +47,15 @@ class PlayerPrices(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def accuracy(self) -> float | None:
-        """The engine scores 100 and random play near 0. One game can fall below 0."""
-        if self.stake is None:
+        """The game's accuracy: 100 for the engine, and near 0 for random play. It can fall below 0."""
+        if self.edge is None:
             return None
-        return 100 * (1 - self.total / self.stake)
+        return 100 * (1 - self.total / self.edge)
 
 
 class GamePrices(msgspec.Struct, frozen=True, eq=False):
     you: PlayerPrices
     rival: PlayerPrices
-
-    @property
-    def choices_curve(self) -> Floats:
-        """The part of your lead that choices explain, after 0, 1, … rounds."""
-        return running_total(self.rival.of_moves - self.you.of_moves)
 
 
 def grade_of(prices: Floats, model: Model) -> Ints:
@@ -68,7 +63,7 @@ def grade_of(prices: Floats, model: Model) -> Ints:
 
 
 def seen_before_each_round(game: Game, side: Side, show: Show) -> Tally:
-    """A policy sees its own pulls. A person also sees the rival's, unless the game is blind."""
+    """Return what a player had seen before each round. Unless blind, a person also sees the rival's pulls."""
     machines = np.arange(game.settings.arms)
     observed = game.pulls[side][:, None] == machines
     if side == "you" and show != "blind":
@@ -77,7 +72,7 @@ def seen_before_each_round(game: Game, side: Side, show: Show) -> Tally:
 
 
 def price_games(sessions: Sequence[Session], progress: Progress = silent) -> list[GamePrices | None]:
-    """None for a game that has no prices. Games of one kind share a pass of the engine."""
+    """Price each game, or give None for one that has no prices. Games of one kind share a pass of the engine."""
     alike: dict[tuple[Model, int], list[Session]] = defaultdict(list)
     for session in sessions:
         model = model_for(session.game.settings)
@@ -99,14 +94,14 @@ def _price_alike(sessions: list[Session], model: Model, progress: Progress) -> l
 
     priced = []
     for (session, side), tally, totals in zip(players, seen, np.split(all_totals, ends[:-1]), strict=True):
-        stake = _stake(session, model, least_loss=float(totals[0].min()))
-        priced.append(PlayerPrices(model, tally, prices_of(totals), session.game.pulls[side], stake))
+        edge = _edge(session, model, least_loss=float(totals[0].min()))
+        priced.append(PlayerPrices(model, tally, prices_of(totals), session.game.pulls[side], edge))
     return [GamePrices(you, rival) for you, rival in zip(priced[::2], priced[1::2], strict=True)]
 
 
-def _stake(session: Session, model: Model, least_loss: float) -> float | None:
-    """Slightly more than perfect play saves over random play."""
-    stake = session.game.settings.rounds * model.prior_mean - least_loss
-    if stake < _LEAST_STAKE or not session.game.finished:
+def _edge(session: Session, model: Model, least_loss: float) -> float | None:
+    """Return the edge, slightly more than perfect play saves over random play, or None if there is no accuracy."""
+    edge = session.game.settings.rounds * model.prior_mean - least_loss
+    if edge < _LEAST_EDGE or not session.game.finished:
         return None
-    return stake
+    return edge

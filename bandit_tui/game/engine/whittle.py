@@ -10,7 +10,7 @@ import numpy as np
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.game.engine.beliefs import Curves, Model
+from bandit_tui.game.engine.beliefs import Model, ValueCurves
 
 _POSITIONS_AT_ONCE = 64  # with more, fetching fresh memory for their curves takes a third of the time
 
@@ -33,12 +33,12 @@ def expected_losses(model: Model, seen: Tally, rounds_left: Ints, progress: Prog
 
 
 def prices_of(totals: Floats) -> Floats:
-    """price(a) = Q(a) − min Q"""
+    """Turn expected losses into prices: price(a) = Q(a) − min Q."""
     return np.asarray((totals - totals.min(axis=-1, keepdims=True)).round(6))
 
 
-def _value_after_each_pull(curves: Curves, h: int) -> Floats:
-    """V is linear in each P, so the expectation can be taken on φ."""
+def _value_after_each_pull(curves: ValueCurves, h: int) -> Floats:
+    """Return E V after a pull of each machine. V is linear in each P, so the expectation is taken on φ."""
     safe_share = np.diff(curves.now) / (h * curves.step)
     safe_share_after = np.diff(curves.after_a_pull) / (h * curves.step)
     integral = (safe_share_after * _product_of_the_others(safe_share)).sum(axis=-1) * curves.step
@@ -46,7 +46,7 @@ def _value_after_each_pull(curves: Curves, h: int) -> Floats:
 
 
 def _product_of_the_others(factors: Floats) -> Floats:
-    """Along the machines. Dividing the whole product would not do, since a factor may be 0."""
+    """Multiply, for each machine, the other machines' factors. Dividing would not do, since one may be 0."""
     before = np.ones_like(factors)
     before[:, 1:] = factors[:, :-1].cumprod(axis=1)
     after = np.ones_like(factors)

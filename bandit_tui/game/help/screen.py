@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bandit_tui.game.help.words import help_page
+from bandit_tui.game.help.views import help_page
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, dim
 from bandit_tui.kit.ui.keys import key_name
@@ -15,7 +15,7 @@ from bandit_tui.kit.ui.widgets import Document, Title
 
 class HelpScreen(Page):
     def __init__(self, notation: Notation, keys: Sequence[Binding], hints: bool) -> None:
-        """All are those of the screen that asked."""
+        """Take the notation, the keys and the level of hints from the screen that asked for help."""
         super().__init__()
         self.notation = notation
         self.hints = hints

@@ -1,51 +1,51 @@
-"""The rules, the keys and every symbol, for someone who has never heard of bandits."""
+"""The rules, and the glossary of every term and symbol on screen. docs/glossary.md repeats it, and a test compares."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from bandit_tui.kit.layout import beside, wrap
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.text import Line, Span, bold
 
 Glossary: TypeAlias = Sequence[tuple[str, str]]
 
-_TERM_WIDTH = 19
-_WIDEST = 110
-_THE_PROOF = (
-    ("threshold u", "The pulls that shrink a bad machine's bar to half its gap. It is passed after round t*."),
-    ("late pull", "A pull of a bad machine past its threshold. It needs one of the next two."),
-    ("too bad", "The best machine's average is worse than its true mean, by a whole bar or more."),
-    ("too good", "A bad machine's average is better than its true mean, by a whole bar or more."),
+_JUDGING = (
+    (
+        "price",
+        "How much worse a total you should expect for having made a move and not the best one, on what you knew.",
+    ),
+    ("prior", "What the judge believes before any pull: that a machine's odds are equally likely to be anything."),
+    ("accuracy", "100 if every move was a best one, and near 0 for random play. It judges the moves of one game."),
+    ("■ □", "A best move, and one that was close to it."),
+    ("flagged ! ? ×", "A move whose price was high: an inaccuracy, a mistake or a blunder."),
+    ("insurance ▸", "A flagged move that was UCB's own pick. UCB plays as if the game never ended."),
+    ("choices", "The part of your lead that the moves explain: the rival's total price minus yours."),
+    ("luck", "The rest of your lead."),
+    ("rating", "The mean accuracy of your last ten rated games."),
+    ("standard error ±", "How far a mean of several games is likely to be from its true value."),
+)
+_THEORY = (
+    ("greedy", "The policy that always pulls the machine with the best average."),
+    ("sub-Gaussian σ", "A measure of noise: a large deviation is no likelier than for a Gaussian whose sd is σ."),
+    ("tail bound", "A limit on the chance that an average misses its true mean by ε or more."),
+    ("δ", "The chance of a miss that a confidence interval allows."),
+    ("union bound", "The chance that any of several events happens is at most the sum of their chances."),
+    ("guarantee", "A proven limit on a policy's mean regret over many games."),
+    ("threshold u", "The number of pulls that shrinks a worse machine's bonus to half its gap."),
+    (
+        "late pull",
+        "A pull of a worse machine past its threshold. It happens only if an average is too bad or too good.",
+    ),
+    ("too bad", "The best machine's average is worse than its true mean by its whole bonus or more."),
+    ("too good", "A worse machine's average is better than its true mean by more than its whole bonus."),
 )
 
 
-def help_page(notation: Notation, keys: Glossary, hints: bool, width: int) -> list[Line]:
-    """`keys` are those of the screen that asked. Without `hints`, it does not give UCB's rule away."""
-    width = min(width, _WIDEST)
-    lines = [[bold("The game", "gold")]]
-    for paragraph in _story(notation, hints):
-        lines += [*wrap(paragraph, width), []]
-    lines += [[bold("Keys on this screen", "gold")], *glossary_lines(keys, width, "key"), []]
-    lines += [[bold("The board", "gold")], *glossary_lines(board_glossary(notation, hints), width), []]
-    lines += [[bold("After the game", "gold")], *glossary_lines(_after_the_game(notation), width)]
-    if hints:
-        lines += [[], [bold("The proof", "gold")], *glossary_lines(_THE_PROOF, width)]
-    return lines
-
-
-def glossary_lines(glossary: Glossary, width: int, style: str = "bold") -> list[Line]:
-    lines = []
-    for term, meaning in glossary:
-        lines += beside([[Span(term, style)]], _TERM_WIDTH, wrap(meaning, width - _TERM_WIDTH))
-    return lines
-
-
-def _story(notation: Notation, hints: bool) -> list[str]:
+def rules(notation: Notation, hints: bool) -> list[str]:
+    """Explain the game in two paragraphs. Without `hints`, UCB's own rule is left out."""
     noun = notation.words.noun
-    rules = (
-        f"Each slot machine has a hidden average {noun}. Every round you pull one machine and get its {noun}, which is "
-        "random. Your rival, a program, pulls one too, and where you both pull the same machine you both get the "
-        f"same. After the last round the {'higher' if notation.rewards else 'lower'} total wins."
+    game = (
+        f"Each slot machine has a hidden average {noun}. In every round you pull one machine and get its {noun}, which "
+        "is random. Your rival, a program, pulls one too. If you both pull the same machine, you both get the same "
+        f"{noun}. After the last round, the {'higher' if notation.rewards else 'lower'} total wins."
     )
     dilemma = (
         "You learn about a machine only by pulling it. So you must both explore (try machines that you know little "
@@ -53,64 +53,57 @@ def _story(notation: Notation, hints: bool) -> list[str]:
     )
     if hints:
         dilemma += (
-            " UCB, short for Upper Confidence Bound, does this by optimism: it judges each machine by the best "
-            "average that it could still plausibly have."
+            " UCB, short for Upper Confidence Bound, does this by optimism: it judges each machine by its index, "
+            "the best mean that the machine could still plausibly have."
         )
-    return [rules, dilemma]
+    return [game, dilemma]
+
+
+def glossary(notation: Notation, hints: bool = True) -> dict[str, Glossary]:
+    """Return the terms under their headings. Without `hints`, those that explain UCB's rule are left out."""
+    sections = {"The board": board_glossary(notation, hints), "Judging a game": _JUDGING}
+    if hints:
+        sections["The theory"] = _THEORY
+    return sections
 
 
 def board_glossary(notation: Notation, hints: bool) -> Glossary:
-    """What matters most comes first."""
-    words = notation.words
-    entries = [(f"average {words.mean} ●", f"The average {words.noun} that a player's pulls of a machine gave.")]
-    if hints:
-        beyond = "above any" if notation.rewards else "below 0, or any"
-        entries += [
-            (
-                f"best case {words.index} {'┤' if notation.rewards else '├'}",
-                f"The average with the benefit of the doubt. It can lie {beyond} possible {words.noun}, since it is a "
-                "hope and not a forecast.",
-            ),
-            ("the bar ───", "The benefit of the doubt. It shrinks with pulls, and grows slowly with time."),
-            ("▸", f"UCB pulls the {words.best} best case. In your table, this is what it would pull for you."),
-        ]
-    entries.append(("regret", "How far a total falls short of what the best machine gives on average."))
-    return [*entries, *_more_of_the_board(notation, hints)]
-
-
-def _more_of_the_board(notation: Notation, hints: bool) -> Glossary:
+    """Return the terms of the board, the most needed first."""
     words = notation.words
     good, bad = ("paid 1", "paid nothing") if notation.rewards else ("was free", "cost 1")
-    entries = [
+    return [
+        (f"average {words.mean} ●", f"The average {words.noun} that a player's pulls of a machine gave."),
+        *(_terms_of_ucb(notation) if hints else ()),
+        ("regret", "How far a total falls short of what the best machine gives on average. It includes luck."),
         (f"pulls {words.count}", "How often a player has pulled a machine."),
         ("$ ·", f"Your latest pulls of a machine: $ {good}, and · {bad}."),
-        ("▁▄▇", f"The same, on machines whose {words.noun} can be any number: the taller, the larger."),
-        ("7 7 7", f"The last round's pull there {good} or, on such machines, beat your average."),
-        (f"true mean {words.true_mean} ◆", "Shown once it is revealed. ◉ is ◆ and ● in one place."),
-        ("gap Δ", "How much worse than the best machine this one is, per pull."),
+        ("▁▄▇", f"Your latest pulls of a machine whose {words.noun} can be any number: the taller, the larger."),
+        ("7 7 7", "On such a machine, the last pull was better than your average."),
+        (f"true mean {words.true_mean} ◆", f"A machine's hidden average {words.noun}. ◉ is ◆ and ● in one place."),
+        ("gap Δ", "How much worse a machine's true mean is than the best machine's."),
+        ("pseudo-regret", "The gaps of all the machines that a player pulled, added up: regret without the luck."),
+        ("explore", "To pull an untried machine, or one that is less known than another that looks better."),
+        ("exploit", "To pull the machine that looks best."),
+        ("policy", "A rule for choosing pulls. Your rival is one, and an autopilot is one that plays for you."),
         ("seed", "The number that decides the machines and every pull's result. The same seed deals the same game."),
-        ("blind", "You see only your own pulls. In an open game you also see the rival's."),
+        ("blind", "A game in which you see only your own pulls. In an open game you also see the rival's."),
     ]
-    if hints:
-        entries += [
-            (
-                "UCB's formula",
-                f"{words.index} = {words.mean} {words.sign} σ√(2α ln t/{words.count}) in round t, where σ is how noisy "
-                f"UCB believes the machines are, and α how cautious it is. An untried machine could be "
-                f"anything, which counts as {notation.shown(-float('inf'))}.",
-            ),
-            ("◂ ▸ ◇", "At a bar's end, the best case lies beyond the scale. ◇ is a guess of another kind."),
-        ]
-    return entries
 
 
-def _after_the_game(notation: Notation) -> Glossary:
+def _terms_of_ucb(notation: Notation) -> Glossary:
+    words = notation.words
+    end, plus = ("┤", "plus") if notation.rewards else ("├", "minus")
     return [
-        ("price", "What a move gave away over the rest of the game, on what you knew when you made it."),
-        ("accuracy", "100 if no move gave anything away, and near 0 for random play. It judges one game's moves."),
-        ("rating", "The mean accuracy of your last ten rated games."),
-        ("choices", "The part of the margin that prices explain: the rival's total price minus yours."),
-        ("luck", "The rest of the margin."),
-        ("cost in hindsight", f"Pseudo-regret, Σ Δ × {notation.words.count}: the gaps of all the machines pulled."),
-        ("! ? ×", "A flagged move: an inaccuracy, a mistake or a blunder."),
+        (
+            f"index {words.index} {end}",
+            f"A machine's best case: its average {plus} its bonus. It is only a hope, so it can be better than any "
+            f"real {words.noun}. ◂ or ▸ at the edge means that it lies beyond the scale.",
+        ),
+        (
+            "bonus ───",
+            f"The allowance for doubt, σ√(2α ln t/{words.count}) in round t. σ is how noisy UCB believes the machines "
+            "are, and α how keenly it explores. An untried machine's bonus is infinite.",
+        ),
+        ("▸", f"The machine with the {words.best} index, which UCB pulls next. In your table, it is UCB's advice."),
+        ("◇", "The guess of a rival that does not use a bonus."),
     ]

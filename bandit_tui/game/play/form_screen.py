@@ -49,7 +49,7 @@ _FIELDS = {
     ),
     "help": _Field(
         "Help",
-        "hints: UCB's best cases and picks. coach: also each move's price. none: neither.",
+        "hints: UCB's indices and picks. coach: also each move's price. none: neither.",
         choices=(*HELP_LEVELS,),
     ),
     "family": _Field("Family", "bernoulli: free, or costs 1. The others: any amount.", choices=(*SIMPLE_FAMILIES,)),
@@ -61,7 +61,7 @@ _FIELDS = {
     ),
     "seed": _Field("Seed", "The same seed deals the same game.", "random"),
     "sigma": _Field("Noise σ", "The noise that the policies believe in.", "the machines'"),
-    "alpha": _Field("Caution α", "How keenly UCB explores. Its guarantee needs more than 2.", "2.5"),
+    "alpha": _Field("Exploring α", "How keenly UCB explores. Its guarantee needs more than 2.", "2.5"),
     "autopilot": _Field("Autopilot", "The policy that u and p let play for you.", choices=(*CATALOG,)),
 }
 
@@ -92,7 +92,7 @@ class FormScreen(ModalScreen[None]):
     ]
 
     def __init__(self, last_game: NewGame | None) -> None:
-        """It opens on the last game, unless that had a scenario's own machines, which no fields can describe."""
+        """Open on the last game, unless it had a scenario's own machines, which no fields can describe."""
         super().__init__()
         last = last_game
         if last is None or last.settings.machines is not None:
@@ -159,7 +159,7 @@ class FormScreen(ModalScreen[None]):
         size = f"{settings.arms} machines, {settings.rounds:,} rounds, against "
         outcome = line(size, Span(rival.title, "rival"), f", which {rival.summary}.")
         if reason := why_no_prices(settings):
-            outcome.append(dim(f" Its moves get no prices: {reason}."))
+            outcome.append(dim(f" Its moves cannot be judged: {reason}."))
         return outcome
 
     @on(Input.Submitted)

@@ -20,14 +20,14 @@ HELP_LEVELS = {"hints": Aids(), "coach": Aids(coached=True), "none": Aids(no_hin
 
 
 class MachineNumber:
-    """A number is complete as soon as no further digit could make it another machine's."""
+    """Reads a machine's number digit by digit. It is complete once no further digit could change it."""
 
     def __init__(self, arms: int) -> None:
         self.pending: int | None = None  # a first digit that may go on
         self._arms = arms
 
     def type(self, digit: int) -> int | None:
-        """The machine, counted from 0, once its number is complete. A 0 on its own is the tenth."""
+        """Take a digit, and return the machine, from 0, if its number is complete. A lone 0 is the tenth."""
         if self.pending is None:
             number = digit or 10
         else:
@@ -42,7 +42,7 @@ class MachineNumber:
 
 
 def fields_of(game: NewGame) -> dict[str, str]:
-    """The fields that describe this game again, with a new seed. What follows from others stays blank."""
+    """Return the fields that describe this game with a new seed. A field that follows from others stays blank."""
     settings = game.settings
     rival, _, parameters = settings.rival_policy.spec.partition(":")
     usual_sigma = settings.sigma == (settings.valid_sigma or 1.0)
@@ -78,7 +78,7 @@ def _help_level(aids: Aids) -> str:
 
 
 def read_fields(fields: Fields, known_autopilot: Policy | None = None) -> NewGame:
-    """`known_autopilot` is one that the command line has loaded from a file."""
+    """Return the game that the fields describe. `known_autopilot` is one that was loaded from a file."""
     settings = _read_settings(fields)
     aids = HELP_LEVELS[fields["help"]]
     if aids.coached:
@@ -90,7 +90,7 @@ def read_fields(fields: Fields, known_autopilot: Policy | None = None) -> NewGam
 
 
 def means_in_the_other_language(fields: Fields) -> str:
-    """For when `speak` is switched: the same machines, as rewards in place of losses or the reverse."""
+    """Return the text of the same means, as rewards in place of losses or the reverse."""
     settings = make_settings(_machine_options(fields))
     return _means_text(replace(settings, rewards=not settings.rewards))
 

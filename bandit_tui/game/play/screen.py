@@ -11,9 +11,8 @@ from textual.worker import get_current_worker
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.progress import Progress
-from bandit_tui.game.board.guidance import pull_keys
-from bandit_tui.game.board.layout import autopilot_line
 from bandit_tui.game.board.widget import Board
+from bandit_tui.game.board.words import autopilot_line, pull_keys
 from bandit_tui.game.play.model import MachineNumber
 from bandit_tui.game.requests import ContinueRequested, RevealRequested
 from bandit_tui.game.session.game_session import GameSession
@@ -22,7 +21,7 @@ from bandit_tui.kit.playback import TICK
 from bandit_tui.kit.text import Line, PullMachine, SelectMachine, Span, Text, bold, dim, line
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
-from bandit_tui.kit.ui.keys import CURVE, SPEED_KEYS, HeldKeys
+from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE, HeldKeys
 from bandit_tui.kit.ui.page import RunningPage
 from bandit_tui.kit.ui.requests import Ask, Notice
 from bandit_tui.storage.session import Session
@@ -35,8 +34,8 @@ _PULL = Binding(
 )
 _HELP = ("coach", "toggle_run", "autopilot_pull", "speed", "reveal", "curve")
 _WAITING = [
-    line(bold("Coach: ", "gold"), "After each move I say what it gave away, on what you could see."),
-    line(dim("I do not always agree with ▸, which is only UCB's pick. o hides me.")),
+    line(bold("Coach: ", "gold"), "After each move I tell you its price: how much worse it was than the best move."),
+    line(dim("I do not always agree with ▸, which is only UCB's pick. Press o to hide me.")),
 ]
 
 
@@ -53,18 +52,18 @@ class GameScreen(RunningPage):
         Binding("left,h", "move(-1)"),
         Binding("u", "autopilot_pull", "One auto pull", show=False, tooltip="Let the autopilot make one pull."),
         *(replace(binding, show=False) for binding in SPEED_KEYS),
-        CURVE,
         *(Binding(str(digit), f"digit({digit})") for digit in range(10)),
     ]
+
+    MENU_ITEMS = (SWITCH_CURVE,)
 
     def __init__(self, game: GameSession) -> None:
         super().__init__(game.settings)
         self.game = game
-        self.board = Board(game.view, self._notes)
+        self.board = Board(game.view, self._notes, game_label(game.header))
         self.board.selected = game.last_machine
         self.board.with_tips = game.is_first_ever
-        self.board.game_label = game_label(game.header)
-        self.hints = not game.header.no_hints
+        self.hints = game.session.shows_advice
         self._coach = Coach(self, self.board, game)
         self._number = MachineNumber(game.settings.arms)
         self._held_keys = HeldKeys()
@@ -82,7 +81,7 @@ class GameScreen(RunningPage):
 
     @work(thread=True)
     def _let_the_rival_plan(self) -> None:
-        """It remembers what it has worked out, so a dry run of its path spares every key the wait."""
+        """Run through the rival's path once. It remembers what it works out, so no key has to wait."""
         for _ in self.game.live.rival_path():
             if get_current_worker().is_cancelled:
                 return
@@ -105,7 +104,7 @@ class GameScreen(RunningPage):
         return notes
 
     def _show_note(self, note: str) -> None:
-        """Until a machine is next selected or pulled."""
+        """Show a note until a machine is next selected or pulled."""
         self._passing_note = note
         self.board.redraw()
 
@@ -182,7 +181,7 @@ class GameScreen(RunningPage):
             self._make_owed_pulls()
 
     def _make_owed_pulls(self) -> None:
-        """Someone's own policy may not have answered yet."""
+        """Make the autopilot's pulls that were asked for, and try again if it has not answered yet."""
         if self._pulls_owed and self.is_active:
             self.advance(self._pulls_owed)
         if self._pulls_owed:
@@ -263,7 +262,7 @@ class Coach:
         self._game = game
 
     def update(self) -> None:
-        """After a pull, or when the coach comes or goes. The last remark stays until the next is ready."""
+        """Show or hide the coach, and have it judge the last move. Its old remark stays until then."""
         if not self._game.coach_is_on:
             self._show(None)
             return

@@ -1,48 +1,36 @@
-"""The end of a game."""
+"""The screen that ends a game: who won, how well they chose, and what next."""
 
-from dataclasses import replace
 from functools import partial
 
-from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
-from textual.widgets import Tabs
 
 from bandit_tui.core.game import Game
-from bandit_tui.game.requests import ReplayRequested, RetryRequested, ReviewRequested
-from bandit_tui.game.result.views import regret_page, result_page, same_game
+from bandit_tui.game.requests import RetryRequested, ReviewRequested
+from bandit_tui.game.result.views import result_page, same_game
 from bandit_tui.game.review.model.verdict import Verdict, judge_all
-from bandit_tui.game.session.view import view_of
-from bandit_tui.game.session.words import save_notes
-from bandit_tui.kit.layout import wrap
+from bandit_tui.game.session.words import game_label, save_notes
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import GoToRound, Line, Text, dim, line
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
-from bandit_tui.kit.ui.keys import CURVE, PROOF, WATCH, buttons
+from bandit_tui.kit.ui.keys import NEW, REVIEW, MenuItem
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Open, Place
-from bandit_tui.kit.ui.widgets import Document, Sheet, Title, ViewTabs
+from bandit_tui.kit.ui.widgets import Document, Title
 from bandit_tui.storage.recorder import SaveStatus
 from bandit_tui.storage.session import Session
 
-# They have a line of their own above the key bar, so that all of them are always in view.
-_ACTIONS = (
-    Binding("e", "review", "Review", show=False, tooltip="The moves that cost most, and why."),
-    Binding("tab", "next_view", "Regret", show=False, key_display="Tab", tooltip="The result, or the regret curves."),
-    Binding("r", "replay", "Replay", show=False, tooltip="Step through the game, and retry from any round."),
-    Binding("a", "again", "Again", show=False, tooltip="The same game once more."),
-    Binding("g", "guarantee", "Guarantee", show=False, tooltip="UCB's guarantee, with this game's numbers."),
-    replace(PROOF, show=False),
-    replace(WATCH, show=False),
-)
 
-
-class EndScreen(Page):
-    """It binds none of the pull keys, which may still be held."""
-
-    BINDINGS = [*_ACTIONS, CURVE]
+class ResultScreen(Page):
+    # None of the pull keys is bound, since one may still be held.
+    BINDINGS = [REVIEW]
+    MENU_ITEMS = (
+        MenuItem("Again", "again", "Play the same game once more."),
+        MenuItem("Guarantee and proof", "proof", "See what UCB's guarantee says about this game, and why it holds."),
+        MenuItem("Race", "watch", "Watch greedy race UCB in many long games like this one."),
+    )
+    keys_in_the_bar: tuple[Binding, ...] = (NEW,)
 
     def __init__(
         self, session: Session, first_attempt: Game | None = None, save_status: SaveStatus | None = None
@@ -51,23 +39,15 @@ class EndScreen(Page):
         self.session = session
         self.settings = session.game.settings
         self.notation = Notation.of(self.settings)
-        self.verdict = Verdict(self.session)
+        self.verdict = Verdict(session)
         self.first_attempt: Verdict | None = None
-        self.tabs = ViewTabs({"result": "Result", "regret": "Regret"})
+        self.save_status = save_status
         self.document = Document(self._draw_page)
         self._first_game = first_attempt
-        self._save_status = save_status
-        self._with_luck = False
 
     def compose_body(self) -> ComposeResult:
-        with Horizontal(id="title"):
-            yield Title("bandit-tui", dim(f"{self.settings.rounds:,} rounds, {self.which_game()}"))
-            yield self.tabs
+        yield Title("bandit-tui", line(dim(f"{self.settings.rounds:,} rounds, "), game_label(self.session.header)))
         yield self.document
-        yield Sheet(self._draw_actions, id="actions")
-
-    def which_game(self) -> str:
-        return f"seed {self.settings.seed}"
 
     def last_lines(self) -> list[Text]:
         return [same_game(self.session)]
@@ -85,36 +65,15 @@ class EndScreen(Page):
         self.document.redraw()
 
     def _draw_page(self, width: int, height: int) -> list[Line]:
-        game = self.session.game
-        if self.tabs.view == "regret":
-            return regret_page(game, view_of(game, "all", self._first_game), self._with_luck, width, height)
-        notes = save_notes(self._save_status)
+        notes = save_notes(self.save_status)
         return result_page(self.verdict, self.first_attempt, notes, self.last_lines(), width, height)
 
-    def _draw_actions(self, width: int, _height: int) -> list[Line]:
-        return wrap(line(" ", buttons([key for key in _ACTIONS if self.offers(key)])), width)
-
-    @on(Tabs.TabActivated)
-    def _show_view(self) -> None:
-        self.document.redraw(from_the_top=True)
-
-    def action_next_view(self) -> None:
-        self.tabs.action_next_tab()
-
-    def action_curve(self) -> None:
-        self._with_luck = not self._with_luck
-        self.tabs.active = "regret"
-        self.document.redraw()
-
-    def action_replay(self) -> None:
-        self.request(ReplayRequested(self.session, first_attempt=self._first_game))
-
     def action_review(self) -> None:
-        self.request(ReviewRequested(self.session))
+        self.request(ReviewRequested(self.session, first_attempt=self._first_game))
 
     def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
         if isinstance(click.target, GoToRound):
-            self.request(ReviewRequested(self.session, at=click.target.t))
+            self.request(ReviewRequested(self.session, click.target.t, first_attempt=self._first_game))
 
     def action_again(self) -> None:
         self.request(RetryRequested(self.session, kept=0))
@@ -123,7 +82,4 @@ class EndScreen(Page):
         self.request(Open(Place.RACE, self.settings))
 
     def action_proof(self) -> None:
-        self.request(Open(Place.PROOF, self.settings))
-
-    def action_guarantee(self) -> None:
-        self.request(Open(Place.GUARANTEE, self.session.game))
+        self.request(Open(Place.PROOF, self.settings, None, self.session.game))

@@ -1,40 +1,31 @@
 """Draws the result of a game, on screen and for a script."""
 
-from collections import Counter
-
 import numpy as np
 
 from bandit_tui.core.game import Game
-from bandit_tui.core.text import counted
 from bandit_tui.game.board.curves import regret_panel
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.review.views.ledger import ledger
-from bandit_tui.game.review.views.margin import margin_page
-from bandit_tui.game.review.words.moves import CLOSE_MARK, GRADE_MARKS, mark_of, run_heading, run_reason
+from bandit_tui.game.review.words.moves import (
+    legend_of_marks,
+    mark_of,
+)
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.game.review.words.verdict import lesson_paragraphs, retry_comparison, verdict_paragraphs
-from bandit_tui.game.session.view import View
-from bandit_tui.kit.charts.axes import column_of, labelled
-from bandit_tui.kit.layout import beside, centred, indent, paragraphs, sideways_table, width_of, wrap
+from bandit_tui.game.session.view import view_of
+from bandit_tui.kit.layout import centred, indent, paragraphs, sideways_table, width_of, wrap
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import fixed, percent
+from bandit_tui.kit.numbers import percent
 from bandit_tui.kit.pixels import banner
 from bandit_tui.kit.text import GoToRound, Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.session import Session
 
 _BANNERS = {"won": ("YOU WIN", "gold"), "lost": ("YOU LOSE", "rival"), "tied": ("A TIE", "")}
-_MOST_IN_NEED_OF_A_GAP = ("machines", "costliest", "context", "strip", "ruler", "chart", "verdict", "last")
+_MOST_IN_NEED_OF_A_GAP = ("machines", "context", "strip", "chart", "verdict", "last")
 _WIDEST = 124
 _LEAST_CHART = 9
 _TALLEST_CHART = 22
 _GROUP = 10
-_NAMES = {
-    GRADE_MARKS[0]: ("best", "best"),
-    CLOSE_MARK: ("close", "close"),
-    GRADE_MARKS[1]: ("inaccuracy", "inaccuracies"),
-    GRADE_MARKS[2]: ("mistake", "mistakes"),
-    GRADE_MARKS[3]: ("blunder", "blunders"),
-}
 
 
 def result_page(
@@ -46,23 +37,21 @@ def result_page(
     context = [*notes, *retry_comparison(verdict, first_attempt), *lesson_paragraphs(verdict)]
     parts = {
         "banner": _banner(game, width),
-        "verdict": _verdict(verdict, width),
+        "verdict": centred(paragraphs(verdict_paragraphs(verdict), width), width),
         "context": paragraphs(context, width),
-        "ruler": accuracy_ruler(verdict, width),
         "strip": move_strip(verdict, width),
-        "costliest": _costliest(verdict, width),
         "machines": _machines(game, width),
         "chart": [],
         "last": paragraphs(last, width),
     }
     # The pictures give way to the words, and the gaps between them to both.
-    for picture, least_gaps in (("banner", 6), ("ruler", 2), ("strip", 2)):
+    for picture, least_gaps in (("banner", 3), ("strip", 2)):
         if _spare_rows(parts, height) < least_gaps:
             parts[picture] = []
     gaps = sum(1 for part in parts.values() if part)
     room = _spare_rows(parts, height) - gaps
     if room >= _LEAST_CHART and verdict.is_complete:
-        parts["chart"] = margin_page(verdict, width, min(room, _TALLEST_CHART))
+        parts["chart"] = regret_panel(view_of(game, "all"), width, min(room, _TALLEST_CHART), framed=False)
     return indent(_with_gaps(parts, _spare_rows(parts, height)), margin)
 
 
@@ -87,19 +76,8 @@ def _banner(game: Game, width: int) -> list[Line]:
     return centred([Span(row, style) for row in banner(text)], width)
 
 
-def _verdict(verdict: Verdict, width: int) -> list[Line]:
-    return centred(paragraphs(verdict_paragraphs(verdict), width), width)
-
-
-def _costliest(verdict: Verdict, width: int) -> list[Line]:
-    if not verdict.runs:
-        return []
-    run = verdict.runs[0]
-    return paragraphs([line(dim("Costliest   "), run_heading(run), "."), run_reason(run)], width)
-
-
 def _machines(game: Game, width: int) -> list[Line]:
-    """The best machine, and as many of those that were pulled most as fit."""
+    """Draw a table of the best machine, and of as many of the most pulled ones as fit."""
     notation = Notation.of(game.settings)
     quality = notation.words.chance if notation.is_bernoulli else f"True mean {notation.words.noun}"
     names = ("Machine", quality, f"{Subject.of(game).label} pulled", f"{game.settings.rival_policy.title} pulled")
@@ -129,17 +107,6 @@ def _machine_column(game: Game, machine: int, notation: Notation) -> list[Text]:
     ]
 
 
-def regret_page(game: Game, view: View, with_luck: bool, width: int, height: int) -> list[Line]:
-    sums = ledger(game, width)
-    used = max(width_of(row) for row in sums) + 3
-    spare = height - len(sums) - 1
-    if width - used >= 60:
-        return beside(sums, used, regret_panel(view, width - used, height, framed=True, with_luck=with_luck))
-    if spare >= _LEAST_CHART:
-        return [*sums, [], *regret_panel(view, width, spare, framed=False, with_luck=with_luck)]
-    return [*regret_panel(view, width, _LEAST_CHART, framed=False, with_luck=with_luck), [], *sums]
-
-
 def summary(verdict: Verdict, width: int) -> list[Line]:
     return [
         *paragraphs([*verdict_paragraphs(verdict), *lesson_paragraphs(verdict)], width),
@@ -151,36 +118,14 @@ def summary(verdict: Verdict, width: int) -> list[Line]:
 
 
 def same_game(session: Session) -> Line:
-    return line(dim("Same game: "), session.command_line)
-
-
-def accuracy_ruler(verdict: Verdict, width: int) -> list[Line]:
-    prices = verdict.prices
-    if prices is None or prices.you.accuracy is None or prices.rival.accuracy is None:
-        return []
-    left = "Accuracy    random play "
-    right = " best play"
-    cells = width - len(left) - len(right)
-
-    def label(name: str, accuracy: float, style: str) -> Line:
-        text = bold(f"{name} {fixed(accuracy, 0)}", style)
-        return labelled([(len(left) + column_of(accuracy, cells), text)], width, Span(" "))
-
-    track = [Span(cell, "frame") for cell in f"├{'─' * (cells - 2)}┤"]
-    track[column_of(prices.rival.accuracy, cells)] = Span("▲", "rival")
-    track[column_of(prices.you.accuracy, cells)] = Span("▼", "you")
-    return [
-        label(Subject.of(verdict.game).label, prices.you.accuracy, "you"),
-        line(dim(left), track, dim(right)),
-        label(verdict.game.settings.rival_policy.title, prices.rival.accuracy, "rival"),
-    ]
+    return line(dim("To deal this game again: "), session.command_line)
 
 
 def move_strip(verdict: Verdict, width: int) -> list[Line]:
-    """A mark for each move, in tens, and then what the marks mean."""
+    """Draw a mark for each move, in tens, and then what the marks mean."""
     if not verdict.moves:
         return []
-    label = "Each move   "
+    label = "Each move  "
     marks = [mark_of(move) for move in verdict.moves]
     cells = [Span(mark.text, mark.style, GoToRound(t)) for t, mark in enumerate(marks, 1)]
     groups = [cells[start : start + _GROUP] for start in range(0, len(cells), _GROUP)]
@@ -188,13 +133,7 @@ def move_strip(verdict: Verdict, width: int) -> list[Line]:
     per_row = max(count for count in (1, 2, 4, 5, 10) if count <= groups_that_fit)
     rows = [joined(groups[start : start + per_row], " ") for start in range(0, len(groups), per_row)]
     margin = " " * len(label)
-    legend = _legend(marks)
+    legend = joined(legend_of_marks(marks), "  ")
     if width_of(legend) + len(margin) <= width:
         legend = line(margin, legend)
     return [line(dim(label), rows[0]), *(line(margin, row) for row in rows[1:]), *wrap(legend, width)]
-
-
-def _legend(marks: list[Span]) -> Line:
-    counts = Counter(marks)
-    entries = [line(mark, dim(f" {counted(counts[mark], *names)}")) for mark, names in _NAMES.items() if counts[mark]]
-    return joined(entries, "  ")

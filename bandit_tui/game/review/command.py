@@ -5,13 +5,18 @@ from pathlib import Path
 
 import click
 
+from bandit_tui.core.deal import dealt_once
 from bandit_tui.core.errors import BanditError
-from bandit_tui.game.requests import ReplayRequested, ReviewRequested
+from bandit_tui.core.game import Game
+from bandit_tui.core.text import counted
+from bandit_tui.game.board.curves import regret_figure
+from bandit_tui.game.requests import ReviewRequested
 from bandit_tui.game.review.model.report import review_report
 from bandit_tui.game.review.model.verdict import judge
-from bandit_tui.game.review.views.margin import margin_caption, margin_plot
 from bandit_tui.game.review.views.pages import review_text
 from bandit_tui.game.session.report import game_report
+from bandit_tui.game.session.view import view_of
+from bandit_tui.kit.captions import machines_sentence
 from bandit_tui.kit.cli.files import plot_option, save_plot
 from bandit_tui.kit.cli.launch import Launch, has_terminal, require_terminal
 from bandit_tui.kit.cli.options import json_option, session_argument
@@ -25,7 +30,7 @@ reveal_option = click.option("--reveal", is_flag=True, help="Also show what an u
 
 
 def open_session(name: str | None, any_losses: bool = False) -> Session:
-    """By path or id; with neither, the latest game."""
+    """Read the game with this path or id or, without a name, the latest game."""
     session = _latest_session(any_losses) if name is None else read_session(find_session(name), any_losses)
     if session.notice:
         say(f"Note: {session.path}: {session.notice}")
@@ -33,7 +38,7 @@ def open_session(name: str | None, any_losses: bool = False) -> Session:
 
 
 def _latest_session(any_losses: bool) -> Session:
-    """A damaged game may be the one that is wanted, so only files that are no game at all are passed over."""
+    """Read the latest game. A damaged one may be wanted, so only files that are no game are passed over."""
     for file in session_files():
         try:
             return read_session(file.path, any_losses)
@@ -69,7 +74,7 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int | Launch:
     require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
     if reveal:
         before_revealing(stored, agreed=True)
-    return Launch(ReplayRequested(stored, revealed=reveal))
+    return Launch(ReviewRequested(stored, at=0, revealed=reveal))
 
 
 @click.command()
@@ -78,7 +83,7 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int | Launch:
 @reveal_option
 @plot_option
 def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) -> int | Launch:
-    """Price every move of a game, and split the margin into choices and luck.
+    """Judge every move of a game, and tell your choices from your luck.
 
     SESSION is a path or an id from `sessions`; without it, the latest game.
     """
@@ -87,13 +92,22 @@ def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) 
         raise BanditError(f"{stored.path} has no rounds to review")
     before_revealing(stored, reveal)
     if has_terminal() and not as_json and plot is None:
-        return Launch(ReviewRequested(stored, revealed=True))
+        return Launch(ReviewRequested(stored, view="costliest", revealed=True))
     with progress_on_stderr("Reviewing") as progress:
         verdict = judge(stored, progress)
     if plot:
-        save_plot(plot, [margin_plot(verdict)], margin_caption(verdict))
+        save_plot(plot, [regret_figure(view_of(stored.game, "all"))], _caption(stored.game))
     if as_json:
         print_json(review_report(verdict))
     else:
         print_lines(review_text(verdict, report_width()))
     return 0
+
+
+def _caption(game: Game) -> str:
+    settings = game.settings
+    length = counted(settings.rounds, "round")
+    if not game.finished:
+        length = f"{game.played:,} of {length}"
+    played = f"Played: {length} against {settings.rival}, on seed {settings.seed}."
+    return f"{machines_sentence(dealt_once(settings))} {played}"

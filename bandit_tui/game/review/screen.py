@@ -1,5 +1,6 @@
-"""The review of a game: the moves that cost most, every move, and how the margin built up."""
+"""The review of a game: its replay, the moves that cost most, every move, and the regret."""
 
+from dataclasses import replace
 from functools import partial
 
 from textual import on
@@ -8,84 +9,122 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Tabs
 
-from bandit_tui.game.requests import ReplayRequested, RetryRequested
+from bandit_tui.core.limits import GAME
+from bandit_tui.game.board.widget import Board
+from bandit_tui.game.requests import RetryRequested, RevealRequested
+from bandit_tui.game.review.model.review import LEADING_RUNS, Review, ReviewView
 from bandit_tui.game.review.model.verdict import Verdict, judge
-from bandit_tui.game.review.stepping import SteppingPage
-from bandit_tui.game.review.views.margin import margin_page
-from bandit_tui.game.review.views.pages import LEADING_RUNS, costliest_screen, moves_page
-from bandit_tui.kit.text import Line, dim
+from bandit_tui.game.review.views.ledger import regret_page
+from bandit_tui.game.review.views.pages import costliest_page, moves_page
+from bandit_tui.game.review.words.moves import replay_notes, why_not_judged
+from bandit_tui.game.session.view import view_of
+from bandit_tui.game.session.words import game_label
+from bandit_tui.kit.charts.scrubber import scrubber
+from bandit_tui.kit.layout import paragraphs
+from bandit_tui.kit.text import GoToRound, Line
 from bandit_tui.kit.ui.background import in_background
-from bandit_tui.kit.ui.keys import FLAGGED_KEYS, GO_TO_KEYS, STEP_KEYS
+from bandit_tui.kit.ui.canvas import Canvas
+from bandit_tui.kit.ui.dialogs import ask_for_round
+from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE
+from bandit_tui.kit.ui.page import RunningPage
 from bandit_tui.kit.ui.widgets import Document, Title, ViewTabs
-from bandit_tui.storage.session import Session
 
-_VIEWS = {"costliest": "Costliest", "moves": "Every move", "margin": "Margin"}
+_VIEWS = {"replay": "Replay", "costliest": "Costliest", "moves": "Every move", "regret": "Regret"}
+_VIEWS_OF_ONE_ROUND = ("replay", "moves")
 
 
-class ReviewScreen(SteppingPage):
-    """Its round `t` is the move under the cursor."""
-
-    AUTO_FOCUS = ""  # the arrow keys, Home and End step through the moves
+class ReviewScreen(RunningPage):
+    AUTO_FOCUS = ""  # the arrow keys, Home and End step through the rounds
     BINDINGS = [
+        Binding("tab", "next_view", "View", key_display="Tab", tooltip="Show the next view."),
+        Binding("right,l", "step(1)", "Step", key_display="←→", tooltip="Go one round back or on."),
+        Binding("left,h", "step(-1)"),
         Binding(
-            "tab,m", "next_view", "View", key_display="Tab", tooltip="The costliest moves, every move, the margin."
+            "right_square_bracket",
+            "flagged(1)",
+            "Flagged",
+            key_display="[ ]",
+            tooltip="Go to the previous or the next flagged move.",
         ),
+        Binding("left_square_bracket", "flagged(-1)"),
+        Binding("b", "retry", "Retry", tooltip="Take this move back and play on, as a new game. This one is kept."),
+        Binding("p,space", "toggle_run", "Run", tooltip="Run or pause. Space too."),
+        Binding("g", "ask_round", "Go to", tooltip="Go to a round by its number. Home and End go to the ends."),
+        Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means."),
         Binding("down,j", "scroll(2)", "Scroll", key_display="↑↓", tooltip="Scroll the page."),
         Binding("up,k", "scroll(-2)"),
         Binding("pagedown", "scroll(15)"),
         Binding("pageup", "scroll(-15)"),
-        *STEP_KEYS,
-        Binding("b", "retry", "Retry", tooltip="Take this move back and play on, as a new session."),
-        *FLAGGED_KEYS,
-        Binding("1", "costliest(0)", "Costliest", show=False, key_display="1 2 3", tooltip="Go to that costly move."),
-        *(Binding(str(position + 1), f"costliest({position})") for position in range(1, LEADING_RUNS)),
-        Binding("r,v", "replay", "Replay", tooltip="See the whole board, revealed, at this move. v too."),
-        *GO_TO_KEYS,
+        Binding("home", "go(0)"),
+        Binding("end", f"go({GAME.rounds})"),
+        Binding("1", "costly(0)", "Costly move", show=False, key_display="1 2 3", tooltip="Go to that costly move."),
+        *(Binding(str(place + 1), f"costly({place})") for place in range(1, LEADING_RUNS)),
+        *(replace(key, show=False) for key in SPEED_KEYS),
     ]
-    first = 1
+    MENU_ITEMS = (SWITCH_CURVE,)
 
-    def __init__(self, session: Session, at: int | None = None, direction: int = 0) -> None:
-        """With `at`, it opens at that move; with a `direction` too, at the flagged one before or after it."""
-        super().__init__(session, max(at or 0, 1))
-        self.verdict = Verdict(session)
-        self.tabs = ViewTabs(_VIEWS, first="costliest" if at is None else "moves")
+    def __init__(self, review: Review, view: ReviewView) -> None:
+        super().__init__(review.session.game.settings)
+        self.review = review
+        self.hints = review.board().hints
+        self.tabs = ViewTabs(_VIEWS, first=view)
+        self.board = Board(review.board, lambda: replay_notes(review), game_label(review.session.header))
+        self.scrubber = Canvas(self._draw_scrubber, id="scrubber")
         self.document = Document(self._draw_page)
         self.document.can_focus = False
-        self._has_moved = at is not None
-        self._jump = (at or 0, direction) if direction else None
 
     def compose_body(self) -> ComposeResult:
         with Horizontal(id="title"):
-            yield Title("Review", dim(f"seed {self.session.game.settings.seed}"))
+            yield Title("Review", self.board.game_label)
             yield self.tabs
+        yield self.board
+        yield self.scrubber
         yield self.document
 
     def on_mount(self) -> None:
-        in_background(self, partial(judge, self.session), self._show_verdict)
+        self._show_view()
+        self._judge()
 
-    def _show_verdict(self, verdict: Verdict) -> None:
-        self.verdict = verdict
-        if self._jump:
-            self._jump_from(*self._jump)
-        elif verdict.runs and not self._has_moved:
-            self.t = verdict.runs[0].costliest.row + 1
-        self.document.redraw()
+    def _judge(self) -> None:
+        if self.review.may_be_judged and not self.review.verdict.is_complete:
+            in_background(self, partial(judge, self.review.session), self._take_verdict)
+
+    def _take_verdict(self, verdict: Verdict) -> None:
+        self.review.take_verdict(verdict)
+        self._redraw()
+
+    # The views
 
     def _draw_page(self, width: int, height: int) -> list[Line]:
+        review = self.review
+        if not review.may_be_judged:
+            return paragraphs(["", why_not_judged(review)], width)
         if self.tabs.view == "moves":
-            return moves_page(self.verdict, self.t - 1, width, height)
-        if self.tabs.view == "margin":
-            return margin_page(self.verdict, width, height)
-        return costliest_screen(self.verdict, width, height)
+            return moves_page(review.verdict, review.row, width, height)
+        if self.tabs.view == "regret":
+            whole_game = view_of(review.session.game, "all", review.first_attempt)
+            return regret_page(review.session.game, whole_game, self.board.with_luck, width, height)
+        return costliest_page(review.verdict, width)
+
+    def _draw_scrubber(self, width: int, _height: int) -> list[Line]:
+        return [scrubber(self.review.t, self.review.last, width, self.playback)]
+
+    def _redraw(self, spin: bool = False) -> None:
+        if self.tabs.view == "replay":
+            self.board.game_changed(spin)
+            self.scrubber.redraw()
+        else:
+            self.document.redraw()
 
     @on(Tabs.TabActivated)
     def _show_view(self) -> None:
-        self.document.redraw(from_the_top=True)
+        self.board.display = self.scrubber.display = self.tabs.view == "replay"
+        self.document.display = not self.board.display
+        self.document.scroll_home(animate=False)
+        self._redraw()
 
-    def moved(self, before: int) -> None:
-        self._has_moved = True
-        self.tabs.active = "moves"
-        self.document.redraw()
+    def playback_changed(self) -> None:
+        self.scrubber.redraw()
 
     def action_next_view(self) -> None:
         self.tabs.action_next_tab()
@@ -93,33 +132,74 @@ class ReviewScreen(SteppingPage):
     def action_scroll(self, rows: int) -> None:
         self.document.scroll_relative(y=rows, animate=False)
 
+    def action_curve(self) -> None:
+        self.board.switch_curve()
+        self._redraw()
+
+    def action_reveal(self) -> None:
+        visibility = self.review.visibility
+        if visibility.is_revealed:
+            visibility.hide()
+            self._redraw()
+        elif visibility.was_revealed:
+            self._reveal()
+        else:
+            self.request(RevealRequested(self, self.review.session, self._reveal))
+
+    def _reveal(self) -> None:
+        self.review.visibility.reveal()
+        self._judge()
+        self._redraw()
+
+    # Moving through the rounds
+
+    def _show_round(self, spin: bool = False) -> None:
+        if self.review.t == self.review.last:
+            self.pause()
+        if self.tabs.view not in _VIEWS_OF_ONE_ROUND:
+            self.tabs.active = "moves"
+        self._redraw(spin)
+
+    def advance(self, rounds: int) -> None:
+        before = self.review.t
+        self.review.go(before + rounds)
+        self._show_round(spin=self.review.t == before + 1 and self.playback.leisurely)
+
+    def action_go(self, t: int) -> None:
+        self.review.go(t)
+        self._show_round()
+
     def action_step(self, rounds: int) -> None:
-        """The first step from another page only shows the move under the cursor."""
-        super().action_step(rounds if self.tabs.view == "moves" else 0)
+        self.pause()
+        self.advance(rounds if self.tabs.view in _VIEWS_OF_ONE_ROUND else 0)
 
-    def wheel_turned(self, rounds: int) -> None:
-        if self.tabs.view == "moves":
-            self.action_step(rounds)
-
-    def action_costliest(self, position: int) -> None:
-        if position < len(self.verdict.runs):
-            self.action_go(self.verdict.runs[position].costliest.row + 1)
+    def action_costly(self, place: int) -> None:
+        self.review.go_to_costly(place)
+        self._show_round()
 
     def action_flagged(self, direction: int) -> None:
-        start = self.t if self._has_moved else 0
-        if self.verdict.is_complete:
-            self._jump_from(start, direction)
-        else:
-            self._jump = start, direction
+        self.review.go_to_flagged(direction)
+        self._show_round()
 
-    def _jump_from(self, t: int, direction: int) -> None:
-        """Past the last flagged move it starts again at the first."""
-        flagged = self.verdict.flagged_rounds[::direction]
-        ahead = [other for other in flagged if (other - t) * direction > 0]
-        self.action_go([*ahead, *flagged, self.t][0])
+    def action_ask_round(self) -> None:
+        ask_for_round(self, 0, self.review.last, self.action_go)
+
+    def action_toggle_run(self) -> None:
+        if self.review.t == self.review.last:
+            self.action_go(0)
+        super().action_toggle_run()
 
     def action_retry(self) -> None:
-        self.request(RetryRequested(self.session, kept=self.t - 1))
+        self.request(RetryRequested(self.review.session, kept=self.review.row))
 
-    def action_replay(self) -> None:
-        self.request(ReplayRequested(self.session, self.t, revealed=True))
+    def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
+        if isinstance(click.target, GoToRound):
+            self.action_go(click.target.t)
+
+    def on_mouse_scroll_down(self) -> None:
+        if self.tabs.view in _VIEWS_OF_ONE_ROUND:
+            self.action_step(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        if self.tabs.view in _VIEWS_OF_ONE_ROUND:
+            self.action_step(-1)

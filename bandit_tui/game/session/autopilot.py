@@ -16,7 +16,10 @@ class Adviser:
         self._own: OwnAutopilot | None = None
 
     def next_pull(self, policy: Policy, live: LiveGame) -> int | None:
-        """None while someone's own policy is still thinking. It starts afresh after another's pull, or a failure."""
+        """Return the policy's pull, or None while a person's own policy is still thinking.
+
+        Such a policy starts afresh after someone else's pull, or after a failure.
+        """
         if not isinstance(policy, UserPolicy):
             return live.advice(policy)
 
@@ -36,7 +39,7 @@ class Adviser:
 
 
 class OwnAutopilot:
-    """Its pulls hold only for as long as no one else makes one."""
+    """A person's own policy, playing ahead in another process. Its pulls hold until someone else makes one."""
 
     def __init__(self, policy: UserPolicy, game: Game) -> None:
 
@@ -46,7 +49,7 @@ class OwnAutopilot:
         self._child = Child(partial(_play_ahead, policy, game))
 
     def next_pull(self) -> int | None:
-        """None while it is still thinking."""
+        """Return the policy's next pull, or None while it is still thinking."""
 
         match self._child.next_message():
             case int(machine):

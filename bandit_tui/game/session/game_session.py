@@ -29,7 +29,7 @@ from bandit_tui.storage.verify import require_genuine
 
 
 class Player(msgspec.Struct, frozen=True):
-    """What holds for every game of one run of the program."""
+    """The person at the keyboard, and where their games go."""
 
     name: str
     saves: bool = True
@@ -37,7 +37,7 @@ class Player(msgspec.Struct, frozen=True):
 
 
 class GameSession:
-    """Every way of pulling writes its rounds before it returns, so nothing is shown that was not saved."""
+    """One person's game in progress. Every pull is saved before it returns, so nothing unsaved is shown."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class GameSession:
 
     @classmethod
     def retry(cls, earlier: Session, kept: int, player: Player) -> Self:
-        """A new session that goes on after the first `kept` rounds of an earlier one."""
+        """Begin a new game that goes on after the first `kept` rounds of an earlier one."""
         if kept == earlier.game.settings.rounds:
             raise BanditError("This is the end of the game. Step back to the round that you want to retry from.")
         earlier.require_help_allowed()
@@ -126,7 +126,7 @@ class GameSession:
         return self.is_in_a_class or self.session.refuses_help
 
     def view(self) -> View:
-        view = view_of(self.live.game, self.visibility.level, self.first_attempt, hints=not self.header.no_hints)
+        view = view_of(self.live.game, self.visibility.level, self.first_attempt, hints=self.session.shows_advice)
         return view.without_regret() if self.is_in_a_class else view
 
     def as_new_game(self) -> NewGame:
@@ -134,7 +134,7 @@ class GameSession:
 
     @property
     def save_status(self) -> SaveStatus | None:
-        """None for a game that is not to be saved."""
+        """How much of the game is saved, or None if it is not to be saved."""
         if self._recorder is None:
             return None
         return self._recorder.status(self.live.game)
@@ -157,9 +157,9 @@ class GameSession:
     # Help
 
     def toggle_coach(self) -> None:
-        """The game stays marked once the coach has been on."""
+        """Turn the coach on or off. The game stays marked once the coach has been on."""
         self.session.require_help_allowed()
-        if self.header.no_hints:
+        if not self.session.shows_advice:
             raise BanditError("this game is played without hints, so it has no coach")
         require_prices(self.settings)
         self.coach_is_on = not self.coach_is_on
@@ -172,12 +172,12 @@ class GameSession:
         self._note_means_seen()
 
     def note_revealed(self, stored: Session) -> None:
-        """Seeing the means of any game with the same settings reveals this one's."""
+        """Mark this game as revealed if `stored`, whose means were shown, has the same settings."""
         if stored.game.settings == self.settings and not self.finished:
             self._note_means_seen()
 
     def _note_means_seen(self) -> None:
-        """The header says so at once, since there may be no next round to record it."""
+        """Write into the header at once that the means were seen, since no next round may record it."""
         self.visibility.note_shown("all")
         if self.header.show != "all" and not self.header.revealed:
             self._amend(replace(self.header, revealed=True))
@@ -206,7 +206,7 @@ class GameSession:
         self._save()
 
     def run_autopilot(self, rounds: int, seconds: float = math.inf) -> None:
-        """So many rounds, or fewer if time runs out or the policy is still thinking. A failure loses none."""
+        """Let the autopilot play so many rounds, or fewer if time runs out. A failure loses none."""
         self.session.require_help_allowed()
         deadline = time.monotonic() + seconds
         try:

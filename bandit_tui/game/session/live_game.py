@@ -36,12 +36,12 @@ class LiveGame:
         return self.played == self.settings.rounds
 
     def rival_path(self) -> Iterator[Ints]:
-        """The rival's coming pulls, which do not depend on the player's."""
+        """Yield the rival's coming pulls, which do not depend on the player's."""
         rival = self.settings.rival_policy
         return rollout_stretches(rival, self.settings, self._whole.losses, self.game.pulls["rival"])
 
     def advice(self, policy: Policy) -> int:
-        """The machine that `policy` would pull in the player's place."""
+        """Return the machine that `policy` would pull in the player's place."""
         return int(policy.choose(self.settings.observed(self._tally, self.played))[0])
 
     def pull(self, machine: int, by: str = HUMAN, show: Show = "open", ms: int = 0) -> None:
@@ -67,7 +67,7 @@ class LiveGame:
             self.pull(self.advice(policy), policy.spec, show)
 
     def played_by(self, policy: UserPolicy, show: Show = "open") -> Iterator[int]:
-        """Plays the rest of the game, and yields each pull. The policy first hears the rounds so far."""
+        """Play the rest of the game, and yield each pull. The policy first hears the rounds so far."""
         from bandit_tui.core.user_code.fresh_start import fresh_player  # most games need none of this
 
         game = self.game
@@ -91,7 +91,7 @@ class LiveGame:
 
 
 def _unplayed(settings: Settings) -> Game:
-    """All the losses, and empty columns for everything else."""
+    """Deal all the losses, with empty columns for everything else."""
     machines = deal_machines(settings)
     rounds = settings.rounds
     return Game(

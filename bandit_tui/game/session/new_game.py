@@ -34,12 +34,12 @@ class Offer(msgspec.Struct, frozen=True):
 
 
 def good_games() -> list[Offer]:
-    """All of them have prices."""
+    """Return the games that are offered first. All of them have prices."""
     short = make_settings(Options(rounds=40))
     return [
         Offer("Classic", "100 rounds, with UCB's pulls in view", NewGame(make_settings(Options()))),
         Offer(
-            "With a coach", "40 rounds, with the price of each move at once", NewGame(short, aids=Aids(coached=True))
+            "With a coach", "40 rounds, and a coach judges each move at once", NewGame(short, aids=Aids(coached=True))
         ),
         Offer(
             "Toughest rival",

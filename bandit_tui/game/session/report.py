@@ -30,7 +30,7 @@ class GameReport(msgspec.Struct, frozen=True):
 
 
 def game_report(game: Game, first_machine: int = 1) -> GameReport:
-    """Machines count from `first_machine`."""
+    """Return a game as JSON data, with machines counted from `first_machine`."""
     return GameReport(
         seed=game.settings.seed,
         rounds=game.settings.rounds,

@@ -11,7 +11,7 @@ from bandit_tui.core.policies.policy import Reason
 _RECENT = 32
 
 
-class Curves(msgspec.Struct, frozen=True, eq=False):
+class RunningTotals(msgspec.Struct, frozen=True, eq=False):
     """Running totals after 0, 1, … rounds. Regret gives away m*, and pseudo-regret the best machine."""
 
     loss: Floats
@@ -32,14 +32,14 @@ class PlayerView(msgspec.Struct, frozen=True, eq=False):
     reason: Reason
     pulls: Ints
     last: Pull | None
-    curves: Curves
+    curves: RunningTotals
 
     @property
     def total_loss(self) -> float:
         return float(self.curves.loss[-1])
 
 
-class Truth(msgspec.Struct, frozen=True, eq=False):
+class TrueMeans(msgspec.Struct, frozen=True, eq=False):
     means: Floats
     gaps: Floats
     last_losses: Floats | None
@@ -63,8 +63,8 @@ class View(msgspec.Struct, frozen=True, eq=False):
     recent: tuple[Floats, ...]  # your latest losses on each machine
     you: PlayerView
     rival: PlayerView | None
-    truth: Truth | None
-    first_attempt: Curves | None  # in a retry
+    truth: TrueMeans | None
+    first_attempt: RunningTotals | None  # in a retry
 
     @property
     def finished(self) -> bool:
@@ -72,13 +72,13 @@ class View(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def players(self) -> list[PlayerView]:
-        """Those who can be seen."""
+        """The players whose pulls can be seen."""
         return [player for player in (self.you, self.rival) if player]
 
     def without_regret(self) -> "View":
-        """It would give the best machine's mean away."""
-        rival = self.rival and replace(self.rival, curves=Curves(self.rival.curves.loss))
-        return replace(self, you=replace(self.you, curves=Curves(self.you.curves.loss)), rival=rival)
+        """Return the view without the regret curves, which give the best machine's mean away."""
+        rival = self.rival and replace(self.rival, curves=RunningTotals(self.rival.curves.loss))
+        return replace(self, you=replace(self.you, curves=RunningTotals(self.you.curves.loss)), rival=rival)
 
 
 def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bool = True) -> View:
@@ -130,22 +130,22 @@ def _last_pull(game: Game, side: Side) -> Pull | None:
     return Pull(machine, float(game.losses[-1, machine]))
 
 
-def _truth(game: Game) -> Truth:
-    return Truth(game.means, game.gaps, last_losses=game.losses[-1] if game.played else None)
+def _truth(game: Game) -> TrueMeans:
+    return TrueMeans(game.means, game.gaps, last_losses=game.losses[-1] if game.played else None)
 
 
-def _curves(game: Game, side: Side, show: Show) -> Curves:
+def _curves(game: Game, side: Side, show: Show) -> RunningTotals:
     loss = game.loss_curve(side)
     if show == "blind":
-        return Curves(loss)
+        return RunningTotals(loss)
     if show == "open":
-        return Curves(loss, game.regret_curve(side))
-    return Curves(loss, game.regret_curve(side), game.pseudo_regret_curve(side))
+        return RunningTotals(loss, game.regret_curve(side))
+    return RunningTotals(loss, game.regret_curve(side), game.pseudo_regret_curve(side))
 
 
 class Visibility:
     def __init__(self, usual: Show, was_revealed: bool = False) -> None:
-        """`usual` is the game's `--show` level."""
+        """Start at `usual`, the game's `--show` level."""
         self.level = usual
         self.was_revealed = was_revealed or usual == "all"
         self._when_hidden: Show = "open" if usual == "all" else usual
@@ -163,13 +163,13 @@ class Visibility:
         self.level = self._when_hidden
 
     def note_shown(self, level: Show) -> None:
-        """Also for what was seen elsewhere, such as in a review."""
+        """Record that this level was shown, here or elsewhere, such as in a review."""
         self._most_shown = max(self._most_shown, level, key=SHOW_LEVELS.index)
         if level == "all":
             self.was_revealed = True
 
     def end_round(self) -> Show:
-        """The most revealing level since the last round, which is what this round records."""
+        """Return the most revealing level since the last round, for this round to record."""
         most_shown = self._most_shown
         self._most_shown = self.level
         return most_shown

@@ -1,10 +1,12 @@
 """Sentences about a game in progress: what it is called, and where it was saved."""
 
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 from bandit_tui.core import clock
 from bandit_tui.core.command import command_text
+from bandit_tui.core.text import counted
 from bandit_tui.kit.text import Span, dim
 from bandit_tui.storage.folder import short_name
 from bandit_tui.storage.recorder import SaveStatus
@@ -31,7 +33,7 @@ def day_in_words(day: date) -> str:
 
 
 def save_messages(status: SaveStatus) -> list[str]:
-    """For the terminal, once the game has been left."""
+    """Say where a game went, for the terminal once it has been left."""
     messages = []
     if status.unsaved:
         messages.append(f"Could not save the game: {status.trouble}. Rounds not saved: {status.unsaved:,}.")
@@ -42,17 +44,28 @@ def save_messages(status: SaveStatus) -> list[str]:
     return messages
 
 
+def messages_about_saving(statuses: Sequence[SaveStatus]) -> list[str]:
+    """Say where the games of one sitting went: the last one and any with trouble in full, and the rest in one line."""
+    played = [status for status in statuses if status.path or status.unsaved]
+    troubled = [status for status in played[:-1] if status.unsaved or status.moved_because]
+    others = {status.path for status in played[:-1] if status not in troubled and status.path != played[-1].path}
+    messages = [message for status in [*troubled, *played[-1:]] for message in save_messages(status)]
+    if others:
+        messages.append(f"{counted(len(others), 'earlier game')} saved too. To list them: bandit-tui sessions")
+    return messages
+
+
 def saved_to(path: Path, resumable: bool = False) -> list[str]:
     commands = ["replay", "resume"] if resumable else ["replay"]
     return [f"Saved to {path}", *(f"  {command_text(['bandit-tui', name, short_name(path)])}" for name in commands)]
 
 
 def save_notes(status: SaveStatus | None) -> list[Span]:
-    """For the screen: only what is out of the ordinary."""
+    """Say on screen what is out of the ordinary about a game's saving, if anything is."""
     if status is None:
         return []
     if status.trouble:
-        return [Span(f"Not being saved ({status.trouble}).", "bad")]
+        return [Span(f"This game is not being saved: {status.trouble}.", "bad")]
     if status.moved_because:
         return [Span(f"Saved in the sessions folder, since {status.moved_because}.", "warn")]
     return []

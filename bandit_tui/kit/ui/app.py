@@ -22,7 +22,7 @@ from bandit_tui.kit.ui.themes import DAY, NIGHT, THEMES, first_theme
 
 
 class BaseApp(App[None]):
-    """Every push is awaited, so no screen can be closed while it is half built: Textual's widgets crash then."""
+    """The app without its routes. Every push is awaited, since Textual crashes if a half-built screen is closed."""
 
     TITLE = "bandit-tui"
     CSS_PATH = Path(__file__).with_name("app.tcss")
@@ -32,7 +32,7 @@ class BaseApp(App[None]):
     withheld: frozenset[str] = frozenset()  # actions that this app neither lists nor runs
 
     def __init__(self, opening: Request) -> None:
-        """`opening` asks for the first screen."""
+        """Take the request that opens the first screen."""
         super().__init__()
         self.exit_messages: list[str] = []  # for the terminal, once the app has gone
         self._opening = opening
@@ -46,7 +46,7 @@ class BaseApp(App[None]):
         return THEMES
 
     def on_key(self, event: events.Key) -> None:
-        """It runs just before Textual looks the key up, and only for a key that no text field has taken."""
+        """Give a key its usual name. This runs just before Textual looks it up, unless a text field took it."""
         event.key = usual_name(event.key)
 
     async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
@@ -59,7 +59,7 @@ class BaseApp(App[None]):
         return await super().run_action(action, default_namespace, namespaces)
 
     def quit_in_turn(self, return_code: int = 0) -> None:
-        """Through the queue, as `q` goes, so that a screen that is being built gets all its widgets first."""
+        """Quit through the queue, as `q` does, so that a screen that is being built gets its widgets first."""
         self.call_later(self.exit, return_code=return_code)
 
     # Requests
@@ -95,7 +95,7 @@ class BaseApp(App[None]):
             await self.put_on_top(Dialog(notice.text))
 
     def _print_at_exit(self, lines: tuple[str, ...]) -> None:
-        """Once, however often it is asked for."""
+        """Queue these lines for the terminal, unless they are queued already."""
         if not set(lines) <= set(self.exit_messages):
             self.exit_messages += lines
 
@@ -105,7 +105,7 @@ class BaseApp(App[None]):
     # The menu
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """Every key is in the menu, so that the mouse alone reaches everything."""
+        """List every key in the menu, so that the mouse alone reaches everything."""
         if isinstance(screen, Page):
             for item in screen.menu_items():
                 yield SystemCommand(item.description, item.tooltip, partial(self.run_action, item.action, screen))
@@ -140,13 +140,13 @@ class BaseApp(App[None]):
             self.pop_screen()
 
     async def put_on_top(self, screen: Screen[Any]) -> None:
-        """Keys typed after `q` still arrive, but Textual would then build the screen without its widgets."""
+        """Push a screen, unless a key came after `q`: Textual would then build it without its widgets."""
         is_quitting = self.return_code is not None
         if not is_quitting:
             await self.push_screen(screen)
 
     async def open_page(self, page: Screen[None]) -> None:
-        """A page takes the place of an earlier one of its kind, so the stack stays short."""
+        """Push a page in place of any earlier one of its kind, so that the stack stays short."""
         kinds = [type(screen) for screen in self.screen_stack]
         if type(page) in kinds:
             self._pop_to(kinds.index(type(page)))

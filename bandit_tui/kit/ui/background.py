@@ -26,7 +26,7 @@ def _stop_if_unwanted() -> None:
 
 
 def in_instalments(items: Iterable[Item], seconds: float) -> Iterator[tuple[list[Item], bool]]:
-    """The items so far and whether they are all, every so many seconds and at the end."""
+    """Yield the items so far and whether they are all, every so many seconds and at the end."""
     so_far = []
     due = time.monotonic() + seconds
     for item in items:
@@ -42,7 +42,7 @@ def in_instalments(items: Iterable[Item], seconds: float) -> Iterator[tuple[list
 def in_background(
     screen: Screen[None], work: Callable[[Progress], Result], then: Callable[[Result], object], group: str = "engine"
 ) -> None:
-    """It takes the place of any work of the group that is still running. `then` runs on the screen's own thread."""
+    """Do `work` in a thread, in place of the group's earlier work, and call `then` on the screen's thread."""
 
     def run() -> None:
         with suppress(_Abandoned):

@@ -32,7 +32,7 @@ class Canvas(Widget):
         target: Target
 
     def __init__(self, draw: Callable[[int, int], list[Line]], id: str | None = None) -> None:
-        """`draw` gives the lines for a width and a height."""
+        """Take the function that gives the lines for a width and a height."""
         super().__init__(id=id)
         self.draw = draw
         self._lines: list[Line] = []
@@ -71,7 +71,7 @@ class Canvas(Widget):
             self.refresh(*changed)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """A canvas has no border or padding, and so can skip Textual's slower, general way."""
+        """Return the rows directly. A canvas has no border or padding, so it can skip Textual's slower way."""
         rows = [self._row(y) for y in crop.line_range]
         if crop.width == self.size.width:
             return rows
@@ -123,14 +123,14 @@ class Canvas(Widget):
             self.post_message(self.Clicked(target))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        """Dragging scrubs through the rounds."""
+        """Treat a drag over rounds as a click on each."""
         target = self._target_at(event.x, event.y)
         if event.button == _LEFT_BUTTON and isinstance(target, GoToRound):
             self.post_message(self.Clicked(target))
 
 
 def _end_of_change(old: Strip | None, new: Strip) -> int:
-    """The column from which on a row stays the same. Textual always writes a row from the widget's left edge."""
+    """Return the column from which a row stays the same. Textual always writes a row from its left edge."""
     unchanged = []
     for old_segment, new_segment in zip(reversed(old or []), reversed(new), strict=False):
         if old_segment != new_segment:
@@ -142,7 +142,7 @@ def _end_of_change(old: Strip | None, new: Strip) -> int:
 
 
 def _runs_of_one_style(spans: Line) -> list[tuple[str, str]]:
-    """Each change of style costs some forty bytes of colour codes, so spaces take their neighbour's."""
+    """Join spans of one style. A change costs some forty bytes, so spaces take their neighbour's style."""
     runs = []
     text = ""
     style = spans[0].style if spans else ""
@@ -161,7 +161,7 @@ def _runs_of_one_style(spans: Line) -> list[tuple[str, str]]:
 
 @lru_cache
 def _ground(style: str) -> str:
-    """What a space in this style looks like."""
+    """Return what a space in this style looks like."""
     markup = markup_of(style)
     if "reverse" in markup:
         return markup

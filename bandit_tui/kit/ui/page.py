@@ -16,12 +16,8 @@ from bandit_tui.kit.ui.keys import (
     EVERYWHERE,
     HELP,
     HOME,
-    LAB,
-    LEARN,
     MENU,
-    NEW,
     QUIT,
-    SESSIONS,
     MenuItem,
     action_name,
     key_bar,
@@ -43,6 +39,7 @@ class Page(Screen[None]):
     notation = Notation()
     hints = True
     is_home = False
+    keys_in_the_bar: tuple[Binding, ...] = ()  # those of the app that this screen lists after its own
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,11 +54,11 @@ class Page(Screen[None]):
         yield self.key_bar
 
     def request(self, request: Request) -> None:
-        """Straight to the app, so that it keeps its place among the keys."""
+        """Post a request straight to the app, so that it keeps its place among the keys."""
         self.app.post_message(request)
 
     def own_keys(self) -> list[Binding]:
-        """This screen's own keys that do something now."""
+        """Return this screen's own keys that do something now."""
         keys = []
         for binding in type(self).BINDINGS:
             if isinstance(binding, Binding) and binding.description and binding not in EVERYWHERE:
@@ -80,7 +77,7 @@ class Page(Screen[None]):
         return own + [binding for binding in self._keys_of_the_app() if binding.key not in taken]
 
     def _keys_of_the_app(self) -> list[Binding]:
-        """Those that do something here. An app for one purpose has only some of them."""
+        """Return the app's keys that do something here. An app for one purpose has only some of them."""
         keys = list(EVERYWHERE)
         if self.is_home:
             keys.remove(BACK)
@@ -98,8 +95,7 @@ class Page(Screen[None]):
         least_width_for_quit = 100 if BACK in offered else 80
         if width >= least_width_for_quit and QUIT in offered:
             always.append(QUIT)
-        if not self.is_home:  # which lists them itself
-            wanted += [key for key in (NEW, LEARN, SESSIONS, LAB) if key in offered]
+        wanted += [key for key in self.keys_in_the_bar if key in offered]
         return [key_bar(wanted, always, width)]
 
     async def on_resize(self) -> None:
@@ -122,11 +118,11 @@ class RunningPage(Page):
         self._clock: Timer | None = None
 
     def advance(self, rounds: int) -> None:
-        """Called with the rounds that are due."""
+        """Play the rounds that the clock says are due."""
         raise NotImplementedError
 
     def playback_changed(self) -> None:
-        """Called when it starts, stops or changes speed."""
+        """Show that the clock has started, stopped or changed speed."""
 
     def pause(self) -> None:
         if self._clock and self.playback.running:

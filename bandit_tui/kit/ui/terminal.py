@@ -12,7 +12,7 @@ _WATCH = 0.5  # seconds between two looks at whether the terminal is still there
 
 
 def unusable() -> str | None:
-    """Why the app cannot run here, if it cannot."""
+    """Return why the app cannot run here, or None if it can."""
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         return "there is no terminal"
     if os.environ.get("TERM") in ("dumb", "unknown"):
@@ -23,7 +23,7 @@ def unusable() -> str | None:
 
 
 def run(app: BaseApp) -> int:
-    """Returns the exit code."""
+    """Run the app in this terminal, and return the exit code."""
     try:
         return asyncio.run(run_in_loop(app))
     finally:
@@ -41,7 +41,7 @@ async def run_in_loop(app: BaseApp) -> int:
 
 
 async def _leave_with_the_terminal(app: BaseApp) -> None:
-    """A terminal can close without a SIGHUP, and Textual would then spin for ever."""
+    """Quit when the terminal closes. That can happen without a SIGHUP, and Textual would then spin."""
     while os.isatty(0):
         await asyncio.sleep(_WATCH)
     app.quit_in_turn(1)

@@ -56,10 +56,10 @@ def first_theme(remembered: str | None = None) -> str:
 
 
 def markup_of(style: str) -> str:
-    """As Textual's markup writes it."""
+    """Return a style as Textual's markup writes it."""
     return " ".join(_STYLES[role] for role in style.split())
 
 
 def content_of(text: Text) -> Content:
-    """For Textual's own widgets. People's text in it is never read as markup."""
+    """Convert text for Textual's own widgets. People's text in it is never read as markup."""
     return Content.assemble(*((printable(span.text), markup_of(span.style)) for span in line(text)))

@@ -30,7 +30,7 @@ class Title(Static):
 
 
 class ViewTabs(Tabs, can_focus=False):
-    """They never take the focus, since the arrow keys have other work. A screen binds Tab to the next one."""
+    """The tabs of a screen's views. They never take the focus, so the screen binds Tab to the next one."""
 
     def __init__(self, labels: Mapping[str, str], first: str | None = None) -> None:
         self._first = first or next(iter(labels))
@@ -46,7 +46,7 @@ class Document(VerticalScroll):
     BINDINGS = [Binding("j", "scroll_down"), Binding("k", "scroll_up")]
 
     def __init__(self, draw: Callable[[int, int], list[Line]]) -> None:
-        """`draw` is told the height that is in view, and may give more lines than that."""
+        """Take the function that draws the lines. It is told the height in view, and may give more lines."""
         super().__init__()
         self._sheet = Sheet(draw)
 
@@ -64,7 +64,7 @@ class Document(VerticalScroll):
 
 
 class Sheet(Canvas):
-    """As tall as its lines."""
+    """A canvas that is as tall as its lines."""
 
     _height_in_view = 0
 

@@ -38,7 +38,7 @@ def daily():
 async def finish(ui):
     await ui.hold("123")
     await ui.press("f", "y")
-    await ui.until("Rating")
+    await ui.until("Streak")
 
 
 async def test_a_week_of_dailies(set_clock, cli, home):
@@ -58,10 +58,11 @@ async def test_a_week_of_dailies(set_clock, cli, home):
     rating = cli("sessions --json").json["rating"]
     set_clock(1, minutes=5)
     async with daily() as ui:
-        await ui.press("a", "5", "f")
+        await ui.choose("Again")
+        await ui.press("5", "f")
     async with daily() as ui:
         await ui.until("Streak 2 days")
-        assert ui.screen == "RatedEnd"
+        assert ui.screen == "RatedResult"
     assert (standing(), cli("sessions --json").json["rating"]) == ((2, 2), rating)
 
     set_clock(3)  # Wednesday was missed, and Thursday's game is abandoned
@@ -98,24 +99,26 @@ async def test_a_week_of_dailies(set_clock, cli, home):
 async def test_the_lines_to_share_are_copied_and_printed_and_name_no_machine(set_clock):
     async with daily() as ui:
         await finish(ui)
-        await ui.press("y")
+        await ui.press("c")
         title, score, *grid = ui.app.clipboard.splitlines()
         assert title == "bandit-tui daily, 1 March 2027"
         assert "Accuracy" in score
         assert [len(row) for row in grid] == [10] * 4
         assert set("".join(grid)) <= set("■□!?×")
-        assert ui.app.exit_messages[:6] == [title, score, *grid]
+    assert ui.app.exit_messages[-6:] == [title, score, *grid]
 
 
 async def test_an_unfinished_rated_game_gives_no_help_and_comes_back(cli, home):
     async with opened(Open(Place.RATED_GAME)) as ui:
         await ui.hold("12")
         seed = str(ui.app.game.settings.seed)
+        assert "▸" not in ui.text
+        assert "index" not in ui.text
         await ui.press("v", "o", "p", "u")
         assert (ui.screen, ui.app.game.live.played, ui.app.game.session.marks) == ("Game", 2, ("unfinished",))
         await ui.press("s")
         await ui.finish_work()
-        for keys in (["e"], ["r", "v"], ["b"]):
+        for keys in (["e", "v"], ["b"]):
             await ui.press(*keys)
             assert "A rated game has no reveal" in ui.text
             assert seed not in ui.text
@@ -141,7 +144,8 @@ async def test_a_copy_or_a_clock_set_back_changes_no_rating(set_clock, cli, home
         await finish(ui)
         path = ui.app.game.path
         set_clock(0, hours=-2)
-        await ui.press("a", "1")
+        await ui.choose("Again")
+        await ui.press("1")
     assert rated_files(cli) == [str(path)]
     shutil.copy(path, home / "copy.jsonl")
     assert len(rated_files(cli)) == 1

@@ -6,14 +6,7 @@ import pytest
 from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.rated import RATED_ROUNDS, rated_settings
 from bandit_tui.core.runs.side_by_side import Runs
-from bandit_tui.features.daily.model.rating import (
-    RIVAL_LEVELS,
-    Rating,
-    habits_of,
-    highest_passed,
-    next_to_pass,
-    rating_of,
-)
+from bandit_tui.features.daily.model.rating import RIVAL_LEVELS, Rating, habits_of, next_to_pass, rating_of
 from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.game.review.model.verdict import judge
@@ -58,15 +51,15 @@ def test_the_rating_is_the_mean_of_the_last_ten():
 
 def test_it_is_provisional_before_five_games():
     assert [rating_of([99] * games).is_provisional for games in (4, 5)] == [True, False]
-    assert highest_passed(rating_of([99] * 4)) is None
+    assert next_to_pass(rating_of([60] * 4)).accuracy == 61
 
 
 @pytest.mark.parametrize("level", RIVAL_LEVELS[2:-1], ids=lambda level: level.policy.name)
 def test_a_rival_is_passed_only_beyond_the_error(level):
     within = Rating(level.accuracy + 1, standard_error=1, games=10)
     beyond = Rating(level.accuracy + 1, standard_error=0.9, games=10)
-    assert next_to_pass(within) == level != highest_passed(within)
-    assert highest_passed(beyond) == level != next_to_pass(beyond)
+    assert next_to_pass(within) == level
+    assert next_to_pass(beyond).accuracy > level.accuracy
 
 
 @pytest.mark.parametrize(("player", "fault"), [("ucb", "exploring"), ([0] * 40, "not_exploring")])

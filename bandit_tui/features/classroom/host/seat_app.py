@@ -11,16 +11,16 @@ from bandit_tui.features.classroom.model.hosted_game import hosted_game
 from bandit_tui.features.classroom.model.record import end_path
 from bandit_tui.features.classroom.model.room import SeatOrder
 from bandit_tui.game.app import GameApp
-from bandit_tui.game.requests import ContinueRequested, ReplayRequested, ReviewRequested
+from bandit_tui.game.requests import ContinueRequested, ReviewRequested
 from bandit_tui.kit.ui.requests import Ask, Request
 
 _WATCH = 0.5  # seconds between two looks at the host
-_ONCE_IT_IS_OVER = (ReviewRequested, ReplayRequested, Ask)
+_ONCE_IT_IS_OVER = (ReviewRequested, Ask)
 _UNREADABLE = "Your game cannot be opened. Reload the page, and if that does not help, tell your lecturer."
 
 
 class SeatApp(GameApp):
-    withheld = frozenset({"quit", "retry", "again", "reveal", "guarantee", "proof", "watch"})
+    withheld = frozenset({"quit", "retry", "again", "reveal", "proof", "watch"})
 
     def __init__(self, order: SeatOrder) -> None:
         super().__init__(ContinueRequested())

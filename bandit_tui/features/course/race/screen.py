@@ -18,7 +18,7 @@ from bandit_tui.kit.playback import Playback
 from bandit_tui.kit.text import GoToRound, Line, dim
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
-from bandit_tui.kit.ui.keys import PROOF, SETTLING, SPEED_KEYS
+from bandit_tui.kit.ui.keys import SPEED_KEYS
 from bandit_tui.kit.ui.page import RunningPage
 from bandit_tui.kit.ui.requests import SETTLING_LESSON, Open, Place
 from bandit_tui.kit.ui.widgets import Title, ViewTabs

@@ -11,7 +11,7 @@ from bandit_tui.game.board.cabinet import REGULAR, TALL
 from bandit_tui.game.board.machines import cabinets
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.tables import index_tables
-from bandit_tui.game.result.views import accuracy_ruler, move_strip
+from bandit_tui.game.result.views import move_strip
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.view import View, view_of
 from bandit_tui.kit.layout import centred, table

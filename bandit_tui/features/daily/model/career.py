@@ -34,11 +34,11 @@ class Career(msgspec.Struct, frozen=True):
         return self.rating_after(len(self.latest))
 
     def rating_after(self, games: int) -> Rating | None:
-        """After so many of the `latest`."""
+        """Return the rating after the first so many of the `latest` games."""
         return rating_of([game.accuracy for game in self.latest[:games]])
 
     def place_of(self, file: str) -> int | None:
-        """Among the `latest`."""
+        """Return the position of this file's game among the `latest`, if it is one of them."""
         return next((place for place, game in enumerate(self.latest) if game.summary.file == file), None)
 
     @property
@@ -51,7 +51,7 @@ class Career(msgspec.Struct, frozen=True):
 
 
 def career_of(history: History, progress: Progress = silent, ratings: int = 1, store: Store = FILES) -> Career:
-    """Only the games that the last so many `ratings` rest on are priced."""
+    """Work out where a player stands. Only the games that the last so many `ratings` rest on are priced."""
     finished = [game for game in reversed(history.sessions) if game.rated and game.result]
     wanted = finished[-(GAMES_IN_A_RATING + ratings - 1) :]
     verdicts = verdicts_by_file(wanted, progress, store)
@@ -64,7 +64,7 @@ def career_of(history: History, progress: Progress = silent, ratings: int = 1, s
 
 
 def streak(games: Sequence[Summary], today: date) -> int:
-    """The days in a row whose daily is finished. It is not broken while today's can still be played."""
+    """Count the days in a row whose daily is finished. Today's does not break it while it can be played."""
     days = {game.daily for game in games if game.rated and game.result}
     day = today
     if day not in days:

@@ -16,7 +16,7 @@ _RULES = "Your accuracy counts, not who wins."
 
 
 def unfinished_rated_game(history: History) -> Summary | None:
-    """It comes before any other rated game, so that a bad one cannot be left behind."""
+    """Return the rated game that was left, which comes before any other so that none can be dodged."""
     for game in reversed(history.sessions):
         if game.rated and game.result is None:
             return game

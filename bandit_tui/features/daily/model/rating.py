@@ -39,7 +39,7 @@ class Rating(msgspec.Struct, frozen=True):
 
 
 def rating_of(accuracies: Sequence[float]) -> Rating | None:
-    """The oldest game comes first."""
+    """Return the rating that these accuracies give, the oldest first, or None if there are none."""
     latest = accuracies[-GAMES_IN_A_RATING:]
     if not latest:
         return None
@@ -69,15 +69,8 @@ RIVAL_LEVELS = [
 ]
 
 
-def highest_passed(rating: Rating) -> RivalLevel | None:
-    passed = [level for level in RIVAL_LEVELS if rating.is_clearly_above(level.accuracy)]
-    if not passed:
-        return None
-    return passed[-1]
-
-
 def next_to_pass(rating: Rating) -> RivalLevel:
-    """A provisional rating has passed no one yet, so it looks to the rival above it."""
+    """Return the weakest rival that is not passed. A provisional rating looks to the rival above it."""
     for level in RIVAL_LEVELS:
         if rating.is_provisional and level.accuracy >= rating.value:
             return level

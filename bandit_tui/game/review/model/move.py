@@ -7,7 +7,7 @@ from itertools import groupby
 import msgspec
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
@@ -25,7 +25,7 @@ _LONGEST_VISIT = 2  # costly moves on one machine; more make a stay
 
 
 class Kind(Enum):
-    """Each is defined by facts of the position, so that its sentence is true."""
+    """The kinds of move. Facts of the position define each, so that its sentence is true."""
 
     # Moves that cost nothing.
     LOOKED_BEST = auto()
@@ -50,6 +50,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
     model: Model
     seen: Tally
     prices: Floats  # of every machine
+    ucb_pull: int | None  # what UCB would pull in the player's place; None in a rated game, which is judged alone
 
     @property
     def pull(self) -> int:
@@ -69,7 +70,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def rounds_left(self) -> int:
-        """This one included."""
+        """The rounds left, counting this move's."""
         return self.game.settings.rounds - self.row
 
     @property
@@ -82,12 +83,13 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         return bool(self.seen.counts.sum() > self.row)
 
     @property
-    def is_ucbs_move(self) -> bool:
-        return ucb_pull_at(self.game, self.row) == self.pull
+    def is_insurance(self) -> bool:
+        """Whether this is a flagged move that UCB would have made too, since UCB plays as if the game never ended."""
+        return self.grade > 0 and self.pull == self.ucb_pull
 
     @property
     def stays_on_a_known_machine(self) -> bool:
-        """It repeats the last pull, on a machine that is known at least as well as the best pull."""
+        """Whether it repeats the last pull, on a machine known at least as well as the best pull."""
         repeats = self.row > 0 and self.game.pulls["you"][self.row - 1] == self.pull
         return bool(repeats and self.seen.counts[self.pull] >= self.seen.counts[self.best_pull])
 
@@ -136,7 +138,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         return Kind.WORSE_BET
 
     def _just_had_one_bad_pull(self) -> bool:
-        """Your latest pull of the best machine was bad, and the one before that was not."""
+        """Tell whether your latest pull of the best machine was bad, and the one before it was not."""
         rows = np.flatnonzero(self.game.pulls["you"][: self.row] == self.best_pull)
         latest = self.game.losses[rows[-2:], self.best_pull]
         return [self._is_bad(loss) for loss in latest] == [False, True]
@@ -145,23 +147,23 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         return bool(loss > self.model.prior_mean)
 
 
-def ucb_pull_at(game: Game, row: int) -> int:
-    """In your place, on your own pulls."""
-    return int(game.settings.ucb.choose(game.prefix(row).observed("you"))[0])
+def ucb_pulls(game: Game) -> Ints:
+    """Return, for each round, what UCB would have pulled after the player's own pulls."""
+    return np.concatenate([game.settings.ucb.choose(seen) for _, seen in game.before_each_round("you")])
 
 
 def price_last_move(session: Session, progress: Progress = silent) -> Move:
-    """Of a game that has prices."""
+    """Return the last move of a game that has prices, with its price."""
     game = session.game
     model = model_for(game.settings)
     assert model is not None
     row = game.played - 1
     seen = seen_before_each_round(game, "you", session.header.show)[row:]
     totals = expected_losses(model, seen, np.array([game.settings.rounds - row]), progress)
-    return Move(game, row, model, seen[0], prices_of(totals[0]))
+    return Move(game, row, model, seen[0], prices_of(totals[0]), int(ucb_pulls(game)[row]))
 
 
-class Run(msgspec.Struct, frozen=True, eq=False):
+class MoveRun(msgspec.Struct, frozen=True, eq=False):
     """Costly moves that follow closely on one another, and are alike. It may be a single move."""
 
     moves: tuple[Move, ...]
@@ -179,9 +181,12 @@ class Run(msgspec.Struct, frozen=True, eq=False):
         return {move.pull for move in self.moves}
 
 
-def costly_runs(moves: Sequence[Move]) -> list[Run]:
-    """The costliest first. A run is one stay on a machine, or a string of visits to machines that looked worse."""
-    runs: list[Run] = []
+def costly_runs(moves: Sequence[Move]) -> list[MoveRun]:
+    """Group the costly moves into runs, the costliest first.
+
+    A run is one stay on a machine, or a string of visits to machines that looked worse.
+    """
+    runs: list[MoveRun] = []
     last_was_a_visit = False
     for _, on_one_machine in groupby(moves, key=lambda move: move.pull):
         costly = tuple(move for move in on_one_machine if move.price >= NEGLIGIBLE)
@@ -189,9 +194,9 @@ def costly_runs(moves: Sequence[Move]) -> list[Run]:
             continue
         is_a_visit = _is_a_visit(costly)
         if is_a_visit and last_was_a_visit and _goes_on(runs[-1].moves[-1], costly[0]):
-            runs[-1] = Run(runs[-1].moves + costly)
+            runs[-1] = MoveRun(runs[-1].moves + costly)
         else:
-            runs.append(Run(costly))
+            runs.append(MoveRun(costly))
         last_was_a_visit = is_a_visit
     return sorted(runs, key=lambda run: run.price, reverse=True)
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.game import Show
 from bandit_tui.core.regret import Score
 from bandit_tui.game.engine.exploring import exploring_pulls
 from bandit_tui.game.engine.prices import GRADES, PlayerPrices
+from bandit_tui.game.review.model.move import ucb_pulls
 from bandit_tui.game.review.model.verdict import Verdict
 
 
@@ -74,14 +74,14 @@ def _move_reports(verdict: Verdict) -> Iterator[MoveReport]:
     game = verdict.game
     pulls = game.pulls["you"]
     explored = exploring_pulls(game, "you", verdict.session.header.show)
-    ucb_pulls = np.concatenate([game.settings.ucb.choose(seen) for _, seen in game.before_each_round("you")])
+    picks = ucb_pulls(game)
     costs = game.gaps[pulls]
     for row in range(game.played):
         report = MoveReport(
             t=row + 1,
             pull=pulls.item(row) + 1,
             explored=explored.item(row),
-            ucb_pull=ucb_pulls.item(row) + 1,
+            ucb_pull=picks.item(row) + 1,
             cost=costs.item(row),
             by=game.by[row],
             show=game.show[row],

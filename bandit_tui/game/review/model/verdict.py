@@ -8,18 +8,19 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, score_of
 from bandit_tui.core.limits import MAX_PRICED_ROUNDS
+from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.rollout import rollout
 from bandit_tui.game.engine.prices import GamePrices, price_games
-from bandit_tui.game.review.model.move import Move, Run, costly_runs
+from bandit_tui.game.review.model.move import Move, MoveRun, costly_runs, ucb_pulls
 from bandit_tui.storage.history import Summary
 from bandit_tui.storage.session import Session
 from bandit_tui.storage.store import FILES, Store
 
+_VISIBLE = 0.1  # the least difference that shows at one decimal
 LATEST_JUDGED = 50  # so that a long list opens as quickly as a short one
 
 
@@ -42,13 +43,9 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
         return self.session.game
 
     @property
-    def margin_curve(self) -> Floats:
-        """Your lead after 0, 1, … rounds."""
-        return self.game.loss_curve("rival") - self.game.loss_curve("you")
-
-    @property
     def margin(self) -> float:
-        return float(self.margin_curve[-1])
+        """The player's lead: the rival's total loss minus their own."""
+        return self.game.total_loss("rival") - self.game.total_loss("you")
 
     @property
     def choices(self) -> float | None:
@@ -66,15 +63,20 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def moves(self) -> list[Move]:
-        """Yours, if they have prices."""
+        """The player's moves, or none if they have no prices."""
         if self.prices is None:
             return []
         yours = self.prices.you
-        rows = range(self.game.played)
-        return [Move(self.game, row, yours.model, yours.seen[row], yours.of_machines[row]) for row in rows]
+        picks = ucb_pulls(self.game).tolist()
+        if self.session.header.was_begun_as_rated:
+            picks = [None] * self.game.played
+        return [
+            Move(self.game, row, yours.model, yours.seen[row], yours.of_machines[row], pick)
+            for row, pick in enumerate(picks)
+        ]
 
     @cached_property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[MoveRun]:
         return costly_runs(self.moves)
 
     @property
@@ -90,6 +92,26 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
         if len(pulled) != 1:
             return None
         return int(pulled[0])
+
+    @property
+    def was_misled(self) -> bool:
+        """Whether the player chose better than the rival on what was known, and yet has more pseudo-regret."""
+        excess = self.game.score("you").pseudo_regret - self.game.score("rival").pseudo_regret
+        return (self.choices or 0) >= _VISIBLE and excess >= _VISIBLE
+
+    @property
+    def bad_start(self) -> tuple[int, Tally] | None:
+        """The best machine, and the position in which it had most disappointed while the player passed it over."""
+        if self.prices is None:
+            return None
+        best = int(self.game.means.argmin())
+        seen = self.prices.you.seen
+        believed = self.prices.you.model.believed_means(seen)
+        looked_worse = believed[:, best] > paid(believed, self.game.pulls["you"])
+        disappointment = np.where(looked_worse, seen.sums[:, best] - seen.counts[:, best] * self.game.means[best], 0)
+        if disappointment.max() <= 0:
+            return None
+        return best, seen[int(disappointment.argmax())]
 
     @property
     def copied_the_rival(self) -> bool:
@@ -122,7 +144,7 @@ def _comparison(session: Session) -> Comparison | None:
 def latest_verdicts(
     summaries: Sequence[Summary], progress: Progress = silent, store: Store = FILES
 ) -> dict[str, Verdict]:
-    """Of those among the latest games that may have prices."""
+    """Judge those of the latest games that may have prices, by file."""
     short = [summary for summary in summaries[:LATEST_JUDGED] if summary.rounds <= MAX_PRICED_ROUNDS]
     return verdicts_by_file(short, progress, store)
 
@@ -130,7 +152,7 @@ def latest_verdicts(
 def verdicts_by_file(
     summaries: Sequence[Summary], progress: Progress = silent, store: Store = FILES
 ) -> dict[str, Verdict]:
-    """An unfinished game gets none, since that would be advice on how to go on."""
+    """Judge these games, by file. An unfinished one is left out, since its verdict would be advice."""
     sessions = {}
     for summary in summaries:
         if summary.result is not None:

@@ -1,14 +1,17 @@
-"""The machines revealed, and what each player's pulls of them cost in hindsight."""
+"""The machines revealed, and the pseudo-regret of each player's pulls of them."""
 
 from bandit_tui.core.game import SIDES, Game, Side
 from bandit_tui.core.machines.machine import Machine, SimpleMachine
+from bandit_tui.game.board.curves import regret_panel
 from bandit_tui.game.review.words.subject import Subject
-from bandit_tui.kit.layout import table, width_of
+from bandit_tui.game.session.view import View
+from bandit_tui.kit.layout import beside, table, width_of
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, percent, short
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 _WIDE = 76
+_LEAST_CHART = 9
 
 
 def ledger(game: Game, width: int) -> list[Line]:
@@ -66,8 +69,8 @@ def _terms(game: Game, side: Side, width: int) -> list[Text]:
 def _totals(game: Game, width: int) -> list[list[Text]]:
     notation = Notation.of(game.settings)
     rows: list[list[Text]] = [
-        ["cost in hindsight" if width >= _WIDE else "in hindsight", dim(f"Σ Δ × {notation.words.count}")],
-        ["regret", dim("with noise")],
+        ["pseudo-regret", dim(f"Σ Δ × {notation.words.count}")],
+        ["regret", dim("with luck")],
         [f"total {notation.words.noun}", ""],
     ]
     for side in SIDES:
@@ -85,3 +88,14 @@ def _describe(machine: Machine, notation: Notation) -> str:
         return f"{machine.noise_label} {short(machine.sigma)}"
     low, high = sorted(map(notation.value, machine.support))
     return f"{short(low)} … {short(high)}"
+
+
+def regret_page(game: Game, view: View, with_luck: bool, width: int, height: int) -> list[Line]:
+    sums = ledger(game, width)
+    used = max(width_of(row) for row in sums) + 3
+    spare = height - len(sums) - 1
+    if width - used >= 60:
+        return beside(sums, used, regret_panel(view, width - used, height, framed=True, with_luck=with_luck))
+    if spare >= _LEAST_CHART:
+        return [*sums, [], *regret_panel(view, width, spare, framed=False, with_luck=with_luck)]
+    return [*regret_panel(view, width, _LEAST_CHART, framed=False, with_luck=with_luck), [], *sums]

@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.core.game import Side
 from bandit_tui.game.review.model.move import NEGLIGIBLE, Move
 from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.game.review.words.moves import GRADE_MARKS
+from bandit_tui.game.review.words.moves import mark_of
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.kit.charts.axes import HorizontalAxis
 from bandit_tui.kit.charts.histogram import EIGHTHS
@@ -19,7 +19,7 @@ _MOST_MACHINES_APART = 10  # with more, the untried ones share a column: they al
 
 
 def timeline(verdict: Verdict, width: int, height: int, cursor: int | None) -> list[Line]:
-    """`cursor` is the row of a move. Machines that do not fit share the last line."""
+    """Draw both players' pulls by round, with `cursor` on a move. Machines that do not fit share the last line."""
     game = verdict.game
     columns = _Columns(verdict, width - _GUTTER, cursor)
     lanes = min(max((height - 2) // 2, 2), game.settings.arms)
@@ -33,11 +33,11 @@ def timeline(verdict: Verdict, width: int, height: int, cursor: int | None) -> l
 
 
 class _Columns:
-    """Each stands for one round or several. In a short game, several stand for one round."""
+    """The timeline's columns. In a long game one stands for several rounds, and in a short one the reverse."""
 
     def __init__(self, verdict: Verdict, count: int, cursor: int | None) -> None:
         self._game = verdict.game
-        self._prices = verdict.prices
+        self._moves = verdict.moves
         self._first_rows = np.arange(count) * self._game.played // count
         self._at_cursor = None
         if cursor is not None:
@@ -59,14 +59,16 @@ class _Columns:
         return lines
 
     def flags(self) -> Line:
-        """The worst grade in each column."""
+        """Mark the costliest flagged move in each column."""
         cells = [Span(" ")] * len(self._first_rows)
-        label = ""
-        if self._prices:
-            label = "flagged "
-            worst = np.maximum.reduceat(self._prices.you.grades, self._first_rows)
-            cells = [GRADE_MARKS[grade] if grade else Span(" ") for grade in worst.tolist()]
-        return line(dim(label.rjust(_GUTTER)), self._clickable(cells, cursor_on_blank="▲"))
+        if not self._moves:
+            return line(" " * _GUTTER, self._clickable(cells, cursor_on_blank="▲"))
+        ends = [*self._first_rows[1:], self._game.played]
+        for column, (start, end) in enumerate(zip(self._first_rows, ends, strict=True)):
+            costliest = max(self._moves[start : max(end, start + 1)], key=lambda move: move.price)
+            if costliest.grade:
+                cells[column] = mark_of(costliest)
+        return line(dim("flagged ".rjust(_GUTTER)), self._clickable(cells, cursor_on_blank="▲"))
 
     def _label(self, machine: int, is_shared: bool) -> Span:
         if is_shared:
@@ -83,7 +85,7 @@ class _Columns:
 
 
 def position_table(move: Move, width: int, answered: bool = True) -> list[Line]:
-    """Until it is `answered`, it shows only what was known."""
+    """Draw what was known of each machine before a move and, once it is `answered`, each machine's price."""
     notation = Notation.of(move.game.settings)
     seen = notation.words.wins if notation.is_bernoulli else "Average (pulls)"
     whose = f"you + {move.game.settings.rival_policy.title}" if move.pools_both_players else "so far"

@@ -9,8 +9,8 @@ from bandit_tui.game.engine.prices import GamePrices
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
+from bandit_tui.kit.numbers import fixed, signed
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 _RESULT_STYLES = {"won": "you", "lost": "rival", "tied": ""}
 _SCORED_WELL = 80
@@ -18,25 +18,44 @@ _MOST_DIGITS = 9
 
 
 def verdict_paragraphs(verdict: Verdict) -> list[Text]:
-    """Who won, what choices and luck did, how good the choices were, and what that does not show."""
+    """Say who won, how well they chose, and what that does not show."""
     game = verdict.game
     paragraphs: list[Text] = [headline(game)]
     if not game.played:
         return paragraphs
     if reason := why_no_prices(game.settings):
-        paragraphs += [_hindsight(game), dim(f"These moves have no prices, so no more can be said: {reason}.")]
+        paragraphs += [_pseudo_regrets(game), dim(f"The moves of this game cannot be judged: {reason}.")]
     elif verdict.prices:
         paragraphs += [
-            _choices_and_luck(verdict),
             _accuracy(verdict, verdict.prices),
+            _choices_and_luck(verdict),
+            _how_both_are_true(verdict),
+            _insurance(verdict, verdict.prices),
             _staying(verdict, verdict.prices),
         ]
     elif not verdict.is_complete:
-        paragraphs.append(dim("Pricing the moves…"))
+        paragraphs.append(dim("Judging the moves…"))
     paragraphs.append(_no_credit(verdict))
-    if verdict.prices:
-        paragraphs.append(_small_print(verdict))
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def verdict_details(verdict: Verdict) -> list[Text]:
+    """Split the lead into choices and luck, in numbers, and say what the prices assume."""
+    if verdict.prices is None:
+        return []
+    you = Subject.of(verdict.game)
+    settings = verdict.game.settings
+    rival = settings.rival_policy.title
+    choices, luck = (signed(fixed(part, 1)) for part in rounded_split(verdict))
+    lead = signed(fixed(verdict.margin, 1))
+    details: list[Text] = [f"{you.possessive} lead of {lead} is {choices} from choices and {luck} from luck."]
+    if verdict.session.header.show != "blind" and not verdict.copied_the_rival:
+        details.append(
+            dim(f"{rival}'s pulls were in view, so the counts below include them. Their help counts as luck.")
+        )
+    if settings.listed:
+        details.append(dim("The means were listed, but the moves are judged as if they had been dealt at random."))
+    return details
 
 
 def headline(game: Game) -> Line:
@@ -58,22 +77,47 @@ def headline(game: Game) -> Line:
 
 
 def rounded_split(verdict: Verdict) -> tuple[float, float]:
-    """Choices and luck to one decimal, so that they add up to the margin as it is shown."""
+    """Return choices and luck to one decimal, so that they add up to the lead as it is shown."""
     choices = round(verdict.choices or 0.0, 1)
     return choices, round(verdict.margin - choices, 1)
 
 
 def _choices_and_luck(verdict: Verdict) -> str:
+    if verdict.copied_the_rival:
+        return ""
     you = Subject.of(verdict.game)
     rival = verdict.game.settings.rival_policy.title
     choices, luck = rounded_split(verdict)
-    worth = f"as much as {rival}'s"
-    if choices:
-        worth = f"{fixed(abs(choices), 1)} {'more' if choices > 0 else 'less'} than {rival}'s"
-    fortune = "was even"
-    if luck:
-        fortune = f"gave {you.as_object if luck > 0 else rival} {fixed(abs(luck), 1)}"
-    return f"{you.possessive} choices were worth {worth}. Luck {fortune}."
+    chose = f"{you.name} chose as well as {rival}"
+    if choices > 0:
+        chose = f"{you.name} chose better than {rival}"
+    elif choices < 0:
+        chose = f"{rival} chose better than {you.as_object}"
+    if not luck:
+        return f"{chose}, and luck was even."
+    link = "but" if choices * luck <= 0 else "and"
+    return f"{chose}, {link} luck favoured {you.as_object if luck > 0 else rival}."
+
+
+def _how_both_are_true(verdict: Verdict) -> str:
+    """Explain how the better choices can come with the larger pseudo-regret."""
+    if not verdict.was_misled:
+        return ""
+    rival = verdict.game.settings.rival_policy.title
+    both = f"{rival} still pulled better machines, and so has less pseudo-regret"
+    if verdict.bad_start is None:
+        return f"{both}: accuracy judges by what was known, and not by the true means."
+    best, seen = verdict.bad_start
+    record = Notation.of(verdict.game.settings).record(seen.counts[best], seen.sums[best])
+    return f"{both}, because the best one, machine {best + 1}, started badly ({record}) and so looked right to leave."
+
+
+def _insurance(verdict: Verdict, prices: GamePrices) -> str:
+    """Explain the price of following UCB's advice, where that is most of the price."""
+    insured = [move for move in verdict.moves if move.is_insurance]
+    if prices.you.accuracy is None or 2 * sum(move.price for move in insured) <= prices.you.total:
+        return ""
+    return "Most of what lowered that accuracy was UCB's own picks (▸). They are insurance, which pays in longer games."
 
 
 def _accuracy(verdict: Verdict, prices: GamePrices) -> Text:
@@ -82,9 +126,9 @@ def _accuracy(verdict: Verdict, prices: GamePrices) -> Text:
     yours = prices.you.accuracy
     theirs = prices.rival.accuracy
     if yours is None or theirs is None:
-        why = "So short a game has no accuracy" if verdict.game.finished else "Accuracy comes at the end"
-        given_away = f"{fixed(prices.you.total, 1)}, and {rival}'s {fixed(prices.rival.total, 1)}"
-        return f"{why}. {you.possessive} moves gave away {given_away}."
+        if verdict.game.finished:
+            return "This game is too short to have an accuracy."
+        return "A game gets its accuracy when it ends."
     if verdict.copied_the_rival:
         return line(f"{you.name} made exactly {rival}'s moves, so both have accuracy ", bold(fixed(yours, 0)), ".")
     return line(
@@ -92,12 +136,12 @@ def _accuracy(verdict: Verdict, prices: GamePrices) -> Text:
         bold(fixed(yours, 0), "you"),
         f" and {rival}'s ",
         bold(fixed(theirs, 0), "rival"),
-        "; best play on what was known is 100.",
+        ", where 100 is best play on what was known.",
     )
 
 
 def _staying(verdict: Verdict, prices: GamePrices) -> Text:
-    """One machine all game is no skill, whatever it scores."""
+    """Say so if every pull went to one machine, which is no skill whatever it scores."""
     accuracy = prices.you.accuracy
     if verdict.only_machine is None or accuracy is None:
         return ""
@@ -109,12 +153,14 @@ def _staying(verdict: Verdict, prices: GamePrices) -> Text:
     return Span(f"{stayed}, which happened to give no reason to leave.", "warn")
 
 
-def _hindsight(game: Game) -> str:
+def _pseudo_regrets(game: Game) -> str:
     notation = Notation.of(game.settings)
     rival = game.settings.rival_policy.title
     yours = notation.regret(game.score("you").pseudo_regret)
     theirs = notation.regret(game.score("rival").pseudo_regret)
-    return f"In hindsight, pulling worse machines cost {Subject.of(game).as_object} {yours} and {rival} {theirs}."
+    return (
+        f"Pulling worse machines cost {Subject.of(game).as_object} {yours} and {rival} {theirs}: that is pseudo-regret."
+    )
 
 
 def _no_credit(verdict: Verdict) -> Text:
@@ -134,22 +180,11 @@ def _no_credit(verdict: Verdict) -> Text:
         reasons.append("you had seen this game before")
     if not reasons:
         return ""
-    return Span(f"No credit to you: {', and '.join(reasons)}.", "warn")
-
-
-def _small_print(verdict: Verdict) -> Text:
-    settings = verdict.game.settings
-    rival = settings.rival_policy.title
-    notes = []
-    if verdict.session.header.show != "blind" and not verdict.copied_the_rival:
-        notes.append(dim(f"You could see {rival}'s pulls. Records include them; that edge counts as luck."))
-    if settings.listed:
-        notes.append(dim("The prices take these listed means as dealt at random."))
-    return joined(notes, " ")
+    return Span(f"This game does not count for your record: {', and '.join(reasons)}.", "warn")
 
 
 def retry_comparison(retry: Verdict, first: Verdict | None) -> list[Text]:
-    """Over the rounds that both attempts played."""
+    """Compare a retry with its first attempt, over the rounds that both played."""
     if first is None or not retry.is_complete:
         return []
     rounds = min(first.game.played, retry.game.played)
@@ -165,7 +200,7 @@ def _attempt(verdict: Verdict, rounds: int) -> str:
     yours = verdict.prices.you
     if yours.accuracy is not None and rounds == game.settings.rounds:
         return f"{outcome}, accuracy {fixed(yours.accuracy, 0)}"
-    return f"{outcome}, gave away {fixed(float(yours.of_moves[:rounds].sum()), 1)}"
+    return f"{outcome}, at a total price of {fixed(float(yours.of_moves[:rounds].sum()), 1)}"
 
 
 def lesson_paragraphs(verdict: Verdict) -> list[Text]:
@@ -177,5 +212,7 @@ def lesson_paragraphs(verdict: Verdict) -> list[Text]:
         game = verdict.game
         outcome = Notation.of(game.settings).outcome(other.total_loss, game.played)
         how_often = f"{other.pulls_of_the_best:,} of {counted(game.played, 'round')}"
-        found.append(f"In this very game {other.title} takes the best machine in {how_often}, and its pulls {outcome}.")
+        found.append(
+            f"In this very game {other.title} would pull the best machine in {how_often}, and its pulls {outcome}."
+        )
     return found

@@ -17,7 +17,7 @@ _PER_MACHINE = ("loss", "count", "mean", "index")
 
 
 class _FirstColumns(msgspec.Struct, frozen=True):
-    """Of a row. The columns for each machine follow them."""
+    """The first columns of a row. Those for each machine follow them."""
 
     session: str
     seed: int | None
@@ -85,7 +85,7 @@ def _side_lines(
 
 
 def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterator[_FirstColumns]:
-    """For each round in turn."""
+    """Yield the first columns of each round in turn."""
     game = session.game
     if side == "you":
         player = csv_text(session.header.player)
@@ -120,7 +120,7 @@ def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterato
 
 
 def _number_rows(numbers: Floats | Ints, missing: str = "") -> list[str]:
-    """Each row as Python would write its numbers, with `missing` for one that is not finite.
+    """Write each row as Python would write its numbers, with `missing` for one that is not finite.
 
     msgspec writes them ten times as fast, and differs only in how it writes an exponent.
     """
