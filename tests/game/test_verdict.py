@@ -235,7 +235,7 @@ def test_a_rival_that_is_another_ucb_is_told_apart_from_the_games_own(cli):
 def test_the_printed_review_makes_one_remark_of_a_run(cli):
     review = cli("review", store("game.jsonl", [4] * 100, show="blind")).words
     assert review.count("you stayed on machine 5") == 1
-    assert "moves on machine 5 had a total price" in review
+    assert "moves on machine 5, at a total price" in review
 
 
 @given(

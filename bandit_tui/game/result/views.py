@@ -13,7 +13,7 @@ from bandit_tui.game.review.words.moves import (
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.game.review.words.verdict import lesson_paragraphs, retry_comparison, verdict_paragraphs
 from bandit_tui.game.session.view import view_of
-from bandit_tui.kit.layout import centred, indent, paragraphs, sideways_table, width_of, wrap
+from bandit_tui.kit.layout import centred, indent, paragraphs, sideways_table, width_of
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import percent
 from bandit_tui.kit.pixels import banner
@@ -133,7 +133,8 @@ def move_strip(verdict: Verdict, width: int) -> list[Line]:
     per_row = max(count for count in (1, 2, 4, 5, 10) if count <= groups_that_fit)
     rows = [joined(groups[start : start + per_row], " ") for start in range(0, len(groups), per_row)]
     margin = " " * len(label)
-    legend = joined(legend_of_marks(marks), "  ")
-    if width_of(legend) + len(margin) <= width:
-        legend = line(margin, legend)
-    return [line(dim(label), rows[0]), *(line(margin, row) for row in rows[1:]), *wrap(legend, width)]
+    entries = legend_of_marks(marks)
+    legend = [joined(entries, "  ")]
+    if width_of(legend[0]) + len(margin) > width:
+        legend = [joined(entries[:3], "  "), joined(entries[3:], "  ")]
+    return [line(dim(label), rows[0]), *(line(margin, row) for row in [*rows[1:], *legend])]

@@ -6,7 +6,6 @@ from functools import partial
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.user_code.child import Child, Ended
 from bandit_tui.core.user_code.user_policy import UserPolicy
 from bandit_tui.game.session.live_game import LiveGame
 
@@ -43,6 +42,8 @@ class OwnAutopilot:
 
     def __init__(self, policy: UserPolicy, game: Game) -> None:
 
+        from bandit_tui.core.user_code.child import Child  # most games start no process
+
         self._policy = policy
         self._seed = game.settings.seed
         self.played = game.played
@@ -50,6 +51,8 @@ class OwnAutopilot:
 
     def next_pull(self) -> int | None:
         """Return the policy's next pull, or None while it is still thinking."""
+
+        from bandit_tui.core.user_code.child import Ended
 
         match self._child.next_message():
             case int(machine):

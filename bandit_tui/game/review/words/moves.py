@@ -96,11 +96,11 @@ def run_heading(run: MoveRun) -> Line:
     how_many = str(len(run.moves))
     if len(run.moves) <= last - first:
         how_many += f" of {last - first + 1}"
-    where = "machines that looked worse"
+    where = "worse-looking machines"
     if len(run.machines) == 1:
         where = f"machine {run.costliest.pull + 1}"
     return line(
-        bold(f"Rounds {first}–{last}"), f": {how_many} moves on {where} had a total price of ", bold(fixed(run.price))
+        bold(f"Rounds {first}–{last}"), f": {how_many} moves on {where}, at a total price of ", bold(fixed(run.price))
     )
 
 

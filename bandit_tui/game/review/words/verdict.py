@@ -109,7 +109,7 @@ def _how_both_are_true(verdict: Verdict) -> str:
         return f"{both}: accuracy judges by what was known, and not by the true means."
     best, seen = verdict.bad_start
     record = Notation.of(verdict.game.settings).record(seen.counts[best], seen.sums[best])
-    return f"{both}, because the best one, machine {best + 1}, started badly ({record}) and so looked right to leave."
+    return f"{both}, because the best one, machine {best + 1}, started badly ({record}) and looked worse than it was."
 
 
 def _insurance(verdict: Verdict, prices: GamePrices) -> str:
