@@ -16,7 +16,7 @@ from bandit_tui.app.app import BanditApp
 from bandit_tui.app.main import run
 from bandit_tui.core import clock
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.rated import RATED_SHOW, rated_settings
+from bandit_tui.core.rated import RATED_FORMAT, RATED_SHOW, daily_seed, rated_settings
 from bandit_tui.features.classroom.model.debrief import make_debrief
 from bandit_tui.features.classroom.screens import DebriefApp
 from bandit_tui.game.requests import PlayRequested
@@ -63,7 +63,8 @@ async def stills() -> None:
         await settle(pilot, PULLS)
         await shoot(pilot, "f", "end")
         await settle(pilot, "e")
-        await shoot(pilot, "]", "review")
+        await pilot.press("tab")
+        await shoot(pilot, "", "review")
         await shoot(pilot, "t", "lab")
     async with BanditApp(PLAYER, Open(Place.LESSON, 8, SEED)).run_test(size=(120, 40)) as pilot:
         await settle(pilot, "")
@@ -75,13 +76,11 @@ async def stills() -> None:
 async def home_and_puzzle() -> None:
     """After a week of dailies."""
     for days_ago, style in enumerate(("kl-ucb", "thompson", "greedy", "epsilon-greedy", "thompson", "moss", "ucb"), 1):
-        store_play(
-            home() / f"{days_ago}.jsonl", style, clock.seed_of_day(clock.today() - timedelta(days_ago)), days_ago
-        )
+        store_play(home() / f"{days_ago}.jsonl", style, daily_seed(clock.today() - timedelta(days_ago)), days_ago)
     async with BanditApp(PLAYER, Open(Place.HOME)).run_test(size=(80, 24)) as pilot:
         await settle(pilot, "")
         await shoot(pilot, "", "home")
-    async with BanditApp(PLAYER, Open(Place.PUZZLES, seed=11)).run_test(size=(80, 24)) as pilot:
+    async with BanditApp(PLAYER, Open(Place.PUZZLES, 11)).run_test(size=(80, 24)) as pilot:
         await shoot(pilot, "2", "puzzle")
 
 
@@ -102,7 +101,8 @@ def store_play(path: Path, style: str, seed: int, days_ago: int = 0) -> None:
     policy = live.settings.policy(style)
     while not live.finished:
         live.pull(live.advice(policy), show=RATED_SHOW)
-    header = new_header(live.game, path.stem, RATED_SHOW, rated=True)
+    header = new_header(live.game, path.stem, RATED_SHOW)
+    header = replace(header, rated=True, rated_format=RATED_FORMAT, daily=clock.today() - timedelta(days_ago))
     write_new_file(path, encode_session(replace(header, started=header.started - timedelta(days_ago)), live.game))
 
 

@@ -6,8 +6,7 @@ from typing import Any, TypeAlias
 from bandit_tui.core.game import FINISH, Game, Show
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.course.views.pictures import Picture
-from bandit_tui.game.board.cabinet import SPIN_FRAMES
-from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.view import View, view_of
 from bandit_tui.kit.text import Line

@@ -4,16 +4,8 @@ from bandit_tui.core.text import counted
 from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
 from bandit_tui.features.puzzles.words import puzzle_reason
-from bandit_tui.game.board.cabinet import (
-    NARROW,
-    REGULAR,
-    SPIN_FRAMES,
-    TALL,
-    Cabinet,
-    CabinetSize,
-    draw_cabinet,
-    resting_symbols,
-)
+from bandit_tui.game.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet, resting_symbols
+from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.board.words import pull_keys
 from bandit_tui.kit.layout import centred, padded, paragraphs, sideways_table
 from bandit_tui.kit.numbers import fixed, percent

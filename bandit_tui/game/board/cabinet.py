@@ -4,12 +4,11 @@ from functools import cache, lru_cache
 
 import msgspec
 
+from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.layout import fit
 from bandit_tui.kit.pixels import SYMBOLS, half_blocks
 from bandit_tui.kit.text import Line, PullMachine, Span, bold, clickable, joined, line
-
-SPIN_FRAMES = 8
 
 _STOPS = (4, 6, SPIN_FRAMES)  # the frame in which each reel comes to rest
 _OTHER_SYMBOLS = "7♦♠"  # than $

@@ -2,17 +2,8 @@
 
 import numpy as np
 
-from bandit_tui.game.board.cabinet import (
-    NARROW,
-    REGULAR,
-    SPIN_FRAMES,
-    Cabinet,
-    CabinetSize,
-    draw_cabinet,
-    is_win,
-    resting_symbols,
-)
-from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.board.cabinet import NARROW, REGULAR, Cabinet, CabinetSize, draw_cabinet, is_win, resting_symbols
+from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.words import short_title
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts.histogram import EIGHTHS, runs

@@ -2,8 +2,9 @@
 
 import msgspec
 
-from bandit_tui.game.board.cabinet import SPIN_FRAMES
 from bandit_tui.kit.text import Span
+
+SPIN_FRAMES = 8
 
 
 class BoardState(msgspec.Struct, frozen=True):

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 
 from textual.timer import Timer
 
-from bandit_tui.game.board.cabinet import SPIN_FRAMES
 from bandit_tui.game.board.layout import board
-from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.text import Line, Span, Text
 from bandit_tui.kit.ui.canvas import Canvas
