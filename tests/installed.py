@@ -15,7 +15,7 @@ from benchmarks.terminal import Terminal
 def check(command):
     with Terminal([command, "--scenario", "jackpot", "--seed", "1"], (80, 24)) as terminal:
         terminal.wait_for("Steady or jackpot")
-        for keys, text in (("?", "hidden average"), ("?", "round 1/200"), ("12f", "Same game"), ("e", "no prices")):
+        for keys, text in (("?", "hidden average"), ("?", "round 1/200"), ("12f", "To deal this game"), ("e\t", "cannot be judged")):
             terminal.send(keys)
             terminal.wait_for(text)
         terminal.send("q")
