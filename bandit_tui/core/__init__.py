@@ -1,1 +1,1 @@
-"""The mathematics of the game. No files and no screen."""
+"""The mathematics of the game, and the runner of many games. Nothing here draws a screen."""

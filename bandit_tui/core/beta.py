@@ -17,12 +17,12 @@ _LARGEST = 10**9
 
 
 def beta_draws(a: Floats, b: Floats, streams: Bits) -> Floats:
-    """One draw from Beta(a, b) per entry, for a, b ≥ 1. All three arrays have one shape."""
+    """Return one draw from Beta(a, b) per entry, for a, b ≥ 1. All three arrays have one shape."""
     return _draws(a, b, _spread(a, b), streams)
 
 
 def checked_beta_draws(a: Floats, b: Floats, streams: Bits) -> Floats:
-    """The same for someone's own a and b, which may be below 1."""
+    """Return one draw from Beta(a, b) per entry, after checking a user's a and b, which may be below 1."""
     smaller = np.minimum(a, b)
     if not (smaller.min() >= _SMALLEST and np.maximum(a, b).max() <= _LARGEST):  # written so that NaN fails too
         raise ValueError(f"beta(a, b) needs a and b from {_SMALLEST} to {_LARGEST:,}")
@@ -31,7 +31,7 @@ def checked_beta_draws(a: Floats, b: Floats, streams: Bits) -> Floats:
 
 
 def _spread(a: Floats, b: Floats) -> Floats:
-    """At a = 1 or b = 1 this is 1, as the method requires; the floors settle 0/0 at a = b = 1."""
+    """Return the proposal's scale, which Cheng calls β. It is 1 at a = 1 or b = 1; the floors settle 0/0."""
     total = a + b
     return np.asarray(np.sqrt(np.maximum(total - 2, 1) / np.maximum(2 * a * b - total, 1)))
 
@@ -54,7 +54,7 @@ def _draws(a: Floats, b: Floats, spread: Floats, streams: Bits) -> Floats:
 
 
 def _attempt(a: Floats, b: Floats, spread: Floats, h: Bits) -> tuple[Floats, Bools]:
-    """A proposal, and whether it is rejected."""
+    """Return a proposed draw for each entry, and whether the proposal is rejected."""
     u1, u2 = map(draws.open_unit, draws.halves(h))
     logit = np.log(u1 / (1 - u1))
     v = spread * logit

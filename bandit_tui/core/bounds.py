@@ -1,4 +1,4 @@
-"""What theory promises about regret, and when it promises nothing."""
+"""Upper and lower bounds on regret, and the conditions under which they hold."""
 
 import math
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Bound(msgspec.Struct, frozen=True, eq=False):
 
 
 def failed_conditions(policy: GuaranteedPolicy, valid_sigma: float, rounds: int) -> str | None:
-    """Why this policy's guarantee does not hold, if it does not."""
+    """Return why the policy's guarantee does not hold, or None if it does."""
     failed = []
     if condition := policy.failed_condition(rounds):
         failed.append(condition)
@@ -33,7 +33,7 @@ def failed_conditions(policy: GuaranteedPolicy, valid_sigma: float, rounds: int)
 
 
 def guarantee(policy: Policy, machines: Sequence[Machine], rounds: int) -> Bound | None:
-    """The policy's upper bound, if it has one and its conditions hold."""
+    """Return the policy's upper bound on regret, if it has one and its conditions hold."""
     if not isinstance(policy, GuaranteedPolicy):
         return None
     if failed_conditions(policy, max(machine.sigma for machine in machines), rounds):
@@ -45,7 +45,7 @@ def guarantee(policy: Policy, machines: Sequence[Machine], rounds: int) -> Bound
 
 
 def lai_robbins(machines: Sequence[Machine], rounds: int) -> Bound | None:
-    """The asymptotic floor for any consistent policy, times ln T. A finite game may lie below it."""
+    """Return Lai and Robbins's lower bound for consistent policies. It is asymptotic, so a game may lie below it."""
     means = means_of(machines)
     with np.errstate(all="ignore"):
         divergences = [machine.divergence_from(means.min()) for machine in machines]
@@ -55,5 +55,5 @@ def lai_robbins(machines: Sequence[Machine], rounds: int) -> Bound | None:
 
 
 def worst_regret(machines: Sequence[Machine], rounds: int) -> float:
-    """T·max Δ: the pseudo-regret of always pulling the worst machine."""
+    """Return T·max Δ, the pseudo-regret of always pulling the worst machine."""
     return rounds * float(gaps(means_of(machines)).max())

@@ -1,4 +1,4 @@
-"""The time. A day is the same all over the world: it is UTC's."""
+"""The current time and date, in UTC, so that a day is the same all over the world."""
 
 from datetime import UTC, date, datetime, time, timedelta
 

@@ -21,7 +21,7 @@ _SINGLE_QUOTE = re.compile("['‘’‚‛]")
 
 
 def game_command(settings: Settings, *extra: str) -> str:
-    """The shortest one. It never spells out dealt means."""
+    """Return the shortest command that deals this game. It never spells out means that the seed deals."""
     words = ["bandit-tui", "--seed", str(settings.seed)]
     if settings.machines is None:
         if not _means_can_be_spoken(settings):
@@ -37,14 +37,14 @@ def game_command(settings: Settings, *extra: str) -> str:
 
 
 def _not_like_an_option(word: str, before: str) -> str:
-    """PowerShell would split a file name such as -x.toml in two."""
+    """Put ./ before a file name such as -x.toml, which PowerShell would split in two."""
     if before in _TAKE_A_FILE and word.startswith("-"):
         return f"./{word}"
     return word
 
 
 def _means_can_be_spoken(settings: Settings) -> bool:
-    """Not all losses can: `--rewards` reads 0.3 ± 0.1 as a loss of 0.7, never as one of −0.3."""
+    """Tell whether `--means` can give these means. `--rewards` reads 0.3 ± 0.1 as a loss of 0.7, never −0.3."""
     if settings.means is None or not settings.rewards:
         return True
     read_again = replace(settings, means=settings.spoken_means).with_means_as_rewards()
@@ -90,7 +90,7 @@ def command_text(words: Iterable[str], platform: str = sys.platform) -> str:
 
 
 def _quoted_for_windows(word: str) -> str:
-    """Double quotes serve both PowerShell and cmd. Where they would not keep text as text, PowerShell's own do."""
+    """Quote a word for both PowerShell and cmd, or for PowerShell alone where double quotes would expand it."""
     if _PLAIN.fullmatch(word):
         return word
     if not _ACTS_IN_DOUBLE_QUOTES.search(word):

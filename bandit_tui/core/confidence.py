@@ -9,7 +9,7 @@ _TINY = 1e-300
 
 
 def width(sigma: float, log_inverse_delta: float | Floats, n: float | Floats) -> Floats:
-    """σ·√(2·ln(1/δ)/n). A mean of n draws errs this far on one side with probability at most δ."""
+    """Return σ·√(2·ln(1/δ)/n). A mean of n draws errs this far on one side with probability at most δ."""
     return np.asarray(sigma * np.sqrt(2 * log_inverse_delta / n))
 
 
@@ -20,7 +20,7 @@ def _negative_entropy(p: Floats) -> Floats:
 
 
 def kl(p: Floats, q: float) -> Floats:
-    """The divergence of Bernoulli(p) from Bernoulli(q); infinite where q rules out what p allows."""
+    """Return the divergence of Bernoulli(p) from Bernoulli(q). It is infinite where q rules out what p allows."""
     with np.errstate(divide="ignore", invalid="ignore"):
         cross = np.where(p > 0, p * np.log(q), 0) + np.where(p < 1, (1 - p) * np.log1p(-q), 0)
     divergence: Floats = _negative_entropy(p) - cross
@@ -28,7 +28,7 @@ def kl(p: Floats, q: float) -> Floats:
 
 
 def kl_lower_bound(p: Floats, budget: Floats) -> Floats:
-    """The smallest q in [0, p] with kl(p, q) ≤ budget.
+    """Return the smallest q in [0, p] with kl(p, q) ≤ budget.
 
     kl is convex and falling in x = ln q, so Newton's method climbs to the root from any lower
     bound. The number of steps is fixed, so an entry never depends on its neighbours.

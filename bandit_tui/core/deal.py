@@ -1,4 +1,4 @@
-"""From settings and seeds to machines and losses."""
+"""Deals a game's machines and losses from its settings and its seed."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from bandit_tui.core.settings import Settings
 
 
 def deal_order(settings: Settings, seeds: int | Ints) -> Ints:
-    """Which listed machine stands at each position on screen, of shape (seeds, arms)."""
+    """Return which listed machine stands at each position on screen, in shape (seeds, arms)."""
     lots = _one_draw_per_machine(settings, seeds, Purpose.SHUFFLE)
     if settings.shuffle and settings.listed is not None:
         return np.argsort(lots, axis=1, kind="stable")
@@ -21,7 +21,7 @@ def deal_order(settings: Settings, seeds: int | Ints) -> Ints:
 
 
 def deal_means(settings: Settings, seeds: int | Ints) -> Floats:
-    """The true means in screen order, of shape (seeds, arms)."""
+    """Return the true means in screen order, in shape (seeds, arms)."""
     if settings.listed is not None:
         return means_of(settings.listed)[deal_order(settings, seeds)]
     return settings.machine_class.deal_means(_one_draw_per_machine(settings, seeds, Purpose.MEAN))
@@ -35,7 +35,7 @@ def deal_machines(settings: Settings) -> tuple[Machine, ...]:
 
 
 def deal_losses(seed: int, machines: Sequence[Machine], rounds: int) -> Floats:
-    """ℓ_t(i) for t = 1 … rounds, of shape (rounds, arms)."""
+    """Return the loss of every machine in every round, in shape (rounds, arms)."""
     t = np.arange(1, rounds + 1)
     columns = [machine.loss(draws.bits(seed, Purpose.LOSS, i, t)) for i, machine in enumerate(machines)]
     return np.column_stack(columns)
@@ -46,12 +46,12 @@ def _one_draw_per_machine(settings: Settings, seeds: int | Ints, purpose: Purpos
 
 
 def dealt_once(settings: Settings) -> Settings:
-    """The same game, with its machines listed in their places, so that another seed changes only the losses."""
+    """Return the same game with its machines listed in place, so that another seed changes only the losses."""
     return with_machines(settings, deal_machines(settings))
 
 
 def with_machines(settings: Settings, machines: Sequence[Machine]) -> Settings:
-    """These machines, of the game's own families, in this order."""
+    """Return the settings with these machines, in this order. They must be of the game's own families."""
     if settings.machines is None:
         listed = replace(settings, means=tuple(machine.mean for machine in machines), shuffle=False)
     else:

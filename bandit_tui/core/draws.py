@@ -41,7 +41,7 @@ def absorb(state: Bits, key: int | Ints) -> Bits:
 
 
 def bits(*keys: int | Ints) -> Bits:
-    """64 random bits for each combination of the keys, which broadcast."""
+    """Return 64 random bits for each combination of the keys, which broadcast."""
     state = np.zeros(1, np.uint64)
     for key in keys:
         state = absorb(state, key)
@@ -49,27 +49,27 @@ def bits(*keys: int | Ints) -> Bits:
 
 
 def streams(seeds: int | Ints, purpose: Purpose, arms: int) -> Bits:
-    """The state after (seed, purpose, machine), of shape (seeds, arms), ready for a round's key."""
+    """Return the state after the keys (seed, purpose, machine), in shape (seeds, arms), ready for a round's key."""
     return bits(np.reshape(seeds, (-1, 1)), purpose, np.arange(arms))
 
 
 def unit(h: Bits) -> Floats:
-    """Uniform on [0, 1)."""
+    """Turn random bits into uniform draws on [0, 1)."""
     return (h >> np.uint64(11)).view(np.int64) * 2.0**-53
 
 
 def halves(h: Bits) -> tuple[Ints, Ints]:
-    """The upper and the lower 32 bits."""
+    """Split random bits into their upper and their lower 32."""
     return (h >> np.uint64(32)).view(np.int64), (h & np.uint64(0xFFFFFFFF)).view(np.int64)
 
 
 def open_unit(half: Ints) -> Floats:
-    """Uniform on (0, 1) from 32 bits, so that its logarithm is finite."""
+    """Turn 32 random bits into a uniform draw on (0, 1), whose logarithm is finite."""
     return (half + 0.5) * 2.0**-32
 
 
 def normal(h: Bits) -> Floats:
-    """Box–Muller. The rounding hides last-bit differences between maths libraries."""
+    """Turn random bits into standard normal draws by Box–Muller, rounded so that all maths libraries agree."""
     hi, lo = halves(h)
     z = np.sqrt(-2 * np.log(open_unit(hi))) * np.cos(lo * (2 * np.pi * 2.0**-32))
     rounded: Floats = np.rint(z * 2.0**20) * 2.0**-20

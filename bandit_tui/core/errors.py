@@ -9,7 +9,7 @@ class BanditError(ValueError):
 
 
 def quoted(text: object) -> str:
-    """Someone's input, short enough to repeat in a message."""
+    """Quote someone's input, cut short enough to repeat in a message."""
     if isinstance(text, int) and abs(text) > 10**38:  # Python refuses to print the longest of them
         return "a number this long"
     shown = repr(text)
@@ -19,7 +19,7 @@ def quoted(text: object) -> str:
 
 
 def unknown(what: str, name: str, known: Collection[str], spellings: Mapping[str, str] | None = None) -> BanditError:
-    """The error for a name that is not among `known`, with the nearest one that is. `spellings` lead to those too."""
+    """Return the error for a name that is not `known`. It suggests the nearest name, or one of its `spellings`."""
     meanings = {canonical: canonical for canonical in known} | dict(spellings or {})
     nearest = difflib.get_close_matches(name[:40].lower(), meanings, n=1)
     guess = f" Did you mean {meanings[nearest[0]]}?" if nearest else ""

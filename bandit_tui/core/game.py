@@ -65,12 +65,12 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
         return regret.gaps(self.means)
 
     def prefix(self, t: int) -> "Game":
-        """The game as it stood after t rounds."""
+        """Return the game as it stood after t rounds."""
         pulls = {side: column[:t] for side, column in self.pulls.items()}
         return replace(self, losses=self.losses[:t], pulls=pulls, ms=self.ms[:t], show=self.show[:t], by=self.by[:t])
 
     def policy(self, side: Side) -> BuiltinPolicy:
-        """Whose index a side's table shows: the rival's own, and UCB's on your pulls."""
+        """Return the policy whose index a side's table shows: the rival's own, or UCB for your pulls."""
         if side == "you":
             return self.settings.ucb
         return self.settings.rival_policy
@@ -82,11 +82,11 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
         return Tally.of(self.pulls[side], self.paid(side), self.settings.arms)
 
     def observed(self, side: Side) -> Observed:
-        """What a side knows before the coming round."""
+        """Return what a side knows before the coming round."""
         return self.settings.observed(self.tally(side), self.played)
 
     def before_each_round(self, side: Side) -> Iterator[tuple[slice, Observed]]:
-        """What a side knew, a row for each round, in stretches of rounds."""
+        """Yield stretches of rounds, each with what the side knew before every one of its rounds."""
         for rounds, tallies in self._running_tallies(side):
             yield rounds, self.settings.observed(tallies[:-1], rounds.start)
 
@@ -103,7 +103,7 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
             tally = tallies[-1]
 
     def loss_curve(self, side: Side) -> Floats:
-        """Total loss after 0, 1, … rounds."""
+        """Return a side's total loss after 0, 1, … rounds."""
         return running_total(self.paid(side))
 
     def regret_curve(self, side: Side) -> Floats:
@@ -117,7 +117,7 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     @property
     def result(self) -> Result:
-        """Yours, as things stand."""
+        """Whether you have won, tied or lost, going by the rounds played so far."""
         return result_of(self.total_loss("you"), self.total_loss("rival"))
 
     def score(self, side: Side) -> Score:
@@ -125,7 +125,7 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
 
 
 def score_of(pulls: Ints, losses: Floats, means: Floats) -> Score:
-    """Of any player who made these pulls."""
+    """Return the total loss and both regrets of a player who made these pulls."""
     costs = paid(losses, pulls)
     total = float(running_total(costs)[-1])
     counts = Tally.of(pulls, costs, len(means)).counts
@@ -137,5 +137,5 @@ def score_of(pulls: Ints, losses: Floats, means: Floats) -> Score:
 
 
 def running_total(steps: Floats) -> Floats:
-    """After 0, 1, … steps, added up in the order of play."""
+    """Return the totals after 0, 1, … steps, added up in the order of play."""
     return np.concatenate([[0.0], steps]).cumsum()

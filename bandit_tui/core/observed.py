@@ -48,15 +48,15 @@ class Observed(msgspec.Struct, frozen=True, eq=False):
         return self._rules.kind
 
     def uniform(self, k: int = 0) -> Floats:
-        """This round's k-th draw on [0, 1), for each run and machine."""
+        """Return this round's k-th uniform draw on [0, 1), for each run and machine."""
         return draws.unit(draws.absorb(self._round_streams(), k))
 
     def normal(self, k: int = 0) -> Floats:
-        """This round's k-th draw as a standard normal, for each run and machine."""
+        """Return this round's k-th draw as a standard normal, for each run and machine."""
         return draws.normal(draws.absorb(self._round_streams(), k))
 
     def beta(self, a: float | Floats, b: float | Floats, k: int = 0) -> Floats:
-        """This round's k-th draw from Beta(a, b), for each run and machine."""
+        """Return this round's k-th draw from Beta(a, b), for each run and machine."""
         zeros = np.zeros_like(self.counts)
         return checked_beta_draws(zeros + a, zeros + b, draws.absorb(self._round_streams(), k))
 
@@ -65,12 +65,12 @@ class Observed(msgspec.Struct, frozen=True, eq=False):
 
 
 def empirical_means(counts: Floats, sums: Floats) -> Floats:
-    """Always sum / count: a running-mean update would change exact ties."""
+    """Return sum / count, or 0 for no pulls. Updating a running mean instead would change exact ties."""
     return sums / np.maximum(counts, 1)
 
 
 def paid(losses: Floats, pulls: Ints) -> Floats:
-    """ℓ_t(I_t), round by round."""
+    """Return the loss of the pulled machine in each round."""
     return losses[np.arange(len(pulls)), pulls]
 
 
@@ -98,11 +98,11 @@ class Tally(msgspec.Struct, frozen=True, eq=False):
         self.sums[machine] += loss
 
     def running(self, pulls: Ints, losses: Floats) -> "Tally":
-        """A row for now, and one after each of `pulls`."""
+        """Return a tally with a row for now, and a row after each of `pulls`."""
         return self.running_over(pulls[:, None] == np.arange(len(self.counts)), losses)
 
     def running_over(self, seen: Bools, losses: Floats) -> "Tally":
-        """The same, where a round may show several machines' losses. They are added in the order of play."""
+        """Return a tally with a row for now, and one after each round. `seen` marks the losses that count."""
         counts = np.vstack([self.counts, seen])
         sums = np.vstack([self.sums, seen * losses])
         return Tally(counts.cumsum(axis=0), sums.cumsum(axis=0))

@@ -1,4 +1,4 @@
-"""What someone asked for, on the command line, in the form or in a scenario, made into `Settings`."""
+"""Turns the options from the command line, the form or a scenario into `Settings`."""
 
 import random
 from typing import TypeVar, cast
@@ -20,7 +20,7 @@ _OTHER_SHOW_NAMES = {"all": ("everything", "revealed")}
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True):
-    """None is an option that was not given."""
+    """The options of a game as someone gave them. None stands for an option that was not given."""
 
     seed: int | None = None
     arms: int | None = None
@@ -68,7 +68,7 @@ def make_settings(
 
 
 def _draft(options: Options, source: str | None) -> Settings:
-    """With stand-ins for σ and the rival, which depend on the machines."""
+    """Return the settings with stand-ins for σ and the rival, which depend on the machines."""
     listed = options.machines or options.means or ()
     has_a_list = options.machines is not None or options.means is not None
     draft = Settings(
@@ -93,7 +93,7 @@ def _draft(options: Options, source: str | None) -> Settings:
 
 
 def _or_default(value: Value | None, default: Value) -> Value:
-    """Unlike `or`, it keeps a 0, so that a check can refuse it."""
+    """Return the default only for None. Unlike `or`, this keeps a 0, so that a check can refuse it."""
     return default if value is None else value
 
 
@@ -117,7 +117,7 @@ def random_seed() -> int:
 
 
 def _overlay(given: Options, scenario: Options) -> Options:
-    """`given` wins, also over the scenario's other ways of saying the same thing."""
+    """Lay the given options over a scenario's, and drop those of the scenario that would contradict them."""
     if given.means is not None:
         scenario = replace(scenario, arms=None, machines=None)
     if given.family is not None:

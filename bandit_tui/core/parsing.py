@@ -1,4 +1,4 @@
-"""Numbers and lists as people type them, and back. What has two readings is refused, with the way to write it."""
+"""Reads and writes numbers and lists as people type them. Text with two readings is refused, with advice."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _THOUSANDS_AFTER_A_SPACE = r"\d(?: 0\d\d|[\xa0\u2009\u202f]\d{3})(?![\d.])"
 
 
 def parse_number(name: str, text: str) -> float:
-    """Such as 0.3, 3e-1, 30% or 3/10."""
+    """Read a number such as 0.3, 3e-1, 30% or 3/10."""
     tidy = _tidied(text)
     with suppress(ValueError, ArithmeticError):
         if tidy.endswith("%"):
@@ -35,7 +35,7 @@ def parse_number(name: str, text: str) -> float:
 
 
 def parse_whole(name: str, text: str) -> int:
-    """Such as 10000, 10,000, 10 000 or 1e4."""
+    """Read a whole number such as 10000, 10,000, 10 000 or 1e4."""
     tidy = _tidied(text)
     if grouped := re.fullmatch(_IN_THOUSANDS, tidy):
         tidy = tidy.replace(grouped[1], "")
@@ -72,7 +72,7 @@ def parse_numbers(name: str, text: str) -> tuple[float, ...]:
 
 
 def parse_pulls(text: str) -> list[int]:
-    """Machine numbers, from 1. They have no decimals, so any mixture of separators is plain."""
+    """Read a list of machine numbers, from 1. They have no decimals, so any mixture of separators will do."""
     items = _bare_list(text)
     if not items:
         return []
@@ -99,7 +99,7 @@ def _may_have_decimal_commas(text: str) -> bool:
 
 
 def _is_spaced_like_decimal_commas(text: str) -> bool:
-    """As in "0,3, 0,5": spaces divide the list into pairs of whole numbers, with perhaps some single ones."""
+    """Tell whether spaces divide the list into pairs of whole numbers and perhaps single ones, as in "0,3, 0,5"."""
     groups = re.split(r" ?, | ,", _bare_list(text))
     with_a_comma = [group for group in groups if "," in group]
     if len(groups) < 2 or not with_a_comma:
@@ -116,17 +116,17 @@ def list_as_typed(values: Sequence[float]) -> str:
 
 
 def as_typed(value: float) -> str:
-    """The shortest text that parses back to exactly this number."""
+    """Return the shortest text that parses back to exactly this number."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def _tidied(text: str) -> str:
-    """With plain minus signs, and single plain spaces."""
+    """Return the text with plain minus signs and single plain spaces."""
     return " ".join(text.translate(_MINUS_SIGNS).split())
 
 
 def _bare_list(text: str) -> str:
-    """Without brackets around it, or a separator after its last item."""
+    """Return a list's text without brackets around it or a separator after its last item."""
     items = _tidied(text).replace(" %", "%")
     if items[:1] + items[-1:] in _BRACKETS:
         items = items[1:-1].strip()
@@ -136,7 +136,7 @@ def _bare_list(text: str) -> str:
 
 
 def _split_numbers(items: str) -> list[str]:
-    """At one kind of separator only, since a second kind may be part of the numbers."""
+    """Split a list at one kind of separator only, since a second kind may be part of the numbers."""
     for separator in ";,":
         if separator in items:
             return [part.strip() for part in items.split(separator)]

@@ -1,4 +1,4 @@
-"""How long work reports on itself."""
+"""The callback through which long work reports its progress."""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -8,11 +8,11 @@ Progress: TypeAlias = Callable[[float], None]
 
 
 def silent(_share: float) -> None:
-    """The progress of work that no one watches."""
+    """Ignore the progress of work that no one watches."""
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of a step that takes the whole from `start` to `end`."""
+    """Return the callback for a step that takes the whole work from the share `start` to the share `end`."""
 
     def report(share: float) -> None:
         progress(start + share * (end - start))

@@ -15,7 +15,7 @@ RATED_SHOW: Show = "blind"
 
 
 def rated_settings(seed: int | None = None) -> Settings:
-    """Five dealt Bernoulli machines, against UCB."""
+    """Return the settings of a rated game: five dealt Bernoulli machines, against UCB."""
     return make_settings(Options(seed=seed, rounds=RATED_ROUNDS))
 
 

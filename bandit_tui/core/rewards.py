@@ -1,4 +1,4 @@
-"""Most textbooks speak of rewards. Here a reward is an offset minus the loss."""
+"""Converts between losses and the rewards of most textbooks. A reward is an offset minus the loss."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,21 +7,21 @@ from bandit_tui.core.machines.machine import LossKind, Machine, loss_kind
 
 
 def reward_offset(kind: LossKind) -> float:
-    """Losses in [0, 1] make rewards in [0, 1]. Others change their sign."""
+    """Return 1 for losses in [0, 1], which makes rewards in [0, 1], and 0 for others, which only change sign."""
     if kind == "real":
         return 0.0
     return 1.0
 
 
 def offset_of_listed(machines: Sequence[Machine]) -> float:
-    """For machines that are listed in rewards. Only an offset of 1 leaves a Bernoulli machine one."""
+    """Return the offset for machines that are listed in rewards. A Bernoulli machine needs an offset of 1."""
     if any(machine.kind == "bernoulli" for machine in machines):
         return 1.0
     return reward_offset(loss_kind(machines))
 
 
 def flip(offset: float, value: float) -> float:
-    """A reward as a loss, or back. Rounded, so that 1 − 0.7 is the 0.3 that one would type."""
+    """Turn a reward into a loss, or back. The result is rounded, so that 1 − 0.7 is the 0.3 that one would type."""
     return round(offset - value, 12)
 
 

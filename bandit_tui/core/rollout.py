@@ -1,4 +1,4 @@
-"""The path of a built-in policy through losses that are already drawn."""
+"""Plays a built-in policy through losses that are already drawn."""
 
 from collections.abc import Iterator
 
@@ -15,14 +15,14 @@ _MOST_ENTRIES = 10_000  # bounds the work between two yields to a few millisecon
 
 
 def rollout(policy: BuiltinPolicy, settings: Settings, losses: Floats) -> Ints:
-    """All of the policy's pulls, from the first round."""
+    """Return all of the policy's pulls, from the first round."""
     return np.concatenate([_NO_PULLS, *rollout_stretches(policy, settings, losses)])
 
 
 def rollout_stretches(
     policy: BuiltinPolicy, settings: Settings, losses: Floats, past: Ints = _NO_PULLS
 ) -> Iterator[Ints]:
-    """The policy's pulls after `past`, in stretches, exactly as if it were asked round by round.
+    """Yield the policy's pulls after `past`, in stretches, exactly as if it were asked round by round.
 
     Asking costs the same for one round as for hundreds. So guess the next pulls, ask what the
     policy would do in every round of that future at once, and keep its answers up to and including
@@ -52,7 +52,7 @@ def _last_to_keep(answers: Ints, guess: Ints) -> int:
 
 
 def _next_guess(answers: Ints, last_kept: int, arms: int) -> Ints:
-    """It grows while guesses come true, and shrinks when they fail early."""
+    """Guess the coming pulls. The guess grows while guesses come true, and shrinks when they fail early."""
     length = len(answers) // 2 + 3 * last_kept
     length = min(max(length, _SHORTEST_GUESS), _MOST_ENTRIES // arms)
     staying_on = np.full(length, answers[-1])

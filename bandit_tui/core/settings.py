@@ -23,7 +23,7 @@ DEFAULT_ALPHA = 2.5
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
-    """The machines are a scenario's own `machines`, or a `family` with listed or dealt `means`."""
+    """A game's settings. The machines are a scenario's own `machines`, or a `family` with listed or dealt `means`."""
 
     seed: int
     arms: int
@@ -61,12 +61,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def machine_class(self) -> type[SimpleMachine]:
-        """Of a game that has a `family`."""
+        """The class of the game's machines. Only a game with a `family` has one."""
         assert self.family is not None
         return simple_family(self.family)
 
     def machine(self, mean: float) -> Machine:
-        """A machine of this game's family."""
+        """Return a machine of this game's family with the given mean."""
         family = self.machine_class
         return family.of(mean, self.noise or family.default_noise or 0.0)
 
@@ -81,7 +81,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def _possible_machines(self) -> tuple[Machine, ...]:
-        """They span what any seed can deal, so what follows from them gives nothing away."""
+        """Machines that span what any seed can deal, so that what follows from them reveals nothing."""
         return self.listed or (self.machine(0.0), self.machine(1.0))
 
     @cached_property
@@ -95,19 +95,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def reward_offset(self) -> float | None:
-        """A reward is this minus the loss; None in a game that speaks of losses."""
+        """The number from which a loss is subtracted to give a reward, or None in a game of losses."""
         if not self.rewards:
             return None
         return self.rules.reward_offset
 
     def with_reward_offset(self, offset: float) -> "Settings":
-        """So that listed rewards are shown as they were typed, even where their losses suggest the other offset."""
+        """Set the offset, so that listed rewards are shown as typed even where their losses suggest another."""
         if self.reward_offset in (None, offset):
             return self
         return replace(self, unusual_offset=offset)
 
     def with_means_as_rewards(self) -> "Settings":
-        """The game that results if the numbers in `means` are rewards."""
+        """Return the game that results if the numbers in `means` are rewards."""
         assert self.means is not None
         offset = rewards.reward_offset(self.kind)
         in_losses = replace(self, means=rewards.flip_means(self.means, offset), unusual_offset=UNSET)
@@ -115,7 +115,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def spoken_means(self) -> tuple[float, ...] | None:
-        """The listed means in the game's own language, as `--means` takes them."""
+        """The listed means as `--means` takes them: as rewards in a game of rewards, and otherwise as losses."""
         if self.means and self.reward_offset is not None:
             return rewards.flip_means(self.means, self.reward_offset)
         return self.means
@@ -132,7 +132,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return builtin_policy(spec, self.rules)
 
     def stored_policy(self, spec: str) -> BuiltinPolicy:
-        """Return the policy that a stored game names. There a value that names no language is always a loss."""
+        """Return the policy that a stored game names. There a value is a loss unless it says otherwise."""
         return builtin_policy(spec, self.rules, is_stored=True)
 
     @cached_property
@@ -141,19 +141,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def ucb(self) -> UCB:
-        """With the game's own α and σ."""
+        """The UCB policy with the game's own α and σ."""
         return UCB(spec=UCB.name, alpha=self.alpha, sigma=self.sigma)
 
     @property
     def ucb_title(self) -> str:
-        """Tells the game's own UCB from a rival that is UCB with other parameters."""
+        """The name of the game's own UCB, with its parameters if the rival is UCB with other ones."""
         if isinstance(self.rival_policy, UCB) and self.rival_policy.identity != self.ucb.identity:
             return f"UCB (α = {self.alpha:g}, σ = {self.sigma:g})"
         return UCB.title
 
     @property
     def guaranteed_policy(self) -> GuaranteedPolicy:
-        """The one whose guarantee is of interest: the rival if it has one, else UCB."""
+        """The policy whose guarantee is shown: the rival if it has one, and otherwise UCB."""
         if isinstance(self.rival_policy, GuaranteedPolicy):
             return self.rival_policy
         return self.ucb
@@ -167,7 +167,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return draws.streams(self.seed, draws.Purpose.POLICY, self.arms)
 
     def observed(self, tally: Tally, played: int) -> Observed:
-        """What a player of this game knows after `played` rounds. A tally with more rows goes on, a round for each."""
+        """Return what a player knows after `played` rounds. Each further row of the tally is one round later."""
         counts, sums = np.atleast_2d(tally.counts, tally.sums)
         t: int | Ints = played + 1
         if len(counts) > 1:

@@ -1,4 +1,4 @@
-"""People's text and names: kept as text, matched however they are typed, and counted with their nouns."""
+"""Makes people's text safe to print, matches names however they are typed, and counts things in words."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ _BETWEEN_WORDS = str.maketrans(dict.fromkeys("-_−–‐‑"))
 
 
 def printable(text: str) -> str:
-    """The text with a visible mark in place of whatever a terminal would obey."""
+    """Return the text with a visible mark in place of each character that a terminal would obey."""
     if text.isprintable():
         return text
     return "".join(_printable_character(character) for character in text)
@@ -28,7 +28,7 @@ def _printable_character(character: str) -> str:
 
 
 def counted(count: float, noun: str, plural: str | None = None) -> str:
-    """Such as "1 round" or "1,000 rounds"."""
+    """Return a count with its noun, such as "1 round" or "1,000 rounds"."""
     if count == 1:
         return f"1 {noun}"
     return f"{count:,.0f} {plural or noun + 's'}"
@@ -42,7 +42,7 @@ def check_name(name: str) -> None:
 
 
 def folded(name: str) -> str:
-    """What all spellings of a name have in common."""
+    """Reduce a name to what all its spellings share, without case, spaces or hyphens."""
     plain = unicodedata.normalize("NFKC", name)  # such as the wide letters of an East Asian keyboard
     return "".join(plain.casefold().translate(_BETWEEN_WORDS).split())
 

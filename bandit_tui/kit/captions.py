@@ -25,7 +25,7 @@ def family_title(family: str) -> str:
 
 
 def machines_sentence(settings: Settings, varied: Collection[str] = ()) -> str:
-    """It leaves out what is `varied`: arms, noise or means."""
+    """Describe the machines in a sentence that leaves out what is `varied`: arms, noise or means."""
     sentence = "Machines:"
     if "arms" not in varied:
         sentence += f" {settings.arms:,}"
@@ -46,7 +46,7 @@ def machines_sentence(settings: Settings, varied: Collection[str] = ()) -> str:
 
 
 def means_phrase(means: Sequence[float], settings: Settings) -> str:
-    """Such as "mean losses 0.3, 0.5", in the game's language."""
+    """Return a phrase such as "mean losses 0.3, 0.5", or its counterpart in a game of rewards."""
     notation = Notation.of(settings)
     values = [notation.value(mean) for mean in means]
     listed = ", ".join(short(value, 4) for value in values)

@@ -69,7 +69,7 @@ class Mark(msgspec.Struct, frozen=True):
 
 
 class Axis(msgspec.Struct, frozen=True):
-    """A back end shows at least the range from `low` to `high`."""
+    """An axis of a chart. A back end shows at least the range from `low` to `high`."""
 
     label: str
     low: float
@@ -80,7 +80,7 @@ class Axis(msgspec.Struct, frozen=True):
 
     @classmethod
     def covering(cls, label: str, curves: Sequence[Floats]) -> Self:
-        """A linear axis that holds zero and all these values."""
+        """Return a linear axis that holds zero and all these values."""
         low = 0.0
         high = 0.0
         for values in curves:
@@ -90,7 +90,7 @@ class Axis(msgspec.Struct, frozen=True):
 
 
 class Figure(msgspec.Struct, frozen=True, eq=False):
-    """Earlier series lie on top of later ones, and all of them on top of marks and bands."""
+    """A chart. Earlier series lie on top of later ones, and all of them on top of marks and bands."""
 
     title: str
     x_axis: Axis
@@ -103,7 +103,7 @@ class Figure(msgspec.Struct, frozen=True, eq=False):
 
     @classmethod
     def ranking(cls, title: str, label: str, entries: Sequence[Entry]) -> Self:
-        """A row for each of at least one entry, from the top down. `label` says what the values and bars are."""
+        """Return a ranking of one or more entries, from the top down. `label` says what values and bars are."""
         values = np.array([entry.value for entry in entries])
         errors = np.array([entry.error for entry in entries])
         x_axis = Axis.covering(label, [values - errors, values + errors])

@@ -43,7 +43,7 @@ def width_of(text: Text) -> int:
 
 
 def fit(text: Text, width: int, align: Align = "<", fill: Span = _SPACE) -> Line:
-    """Exactly `width` cells: padded, or cut off with an ellipsis."""
+    """Pad the text, or cut it off with an ellipsis, to exactly `width` cells."""
     spans = line(text)
     spare = width - width_of(spans)
     if spare < 0:
@@ -74,7 +74,7 @@ def _crop(spans: Line, width: int) -> Line:
 
 
 def first_fit(width: int, *wordings: Text) -> Line:
-    """The first wording that fits, or else the last."""
+    """Return the first wording that fits, or else the last."""
     for wording in wordings:
         if width_of(wording) <= width:
             return line(wording)
@@ -82,7 +82,7 @@ def first_fit(width: int, *wordings: Text) -> Line:
 
 
 def apart(left: Text, right: Text, width: int) -> Line:
-    """One text at each end of a line. The left one gives way."""
+    """Put one text at each end of a line. The left one is cut if they do not fit."""
     return line(fit(left, width - width_of(right) - 1), " ", right)
 
 
@@ -103,7 +103,7 @@ def wrap(text: Text, width: int) -> list[Line]:
 
 
 def _words(spans: Line, width: int) -> Iterator[Span]:
-    """Each with the spaces after it. One that is longer than a line comes in pieces."""
+    """Yield each word with the spaces after it. A word that is longer than a line comes in pieces."""
     for span in spans:
         for word in re.findall(r"[^ ]+ *| +", printable(span.text)):
             if _cells(word.rstrip()) <= width:
@@ -120,7 +120,7 @@ def _without_trailing_space(spans: Line) -> Line:
 
 
 def paragraphs(texts: Iterable[Text], width: int) -> list[Line]:
-    """Each text wrapped, from a new line."""
+    """Wrap each text, starting each on a new line."""
     return [row for text in texts for row in wrap(text, width)]
 
 
@@ -133,7 +133,7 @@ def centred(lines: Iterable[Text], width: int) -> list[Line]:
 
 
 def padded(lines: Sequence[Line], height: int) -> list[Line]:
-    """Exactly `height` lines."""
+    """Add blank lines, or drop the last ones, to make exactly `height` lines."""
     blank: list[Line] = [[] for _ in range(height - len(lines))]
     return [*lines, *blank][: max(height, 0)]
 
@@ -143,7 +143,7 @@ def beside(left: Sequence[Line], left_width: int, right: Sequence[Line]) -> list
 
 
 def boxed(lines: Iterable[Line], width: int, title: Text, note: Text = "") -> list[Line]:
-    """A border with a title at the left and a note at the right. `width` − 4 is left inside."""
+    """Draw a border with a title at the left and a note at the right. `width` − 4 cells are left inside."""
     side = Span("│", "frame")
     spaced_note = line(" ", note, " ") if note else []
     top = fit(line(" ", title, " "), width - 4 - width_of(spaced_note), fill=Span("─", "frame"))
@@ -155,7 +155,7 @@ def boxed(lines: Iterable[Line], width: int, title: Text, note: Text = "") -> li
 
 
 def table(rows: Sequence[Sequence[Text]], aligns: str, gap: int = 2) -> list[Line]:
-    """Columns as wide as their widest cell. `aligns` has a `<` or `>` for each."""
+    """Lay rows out in columns as wide as their widest cell. `aligns` has a `<` or `>` for each column."""
     widths = [max(map(width_of, column)) for column in zip_longest(*rows, fillvalue="")]
     sides: list[Align] = ["<" if align == "<" else ">" for align in aligns]
     lines = []
@@ -166,7 +166,7 @@ def table(rows: Sequence[Sequence[Text]], aligns: str, gap: int = 2) -> list[Lin
 
 
 def sideways_table(labels: Sequence[Text], columns: Sequence[Sequence[Text]], width: int) -> list[Line]:
-    """Labels down the left, and a column for each item. Columns that do not fit go on below."""
+    """Lay out a table with labels down the left and a column for each item. Columns that do not fit go below."""
     label_width = max(map(width_of, labels))
     column_width = max(width_of(cell) for column in columns for cell in column) + 2
     per_block = max((width - label_width) // column_width, 1)
@@ -179,13 +179,13 @@ def sideways_table(labels: Sequence[Text], columns: Sequence[Sequence[Text]], wi
 
 
 def in_columns(cells: Sequence[Text], width: int) -> list[Line]:
-    """Down the first column and then down the next, in as many as fit."""
+    """Lay cells out down the first column and then down the next, in as many columns as fit."""
     column_width = max(map(width_of, cells), default=0) + 2
     rows = math.ceil(len(cells) / max(width // column_width, 1))
     return [line(*(fit(cell, column_width) for cell in cells[row::rows])) for row in range(rows)]
 
 
 def window(total: int, room: int, at: int) -> range:
-    """The page of `room` items, out of `total`, that holds item `at`."""
+    """Return the page of `room` items, out of `total`, that holds item `at`."""
     start = max(min(at // room * room, total - room), 0)
     return range(start, min(start + room, total))

@@ -9,7 +9,7 @@ _ROUND_FACTORS = [(factor, scale) for scale in (1, 10, 100, 1000) for factor in 
 
 
 def _tidy(text: str) -> str:
-    """A true minus sign, none on a zero, and a short exponent."""
+    """Give a number a true minus sign, none if it is zero, and a short exponent."""
     text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     text = text.replace("inf", "∞")
     if _is_zero(text):
@@ -22,7 +22,7 @@ def _is_zero(text: str) -> bool:
 
 
 def fixed(value: float, digits: int = 2) -> str:
-    """Large numbers give up their decimals, and huge ones their digits."""
+    """Write a number with `digits` decimals. Large numbers get fewer, and huge ones get an exponent."""
     size = abs(value)
     if size >= _HUGE:
         return _tidy(f"{value:.3g}")
@@ -34,7 +34,7 @@ def fixed(value: float, digits: int = 2) -> str:
 
 
 def short(value: float, figures: int = 3) -> str:
-    """To a few significant figures, without trailing zeros."""
+    """Write a number to a few significant figures, without trailing zeros."""
     if 10**figures - 0.5 <= abs(value) < _HUGE:
         return _tidy(f"{value:,.0f}")
     return _tidy(f"{value:.{figures}g}")
@@ -53,7 +53,7 @@ def signed(text: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% by rounding alone."""
+    """Write a share as a percentage, which is never 0% or 100% by rounding alone."""
     if 0 < share < 0.005:
         return "<1%"
     if 0.995 <= share < 1:
@@ -62,7 +62,7 @@ def percent(share: float) -> str:
 
 
 def one_in(chance: float) -> str:
-    """Such as "1 in 700", to two figures."""
+    """Write a chance in the form "1 in 700", to two figures."""
     if chance >= 1:
         return "always"
     if chance > 0.5:
@@ -75,14 +75,14 @@ def subscript(number: int) -> str:
 
 
 def nice_steps(least: float) -> list[float]:
-    """Round step sizes from `least` up, for three decades."""
+    """Return round step sizes from `least` up, for three decades."""
     decade = 10.0 ** math.floor(math.log10(least))
     steps = [factor * decade * scale for factor, scale in _ROUND_FACTORS]
     return [step for step in steps if step >= least * (1 - _ROUNDING)]
 
 
 def ticks(low: float, high: float, most: int, least_step: float = 0.0) -> list[float]:
-    """Round values from `low` to `high`, with at most `most` steps between them."""
+    """Return round values from `low` to `high`, with at most `most` steps between them."""
     even_step = (high - low) / max(most, 1)
     step = nice_steps(max(even_step, least_step))[0]
     first = math.ceil(low / step - _ROUNDING)
@@ -91,7 +91,7 @@ def ticks(low: float, high: float, most: int, least_step: float = 0.0) -> list[f
 
 
 def widened(low: float, high: float) -> tuple[float, float]:
-    """A range that is long enough to divide by."""
+    """Return the range, widened if it is too short to divide by."""
     least = max(abs(low), abs(high)) * _ROUNDING + 1e-100
     if high - low > least:
         return low, high

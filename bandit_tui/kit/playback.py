@@ -36,7 +36,7 @@ class Playback:
         self.speed = SPEEDS[min(max(position, 0), len(SPEEDS) - 1)]
 
     def rounds_due(self) -> int:
-        """Since the last call. A stall is not made up for."""
+        """Return how many rounds have fallen due since the last call. A long stall is not made up for."""
         now = time.monotonic()
         self._rounds_owed += min(now - self._last_asked, _LONGEST_STALL) * self.speed
         self._last_asked = now

@@ -12,7 +12,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv_text(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running the text as a formula."""
+    """Make text safe for a CSV cell. A leading apostrophe stops a spreadsheet from running it as a formula."""
     text = printable(text)
     if text.lstrip().startswith(_FORMULA_STARTS):
         return "'" + text
@@ -20,7 +20,7 @@ def csv_text(text: str) -> str:
 
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """Each with its newline."""
+    """Yield each row as a line of CSV, with its newline."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     for row in rows:
@@ -31,7 +31,7 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
 
 
 def short_paths(files: Sequence[str]) -> dict[str, str]:
-    """Without the folders that all of them share."""
+    """Map each file to its path without the folders that all the files share."""
     folders = [PurePath(file).parent.parts for file in files]
     shared = len(os.path.commonprefix(folders))  # noqa: RUF071 (of whole parts, not of letters)
     return {file: str(PurePath(*PurePath(file).parts[shared:])) for file in files}

@@ -12,6 +12,7 @@ from bandit_tui.core.text import printable
 
 
 class Target(msgspec.Struct, frozen=True):
+    """What a click on a piece of text means."""
     pass
 
 
@@ -64,7 +65,7 @@ def line(*parts: Text) -> Line:
 
 
 def joined(parts: Iterable[Text], between: Text) -> Line:
-    """Empty parts are left out."""
+    """Join the parts that are not empty into one line, with `between` between them."""
     spans: Line = []
     for part in parts:
         if spans and part:
@@ -82,7 +83,7 @@ def bold(text: str, style: str = "") -> Span:
 
 
 def button(shown_key: str, label: str, key: str | None = None) -> Line:
-    """A click presses the key. Give `key` where Textual's name for it is not what is shown."""
+    """Return a key with its label, which a click presses. Give `key` if Textual's name for it is not `shown_key`."""
     target = PressKey(key or shown_key)
     return [Span(shown_key, "key", target), Span(f" {label}", "", target)]
 

@@ -32,7 +32,7 @@ class Member(msgspec.Struct, frozen=True):
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """Gives no more bytes than `entry.file_size`."""
+        """Open the file for reading. It gives no more bytes than `entry.file_size`."""
         with self._errors_explained(), self.archive.open(self.entry) as file:
             yield file
 
@@ -62,13 +62,13 @@ class Member(msgspec.Struct, frozen=True):
 
 
 def is_zip(path: Path) -> bool:
-    """By its name, since a Word document is a zip inside too."""
+    """Tell a zip by its name, since a Word document is a zip inside too."""
     return path.suffix.lower() == ".zip" and not os.path.isdir(path)  # noqa: PTH112 (Path.is_dir may raise)
 
 
 @contextmanager
 def open_zip(path: Path) -> Iterator[list[Member]]:
-    """Its files in order of name, without clutter such as __MACOSX. Raises a FileError if it is refused whole."""
+    """Give a zip's files in order of name, without clutter such as __MACOSX, or refuse it with a `FileError`."""
     with _zip_file(path) as archive:
         entries = archive.infolist()
         if len(entries) > MAX_ZIP_ENTRIES:
@@ -80,7 +80,7 @@ def open_zip(path: Path) -> Iterator[list[Member]]:
 
 
 def unpack_zip(path: Path, folder: Path) -> list[FileError]:
-    """Writes ordinary files, never a link, and only inside this empty folder. Returns why any were left out."""
+    """Unpack ordinary files, never links, into this empty folder only. Return why any were left out."""
     left_out = []
     with open_zip(path) as members:
         for member in members:

@@ -32,7 +32,7 @@ def os_cause(error: OSError) -> str:
 
 
 def parser_cause(error: Exception) -> str:
-    """Cut short, since a parser may quote any amount of the file."""
+    """Return a parser's message cut short, since it may quote any amount of the file."""
     return str(error)[:_LONGEST_PARSER_MESSAGE]
 
 
@@ -41,7 +41,7 @@ def is_hidden(name: str) -> bool:
 
 
 def is_clutter(name: str) -> bool:
-    """A file or folder that a system or a program left behind, and that no one meant to hand in."""
+    """Tell whether a system or a program left this file or folder behind, so that no one meant to hand it in."""
     is_office_lock = name.startswith("~$")
     return is_hidden(name) or is_office_lock or name.lower() in _CLUTTER
 
@@ -57,7 +57,7 @@ def open_text(path: Path, what: str, most_mb: int) -> Iterator[TextIO]:
 
 
 def as_text(file: IO[bytes]) -> TextIO:
-    """Bytes that are not UTF-8 come through as surrogates, so that a reader can name their line."""
+    """Read a file as UTF-8. Other bytes come through as surrogates, so that a reader can name their line."""
     return io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
 
 
@@ -109,7 +109,7 @@ def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """In one step, so that a crash leaves either the old or the new."""
+    """Replace a file's content in one step, so that a crash leaves either the old or the new."""
     draft = draft_beside(path)
     try:
         write_to_disk(draft, [content])
@@ -123,7 +123,7 @@ def _cannot_be_written(path: Path, error: OSError) -> FileError:
 
 
 def draft_beside(path: Path) -> Path:
-    """A hidden name in the same folder, from which a rename is atomic."""
+    """Return a hidden path in the same folder, from which a rename is atomic."""
     return path.parent / f".bandit-tui-{os.urandom(6).hex()}.part"
 
 

@@ -60,7 +60,7 @@ def _folders_on_macos() -> list[Path]:
 
 
 def fresh_path(header: Header, copy: int = 1) -> Path:
-    """Named by time, player and seed, so that a class's files can share a folder."""
+    """Name a new session file by its time, player and seed, so that a class's files can share a folder."""
     parts = [f"{header.started:%Y%m%d-%H%M%S}"]
     if player := fit_for_a_file_name(header.player):
         parts.append(player)
@@ -79,7 +79,7 @@ def fit_for_a_file_name(player: str) -> str:
 
 
 def session_files() -> list[SessionFile]:
-    """The folder's sessions, the one last played first."""
+    """Return the files in the sessions folder, with the one last played first."""
     files = []
     for path in chain.from_iterable(map(_paths_in, _homes())):
         if path.suffix == SUFFIX and not is_hidden(path.name):
@@ -90,7 +90,7 @@ def session_files() -> list[SessionFile]:
 
 
 def has_no_games() -> bool:
-    """Without listing a folder that may hold thousands."""
+    """Tell whether the sessions folder has no game, without listing a folder that may hold thousands."""
     try:
         with os.scandir(home()) as entries:
             return not any(entry.name.endswith(SUFFIX) for entry in entries)
@@ -108,7 +108,7 @@ def _paths_in(folder: Path) -> list[Path]:
 
 
 def find_session(name: str) -> Path:
-    """The file that a path or an id stands for."""
+    """Return the file that a path or a session's id stands for."""
     paths = [Path(name)]
     with suppress(NoHomeFolder):
         for folder in _homes():
@@ -120,7 +120,7 @@ def find_session(name: str) -> Path:
 
 
 def short_name(path: Path) -> str:
-    """What to type for this session: its id where that finds it, else its path."""
+    """Return what to type for this session: its id if that finds it, and otherwise its path."""
     with suppress(BanditError):
         if not path.stem.startswith("-") and find_session(path.stem) == path:
             return path.stem

@@ -19,7 +19,7 @@ class ClassFiles(msgspec.Struct, frozen=True):
 
 
 def find_class_files(paths: Sequence[Path]) -> ClassFiles:
-    """Whatever their extension, since mail and course sites rename files. Hidden ones are left out."""
+    """Find all files under the paths except clutter. Any extension counts, since mail and sites rename files."""
     by_real_path: dict[str, Path] = {}
     unreadable_folders = []
     for path in paths:
@@ -30,7 +30,7 @@ def find_class_files(paths: Sequence[Path]) -> ClassFiles:
 
 
 def files_under(path: Path) -> tuple[list[Path], list[Rejected]]:
-    """And the folders that cannot be read. A linked folder is followed, unless it has been entered already."""
+    """Return the files under a path, and the folders that cannot be read. A linked folder is entered only once."""
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [path], []
     files = []
@@ -56,7 +56,7 @@ def holds_many(path: Path) -> bool:
 
 
 def class_sessions(paths: Sequence[Path], any_losses: bool = False) -> Iterator[tuple[Session | Rejected, float]]:
-    """Each with the share of the work that is done. A zip that is all that was given raises if it is refused."""
+    """Yield each session or rejected file, with the share of the work done. A lone zip that is refused raises."""
     found = find_class_files(paths)
     for rejected in found.unreadable_folders:
         yield rejected, 0

@@ -1,4 +1,4 @@
-"""The games in the sessions folder, each in a line, and the record against each rival."""
+"""Summaries of the games in the sessions folder, and the record against each rival."""
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +27,7 @@ _WORTH_CACHING = MB  # bytes of sessions; fewer are read in no time
 
 
 class Summary(msgspec.Struct, frozen=True):
-    """One game in a line. What its player has not been shown is None."""
+    """The facts that a list of games shows of one game. What its player has not been shown is None."""
 
     id: str
     file: str
@@ -119,7 +119,7 @@ def _conditions(session: Session) -> str:
 
 
 def read_summaries() -> Iterator[Summary | Rejected]:
-    """One entry per file, the one last played first. Files that have not changed come from a cache."""
+    """Yield an entry for each file, the one last played first. Files that have not changed come from a cache."""
     old_cache = _load_cache()
     new_cache = {}
     bytes_read = 0
@@ -140,7 +140,7 @@ def read_summaries() -> Iterator[Summary | Rejected]:
 
 
 def _load_cache() -> dict[str, Summary]:
-    """Its first line is a checksum, so damage of any kind only makes it count as empty."""
+    """Return the cached summaries, or none if the checksum in the cache's first line shows any damage."""
     with suppress(OSError, msgspec.DecodeError):
         path = home() / _CACHE
         if path.is_file():
@@ -185,7 +185,7 @@ def read_history(progress: Progress = silent) -> History:
 
 
 def _each_rated_once(sessions: list[Summary]) -> list[Summary]:
-    """Where a rated game was copied, or a daily begun twice, leave the rating to the one that was finished first."""
+    """Leave the rating to the copy that was finished first, where a rated game was copied or a daily begun twice."""
     keepers: dict[date | int | str, Summary] = {}
     for session in sorted(sessions, key=lambda each: (each.result is None, each.last_played)):
         if session.rated:
@@ -208,7 +208,7 @@ def _records(sessions: list[Summary], by: Callable[[Summary], str]) -> dict[str,
 
 
 def latest_unfinished() -> Path:
-    """A damaged file may be the very game that is wanted, so it is named if nothing else will do."""
+    """Return the unfinished game that was last played. If there is none, the error names any damaged file."""
     damaged = []
     for entry in read_summaries():
         if isinstance(entry, Rejected):
@@ -221,7 +221,7 @@ def latest_unfinished() -> Path:
 
 
 def first_attempt(session: Session) -> Game | None:
-    """The game that this one is a retry of, if it lies beside it or in the sessions folder."""
+    """Return the game that this one is a retry of, if it lies in the same folder or in the sessions folder."""
     retry = session.header.retry_of
     if retry is None or not retry.session.isprintable():
         return None

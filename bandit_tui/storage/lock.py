@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 class FileLock:
-    """It is held on a hidden file beside that one, because on Windows a locked file cannot be read."""
+    """A lock on writing to a file. It is held on a hidden file beside it, as Windows cannot read a locked file."""
 
     def __init__(self, path: Path) -> None:
         real = Path(os.path.realpath(path))
@@ -18,7 +18,7 @@ class FileLock:
         self._file: io.FileIO | None = None
 
     def acquire(self) -> bool:
-        """False if another process has it. Where there are no locks, as on some network drives, play goes on."""
+        """Take the lock, or return False if another process has it. A drive without locks always grants it."""
         import filelock  # slow to import, and a game needs no lock before its first pull
 
         try:
@@ -40,7 +40,7 @@ class FileLock:
             return False
 
     def release(self, keep_file: bool = False) -> None:
-        """Keep the file if others may be waiting: Windows refuses to open one that is being removed."""
+        """Release the lock. Use `keep_file` if others may wait: Windows cannot open a file being removed."""
         if self._file is None:
             return
         if sys.platform == "win32":  # an open file cannot be removed there, by us or by anyone else

@@ -40,12 +40,12 @@ class _TooNew(Exception):
 
 
 def load_profile() -> Profile:
-    """It never fails: trouble with the file comes back as a notice."""
+    """Return the profile, and never raise: trouble with the file comes back as its `notice`."""
     return _updated(None)
 
 
 def glance_at_profile() -> Profile:
-    """For start-up, which waits for no lock and leaves any trouble to `load_profile`."""
+    """Read the profile for start-up, without waiting for a lock. Any trouble is left to `load_profile`."""
     with suppress(OSError, _TooNew, *_DAMAGE):
         return _profile_of(_read(home() / _NAME))
     return Profile()
@@ -68,7 +68,7 @@ def record_spin(spin: bool) -> Profile:
 
 
 def _updated(changes: Callable[[Profile], _Content] | None) -> Profile:
-    """The file is read and written under a lock, so two running copies lose nothing of each other's."""
+    """Apply any changes and return the profile, under a lock so that two running copies lose nothing."""
     try:
         path = home() / _NAME
         if changes is None and not path.exists():
@@ -105,7 +105,7 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _read(path: Path) -> _Content:
-    """Keys that this version does not know are kept."""
+    """Return the profile's checked content, including keys that this version does not know."""
     with open_text(path, "profile", _MOST_MB) as file:
         text = file.read()
     if msgspec.json.decode(text, type=_Version).format > FORMAT:

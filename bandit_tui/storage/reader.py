@@ -31,7 +31,7 @@ _decode_round = msgspec.json.Decoder(Round).decode
 
 
 class NotASession(FileError):
-    """A file that does not even begin like one."""
+    """A file does not even begin like a session."""
 
 
 class _Version(msgspec.Struct):
@@ -87,13 +87,13 @@ class _Rounds:
 
 
 def read_session(path: Path, any_losses: bool = False) -> Session:
-    """`any_losses` lets impossible losses through, for a caller that checks each against the seed."""
+    """Read a session file. `any_losses` lets impossible losses through, for a caller that checks the seed."""
     with open_text(path, "session", limits.MAX_SESSION_MB) as file:
         return _read(file, path, any_losses)
 
 
 def read_member(member: "Member", any_losses: bool = False) -> Session:
-    """The same for a file in a zip."""
+    """Read a session file in a zip, as `read_session` reads one on disk."""
     check_size(member.path, member.entry.file_size, "session", limits.MAX_SESSION_MB)
     with member.open() as file:
         return _read(as_text(file), member.path, any_losses)
@@ -113,7 +113,7 @@ def _read(file: TextIO, path: Path, any_losses: bool) -> Session:
 
 
 def _numbered_lines(file: TextIO, path: Path) -> _NumberedLines:
-    """Without the blank ones."""
+    """Yield each line that is not blank, with its number."""
     longest = limits.MAX_LINE_MB * MB
     number = 0
     while line := file.readline(longest + 1):
@@ -157,7 +157,7 @@ def _parse_header(line: str, version: int) -> Header:
 
 
 def _check_machines(header: Header) -> None:
-    """That they are of the kind that the settings deal. Whether they are the very ones is for `verify` to say."""
+    """Check that the machines are of the kind that the settings deal. `verify` checks that they are the very ones."""
     settings = header.settings
     if len(header.machines) != settings.arms:
         raise BanditError(f"arms is {settings.arms}, but there are {len(header.machines)} machines")
@@ -187,7 +187,7 @@ def _read_rounds(lines: _NumberedLines, path: Path, header: Header) -> _Rounds:
 
 
 def _was_cut_off(line: str, error: Exception) -> bool:
-    """A crash leaves a last line that stops in the middle of its JSON, or of a character."""
+    """Tell whether a line stops in the middle of its JSON or of a character, as a crash leaves the last one."""
     if line.endswith("\n"):
         return False
     if isinstance(error, msgspec.ValidationError):  # JSON, but with a wrong value

@@ -21,10 +21,10 @@ class SaveStatus(msgspec.Struct, frozen=True):
 
 
 class Recorder:
-    """Creates its file with the first round."""
+    """Saves one game as it is played. The file is created with the first round."""
 
     def __init__(self, header: Header, path: Path | None = None) -> None:
-        """Without a path, the game gets a new file in the sessions folder."""
+        """Prepare to save to `path`, or else to a new file in the sessions folder."""
         self.header = header  # it may gain a fact during play
         self._wanted = path
         self._writer: SessionWriter | None = None
@@ -59,7 +59,7 @@ class Recorder:
             self._trouble = None
 
     def save_final(self, game: Game) -> None:
-        """For a game that is over or is being left: the sessions folder is the last resort, and the disk is forced."""
+        """Force a game that is over or being left onto the disk, in the sessions folder as a last resort."""
         self.save(game)
         if self._trouble and self._wanted:
             self._try_the_sessions_folder(game)
@@ -72,7 +72,7 @@ class Recorder:
             self._writer.close()
 
     def _sound_writer(self) -> SessionWriter:
-        """A file that has gone is written again, whole. One that has taken its place is left alone."""
+        """Return a writer to a file that is still ours. A file that has gone is made again; a stranger's is left."""
         if self._writer:
             if self._writer.file.state() == "ours":
                 return self._writer

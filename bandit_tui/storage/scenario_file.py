@@ -49,12 +49,12 @@ class TomlFile(msgspec.Struct, frozen=True):
     table: dict[str, Any]  # decimals stay text, since 1.000 and 1.0 are not equally plain
 
     def lines_that_set(self, key: str) -> list[int]:
-        """The numbers of the lines that begin with `key =`, `[key]` or `[[key]]`."""
+        """Return the numbers of the lines that begin with `key =`, `[key]` or `[[key]]`."""
         sets_key = re.compile(rf"[ \t\[]*+{re.escape(key[:_LONGEST_KEY])}[ \t]*+[=\]]")
         return [number for number, line in enumerate(self.text.split("\n"), 1) if sets_key.match(line)]
 
     def arrays(self) -> list[tuple[str, str]]:
-        """The key of each flat array, with its items as they are written."""
+        """Return the key of each flat array, with its items as they are written."""
         without_comments = re.sub("#.*", "", self.text)
         return re.findall(r"\b(\w++)[ \t]*+=[ \t]*+\[([^\[\]]*+)]", without_comments)
 
@@ -80,7 +80,7 @@ def read_toml(path: Path, what: str, most_mb: int) -> TomlFile:
 
 
 def _advice(text: str, error: ValueError) -> str:
-    """tomllib says where it stopped, but not what to write there."""
+    """Suggest what to write on the line where tomllib stopped, if that line has a usual slip."""
     position = re.search(r"at line (\d+)", str(error))
     lines = text.split("\n")
     line = lines[int(position[1]) - 1] if position else lines[-1]
@@ -149,7 +149,7 @@ def _read_machine(file: TomlFile, machine: Any, position: int) -> Any:
 def _read_table(
     file: TomlFile, table: dict[str, Any], struct: type[msgspec.Struct], what: str, machine: int | None = None
 ) -> dict[str, Any]:
-    """With the keys of `struct`, and with text parsed. Other values of the wrong type are left to msgspec."""
+    """Return the table with the keys of `struct` and its text parsed. Other wrong types are left to msgspec."""
     types = {field.name: field.type for field in msgspec.structs.fields(struct)}
     read = {}
     for spelling, value in table.items():
@@ -195,7 +195,7 @@ def _read_numbers(key: str, value: Any) -> Any:
 
 @contextmanager
 def _errors_at(file: TomlFile, key: str, machine: int | None) -> Iterator[None]:
-    """An error names the key's line, or else that of its machine."""
+    """Make an error inside the block name the key's line, or else the line of its machine."""
     try:
         yield
     except BanditError as error:
@@ -213,7 +213,7 @@ def _line_of_bad_value(file: TomlFile, error: msgspec.ValidationError) -> int | 
 
 
 def _line_of(file: TomlFile, key: str, position: int = 0) -> int | None:
-    """The line that sets `key`, where that is plain to see."""
+    """Return the number of the line that sets `key`, or None if that is not plain to see."""
     lines = file.lines_that_set(key)
     if key == "machines":  # each machine has a [[machines]] line of its own
         if position < len(lines):

@@ -37,7 +37,7 @@ def resolve_game(
 
 
 def load_scenario(source: str) -> Scenario:
-    """A built-in scenario by name, or a file, as it is written."""
+    """Return a built-in scenario or a scenario file, as it is written."""
     return read_scenario(_path_of(_canonical_source(source)))
 
 
@@ -58,7 +58,7 @@ def _over_scenario(given: Options, source: str, size: limits.Size, default_seed:
 
 
 def _lesson(scenario: Scenario, given: Options, settings: Settings) -> Lesson | None:
-    """None where options have replaced the machines that it is about."""
+    """Return the scenario's lesson, unless options have replaced the machines that it is about."""
     if given.means is not None or given.family is not None:
         return None
     text = ". ".join(part.rstrip(".") for part in (scenario.title, scenario.description) if part)
@@ -70,7 +70,7 @@ def _lesson(scenario: Scenario, given: Options, settings: Settings) -> Lesson | 
 
 
 def _in_losses(scenario: Scenario) -> Scenario:
-    """One that lists its machines in rewards also speaks of rewards, unless it says otherwise."""
+    """Turn machines listed in rewards into losses. The game then shows rewards, unless it says otherwise."""
     if scenario.machines_in != "rewards" or not scenario.machines:
         return scenario
     offset = rewards.offset_of_listed(scenario.machines)
@@ -85,7 +85,7 @@ def _seeded(given: Options, scenario: Scenario, default_seed: int | None) -> Opt
 
 
 def _canonical_source(source: str) -> str:
-    """A file wins over another spelling of a built-in name, but not over the name itself."""
+    """Return the file or built-in name meant. A file wins over another spelling of a name, but not the name."""
     path = Path(source)
     is_a_bare_name = path.name == source and not path.suffix
     if source in BUILTIN_SCENARIOS or not is_a_bare_name or os.path.lexists(path):

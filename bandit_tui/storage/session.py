@@ -28,7 +28,7 @@ class Retry(msgspec.Struct, frozen=True):
 
 
 class Lesson(msgspec.Struct, frozen=True):
-    """A scenario's, kept so that it is still there at the end."""
+    """A scenario's lesson, which the session keeps so that it can be shown when the game ends."""
 
     text: str
     compare_with: str | None = None  # a policy to set beside the game

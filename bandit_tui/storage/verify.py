@@ -11,13 +11,13 @@ from bandit_tui.storage.session import Session
 
 
 def first_difference(session: Session) -> str | None:
-    """Where the machines, a loss or a rival's pull first differ from the seed's, if anywhere."""
+    """Say where the machines, a loss or a rival's pull first differ from what the seed deals, if anywhere."""
     allowed = disclosure_of(session)
     return _first_wrong_machine(session.game, allowed) or _first_wrong_round(session.game, allowed)
 
 
 def require_genuine(session: Session) -> None:
-    """Playing on from altered rounds would make a game that no seed deals."""
+    """Refuse a session that differs from its seed, since playing on would make a game that no seed deals."""
     if difference := first_difference(session):
         raise FileError(session.path or session.id, difference)
 

@@ -22,7 +22,7 @@ _ROUNDS_PER_WRITE = 5_000
 
 
 class GrowingFile:
-    """It is opened for each write, so that what is written always goes to the file that now has its name."""
+    """A file that is opened anew for each write, so that the data goes to the file that now has its name."""
 
     size: int
     _checksum: int
@@ -38,7 +38,7 @@ class GrowingFile:
         return cls(path, b"")
 
     def state(self) -> Literal["ours", "gone", "replaced"]:
-        """A backup or syncing tool may touch the file, so what counts in the end is its content."""
+        """Tell whether the file is still as we left it. A backup tool may touch it, so its content decides."""
         try:
             if self._stamp() == self._last_stamp:
                 return "ours"
@@ -51,7 +51,7 @@ class GrowingFile:
         return "replaced"
 
     def append(self, data: bytes) -> None:
-        """After a failure, `size` tells how far it got."""
+        """Add data to the file. After a failure, `size` tells how much was written."""
         try:
             with io.FileIO(self.path, "a") as file:
                 while data:
@@ -64,7 +64,7 @@ class GrowingFile:
                 self._last_stamp = self._stamp()
 
     def rewrite(self, pieces: Iterable[bytes]) -> None:
-        """Atomically: a crash leaves the old content or the new."""
+        """Replace the file's content in one step, so that a crash leaves either the old or the new."""
         content = b"".join(pieces)
         real = Path(os.path.realpath(self.path))
         draft = draft_beside(real)
@@ -101,7 +101,7 @@ class GrowingFile:
 
 
 class SessionWriter:
-    """What cannot be written is kept, and tried again."""
+    """Appends a game's rounds to its file. What cannot be written is kept, and tried again."""
 
     def __init__(self, file: GrowingFile, lock: FileLock, header: Header) -> None:
         self.file = file

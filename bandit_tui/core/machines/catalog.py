@@ -28,7 +28,7 @@ def family_names(choices: Iterable[str]) -> Names:
 
 
 def parse_family(text: str) -> str:
-    """The canonical name of a family that `--family` can name."""
+    """Return the canonical name of the family that someone typed for `--family`."""
     for name, family in ALL_FAMILIES.items():
         if name not in SIMPLE_FAMILIES and folded(text) in (name, *family.other_names):
             raise BanditError(f"a mean does not describe a {name} machine: list it under [[machines]] in a scenario")

@@ -11,47 +11,47 @@ from bandit_tui.core.special import binomial_chances
 
 
 class Concentration(msgspec.Struct, frozen=True):
-    """The defaults suit a continuous, symmetric loss."""
+    """The laws of one machine's sample mean. The defaults suit a continuous, symmetric loss."""
 
     @property
     def variance(self) -> float:
         raise NotImplementedError
 
     def psi(self, lam: Floats) -> Floats:
-        """ln E[exp(λ(X − m))] of one draw."""
+        """Return ψ(λ) = ln E[exp(λ(X − m))] for one draw X."""
         raise NotImplementedError
 
     def mean_deviation(self, n: int) -> float:
-        """E|m̂ − m|"""
+        """Return E|m̂ − m|, the expected error of the mean of n draws."""
         raise NotImplementedError
 
     def exact_tails(self, n: int, epsilon: Floats) -> tuple[Floats, Floats] | None:
-        """P(m̂ − m ≤ −ε) and P(m̂ − m ≥ ε), where a formula gives them."""
+        """Return P(m̂ − m ≤ −ε) and P(m̂ − m ≥ ε), or None if no formula gives them."""
         return None
 
     @property
     def tightest_lambda(self) -> float:
-        """Where 2ψ(λ)/λ² is largest."""
+        """The λ at which 2ψ(λ)/λ² is largest."""
         return 0.0
 
     def lattice(self, n: int) -> float:
-        """The distance between the values that m̂ can take."""
+        """Return the distance between the values that m̂ can take, or 0 if they are continuous."""
         return 0.0
 
 
 def parabola(sigma_squared: float, lam: Floats) -> Floats:
-    """λ²σ²/2: a Gaussian's ψ, and the ceiling over that of any σ-sub-Gaussian loss."""
+    """Return λ²σ²/2, which is a Gaussian's ψ, and bounds the ψ of any σ-sub-Gaussian loss."""
     return lam**2 * sigma_squared / 2
 
 
 def standard_score(variance: float, n: int, epsilon: Floats) -> Floats:
-    """ε in standard errors of m̂. It stays finite for a machine without noise."""
+    """Return ε in standard errors of m̂. The result stays finite for a machine without noise."""
     with np.errstate(divide="ignore", over="ignore"):
         return np.asarray(np.minimum(epsilon / np.sqrt(variance / n), 1e100))
 
 
 def threshold(epsilon: Amount) -> Amount:
-    """From where a deviation reaches ε. One equal to ε counts, whatever rounding made of it."""
+    """Return the least deviation that counts as reaching ε, so that rounding cannot exclude one equal to ε."""
     return epsilon * (1 - 1e-9)
 
 
@@ -62,7 +62,7 @@ class Spread(msgspec.Struct, frozen=True, eq=False):
     weights: Floats
 
     def tails(self, epsilon: Floats) -> tuple[Floats, Floats]:
-        """P(m̂ − m ≤ −ε) and P(m̂ − m ≥ ε). Each is summed from its own end, so that a tiny one is not lost."""
+        """Return P(m̂ − m ≤ −ε) and P(m̂ − m ≥ ε), each summed from its own end so that a tiny one is not lost."""
         reach = threshold(epsilon)
         how_many_low = np.searchsorted(self.deviations, -reach, side="right")
         how_many_high = len(self.weights) - np.searchsorted(self.deviations, reach)

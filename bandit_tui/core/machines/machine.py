@@ -1,4 +1,4 @@
-"""What every machine can tell about itself."""
+"""The base classes of all machines, and facts about a set of machines."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Literal, Self, TypeAlias
@@ -16,7 +16,7 @@ LossKind: TypeAlias = Literal["bernoulli", "unit", "real"]
 
 
 class Machine(msgspec.Struct, frozen=True, tag_field="family", tag=str.lower):
-    """A subclass is a family. Its name and fields are the keys that scenarios and sessions use."""
+    """A slot machine. Each subclass is a family, whose name and fields are keys in scenarios and sessions."""
 
     other_names: ClassVar[tuple[str, ...]] = ()  # that people may type for the family
 
@@ -34,11 +34,11 @@ class Machine(msgspec.Struct, frozen=True, tag_field="family", tag=str.lower):
         raise NotImplementedError
 
     def loss(self, h: Bits) -> Floats:
-        """A loss for each entry of random bits."""
+        """Return a loss for each entry of random bits."""
         raise NotImplementedError
 
     def flipped(self, flip: Callable[[float], float]) -> Self:
-        """The machine that gives flip(x) where this one gives x. The default suits a family with a `mean` key."""
+        """Return the machine that gives flip(x) where this one gives x. The default suits a `mean` field."""
         return replace(self, mean=flip(self.mean))
 
     @property
@@ -55,17 +55,17 @@ class Machine(msgspec.Struct, frozen=True, tag_field="family", tag=str.lower):
         return "real"
 
     def divergence_from(self, best_mean: float) -> float | None:
-        """The KL divergence from the family's machine with the best mean, where it is known."""
+        """Return the KL divergence from the same family's machine with the best mean, if a formula gives it."""
         return None
 
     @property
     def concentration(self) -> Concentration | None:
-        """What the lab needs to know. Without it, the family stays out of the lab."""
+        """The laws of the machine's sample mean. A family that has None stays out of the lab."""
         return None
 
 
 class SimpleMachine(Machine, frozen=True):
-    """Of a family that a mean and a noise describe, so that `--family` can name it."""
+    """A machine that a mean and a noise describe, so that `--family` can name its family."""
 
     default_noise: ClassVar[float | None] = None  # None if the mean alone describes it
     noise_label: ClassVar[str] = ""
@@ -77,7 +77,7 @@ class SimpleMachine(Machine, frozen=True):
 
     @staticmethod
     def losses(h: Bits, mean: float | Floats, noise: float) -> Floats:
-        """The family's formula. The simulator calls it with a mean for each entry."""
+        """Turn random bits into losses. The simulator passes a mean for each entry."""
         raise NotImplementedError
 
     @staticmethod
@@ -99,7 +99,7 @@ def means_of(machines: Sequence[Machine]) -> Floats:
 
 
 def common_family(machines: Sequence[Machine]) -> type[Machine] | None:
-    """The family of all these machines, or None if they are mixed."""
+    """Return the family of all these machines, or None if they are mixed."""
     families = {type(machine) for machine in machines}
     if len(families) > 1:
         return None

@@ -51,7 +51,7 @@ def builtin_policy(spec: str, rules: Rules, is_stored: bool = False) -> BuiltinP
 
 
 def _with_language(parameter: Parameter, given: _Given, is_stored: bool) -> _Given:
-    """In a game of rewards, make a value say whether it is a loss or a reward."""
+    """Make a value in a game of rewards say whether it is a loss or a reward, or refuse the value."""
     if not parameter.is_a_loss or given.key != parameter.name:
         return given
     if is_stored:

@@ -51,7 +51,7 @@ class IndexKind(Enum):
 
 
 class Reason(msgspec.Struct, frozen=True):
-    """Its texts serve for losses and rewards alike. A best case needs no wordings, since all have one reason."""
+    """Why a policy makes its next pull, in words for losses and rewards alike. A best case needs no wordings."""
 
     kind: IndexKind
     wordings: tuple[str, ...] = ()  # "I" sentences with {machine}, {best} and {value}; the longest first
@@ -59,7 +59,7 @@ class Reason(msgspec.Struct, frozen=True):
 
 
 class Policy:
-    """Ready to play, with its parameters filled in."""
+    """A rule for choosing machines, with its parameters filled in."""
 
     __slots__ = ()
 
@@ -67,7 +67,7 @@ class Policy:
     title: str  # "UCB", as the screen calls it
 
     def formula(self, seen: Observed) -> Floats:
-        """The index of each machine in each run."""
+        """Return the index of each machine in each run."""
         raise NotImplementedError
 
     def index(self, seen: Observed) -> Floats:
@@ -76,7 +76,7 @@ class Policy:
             return self.formula(seen)
 
     def pick(self, seen: Observed, index: Floats) -> Ints:
-        """The pull in each run, given the index."""
+        """Return the machine to pull in each run, given the indices."""
         return lowest(index)
 
     def choose(self, seen: Observed) -> Ints:
@@ -84,7 +84,7 @@ class Policy:
 
 
 class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
-    """A subclass has a field for each of its `parameters`."""
+    """A policy that comes with the package. A subclass has a field for each of its `parameters`."""
 
     name: ClassVar[str]
     other_names: ClassVar[tuple[str, ...]] = ()  # that people may type, besides its name and its title
@@ -97,11 +97,11 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
 
     @classmethod
     def unsuited(cls, rules: Rules) -> str | None:
-        """Why it cannot play under these rules, if it cannot."""
+        """Return why the policy cannot play under these rules, or None if it can."""
         return None
 
     def reason(self, seen: Observed) -> Reason:
-        """For its next pull in one game."""
+        """Explain the policy's next pull in one game."""
         raise NotImplementedError
 
     @property
@@ -110,12 +110,12 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
 
     @property
     def identity(self) -> tuple[str | float, ...]:
-        """The same for `ucb` and `ucb:alpha=2.5` where those are one policy."""
+        """The name and the parameters' values, which `ucb` and `ucb:alpha=2.5` share if they are one policy."""
         return self.name, *self.parameter_values.values()
 
 
 class GuaranteedPolicy(BuiltinPolicy, frozen=True):
-    """One with a proven bound on its pulls of a bad machine, provided that its σ is valid."""
+    """A policy with a proven bound on its pulls of a bad machine, provided that its σ is valid."""
 
     statement: ClassVar[str]  # the bound, with {count} for the symbol of the pulls
     condition: ClassVar[str]
@@ -123,23 +123,23 @@ class GuaranteedPolicy(BuiltinPolicy, frozen=True):
     sigma: float
 
     def failed_condition(self, rounds: int) -> str | None:
-        """How its parameters break `condition`, if they do."""
+        """Return how the policy's parameters break `condition`, or None if they meet it."""
         raise NotImplementedError
 
     def most_pulls(self, difficulty: Floats) -> Floats:
-        """The bound on E[n_i(T)], given σ²·ln T / Δ_i²."""
+        """Return the bound on E[n_i(T)], given the difficulty σ²·ln T / Δ_i²."""
         raise NotImplementedError
 
 
 def untried_first(seen: Observed, index: Floats) -> Floats:
-    """The index, with −∞ for a machine that has not been pulled."""
+    """Return the indices, with −∞ for each machine that has not been pulled."""
     if seen.counts.min() > 0:
         return index
     return np.where(seen.counts == 0, -np.inf, index)
 
 
 def lowest(index: Floats) -> Ints:
-    """The machine with the lowest index in each row. Ties go to the lowest-numbered one."""
+    """Return the machine with the lowest index in each row. Ties go to the lowest-numbered one."""
     runs, arms = index.shape
     if runs < _MANY_RUNS or arms > _MOST_ARMS_IN_A_BYTE:
         return np.asarray(index.argmin(axis=1))

@@ -45,7 +45,7 @@ class BatchResult(msgspec.Struct, frozen=True, eq=False):
 
 
 def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
-    """`count_pulls` is told, every few rounds, how many pulls were made since its last call."""
+    """Play a batch. Every few rounds, `count_pulls` is told how many pulls were made since its last call."""
     policy = batch.policy
     if not isinstance(policy, UserPolicy):
         return _play_rounds(batch, policy.choose, count_pulls)
@@ -94,7 +94,7 @@ def _sum_over_runs(counts: Floats, sorted_by: Floats | Ints) -> Floats:
 
 
 def _keep_freed_memory() -> None:
-    """Once glibc has freed a large array, it stops handing each round's small ones back to the system.
+    """Free a large array, after which glibc stops handing each round's small ones back to the system.
 
     Faulting them in again would take two thirds of Thompson's time.
     """
@@ -102,7 +102,7 @@ def _keep_freed_memory() -> None:
 
 
 def play_here(batches: Sequence[Batch], progress: Progress) -> Generator[BatchResult, None, None]:
-    """One after another, in this process."""
+    """Play the batches one after another, in this process."""
     total = pulls_in(batches)
     done = 0
 
@@ -120,17 +120,17 @@ def pulls_in(batches: Sequence[Batch]) -> int:
 
 
 def work_per_run(rounds: int, arms: int) -> int:
-    """An estimate, in units of one machine's index in one round."""
+    """Estimate the work of one run, in units of one machine's index in one round."""
     return rounds * (arms + _WORK_PER_PULL)
 
 
 def most_batches(seeds: range) -> int:
-    """One for each group."""
+    """Return how many batches the seeds can be split into, which is one for each group of runs."""
     return math.ceil(len(seeds) / RUNS_PER_GROUP)
 
 
 def split_seeds(seeds: range, arms: int, workers: int = 1, rounds_kept: int = 1) -> list[range]:
-    """Into batches of whole groups and nearly equal size, as many for each worker.
+    """Split the seeds into batches of whole groups and nearly equal size, as many for each worker.
 
     `rounds_kept` is the pulls that a batch holds for each run: all of them, if it plays one game at a time.
     """

@@ -32,6 +32,7 @@ class BatchIsWrong(Exception):
 
 
 class BatchCheck:
+    """Checks that an array function answers for a game in a batch as it would for that game alone."""
     def __init__(self, policy: UserPolicy, settings: Settings, seeds: range, games: int) -> None:
         self._policy = policy
         self._settings = settings
@@ -42,7 +43,7 @@ class BatchCheck:
 
     @contextmanager
     def playing(self) -> Iterator[Callable[[Observed], Ints]]:
-        """Gives the function that chooses the batch's pulls."""
+        """Give the function that chooses the batch's pulls, and adds its answers to each checked game's checksum."""
         seed = self._seeds[0]
         with fresh_code(self._policy, seed) as function:
             yield functools.partial(self._choose, function)
@@ -71,7 +72,7 @@ class BatchCheck:
             raise BatchIsWrong(Cause.SHARES_STATE)
 
     def _checksum_alone(self, run: int, rounds: int, asks_twice: bool = False) -> int | None:
-        """Play one game alone. Asking twice in each round changes the answers only if the function keeps state."""
+        """Return the checksum of one game played alone. Asking twice a round changes it only if state is kept."""
         games = Games(self._settings, self._seeds[run : run + 1])
         settings = games.settings_of(0)
         with fresh_code(self._policy, settings.seed, quiet=True) as function:

@@ -25,7 +25,7 @@ class BatchCurves(msgspec.Struct, frozen=True, eq=False):
         return cls(group_starts, sums, np.zeros((checkpoints, runs)))
 
     def record(self, checkpoint: int, pseudo_regret: Floats, losses: Floats, gaps: Floats) -> None:
-        """`losses` and `gaps` are those of this round's pulls."""
+        """Add up the runs at a checkpoint. `losses` and `gaps` are those of this round's pulls."""
         quantities = (pseudo_regret, pseudo_regret**2, losses, losses**2, gaps == 0)
         for values, sums in zip(quantities, self.sums[checkpoint], strict=True):
             np.add.reduceat(values, self.group_starts, out=sums)
@@ -100,7 +100,7 @@ class CurveTotals:
 
 
 def standard_error(values: Floats) -> float | None:
-    """Of their mean. One value has none."""
+    """Return the standard error of the values' mean, or None for a single value."""
     if len(values) < 2:
         return None
     return float(values.std(ddof=1)) / math.sqrt(len(values))

@@ -45,4 +45,4 @@ Tell: TypeAlias = Callable[[Finding], None]
 
 
 def tell_no_one(_finding: Finding) -> None:
-    """For built-in policies, about which there is nothing to find."""
+    """Ignore a finding. This suits built-in policies, about which there is nothing to find."""

@@ -14,12 +14,13 @@ _WORTH_TELLING = 10  # seconds
 
 
 class Method(msgspec.Struct, frozen=True):
+    """A policy, and whether its games are played one at a time or in batches."""
     policy: Policy
     one_at_a_time: bool = False
 
 
 class Methods(msgspec.Struct, frozen=True):
-    """Chooses them for one simulation, and tells what it finds on the way."""
+    """Chooses how each policy of a simulation is played, and tells what it finds out on the way."""
 
     settings: Settings
     seeds: range
@@ -41,7 +42,7 @@ class Methods(msgspec.Struct, frozen=True):
         return Method(policy, one_at_a_time=True)
 
     def _try_out(self, policy: UserPolicy) -> float:
-        """Returns the seconds that all its games should take."""
+        """Try the policy out, tell what is found, and return the seconds that all its games should take."""
         trial = try_out(policy, self.settings, self.seeds)
         if not trial.is_repeatable:
             if not policy.is_loaded_anew and not trial.has_unseeded_generator:

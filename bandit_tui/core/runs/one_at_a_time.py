@@ -23,11 +23,11 @@ _MOST_TRIAL_GAMES = 5
 
 
 def ignore_pulls(_pulls: int) -> None:
-    """For work that is no part of the progress."""
+    """Ignore pulls that are no part of the progress."""
 
 
 class Games:
-    """A game for each seed."""
+    """The games of a range of seeds, to be played one at a time."""
 
     def __init__(self, settings: Settings, seeds: range) -> None:
         self.seeds = seeds
@@ -40,7 +40,7 @@ class Games:
     def play(
         self, player: UserPlayer, run: int, rounds: int, count_pulls: Callable[[int], None] = ignore_pulls
     ) -> list[int]:
-        """The player's pulls in the first `rounds` rounds of one game."""
+        """Play the first `rounds` rounds of one game, and return the player's pulls."""
         pulls = []
         rounds_at_once = _LOSSES_AT_ONCE // self._settings.arms
         for first in range(1, rounds + 1, rounds_at_once):
@@ -55,7 +55,7 @@ class Games:
     def play_each(
         self, policy: UserPolicy, rounds: int, count_pulls: Callable[[int], None] = ignore_pulls, quiet: bool = False
     ) -> NDArray[np.int16]:
-        """The pulls, of shape (runs, rounds)."""
+        """Play every game from a fresh start, and return the pulls in shape (runs, rounds)."""
         pulls = np.empty((len(self.seeds), rounds), np.int16)
         for run in range(len(self.seeds)):
             with fresh_player(policy, self.settings_of(run), quiet) as player:
@@ -71,7 +71,7 @@ class Trial(msgspec.Struct, frozen=True):
 
 
 def try_out(policy: UserPolicy, settings: Settings, seeds: range) -> Trial:
-    """Plays the first few games twice, or the start of one long game."""
+    """Play the first few games twice, or the start of one long game, to see how fast and repeatable a policy is."""
     rounds = min(settings.rounds, _TRIAL_ROUNDS)
     count = min(math.ceil(_TRIAL_ROUNDS / rounds), _MOST_TRIAL_GAMES)
     games = Games(settings, seeds[:count])

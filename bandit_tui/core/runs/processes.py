@@ -16,7 +16,7 @@ from pathlib import Path
 
 
 class _SpawnedWorker(SpawnProcess):
-    """A process is named after its class, and knows its name before it imports the main script."""
+    """A spawned worker. It is named after this class, and knows its name before it imports the main script."""
 
 
 class _Spawning(SpawnContext):
@@ -24,7 +24,7 @@ class _Spawning(SpawnContext):
 
 
 def worker_context() -> BaseContext:
-    """Never a fork server: it would stay, and pass our hold on Ctrl+C to the caller's own processes."""
+    """Choose to fork or to spawn. A fork server would stay, and block Ctrl+C in the caller's own processes."""
     if _forks():
         return multiprocessing.get_context("fork")
     return _Spawning()
@@ -55,7 +55,7 @@ def can_start_workers() -> bool:
 
 
 def _main_script_is_missing() -> bool:
-    """As when Python has read it from standard input."""
+    """Tell whether the main script has no file, as when Python has read it from standard input."""
     main = sys.modules["__main__"]
     if getattr(main, "__spec__", None) is not None:  # it is imported by name
         return False
@@ -64,7 +64,7 @@ def _main_script_is_missing() -> bool:
 
 
 def exit_if_rerunning_the_script() -> None:
-    """A script without a `__main__` guard runs again in each spawned worker. The parent says so, once."""
+    """End a spawned worker that is running a script without a `__main__` guard again. The parent reports it."""
     is_worker = multiprocessing.current_process().name.startswith(_SpawnedWorker.__name__)
     is_starting = multiprocessing.parent_process() is None
     if is_worker and is_starting:
@@ -73,7 +73,7 @@ def exit_if_rerunning_the_script() -> None:
 
 @contextmanager
 def ctrl_c_held_back() -> Iterator[None]:
-    """A worker that starts in here never hears Ctrl+C, and is never left half started."""
+    """Put off Ctrl+C until the block ends. A worker that starts inside never hears it, nor is left half started."""
     with _ctrl_c_put_off(), _children_ignore_ctrl_c():
         yield
 
@@ -96,7 +96,7 @@ def _ctrl_c_put_off() -> Iterator[None]:
 
 @contextmanager
 def _children_ignore_ctrl_c() -> Iterator[None]:
-    """Unlike a handler, these settings pass to a new Python."""
+    """Make processes that start inside the block ignore Ctrl+C. A handler would not pass to a new Python."""
     if sys.platform == "win32":
         # Windows cannot keep a press for later, so one in this moment is lost.
         ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)

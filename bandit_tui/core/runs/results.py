@@ -4,7 +4,7 @@ import msgspec
 
 
 class Curve(msgspec.Struct, frozen=True):
-    """Each list has an entry for each `t`."""
+    """A policy's results by round. Each list has an entry for each `t`."""
 
     t: list[int]
     pseudo_regret: list[float]
@@ -19,7 +19,7 @@ class Curve(msgspec.Struct, frozen=True):
 
 
 class PolicyResult(msgspec.Struct, frozen=True):
-    """Means over the runs, unless the name says otherwise. One run has no standard error."""
+    """One policy's means over the runs, unless a name says otherwise. A single run has no standard error."""
 
     policy: str
     pseudo_regret: float

@@ -48,7 +48,7 @@ def run_simulation(
     tell: Tell = tell_no_one,
     keeps_runs: bool = False,
 ) -> Simulated:
-    """`jobs` is the most processes to use, None for one per core. It never changes the result."""
+    """Play and summarize each policy's runs, in at most `jobs` processes. `jobs` never changes the result."""
     seeds = seeds_from(settings.seed, runs)
     summaries = []
     kept = []
@@ -71,7 +71,7 @@ def play_policies(
     progress: Progress = silent,
     tell: Tell = tell_no_one,
 ) -> Generator[PolicyRuns, None, None]:
-    """The runs of each policy in turn. A function whose batch proves wrong begins again, one game at a time."""
+    """Yield the runs of each policy in turn. A function whose batch proves wrong begins again, game by game."""
     methods = Methods(settings, seeds, min(most_workers(jobs), most_batches(seeds)), tell)
     waiting = [methods.first_choice(policy) for policy in policies]
     while waiting:
@@ -158,7 +158,7 @@ def available_cores() -> int:
 
 
 def _checkpoints(rounds: int) -> tuple[int, ...]:
-    """Spread so that the curve is smooth on a linear and on a logarithmic axis."""
+    """Choose the rounds of a curve's points, so that it is smooth on a linear and on a logarithmic axis."""
     if rounds <= _CURVE_POINTS:
         return tuple(range(1, rounds + 1))
     linear = np.linspace(1, rounds, _CURVE_POINTS // 2).tolist()

@@ -31,14 +31,14 @@ class BatchOfMachines(msgspec.Struct, frozen=True, eq=False):
         return cls(settings, means, listed_as, means.ravel("F"), listed_as.ravel("F"), streams.ravel("F"))
 
     def all_losses(self, run: int, rounds: range) -> Floats:
-        """Of every machine of one run, with a row for each round."""
+        """Return the losses of every machine of one run, with a row for each round."""
         runs, arms = self.means.shape
         cells = np.tile(np.arange(arms) * runs + run, len(rounds))
         t = np.repeat(np.arange(rounds.start, rounds.stop), arms)
         return self.losses(cells, t).reshape(len(rounds), arms)
 
     def losses(self, cells: Ints, t: int | Ints) -> Floats:
-        """Only these entries of ℓ_t are drawn."""
+        """Draw the losses of these cells only, in round t."""
         settings = self.settings
         bits = draws.absorb(self._flat_streams[cells], t)
         if settings.machines is None:
@@ -67,7 +67,7 @@ class BatchTally:
         self._run_numbers = np.arange(runs)
 
     def cells(self, pulls: Ints) -> Ints:
-        """The cell of the machine that each run pulled."""
+        """Return the cell of the machine that each run pulled."""
         runs = len(pulls)
         return pulls * runs + self._run_numbers
 
@@ -79,12 +79,12 @@ class BatchTally:
         self._flat_means[cells] = empirical_means(counts, sums)
 
     def total_losses(self) -> Floats:
-        """Each run's is added up along its own row, so its rounding does not depend on the other runs."""
+        """Return each run's total, added up along its own row so that its rounding ignores the other runs."""
         return np.asarray(np.ascontiguousarray(self.sums).sum(axis=1))
 
 
 class Runs:
-    """A game for each seed, all in the same round."""
+    """The games of many seeds, played side by side and all in the same round."""
 
     def __init__(self, settings: Settings, seeds: Ints) -> None:
         self.machines = BatchOfMachines.deal(settings, seeds)
@@ -97,7 +97,7 @@ class Runs:
         return Observed(self.tally.counts, self.tally.sums, self.tally.means, t, self._rules, self._policy_streams)
 
     def pull(self, pulls: Ints, t: int) -> tuple[Ints, Floats]:
-        """Returns the cells that were pulled, and their losses."""
+        """Make one pull in each run, and return the cells that were pulled and their losses."""
         cells = self.tally.cells(pulls)
         losses = self.machines.losses(cells, t)
         self.tally.add(cells, losses)

@@ -1,4 +1,4 @@
-"""From the numbers of every run to the few that a report shows."""
+"""Condenses the numbers of every run into the few that a report shows."""
 
 import math
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ class PolicyRuns(msgspec.Struct, frozen=True, eq=False):
 
 
 def join_batches(results: Iterable[BatchResult], runs: int, arms: int, checkpoints: tuple[int, ...]) -> PolicyRuns:
-    """They are taken as they come, and only a few numbers per run are kept."""
+    """Join one policy's batches as they come, and keep only a few numbers for each run."""
     total_losses = []
     regrets = []
     pseudo_regrets = []
@@ -102,7 +102,7 @@ def summarize_simulation(settings: Settings, runs: int, policies: list[PolicyRes
 
 
 class _ReportedBound(msgspec.Struct, frozen=True):
-    """With None for whatever is missing or not finite."""
+    """A bound as JSON holds it, with None for whatever is missing or not finite."""
 
     regret: float | None
     counts: list[float | None] | None
@@ -122,7 +122,7 @@ def _share(holds: Bools) -> float:
 
 
 def _bound_curve(settings: Settings, policy: Policy, rounds: list[int]) -> list[float] | None:
-    """Only of a guarantee that holds in every round, and not just at the end."""
+    """Return the policy's regret bound at each of these rounds, or None unless it holds at all of them."""
     if settings.listed is None:
         return None
     curve = []

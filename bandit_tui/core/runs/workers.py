@@ -43,7 +43,7 @@ class _Shared(msgspec.Struct, frozen=True):
 
 
 def play_in_workers(batches: Sequence[Batch], progress: Progress, workers: int) -> Generator[BatchResult, None, None]:
-    """Closing the generator early ends the workers."""
+    """Yield the batches' results in order. Closing the generator early ends the workers."""
     processes.exit_if_rerunning_the_script()
     if not processes.can_start_workers():
         yield from play_here(batches, progress)
@@ -137,7 +137,7 @@ def _start_worker(shared: _Shared) -> None:
 
 
 def _exit_when_cancelled_or_orphaned(first_parent_id: int) -> None:
-    """Ends the worker even in the middle of a policy that never returns."""
+    """End the worker when its work is cancelled or its parent has gone, even inside a policy that never returns."""
     while not _is_orphan(first_parent_id):
         # Never while it sends a result: the parent would wait for the rest of it for ever.
         if _shared.cancelled.value and _playing.is_set():
@@ -147,7 +147,7 @@ def _exit_when_cancelled_or_orphaned(first_parent_id: int) -> None:
 
 
 def _is_orphan(first_parent_id: int) -> bool:
-    """Neither sign is enough alone.
+    """Tell whether the parent has gone, by two signs, since neither is enough alone.
 
     The id never changes on Windows, or if the parent died before the worker began.
     And the parent seems alive for as long as any process that it forked later.

@@ -15,7 +15,7 @@ _NUMBER_KINDS = "biuf"  # NumPy's letters for booleans, integers and floats
 
 
 class NoIndex(Exception):
-    """The function raised, or returned something else. The message says which."""
+    """An array function raised an error, or returned something other than indices. The message says which."""
 
 
 def checked_index(policy: UserPolicy, function: PolicyCode, seen: Observed) -> Floats:
@@ -39,7 +39,7 @@ def checked_index(policy: UserPolicy, function: PolicyCode, seen: Observed) -> F
 
 
 class FunctionPlayer:
-    """One game, as a batch with one row."""
+    """Plays one game with an array function, as a batch with one row."""
 
     def __init__(self, policy: UserPolicy, function: PolicyCode, settings: Settings) -> None:
         self._policy = policy
@@ -63,7 +63,7 @@ class FunctionPlayer:
         self._played += 1
 
     def watch(self, machine: int, loss: float) -> None:
-        """A round that someone else played."""
+        """Learn from a round that someone else played."""
         self.update(machine, loss)
 
 
@@ -78,7 +78,7 @@ def _sealed(seen: Observed) -> Observed:
 
 
 def _read_only_copy(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy, since a read-only view could be unsealed."""
+    # A read-only view would not do, since it can be made writable again.
     copy = array.copy(order="K")
     copy.setflags(write=False)
     return copy

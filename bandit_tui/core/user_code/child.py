@@ -1,4 +1,4 @@
-"""The parent's side: it starts a job, hears its messages without waiting, and ends it with all that it started."""
+"""Starts a job in a child process, hears its messages without waiting, and ends it with all that it started."""
 
 import os
 import pickle

@@ -1,4 +1,4 @@
-"""What runs in the child: one job, whose messages go to the parent."""
+"""The entry point of a child process, which runs one job and sends its messages to the parent."""
 
 import os
 import pickle
@@ -31,7 +31,7 @@ def main() -> None:
 
 
 def _take_the_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """The code finds nothing to read, and what it prints goes nowhere."""
+    """Keep the pipes to the parent for ourselves, so that the user's code reads nothing and prints to nowhere."""
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
@@ -40,7 +40,7 @@ def _take_the_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 
 def _end_with_the_parent(from_parent: BinaryIO) -> None:
-    """The pipe closes when the parent ends, however that happens."""
+    """Wait until the parent's pipe closes, however the parent ends, and then end this process and its children."""
     os.read(from_parent.fileno(), 1)
     if sys.platform != "win32":
         os.killpg(os.getpid(), signal.SIGKILL)

@@ -15,6 +15,7 @@ UserPlayer: TypeAlias = ClassPlayer | FunctionPlayer
 
 @contextmanager
 def fresh_code(policy: UserPolicy, seed: int, quiet: bool = False) -> Iterator[PolicyCode]:
+    """Load the policy anew, and seed the global random generators for the game with this seed."""
     with generators_put_back():
         seed_generators(seed, Stage.LOADING)
         with policy.loaded(quiet) as code:
@@ -24,7 +25,7 @@ def fresh_code(policy: UserPolicy, seed: int, quiet: bool = False) -> Iterator[P
 
 @contextmanager
 def fresh_player(policy: UserPolicy, settings: Settings, quiet: bool = False) -> Iterator[UserPlayer]:
-    """For the game with the settings' seed."""
+    """Give a new player of the policy for the game with the settings' seed."""
     with fresh_code(policy, settings.seed, quiet) as code:
         if policy.is_class:
             yield ClassPlayer(policy, code, settings)

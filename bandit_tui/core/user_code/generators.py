@@ -14,7 +14,7 @@ GLOBAL_GENERATORS = (random.random.__self__, np.random.rand.__self__)  # type: i
 
 
 class Stage(IntEnum):
-    """Each has its own draws."""
+    """The parts of a fresh start, each of which gets its own random draws."""
 
     LOADING = 0
     PLAYING = 1
@@ -27,13 +27,13 @@ def seed_generators(seed: int, stage: Stage) -> None:
 
 
 def next_draws() -> tuple[float, float]:
-    """Two uses of the same seed give the same pair, unless something has drawn in between."""
+    """Draw once from each global generator. One seed gives one pair, unless something else has drawn first."""
     return random.random(), np.random.random()
 
 
 @contextmanager
 def generators_put_back() -> Iterator[None]:
-    """The program that called us goes on with its own random numbers."""
+    """Restore the global generators after the block, so that the caller goes on with its own random numbers."""
     python_state = random.getstate()
     numpy_state = np.random.get_state(legacy=False)
     try:

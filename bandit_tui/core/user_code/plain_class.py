@@ -21,6 +21,7 @@ _PERHAPS_ROUNDS = re.compile(rf"{_COUNT}(steps|trials|pulls|plays|turns|iteratio
 
 
 class ClassPlayer:
+    """Plays one game with a class that has `select` and `update`."""
     def __init__(self, policy: UserPolicy, code: PolicyCode, settings: Settings) -> None:
         self._policy = policy
         self._settings = settings
@@ -57,7 +58,7 @@ class ClassPlayer:
         self._t += 1
 
     def watch(self, machine: int, loss: float) -> None:
-        """A round that someone else played. Many classes count on a `select` before each `update`."""
+        """Learn from a round that someone else played. Many classes count on a `select` before each `update`."""
         self.select()
         self.update(machine, loss)
 
@@ -75,7 +76,7 @@ def _whole_number(answer: Any) -> int | None:
 
 
 def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], Any]:
-    """`Class(arms, rounds)`, or with fewer. A setting such as `epsilon=0.1` keeps its default."""
+    """Prepare the call `Class(arms, rounds)`, or one with fewer arguments. Other parameters keep their defaults."""
     signature = _signature(code)
     by_name = _counts_by_name(signature, arms, rounds)
     in_order = () if by_name else _counts_in_order(signature, arms, rounds)
@@ -89,7 +90,7 @@ def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], A
 
 
 def _counts_by_name(signature: inspect.Signature, arms: int, rounds: int) -> dict[str, int]:
-    """Empty unless its number of machines is plainly not its first positional parameter."""
+    """Return the counts as keyword arguments if the class plainly takes its machines elsewhere than first."""
     for_arms = next((name for name in signature.parameters if _ARMS.fullmatch(name)), None)
     if for_arms is None:
         required = [each.name for each in signature.parameters.values() if each.default is Parameter.empty]
@@ -146,6 +147,6 @@ def _positional(signature: inspect.Signature) -> list[Parameter]:
 
 
 def _is_for_rounds(parameter: Parameter) -> bool:
-    """A T with a default such as 0.1 is a temperature."""
+    """Tell whether a parameter surely takes the number of rounds. A T with a default like 0.1 is a temperature."""
     is_a_setting = isinstance(parameter.default, float) and parameter.name.lower() == "t"
     return _SURELY_ROUNDS.fullmatch(parameter.name) is not None and not is_a_setting

@@ -1,4 +1,4 @@
-"""A policy that was passed to the API. It has no file to run again, so what a game changes is put back instead."""
+"""A policy that was passed to the API. It has no file to run again, so what a game changes is undone instead."""
 
 import functools
 import hashlib
@@ -88,7 +88,7 @@ class _Start:
 
     @functools.cached_property
     def fingerprint(self) -> bytes:
-        """Return a digest of the code and its data, by which another process can tell whether it has the same."""
+        """A digest of the code and its data, by which another process can tell whether it has the same."""
         digest = hashlib.sha256(b"".join(self.library_states))
         for value in self.reach.values:
             if type(value) in CONSTANTS or isinstance(value, np.ndarray | np.generic):

@@ -20,7 +20,7 @@ _LONGEST_MESSAGE = 240
 
 
 class UserPolicy(Policy, msgspec.Struct, frozen=True):
-    """It has no formula of ours. `core/user_code/` plays it."""
+    """A user's own policy. It has no `formula`: a player from `fresh_player` makes its pulls."""
 
     is_loaded_anew: ClassVar[bool] = False  # whether `loaded` runs its source again
 
@@ -29,7 +29,7 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
     is_class: bool
 
     def loaded(self, quiet: bool = False) -> AbstractContextManager[PolicyCode]:
-        """The code, to be called only inside the block. `quiet` asks that what it prints be dropped."""
+        """Give the class or function, to be called only inside the block. `quiet` drops what it prints."""
         raise NotImplementedError
 
     def describe(self, error: BaseException) -> str:
@@ -40,7 +40,7 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
 
 
 def class_of(code: object) -> type | None:
-    """It sees through `functools.partial`, which is how a class gets its other arguments."""
+    """Return the class that the code is, or wraps in `functools.partial`, or None for a function."""
     if isinstance(code, functools.partial):
         return class_of(code.func)
     if isinstance(code, type):
@@ -66,7 +66,7 @@ def check_code(code: object, name: str) -> None:
 
 
 def describe_failure(error: BaseException) -> str:
-    """An exception in a few words."""
+    """Describe an exception in a few words."""
     if isinstance(error, SystemExit):
         return "SystemExit: it called exit()"
     if isinstance(error, EOFError) and "reading a line" in str(error):

@@ -25,7 +25,7 @@ class HorizontalAxis(msgspec.Struct, frozen=True):
     logarithmic: bool = False
 
     def share(self, x: float | Floats) -> Floats:
-        """How far along the axis x lies, from 0 to 1."""
+        """Return how far along the axis x lies, from 0 to 1."""
         if self.logarithmic:
             linear = HorizontalAxis(float(np.log(self.low)), float(np.log(self.high)))
             return linear.share(np.log(x))
@@ -45,7 +45,7 @@ class HorizontalAxis(msgspec.Struct, frozen=True):
         return ticks(low, high, max(width // _COLUMNS_PER_TICK, 3), self.least_step)
 
     def draw(self, width: int) -> Line:
-        """One line, with each value written where it lies."""
+        """Draw the axis as one line, with each tick's value written where it lies."""
         return list(_ruler(self, width))
 
 
@@ -56,12 +56,12 @@ def _ruler(axis: HorizontalAxis, width: int) -> tuple[Span, ...]:
 
 
 def column_of(accuracy: float, width: int) -> int:
-    """On a ruler from 0 to 100."""
+    """Return the column of an accuracy on a ruler from 0 to 100."""
     return min(max(round(accuracy / 100 * (width - 1)), 0), width - 1)
 
 
 def labelled(labels: Sequence[tuple[int, Span]], width: int, fill: Span) -> Line:
-    """Labels centred on their columns, in rising order. One that would touch another is left out."""
+    """Return a line with the labels centred on their rising columns. One that would touch another is left out."""
     spans: Line = []
     used = 0
     earliest_start = 0
@@ -79,7 +79,7 @@ def labelled(labels: Sequence[tuple[int, Span]], width: int, fill: Span) -> Line
 
 
 class VerticalAxis(msgspec.Struct, frozen=True):
-    """Its round ticks fall exactly on rows, which are counted from the bottom."""
+    """An axis whose round ticks fall exactly on rows, which are counted from the bottom."""
 
     low: float  # at the middle of the bottom row
     step: float  # between two ticks
@@ -87,7 +87,7 @@ class VerticalAxis(msgspec.Struct, frozen=True):
 
     @classmethod
     def covering(cls, low: float, high: float, rows: int, least_step: float = 0.0) -> Self:
-        """The finest axis that holds the range."""
+        """Return the finest axis that holds the range."""
         low, high = widened(low, high)
         best = cls(low, high - low, max(rows - 1, 1))  # in case no round step fits
         to_beat = math.inf
@@ -114,7 +114,7 @@ class VerticalAxis(msgspec.Struct, frozen=True):
         return -round(self.low / self.per_row)
 
     def tick(self, row: int) -> float | None:
-        """The value to write beside a row."""
+        """Return the value to write beside a row, or None if the row has no tick."""
         steps, rows_past_a_tick = divmod(row - self.row_of_zero, self.rows_per_step)
         if rows_past_a_tick:
             return None
@@ -122,7 +122,7 @@ class VerticalAxis(msgspec.Struct, frozen=True):
 
 
 def _tick_spacings(rows: int, least_step: float) -> range:
-    """How many rows apart ticks may be. A tick on every row looks crowded, unless there are few to be had."""
+    """Return how many rows apart ticks may be. A tick on every row looks crowded, unless there are few."""
     widest = min(max(rows - 1, 1), _MOST_ROWS_PER_STEP)
     if rows < 5 or least_step > 0:
         return range(1, widest + 1)

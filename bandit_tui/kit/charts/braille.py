@@ -23,7 +23,7 @@ _FEWEST_ROWS = 2
 
 
 def draw(figure: Figure, width: int, height: int) -> list[Line]:
-    """The plot and its axes, or nothing if there is no room. The caller places the title and the legend."""
+    """Draw the plot and its axes, or nothing if there is no room. The caller places the title and the legend."""
     if figure.entries:
         return draw_ranking(figure, width, height)
     columns = width - GUTTER
@@ -51,7 +51,7 @@ def legend_entry(look: Look, text: str) -> Span:
 
 
 def points_across(width: int) -> int:
-    """How many points of a curve a figure of this width can tell apart."""
+    """Return how many points of a curve a figure of this width can tell apart."""
     return DOT_COLUMNS * (width - GUTTER)
 
 
@@ -60,7 +60,7 @@ def _horizontal(axis: Axis) -> HorizontalAxis:
 
 
 def _vertical(axis: Axis, rows: int) -> VerticalAxis:
-    """A logarithmic axis is a linear axis of exponents."""
+    # A logarithmic axis is a linear axis of exponents.
     if axis.logarithmic:
         return VerticalAxis.covering(math.log10(axis.low), math.log10(axis.high), rows, least_step=1)
     return VerticalAxis.covering(axis.low, axis.high, rows, _least_step(axis))
@@ -78,7 +78,7 @@ def _largest_exponent(axis: Axis) -> float | None:
 def _row_labels(
     vertical: VerticalAxis, rows: int, largest_exponent: float | None, percentages: bool
 ) -> tuple[str, ...]:
-    """From the top down. Only a logarithmic axis has a largest exponent."""
+    """Return each row's label, from the top down. Only a logarithmic axis has a largest exponent."""
     return tuple(_row_label(vertical.tick(row), largest_exponent, percentages) for row in reversed(range(rows)))
 
 
@@ -111,7 +111,7 @@ def _plot(figure: Figure, area: PlotArea) -> CellGrid:
 
 
 def _draw_series(grid: CellGrid, figure: Figure, area: PlotArea) -> None:
-    """A cell shows the dots of all the series that cross it, in the style of the first."""
+    """Draw the curves. A cell shows the dots of all that cross it, in the style of the first."""
     layers = [(series.look, _series_dots(series, figure, area)) for series in figure.series]
     all_dots = area.no_dots()
     for look, dots in reversed(layers):
@@ -124,7 +124,7 @@ def _draw_series(grid: CellGrid, figure: Figure, area: PlotArea) -> None:
 
 
 def _draw_tag(grid: CellGrid, look: Look, dots: Dots) -> None:
-    """As near to the curve's end as the other tags allow."""
+    """Write a curve's tag as near to its end as the other tags allow."""
     crossed_columns = np.flatnonzero(dots.any(axis=0))
     for column in reversed(crossed_columns):
         cell = (dots[:, column].argmax(), column)
@@ -150,7 +150,7 @@ def _series_dots(series: Series, figure: Figure, area: PlotArea) -> Dots:
 
 
 def _on_the_axes(values: Series | Points, figure: Figure) -> tuple[Floats, Floats]:
-    """Without what a logarithmic axis cannot show, and with y as an exponent if its axis is one."""
+    """Return x and y without what a logarithmic axis cannot show, and y as an exponent if its axis is one."""
     x = values.x
     y = values.y
     if figure.x_axis.logarithmic:

@@ -26,7 +26,7 @@ _PATTERNS: dict[Stroke, str] = {"solid": "#", "dotted": "# ", "dashed": "####  "
 
 
 class CellGrid:
-    """`where` is any NumPy index into the grid: a cell, a row, a column or a mask."""
+    """A grid of styled characters. `where` is any NumPy index into it: a cell, a row, a column or a mask."""
 
     def __init__(self, rows: int, columns: int) -> None:
         self.codes = np.full((rows, columns), _BLANK, np.uint32)  # Unicode code points
@@ -38,13 +38,13 @@ class CellGrid:
         self._style_numbers[where] = self._number_of(style)
 
     def fill_blanks(self, where: Any, character: str, style: str) -> None:
-        """Behind what has been written so far."""
+        """Write the character into those of the chosen cells that are still blank."""
         chosen = np.zeros(self.codes.shape, bool)
         chosen[where] = True
         self.write(chosen & (self.codes == _BLANK), ord(character), style)
 
     def lines(self, left_edge: Span) -> list[Line]:
-        """`left_edge` has a character to start each line with. Blank cells join the span on their left."""
+        """Return the grid as lines, each after its character of `left_edge`. Blanks join the span on their left."""
         rows, columns = self.codes.shape
         width = columns + 1
         edge_codes = np.array([ord(character) for character in left_edge.text], np.uint32)
@@ -109,7 +109,7 @@ class PlotArea(msgspec.Struct, frozen=True):
         return self._filled(_Extent(lower_edge.low, upper_edge.high), positions, "solid")
 
     def cells_of(self, x: Floats, y: Floats) -> Bools:
-        """Those that hold one of these points."""
+        """Return a mask of the cells that hold one of these points."""
         shares = self.horizontal.share(x)
         rows_up = self._dot_row(y) // DOT_ROWS
         inside = (shares >= 0) & (shares <= 1) & (rows_up >= 0) & (rows_up < self.rows)
@@ -133,7 +133,7 @@ class PlotArea(msgspec.Struct, frozen=True):
         return left | right
 
     def _dot_row(self, y: Floats) -> Ints:
-        """Counted from the bottom. What lies outside the plot is put just outside it."""
+        """Return the row of dots for each y, from the bottom. What lies outside the plot is put just outside it."""
         rows_up = (y - self.vertical.low) / self.vertical.per_row
         dots_up = np.floor(rows_up * DOT_ROWS + DOT_ROWS / 2)  # the axis starts in the middle of a row
         nearby = np.minimum(np.maximum(dots_up, -1), DOT_ROWS * self.rows)
@@ -141,7 +141,7 @@ class PlotArea(msgspec.Struct, frozen=True):
 
 
 def _extent(positions: Floats, y: Floats, dot_columns: int) -> _Extent:
-    """A curve's extremes in a column lie where it enters, where it leaves, or at one of its points between."""
+    """Find a curve's extremes in each column: where it enters, where it leaves, or at one of its points between."""
     edges = np.arange(dot_columns + 1.0)
     at_edges = np.interp(edges, positions, y)
     low = np.minimum(at_edges[:-1], at_edges[1:])
@@ -163,7 +163,7 @@ def _stroked_columns(stroke: Stroke, dot_columns: int) -> Bools:
 
 
 def _bars(bottom: Ints, past_top: Ints, from_the_floor: Dots) -> Dots:
-    """An upright bar in each column: the bar up to its top, less the bar below its bottom."""
+    """Return an upright bar in each column: the bar up to its top, less the bar below its bottom."""
     whole = from_the_floor.take(past_top, axis=1, mode="clip")
     below = from_the_floor.take(bottom, axis=1, mode="clip")
     return whole - below
@@ -171,7 +171,7 @@ def _bars(bottom: Ints, past_top: Ints, from_the_floor: Dots) -> Dots:
 
 @lru_cache(maxsize=32)
 def _bars_from_the_floor(rows: int, bits: tuple[int, ...]) -> Dots:
-    """A table whose column k holds the cells of a bar that is k dots high. It spares a test of every dot."""
+    """Return a table whose column k holds the cells of a bar k dots high, which spares a test of every dot."""
     table = np.zeros((rows, DOT_ROWS * rows + 1), np.uint8)
     for dot in range(DOT_ROWS * rows):
         rows_up, dots_up = divmod(dot, DOT_ROWS)

@@ -29,7 +29,7 @@ class _Bins(msgspec.Struct, frozen=True):
 
 
 def axis_around(values: Floats, *included: float, trim: float = 0.0) -> HorizontalAxis:
-    """An axis for these values, less a share `trim` at each end."""
+    """Return an axis that holds the values, less a share `trim` at each end, and also the `included` ones."""
     ends = np.quantile(values, [trim, 1 - trim]).tolist()
     covered = ends + list(included)
     low, high = widened(min(covered), max(covered))
@@ -40,7 +40,7 @@ def axis_around(values: Floats, *included: float, trim: float = 0.0) -> Horizont
 def histogram(
     values: Floats, axis: HorizontalAxis, size: tuple[int, int], style: Callable[[float], str], lattice: float = 0.0
 ) -> list[Line]:
-    """Bars and their axis. Values that lie `lattice` apart get bins that hold equally many of them."""
+    """Draw the bars and their axis. Values that lie `lattice` apart get bins that hold equally many of them."""
     width, height = size
     rows = height - 1
     per_column = (axis.high - axis.low) / width
@@ -64,7 +64,7 @@ def histogram(
 
 
 def runs(characters: Sequence[str], styles: Sequence[str]) -> Line:
-    """Characters, each with a style, joined into as few spans as possible."""
+    """Join characters, each with a style, into as few spans as possible."""
     spans = []
     start = 0
     for style, run in groupby(styles):
@@ -75,7 +75,7 @@ def runs(characters: Sequence[str], styles: Sequence[str]) -> Line:
 
 
 def pointer(axis: HorizontalAxis, width: int, x: float, label: Span) -> Line:
-    """An arrow exactly under x, with its label on the side that has room."""
+    """Draw an arrow exactly under x, with its label on the side that has room."""
     column = axis.column(x, width)
     text = f"▲ {label.text}"
     start = column

@@ -13,7 +13,7 @@ _LOWEST = 3
 
 
 def draw_ranking(figure: Figure, width: int, height: int) -> list[Line]:
-    """It takes a row for each entry and one for the axis. With less height, it says how many are left out."""
+    """Draw each entry as a point with an error bar, above an axis. If rows run out, say how many are left out."""
     entries = figure.entries
     if width < _NARROWEST or height < min(len(entries) + 1, _LOWEST):
         return []

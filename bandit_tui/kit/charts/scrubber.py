@@ -6,7 +6,7 @@ from bandit_tui.kit.text import GoToRound, Line, PressKey, Span, dim, line
 
 
 def scrubber(t: int, last: int, width: int, playback: Playback) -> Line:
-    """A click on any cell goes to its round."""
+    """Draw a replay's timeline at round t. A click on any cell goes to that cell's round."""
     state = Span(" ▌▌ " if playback.running else " ►  ", "key", PressKey("p"))
     speed = dim(f" {playback.speed:,}/s".ljust(9))
     cells = width - width_of(state) - width_of(speed)

@@ -36,7 +36,7 @@ def new_file_option(
 
 
 def _claim(path: Path, option: str, context: click.Context) -> None:
-    """Or the second option to write it would fail after all the work."""
+    """Refuse a file that another option writes too, which would otherwise fail only after all the work."""
     claims = context.meta.setdefault("new files", {})
     first = claims.setdefault(str(path.resolve()).casefold(), option)  # on macOS and Windows, case makes no other file
     if first != option:
@@ -50,7 +50,7 @@ def save_file(path: Path, pieces: Iterable[bytes]) -> None:
 
 
 def spreadsheet_options(command: Command) -> Command:
-    """`--output` and `--excel`. Either of them asks for CSV."""
+    """Add `--output` and `--excel` to a command. Either of them asks for CSV."""
     output = new_file_option("--output", "Write CSV to this new file.")
     excel = click.option("--excel", is_flag=True, help="Write CSV for Excel: a byte-order mark, and no -Inf.")
     return output(excel(command))
@@ -82,12 +82,12 @@ def _marked_unless_ascii(lines: Iterable[str], folder: Path) -> Iterator[bytes]:
 
 
 def plot_option(command: Command) -> Command:
-    """The command gets `plot`, a path or None."""
+    """Add `--plot` to a command, which then gets `plot`, a path or None."""
     return new_file_option("--plot", "Draw the chart in this new .png, .svg or .pdf file.", _check)(command)
 
 
 def save_plot(path: Path, figures: Sequence[Figure], caption: str) -> None:
-    """`caption` gives the setup, in sentences."""
+    """Draw the figures into a new image file, above a caption that gives the setup in sentences."""
     from bandit_tui.kit.image.page import image_of
 
     save_file(path, [image_of(figures, caption, _format_of(path))])

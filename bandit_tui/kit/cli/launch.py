@@ -1,4 +1,4 @@
-"""How a command has the app opened, if there is a terminal for it."""
+"""Lets a command ask for the app to be opened, if there is a terminal for it."""
 
 import msgspec
 

@@ -73,7 +73,7 @@ jobs_option = click.option(
 
 
 def show_option(default: str) -> Callable[[Command], Command]:
-    """Its value is None unless it is given, since a scenario may have another default."""
+    """Return `--show`. Its value is None unless it is given, since a scenario may have another default."""
     level = _Parsed("level", lambda _, text: parse_show(text))
     meaning = f"How much is seen during play.  [default: {default}]"
     return click.option("--show", type=level, metavar="|".join(SHOW_LEVELS), help=meaning)
@@ -86,7 +86,7 @@ def runs_option(default: int) -> Callable[[Command], Command]:
 
 
 def choice_of(what: str, names: Sequence[str]) -> dict[str, Any]:
-    """The type and the metavar of an option that takes one of these names."""
+    """Return the type and the metavar of an option that takes one of these names."""
     spellings = dict.fromkeys(names, ())
     return {"type": _Parsed(what, lambda _, text: canonical_name(what, text, spellings)), "metavar": "|".join(names)}
 

@@ -1,4 +1,4 @@
-"""Results go to stdout, and everything else to stderr."""
+"""Prints results to stdout, and everything else to stderr."""
 
 import shutil
 import sys
@@ -33,7 +33,7 @@ _PATIENCE = 0.3  # seconds before a progress bar appears
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Rich would exit with 1, which here means a failed check."""
+        """Raise the error, where Rich would exit with 1, which here means a failed check."""
         raise BrokenPipeError
 
 
@@ -69,7 +69,7 @@ def print_json(report: object) -> None:
 
 @contextmanager
 def progress_on_stderr(label: str, shown: bool = True) -> Iterator[Progress]:
-    """A bar for work that lasts, if someone is watching."""
+    """Show a progress bar for work that lasts, if stderr is a terminal."""
     if not (shown and sys.stderr.isatty()):
         yield silent
         return

@@ -13,17 +13,17 @@ SIGNALLED = 128  # plus the signal's number is the exit code
 
 
 def collect_garbage_seldom() -> None:
-    """Start-up makes many objects and no garbage. Collecting would take a tenth of its time."""
+    """Make garbage collection rare. Start-up makes no garbage, yet collecting would take a tenth of its time."""
     gc.set_threshold(100_000)
 
 
 def keep_what_is_loaded() -> None:
-    """The first search for garbage would go through every module, and hold up one of the first pulls."""
+    """Exempt all that is loaded from garbage collection, whose first pass would hold up an early pull."""
     gc.freeze()
 
 
 def prepare_streams() -> None:
-    """Stand-ins for closed streams also keep a session file from getting their descriptors."""
+    """Make the streams UTF-8, and stand in for closed ones so that no session file gets their descriptors."""
     if sys.stdin is None:
         sys.stdin = _null_stream(os.O_RDONLY, "r")
     if sys.stdout is None:
@@ -42,18 +42,18 @@ def _null_stream(flags: int, mode: str) -> io.TextIOWrapper:
 
 
 def exit_at_once_on_ctrl_c() -> AbstractContextManager[None]:
-    """For imports, which would turn a KeyboardInterrupt into all kinds of error."""
+    """Exit on Ctrl+C inside the block. An import would turn a KeyboardInterrupt into all kinds of error."""
     return handling(["SIGINT"], lambda number, _: os._exit(SIGNALLED + number))
 
 
 def tidy_up_when_terminated() -> AbstractContextManager[None]:
-    """Lets `finally` clauses run before the process ends."""
+    """Let `finally` clauses run if the process is terminated inside the block."""
     return handling(["SIGTERM", "SIGHUP"], lambda number, _: sys.exit(SIGNALLED + number))
 
 
 @contextmanager
 def handling(names: list[str], handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    """A signal that the system lacks, or that is being ignored as under nohup, is left alone."""
+    """Handle the named signals inside the block, except any that the system lacks or ignores, as under nohup."""
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     wanted = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
     before = {number: signal.signal(number, handler) for number in wanted}

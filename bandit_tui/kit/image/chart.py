@@ -65,7 +65,7 @@ def _draw_series(axes: Axes, figure: Figure, number: int) -> Key:
 
 
 def _marker_style(number: int) -> dict[str, Any]:
-    """Every other marker is hollow."""
+    """Return the options for the marker with this number. Every other marker is hollow."""
     options: dict[str, Any] = {"marker": MARKERS[number % len(MARKERS)], "markersize": 6, "markeredgewidth": 1.2}
     if number % 2 == 1:
         options["markerfacecolor"] = "white"
@@ -73,7 +73,7 @@ def _marker_style(number: int) -> dict[str, Any]:
 
 
 def _marked_points(figure: Figure, series: Series, number: int) -> list[int]:
-    """Evenly spread along the axis, and staggered so that curves which coincide can both be seen."""
+    """Choose the points that get a marker, evenly spread, and staggered so that coinciding curves both show."""
     if len(series.x) <= _MOST_MARKERS:
         return list(range(len(series.x)))
     stagger = (number + 0.5) / len(figure.series)
@@ -94,7 +94,7 @@ def _draw_points(axes: Axes, points: Points, number: int) -> Key:
 
 
 def _draw_bands(axes: Axes, bands: Sequence[Band]) -> list[Key]:
-    """Bands with one label share a key, which is grey if their styles differ. Edges show where two overlap."""
+    """Draw the bands. Those with one label share a key, which is grey if their styles differ."""
     styles: dict[str, set[str]] = {}
     for band in bands:
         colour = colour_of(band.style)

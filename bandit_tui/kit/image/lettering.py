@@ -22,7 +22,7 @@ def font_families() -> tuple[str, ...]:
 
 
 def with_glyphs(text: str) -> str:
-    """A character that no font here has becomes its code, such as \\u674e, since empty boxes would all look alike."""
+    """Replace each character that no font here has with its code, such as \\u674e, since boxes all look alike."""
     return "".join(map(_character_with_a_glyph, printable(text)))
 
 
@@ -35,14 +35,14 @@ def _character_with_a_glyph(character: str) -> str:
 
 
 def inches_of(lines: Iterable[str], size: float) -> float:
-    """The width of the longest line, in a font of this many points."""
+    """Return the width of the longest line, in a font of `size` points."""
     font = font_manager.FontProperties(size=size)
     widths = [text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines]
     return max(widths, default=0) / _POINTS_PER_INCH
 
 
 def wrapped(text: str, size: float, inches: float) -> list[str]:
-    """Lines that are no wider. They break at a space, or else inside a word."""
+    """Break the text into lines no wider than `inches`, at a space or else inside a word."""
     lines = []
     while inches_of([text], size) > inches:
         end = _characters_that_fit(text, size, inches)
@@ -53,7 +53,7 @@ def wrapped(text: str, size: float, inches: float) -> list[str]:
 
 
 def shortened(text: str, size: float, inches: float) -> str:
-    """Without its middle, since the names of files differ at either end."""
+    """Cut the middle out of a text that is too wide, since the names of files differ at either end."""
     if inches_of([text], size) <= inches:
         return text
     head = _characters_that_fit(text, size, inches / 2)

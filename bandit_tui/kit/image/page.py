@@ -38,7 +38,7 @@ _WITHOUT_A_DATE: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None},
 
 
 def image_of(figures: Sequence[Figure], caption: str, file_format: str) -> bytes:
-    """Two figures stand side by side, and more go on below. `file_format` is png, svg or pdf."""
+    """Return a png, svg or pdf file of the figures. Two stand side by side, and more go on below."""
     # An SVG's text is drawn by its viewer, which may have the glyphs that are missing here.
     legible = printable if file_format == "svg" else lettering.with_glyphs
     settings = SETTINGS | {"font.family": [*lettering.font_families(), "sans-serif"]}
@@ -100,7 +100,7 @@ def _are_alike(legends: Sequence[Sequence[Key]]) -> bool:
 
 
 def _draw_legend(page: Page, keys: Sequence[Key], top_left: tuple[float, float], width: float) -> None:
-    """In as many columns as fit."""
+    """Draw a legend in as many columns as fit."""
     if not keys:
         return
     room = width + _BETWEEN_COLUMNS / 2
@@ -121,7 +121,7 @@ def _draw_legend(page: Page, keys: Sequence[Key], top_left: tuple[float, float],
 
 
 def _columns_that_fit(widths: Sequence[float], room: float) -> int:
-    """A legend fills its columns one by one, in the fewest rows."""
+    """Return the number of columns that gives the fewest rows. A legend fills its columns one by one."""
     for rows in range(1, len(widths)):
         count = math.ceil(len(widths) / rows)
         if sum(column.max() for column in np.array_split(widths, count)) <= room:

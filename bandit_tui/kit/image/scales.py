@@ -26,7 +26,7 @@ def limits_of(axis: Axis) -> tuple[float, float]:
 
 
 def label_axis(drawn: DrawnAxis, axis: Axis) -> None:
-    """After its scale is set, which would undo this."""
+    """Give an axis its label and ticks. Set its scale first, since that would undo them."""
     drawn.set_label_text(axis.label)
     drawn.set_major_formatter(FuncFormatter(lambda value, _: _tick_label(value, drawn.get_majorticklocs(), axis)))
     drawn.set_minor_formatter(NullFormatter())

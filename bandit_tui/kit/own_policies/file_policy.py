@@ -27,7 +27,7 @@ _OUR_PACKAGE = Path(__file__).parents[2]
 
 
 class PythonFile(msgspec.Struct, frozen=True):
-    """It holds the text, so that editing the file changes nothing half way. Its errors do not name it."""
+    """A file's text, read once so that editing it changes nothing half way. Errors leave its name to the caller."""
 
     path: str
     source: bytes
@@ -56,7 +56,7 @@ class PythonFile(msgspec.Struct, frozen=True):
         return describe_failure(error) + self.place(traceback.extract_tb(error.__traceback__))
 
     def place(self, frames: traceback.StackSummary) -> str:
-        """The last line of the person's own code among the frames, in brackets."""
+        """Name the last line of the person's own code among the frames, in brackets."""
         own = [frame for frame in frames if self._is_own(Path(frame.filename))]
         if not own:
             return ""
@@ -101,7 +101,7 @@ class FilePolicy(UserPolicy, frozen=True):
 
     @classmethod
     def find(cls, file: PythonFile, name: str | None = None, spec: str | None = None) -> "FilePolicy":
-        """Runs the file for the first time. Without a `spec`, messages call the policy by its own name."""
+        """Run the file for the first time and find its policy, which messages call `spec` or else by its name."""
         with own_imports(file.folders), prints_diverted(quiet=False):
             names = file.run()
         others: tuple[str, ...] = ()
@@ -131,7 +131,7 @@ class FilePolicy(UserPolicy, frozen=True):
 
 
 def policy_from_spec(spec: str) -> FilePolicy:
-    """From FILE.py:NAME, or FILE.py."""
+    """Load the policy that FILE.py or FILE.py:NAME names."""
     path = spec
     name = None
     if not spec.lower().endswith(".py"):

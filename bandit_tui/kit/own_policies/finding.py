@@ -25,7 +25,7 @@ def check_name(names: Mapping[str, Any], name: str) -> None:
 
 
 def find_name(names: Mapping[str, Any]) -> str:
-    """The one class with select and update, or else the function named policy. `policy = Mine` settles a choice."""
+    """Name the one class with select and update, or else the function `policy`. `policy = Mine` overrides both."""
     if class_of(names.get(FUNCTION)):
         return FUNCTION
     classes = _playing_classes(names)
@@ -62,7 +62,7 @@ def _defined_here(names: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _playing_classes(names: Mapping[str, Any]) -> list[str]:
-    """Without those that are only there to be derived from. A class with two names counts once."""
+    """Name the classes with select and update, except mere base classes. A class with two names counts once."""
     first_names: dict[type, str] = {}
     for name, value in _defined_here(names).items():
         if inspect.isclass(value) and not missing_methods(value) and not getattr(value, "_is_protocol", False):

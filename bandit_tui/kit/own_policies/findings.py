@@ -1,4 +1,4 @@
-"""What the simulator found out about someone's policy, in words."""
+"""The sentences that say what the simulator found out about someone's policy."""
 
 from bandit_tui.core.runs.findings import Cause, Finding, NotForBatches, NotRepeatable, SharedStream, SlowClass
 from bandit_tui.core.text import counted

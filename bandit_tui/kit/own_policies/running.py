@@ -13,7 +13,7 @@ MODULE = "bandit_policy"  # not __main__, so the file's own experiments stay at 
 
 
 def run_file(path: str, source: bytes) -> dict[str, Any]:
-    """Returns what it defines. Call it inside `own_imports`."""
+    """Run a file's source as a new module, and return what it defines. Call this inside `own_imports`."""
     module = ModuleType(MODULE)
     module.__file__ = path
     sys.modules[MODULE] = module  # dataclasses and pickle look it up
@@ -34,7 +34,7 @@ def _compiled(path: str, source: bytes) -> CodeType:
 
 @contextmanager
 def _plots_unseen() -> Iterator[None]:
-    """A window would wait to be closed before every game."""
+    """Keep matplotlib from opening a window, which would wait to be closed before every game."""
     os.environ["MPLBACKEND"] = "agg"
     if matplotlib := sys.modules.get("matplotlib"):
         matplotlib.use("agg")
@@ -45,7 +45,7 @@ def _plots_unseen() -> Iterator[None]:
 
 @contextmanager
 def own_imports(folders: Sequence[str]) -> Iterator[None]:
-    """What is imported from these folders is forgotten afterwards. Libraries stay, since many cannot load twice."""
+    """Allow imports from these folders, and forget them afterwards. Libraries stay, as many cannot load twice."""
     path_before = list(sys.path)
     modules_before = set(sys.modules)
     sys.path[:0] = folders
@@ -74,7 +74,7 @@ def _found_in(module: ModuleType) -> Path | None:
 
 @contextmanager
 def prints_diverted(quiet: bool) -> Iterator[None]:
-    """To stderr, since they must not land in the results, or to nowhere."""
+    """Send what is printed to stderr, so that it stays out of the results, or nowhere if `quiet`."""
     with ExitStack() as stack:
         if quiet:
             stack.enter_context(redirect_stderr(_nowhere()))
@@ -84,5 +84,5 @@ def prints_diverted(quiet: bool) -> Iterator[None]:
 
 @cache
 def _nowhere() -> TextIO:
-    """It stays open, since a logger may hold on to it."""
+    """Return a stream that drops all text. It is never closed, since a logger may hold on to it."""
     return os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", encoding="utf-8", errors="replace", closefd=False)

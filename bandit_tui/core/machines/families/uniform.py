@@ -39,7 +39,7 @@ class Uniform(SimpleMachine, frozen=True):
 
     @property
     def sigma(self) -> float:
-        """Hoeffding's, but exact: a large mean would round the support's width."""
+        """The σ of Hoeffding's lemma, taken from the half-width because a large mean would round the support."""
         return self.half_width
 
     @property
@@ -55,12 +55,12 @@ class _Flat(Concentration, frozen=True):
         return self.half_width**2 / 3
 
     def psi(self, lam: Floats) -> Floats:
-        """ln(sinh x / x), in a form that does not overflow."""
+        """Return ln(sinh x / x) for x = λ·half_width, in a form that does not overflow."""
         x = np.maximum(abs(lam) * self.half_width, 1e-100)
         return np.asarray(x + np.log(-np.expm1(-2 * x) / (2 * x)))
 
     def mean_deviation(self, n: int) -> float:
-        """E|Z| = (2/π)·∫ (1 − φ(u))/u² du over u > 0, where φ is the characteristic function of Z."""
+        """Return E|m̂ − m| from E|Z| = (2/π)·∫ (1 − φ(u))/u² du over u > 0, for Z's characteristic function φ."""
         step = 0.05
         end = 400
         u = np.arange(step / 2, end, step)

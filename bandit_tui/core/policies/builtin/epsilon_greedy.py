@@ -1,4 +1,4 @@
-"""Greedy, except when a coin says to pull at random."""
+"""The ε-greedy policy, and the coin that decides when it pulls at random."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Parameter,
 
 
 class EpsilonGreedy(BuiltinPolicy, frozen=True):
-    """A lottery number with probability ε, else m̂"""
+    """Pulls at random with probability ε, and otherwise takes the average m̂ as each machine's index."""
 
     name = "epsilon-greedy"
     title = "ε-greedy"

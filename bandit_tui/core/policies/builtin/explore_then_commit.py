@@ -10,7 +10,7 @@ from bandit_tui.core.text import counted
 
 
 class ExploreThenCommit(BuiltinPolicy, frozen=True):
-    """n while t ≤ mN, m̂ at t = mN + 1, and −n from then on"""
+    """Takes as a machine's index its pulls n while t ≤ mN, its average m̂ at t = mN + 1, and −n from then on."""
 
     name = "etc"
     title = "ETC"

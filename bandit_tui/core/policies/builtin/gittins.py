@@ -21,7 +21,7 @@ _known = np.zeros(_SIDE**3)
 
 
 class Gittins(BuiltinPolicy, frozen=True):
-    """The lowest E[loss] / E[pulls] over all rules for when to quit the machine"""
+    """Takes as a machine's index the lowest E[loss] / E[pulls] over all rules for when to quit the machine."""
 
     name = "gittins"
     title = "Gittins"
@@ -58,7 +58,7 @@ def gittins_index(wins: Floats, losses: Floats, rounds_left: int | Ints) -> Floa
 
 
 def _solve(won: Floats, lost: Floats, left: Ints) -> Floats:
-    """The indices of Beta(lost, won) beliefs, given in falling order of `left`."""
+    """Return the Gittins indices of Beta(lost, won) beliefs, which must come in falling order of `left`."""
     ratio = lost / (won + lost)
     moving = np.arange(len(ratio))
     while moving.size:
@@ -70,7 +70,7 @@ def _solve(won: Floats, lost: Floats, left: Ints) -> Floats:
 
 
 def _best_rule(won: Floats, lost: Floats, left: Ints, ratio: Floats) -> tuple[Floats, Floats]:
-    """What the best stopping rule expects to save against paying `ratio` a pull, and how often to pull."""
+    """Return what the best stopping rule expects to save against paying `ratio` a pull, and its expected pulls."""
     depths = int(left[0])
     # ahead[0, j] and ahead[1, j]: the saving and the pulls still to come after j more losses.
     ahead = np.zeros((2, depths + 1, len(ratio)))

@@ -6,7 +6,7 @@ from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Reason, un
 
 
 class Greedy(BuiltinPolicy, frozen=True):
-    """m̂"""
+    """Takes a machine's average m̂ as its index."""
 
     name = "greedy"
     title = "Greedy"

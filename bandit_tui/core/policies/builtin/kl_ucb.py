@@ -9,7 +9,7 @@ from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Reason, un
 
 
 class KLUCB(BuiltinPolicy, frozen=True):
-    """The smallest q in [0, m̂] with n·kl(m̂, q) ≤ ln t"""
+    """Takes as a machine's index the smallest q in [0, m̂] with n·kl(m̂, q) ≤ ln t."""
 
     name = "kl-ucb"
     title = "KL-UCB"

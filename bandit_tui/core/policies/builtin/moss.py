@@ -9,7 +9,7 @@ from bandit_tui.core.policies.policy import SIGMA, BuiltinPolicy, IndexKind, Rea
 
 
 class MOSS(BuiltinPolicy, frozen=True):
-    """m̂ − σ√((4/n)·ln max(1, T/(N·n)))"""
+    """Takes m̂ − σ√((4/n)·ln max(1, T/(N·n))) as a machine's index, so the bonus ends after T/N pulls."""
 
     name = "moss"
     title = "MOSS"

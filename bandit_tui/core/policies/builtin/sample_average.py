@@ -10,7 +10,7 @@ from bandit_tui.core.policies.policy import BuiltinPolicy, Parameter, Reason, lo
 
 
 class SampleAverage(BuiltinPolicy, frozen=True):
-    """A lottery number with probability ε; else m̂, or `start` for a machine not yet pulled"""
+    """Pulls at random with probability ε, and otherwise takes m̂ as the index, or `start` for an untried machine."""
 
     name = "sample-average"
     title = "Averager"
@@ -28,7 +28,7 @@ class SampleAverage(BuiltinPolicy, frozen=True):
         return np.where(pulls_at_random(seen, self.epsilon), seen.uniform(), estimates)
 
     def pick(self, seen: Observed, index: Floats) -> Ints:
-        """Ties go by lot, as in their book. All machines start out tied."""
+        """Pick the lowest index, and break ties at random as Sutton and Barto do. All machines start out tied."""
         is_lowest = index == index.min(axis=1, keepdims=True)
         return lowest(np.where(is_lowest, seen.uniform(2), np.inf))
 

@@ -9,7 +9,7 @@ from bandit_tui.core.policies.policy import SIGMA, BuiltinPolicy, IndexKind, Rea
 
 
 class Thompson(BuiltinPolicy, frozen=True):
-    """A draw from Beta(1 + losses, 1 + wins) on Bernoulli machines, else from N(m̂, σ²/n)"""
+    """Draws each index from Beta(1 + losses, 1 + wins) on Bernoulli machines, and otherwise from N(m̂, σ²/n)."""
 
     name = "thompson"
     title = "Thompson"

@@ -9,7 +9,7 @@ from bandit_tui.core.policies.policy import ALPHA, SIGMA, GuaranteedPolicy, Inde
 
 
 class UCB(GuaranteedPolicy, frozen=True):
-    """B = m̂ − σ√(2α·ln t / n)"""
+    """Takes a machine's average less its bonus as its index: B = m̂ − σ√(2α·ln t / n)."""
 
     name = "ucb"
     title = "UCB"

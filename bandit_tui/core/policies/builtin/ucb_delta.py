@@ -10,7 +10,7 @@ from bandit_tui.core.policies.policy import SIGMA, GuaranteedPolicy, IndexKind, 
 
 
 class UCBDelta(GuaranteedPolicy, frozen=True):
-    """m̂ − σ√(2·ln(1/δ) / n)"""
+    """Takes m̂ − σ√(2·ln(1/δ) / n) as a machine's index."""
 
     name = "ucb-delta"
     title = "UCB-δ"

@@ -1,4 +1,4 @@
-"""Only explores."""
+"""The policy that pulls at random in every round."""
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.observed import Observed
@@ -6,7 +6,7 @@ from bandit_tui.core.policies.policy import BuiltinPolicy, IndexKind, Reason
 
 
 class UniformPlay(BuiltinPolicy, frozen=True):
-    """A lottery number"""
+    """Takes a uniform random number as each machine's index."""
 
     name = "uniform"
     title = "Uniform"
