@@ -14,9 +14,9 @@ from bandit_tui.core.parsing import as_typed, list_as_typed
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
 
-_TAKE_A_FILE = ("--scenario", "--autopilot")
+_FILE_OPTIONS = ("--scenario", "--autopilot")
 _PLAIN = re.compile(r"[\w+=:,./\\-]+")
-_ACTS_IN_DOUBLE_QUOTES = re.compile('[$`%!"“”„]|\\\\$')
+_SPECIAL_IN_DOUBLE_QUOTES = re.compile('[$`%!"“”„]|\\\\$')
 _SINGLE_QUOTE = re.compile("['‘’‚‛]")
 
 
@@ -24,7 +24,7 @@ def game_command(settings: Settings, *extra: str) -> str:
     """Return the shortest command that deals this game. It never spells out means that the seed deals."""
     words = ["bandit-tui", "--seed", str(settings.seed)]
     if settings.machines is None:
-        if not _means_can_be_spoken(settings):
+        if not _means_can_be_typed(settings):
             settings = replace(settings, rewards=False)
         words += _machine_options(settings)
         words += _other_options(settings, defaults_too=False)
@@ -38,12 +38,12 @@ def game_command(settings: Settings, *extra: str) -> str:
 
 def _not_like_an_option(word: str, before: str) -> str:
     """Put ./ before a file name such as -x.toml, which PowerShell would split in two."""
-    if before in _TAKE_A_FILE and word.startswith("-"):
+    if before in _FILE_OPTIONS and word.startswith("-"):
         return f"./{word}"
     return word
 
 
-def _means_can_be_spoken(settings: Settings) -> bool:
+def _means_can_be_typed(settings: Settings) -> bool:
     """Tell whether `--means` can give these means. `--rewards` reads 0.3 ± 0.1 as a loss of 0.7, never −0.3."""
     if settings.means is None or not settings.rewards:
         return True
@@ -93,6 +93,6 @@ def _quoted_for_windows(word: str) -> str:
     """Quote a word for both PowerShell and cmd, or for PowerShell alone where double quotes would expand it."""
     if _PLAIN.fullmatch(word):
         return word
-    if not _ACTS_IN_DOUBLE_QUOTES.search(word):
+    if not _SPECIAL_IN_DOUBLE_QUOTES.search(word):
         return f'"{word}"'
     return "'" + _SINGLE_QUOTE.sub(r"\g<0>\g<0>", word) + "'"

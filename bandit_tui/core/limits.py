@@ -23,7 +23,7 @@ MAX_LINES = 1_000_000
 MAX_SCENARIO_MB = 1
 
 
-class Size(msgspec.Struct, frozen=True):
+class SizeLimit(msgspec.Struct, frozen=True):
     """How many machines and rounds are allowed."""
 
     arms: int
@@ -37,8 +37,8 @@ class Size(msgspec.Struct, frozen=True):
         return arms <= self.arms and rounds <= self.rounds
 
 
-GAME = Size(arms=50, rounds=100_000)
-SIMULATION = Size(arms=1_000, rounds=10_000_000)
+GAME = SizeLimit(arms=50, rounds=100_000)
+SIMULATION = SizeLimit(arms=1_000, rounds=10_000_000)
 
 
 def check_whole(name: str, value: int, low: int, high: int) -> None:
@@ -48,7 +48,7 @@ def check_whole(name: str, value: int, low: int, high: int) -> None:
 
 def check_number(name: str, value: float) -> None:
     if not abs(value) <= MAX_NUMBER:  # written so that NaN fails too
-        raise BanditError(f"{name} must be a finite number of size at most 1e9, not {quoted(value)}")
+        raise BanditError(f"{name} must be a finite number from -1e9 to 1e9, not {quoted(value)}")
 
 
 def check_positive(name: str, value: float) -> None:

@@ -43,7 +43,7 @@ def parse_show(text: str) -> Show:
 
 def make_settings(
     given: Options,
-    size: limits.Size = limits.GAME,
+    size: limits.SizeLimit = limits.GAME,
     scenario: Options | None = None,
     source: str | None = None,
 ) -> Settings:
@@ -99,14 +99,14 @@ def _or_default(value: Value | None, default: Value) -> Value:
 
 def _check_agreement(options: Options) -> None:
     if options.machines is not None and (options.means is not None or options.family is not None):
-        raise BanditError("a list of machines leaves no room for means or family")
+        raise BanditError("a scenario with [[machines]] cannot also set means or family; remove one or the other")
     for name, value in (("noise", options.noise), ("sigma", options.sigma)):
         if value is not None:
             limits.check_positive(name, value)
 
 
 def _why_no_noise(draft: Settings) -> str:
-    remedy = "To set the noise that policies believe in, give sigma instead"
+    remedy = "To set the noise that policies assume, give sigma instead"
     if draft.machines is not None:
         return f"noise cannot change a scenario's own machines, so edit their sd or half_width in the file. {remedy}"
     return f"noise cannot change {draft.family} machines, so choose the family gaussian or uniform. {remedy}"

@@ -42,7 +42,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     unusual_offset: float | UnsetType = msgspec.field(default=UNSET, name="reward_offset")  # see `with_reward_offset`
     scenario_show: str | UnsetType = UNSET  # of a simulation only, whose commands must undo it
 
-    def check(self, size: limits.Size) -> None:
+    def check(self, size: limits.SizeLimit) -> None:
         size.check(self.arms, self.rounds)
         limits.check_whole("the seed", self.seed, 0, limits.MAX_SEED)
         if self.noise is not None:
@@ -54,7 +54,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         if (self.family is None) == (self.machines is None):
             raise BanditError("give either a family or a list of machines")
         if self.listed is not None and len(self.listed) != self.arms:
-            raise BanditError(f"arms is {self.arms}, but {len(self.listed)} machines are listed")
+            raise BanditError(f"arms is {self.arms}, but {len(self.listed)} machines are listed; leave arms out")
         self.stored_policy(self.rival)
 
     # The machines

@@ -67,4 +67,4 @@ def runs_sentence(settings: Settings, runs: int, varied: Collection[str] = ()) -
 def parameters_sentence(settings: Settings, varied: Collection[str] = ()) -> str:
     parameters = {"alpha": f"α = {short(settings.alpha, 6)}", "sigma": f"σ = {short(settings.sigma, 6)}"}
     fixed = [text for name, text in parameters.items() if name not in varied]
-    return f"Where a policy needs it and sets none, {' and '.join(fixed)}."
+    return f"Unless a policy sets its own, {' and '.join(fixed)}."

@@ -13,6 +13,7 @@ from bandit_tui.core.text import printable
 
 class Target(msgspec.Struct, frozen=True):
     """What a click on a piece of text means."""
+
     pass
 
 

@@ -1,12 +1,16 @@
-"""Opens people's files and writes new ones whole, with errors that name the file and the cause."""
+"""Opens, locks and writes people's files, with errors that name the file and the cause."""
 
 import io
 import os
 import stat
+import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TextIO
+
+import msgspec
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import MB
@@ -14,6 +18,12 @@ from bandit_tui.core.limits import MB
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 _LONGEST_PARSER_MESSAGE = 200
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
+
+
+class Versioned(msgspec.Struct):
+    """The one key that a session's header or a profile has in every format."""
+
+    format: int
 
 
 class FileError(BanditError):
@@ -132,3 +142,47 @@ def write_to_disk(path: Path, pieces: Iterable[bytes]) -> None:
         file.writelines(pieces)
         file.flush()
         os.fsync(file.fileno())
+
+
+class FileLock:
+    """A lock on writing to a file. It is held on a hidden file beside it, as Windows cannot read a locked file."""
+
+    def __init__(self, path: Path) -> None:
+        real = Path(os.path.realpath(path))
+        name = zlib.crc32(os.fsencode(os.path.normcase(real.name)))  # short, however long the file's is
+        self._path = real.with_name(f".bandit-tui-{name:08x}.lock")
+        self._file: io.FileIO | None = None
+
+    def acquire(self) -> bool:
+        """Take the lock, or return False if another process has it. A drive without locks always grants it."""
+        import filelock  # slow to import, and a game needs no lock before its first pull
+
+        try:
+            self._file = io.FileIO(self._path, "a")
+            is_ours = filelock.lock_descriptor(self._file.fileno(), blocking=False)
+        except OSError:
+            return True
+        # Its last holder may have removed the file between our opening it and our locking it.
+        is_ours = is_ours and self._is_still_in_place(self._file)
+        if not is_ours:
+            self._file.close()
+            self._file = None
+        return is_ours
+
+    def _is_still_in_place(self, file: io.FileIO) -> bool:
+        try:
+            return os.path.samestat(os.fstat(file.fileno()), self._path.stat())
+        except OSError:
+            return False
+
+    def release(self, keep_file: bool = False) -> None:
+        """Release the lock. Use `keep_file` if others may wait: Windows cannot open a file being removed."""
+        if self._file is None:
+            return
+        if sys.platform == "win32":  # an open file cannot be removed there, by us or by anyone else
+            self._file.close()
+        if not keep_file:
+            with suppress(OSError):
+                self._path.unlink()
+        self._file.close()
+        self._file = None

@@ -9,15 +9,14 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from bandit_tui.storage.files import FileError, open_text, os_cause, replace_file
+from bandit_tui.storage.files import FileError, FileLock, Versioned, open_text, os_cause, replace_file
 from bandit_tui.storage.folder import home
-from bandit_tui.storage.lock import FileLock
 
 FORMAT = 1
 
 _NAME = "profile.json"
 _MOST_MB = 1
-_PATIENCE = 2  # seconds to wait for another copy of the program
+_LOCK_TIMEOUT = 2  # seconds to wait for another copy of the program
 _DAMAGE = (FileError, msgspec.DecodeError, UnicodeError, RecursionError)
 
 _Content: TypeAlias = dict[str, Any]
@@ -29,10 +28,6 @@ class Profile(msgspec.Struct, frozen=True):
     spin: bool = True
     own_puzzles: dict[str, bool] = {}  # the positions from one's own games that were asked, and whether each is solved
     notice: str | None = None  # about what went wrong with the file
-
-
-class _Version(msgspec.Struct):
-    format: int
 
 
 class _TooNew(Exception):
@@ -93,7 +88,7 @@ def _profile_of(content: _Content, notice: str | None = None) -> Profile:
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     lock = FileLock(path)
-    deadline = monotonic() + _PATIENCE
+    deadline = monotonic() + _LOCK_TIMEOUT
     while not lock.acquire():
         if monotonic() > deadline:
             raise OSError("another bandit-tui is holding the profile")
@@ -108,7 +103,7 @@ def _read(path: Path) -> _Content:
     """Return the profile's checked content, including keys that this version does not know."""
     with open_text(path, "profile", _MOST_MB) as file:
         text = file.read()
-    if msgspec.json.decode(text, type=_Version).format > FORMAT:
+    if msgspec.json.decode(text, type=Versioned).format > FORMAT:
         raise _TooNew
     content: _Content = msgspec.json.decode(text)
     _profile_of(content)  # checks the types

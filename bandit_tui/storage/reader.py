@@ -17,7 +17,7 @@ from bandit_tui.core.game import Game
 from bandit_tui.core.limits import MB
 from bandit_tui.core.machines.machine import LossKind, loss_kind
 from bandit_tui.core.text import check_name
-from bandit_tui.storage.files import NOT_UTF8, FileError, as_text, check_size, open_text, parser_cause
+from bandit_tui.storage.files import NOT_UTF8, FileError, Versioned, as_text, check_size, open_text, parser_cause
 from bandit_tui.storage.session import FORMAT, Header, Round, Session
 
 if TYPE_CHECKING:  # a game does not wait for zipfile
@@ -32,12 +32,6 @@ _decode_round = msgspec.json.Decoder(Round).decode
 
 class NotASession(FileError):
     """A file does not even begin like a session."""
-
-
-class _Version(msgspec.Struct):
-    """The one key that a header has in every format."""
-
-    format: int
 
 
 class _Rounds:
@@ -132,7 +126,7 @@ def _read_header(lines: _NumberedLines, path: Path) -> Header:
         raise NotASession(path, "the file is empty")
     number, line = first
     try:
-        version = msgspec.json.decode(line, type=_Version).format
+        version = msgspec.json.decode(line, type=Versioned).format
     except _BAD_LINE as error:
         raise NotASession(path, _cause(error, "session header"), number) from None
     try:

@@ -52,7 +52,7 @@ class Recorder:
         if not game.played:
             return
         try:
-            self._sound_writer().write(self.header, game)
+            self._current_writer().write(self.header, game)
         except OSError as error:
             self._trouble = os_cause(error)
         else:
@@ -71,7 +71,7 @@ class Recorder:
         if self._writer:
             self._writer.close()
 
-    def _sound_writer(self) -> SessionWriter:
+    def _current_writer(self) -> SessionWriter:
         """Return a writer to a file that is still ours. A file that has gone is made again; a stranger's is left."""
         if self._writer:
             if self._writer.file.state() == "ours":

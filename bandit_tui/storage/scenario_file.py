@@ -116,11 +116,11 @@ def read_scenario(path: Path) -> Scenario:
         scenario = msgspec.convert(table, Scenario)
     except msgspec.ValidationError as error:
         raise FileError(path, parser_cause(error), _line_of_bad_value(file, error)) from None
-    _check_language_of_machines(file, scenario)
+    _check_losses_or_rewards(file, scenario)
     return scenario
 
 
-def _check_language_of_machines(file: TomlFile, scenario: Scenario) -> None:
+def _check_losses_or_rewards(file: TomlFile, scenario: Scenario) -> None:
     if scenario.machines is None and scenario.machines_in:
         cause = "machines_in is for [[machines]]; to list means in rewards, write rewards = true"
         raise FileError(file.path, cause, _line_of(file, "machines_in"))
@@ -156,7 +156,7 @@ def _read_table(
         with _errors_at(file, spelling, machine):
             if spelling not in types and spelling in Scenario.__struct_fields__:
                 advice = "a key of the whole game goes above the first [[machines]]"
-                raise BanditError(f"{spelling} is no {what} ({', '.join(types)}); {advice}")
+                raise BanditError(f"{spelling} is not a {what} ({', '.join(types)}); {advice}")
             key = canonical_name(what, spelling, dict.fromkeys(types, ()))
             if key in read:
                 raise BanditError(f"{key} is given twice")

@@ -27,7 +27,7 @@ class ResolvedGame(msgspec.Struct, frozen=True):
 
 
 def resolve_game(
-    given: Options, source: str | None, size: limits.Size = limits.GAME, default_seed: int | None = None
+    given: Options, source: str | None, size: limits.SizeLimit = limits.GAME, default_seed: int | None = None
 ) -> ResolvedGame:
     """Return the game that the options describe, on top of the scenario at `source` if there is one."""
     if source is None:
@@ -41,7 +41,7 @@ def load_scenario(source: str) -> Scenario:
     return read_scenario(_path_of(_canonical_source(source)))
 
 
-def _over_scenario(given: Options, source: str, size: limits.Size, default_seed: int | None) -> ResolvedGame:
+def _over_scenario(given: Options, source: str, size: limits.SizeLimit, default_seed: int | None) -> ResolvedGame:
     written = read_scenario(_path_of(source))
     scenario = _in_losses(written)
     try:

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Literal, Self
 
 from bandit_tui.core.game import Game
-from bandit_tui.storage.files import FileError, draft_beside, os_cause, write_to_disk
+from bandit_tui.storage.files import FileError, FileLock, draft_beside, os_cause, write_to_disk
 from bandit_tui.storage.folder import fresh_path
-from bandit_tui.storage.lock import FileLock
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Header, Session, encode_header, encode_rounds, encode_session
 from bandit_tui.storage.verify import require_genuine
@@ -137,7 +136,7 @@ class SessionWriter:
             raise FileError(path, "this game is open in another bandit-tui; quit that one first")
         try:
             session = read_session(path)  # again, now that no one else can add to it
-            content = _content_to_go_on_from(session, path)
+            content = _resumable_content(session, path)
             writer = cls(GrowingFile(path, content), lock, session.header)
         except BaseException:
             lock.release()
@@ -186,7 +185,7 @@ def _require_unfinished(session: Session, path: Path) -> None:
         raise FileError(path, "this game is finished; replay or review it")
 
 
-def _content_to_go_on_from(session: Session, path: Path) -> bytes:
+def _resumable_content(session: Session, path: Path) -> bytes:
     _require_unfinished(session, path)
     require_genuine(session)
     try:

@@ -16,7 +16,7 @@ import pytest
 
 from bandit_tui import simulate
 from bandit_tui.core import limits
-from bandit_tui.core.runs import processes, runner
+from bandit_tui.core.runs import runner, workers
 from tests.games import ROOT, settings_of, write
 
 METHODS = multiprocessing.get_all_start_methods()
@@ -28,7 +28,7 @@ import ctypes, multiprocessing, os, signal, sys, time
 from pathlib import Path
 
 import bandit_tui
-from bandit_tui.analysis.simulation import runner, workers
+from bandit_tui.core.runs import runner, workers
 
 multiprocessing.set_start_method(os.environ["START_METHOD"], force=True)
 runner._WORTH_WORKERS = 0
@@ -156,14 +156,12 @@ def test_workers_never_play_a_policy_without_what_the_caller_has_set(method):
     assert_printed(run_script(method, script), results_without_workers(lowest_mean))
 
 
-@pytest.mark.parametrize("forks", ["processes._forks", "lambda: False"])
+@pytest.mark.parametrize("forks", ["workers._forks", "lambda: False"])
 def test_the_caller_can_still_choose_a_start_method(forks):
     script = f"""
-        from bandit_tui.analysis.simulation import processes
-
         if __name__ == "__main__":
             multiprocessing.set_start_method(None, force=True)
-            processes._forks = {forks}
+            workers._forks = {forks}
             simulate("ucb")
             multiprocessing.set_start_method("spawn")
             simulate("ucb")
@@ -186,7 +184,7 @@ def test_spawned_workers_load_a_policy_file():
     write("p.py", "def mine(seen):\n    return seen.means\n")
     script = """
         if __name__ == "__main__":
-            from bandit_tui.cli.main import run
+            from bandit_tui.app.main import run
             run("simulate --policy p.py:mine --runs 200 --json --jobs 1".split())
             workers._Pool._count_pulls_here = None
             run("simulate --policy p.py:mine --runs 200 --json --jobs 2".split())
@@ -301,7 +299,7 @@ def test_ctrl_c_waits_until_a_worker_has_been_started():
     events = []
     handler = signal.signal(signal.SIGINT, lambda *_: events.append("heard"))
     try:
-        with processes.ctrl_c_held_back():
+        with workers.ctrl_c_held_back():
             # As when one of NumPy's threads receives the signal.
             signal.getsignal(signal.SIGINT)(signal.SIGINT, None)
             events.append("started")

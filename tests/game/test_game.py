@@ -5,7 +5,7 @@ import pytest
 from textual import events
 from textual.command import CommandList
 
-from bandit_tui.kit.cli.policies import load_policy
+from bandit_tui.kit.cli.options import load_policy
 from bandit_tui.kit.own_policies.file_policy import policy_from_spec
 from tests.driver import playing
 from tests.games import FIXTURES, game_of, stored_games, write

@@ -13,9 +13,8 @@ from msgspec.structs import replace
 from PIL import Image
 
 from bandit_tui.kit.figure import Axis, Band, Entry, Figure, Look, Mark, Points, Series
-from bandit_tui.kit.image import lettering
 from bandit_tui.kit.image.chart import draw_chart
-from bandit_tui.kit.image.page import image_of
+from bandit_tui.kit.image.page import image_of, with_glyphs
 from tests.images import texts_in
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -71,7 +70,7 @@ def test_peoples_text_stays_text(file_format, caplog):
 
 
 def test_a_character_without_a_glyph_is_spelled_out():
-    assert lettering.with_glyphs("Zoë α \U00013000") == "Zoë α \\U00013000"
+    assert with_glyphs("Zoë α \U00013000") == "Zoë α \\U00013000"
 
 
 def test_a_long_label_is_wrapped_and_nothing_is_lost():
@@ -118,7 +117,7 @@ def test_the_same_figure_gives_the_same_bytes(file_format):
 def test_only_a_plot_imports_matplotlib_and_never_pyplot():
     code = """
 import sys
-from bandit_tui.cli.main import commands, run
+from bandit_tui.app.main import commands, run
 for name in commands.list_commands(None):
     commands.get_command(None, name)
 assert "matplotlib" not in sys.modules

@@ -35,7 +35,9 @@ class _Given(msgspec.Struct, frozen=True):
 def builtin_policy(spec: str, rules: Rules, is_stored: bool = False) -> BuiltinPolicy:
     """Return the policy that a spec names, with defaults for the parameters that the spec leaves out."""
     if names_a_file(spec):
-        raise BanditError(f"{quoted(spec)} is a file: only --policy and --autopilot load code")
+        raise BanditError(
+            f"{quoted(spec)} is a file: only --policy and --autopilot load code, so name a built-in policy"
+        )
     name, listed = _split(spec, ":")
     if "=" in name:
         raise BanditError(f"write parameters after a colon, as in {DEFAULT_POLICY}:alpha=0.5, not {quoted(spec)}")
@@ -45,12 +47,12 @@ def builtin_policy(spec: str, rules: Rules, is_stored: bool = False) -> BuiltinP
     if reason := policy.unsuited(rules):
         raise BanditError(reason)
     if rules.speaks_of_rewards:
-        given = {parameter: _with_language(parameter, one, is_stored) for parameter, one in given.items()}
+        given = {parameter: _as_loss_or_reward(parameter, one, is_stored) for parameter, one in given.items()}
     values = {parameter.name: _value(parameter, given.get(parameter), rules) for parameter in policy.parameters}
     return policy(spec=_canonical_spec(policy, given), **values)
 
 
-def _with_language(parameter: Parameter, given: _Given, is_stored: bool) -> _Given:
+def _as_loss_or_reward(parameter: Parameter, given: _Given, is_stored: bool) -> _Given:
     """Make a value in a game of rewards say whether it is a loss or a reward, or refuse the value."""
     if not parameter.is_a_loss or given.key != parameter.name:
         return given

@@ -1,21 +1,40 @@
-"""Someone's policy plays its games one after another, each from a fresh start. This defines its score."""
+"""Plays someone's policy game by game, each from a fresh start, which defines its score, and checks batches by that.
 
+
+While the batch is played, the function's answers in every round of a few games go into a checksum for each game.
+Afterwards each of those games is played alone, from a fresh start, and must give the same checksum.
+"""
+
+import functools
 import math
 import time
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.observed import Observed
+from bandit_tui.core.policies.policy import lowest
+from bandit_tui.core.runs.findings import Cause
 from bandit_tui.core.runs.side_by_side import BatchOfMachines
 from bandit_tui.core.settings import Settings
-from bandit_tui.core.user_code.fresh_start import UserPlayer, fresh_player
-from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, generator_states
-from bandit_tui.core.user_code.reachable import Reach
-from bandit_tui.core.user_code.user_policy import UserPolicy
+from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, Stage, generator_states, next_draws, seed_generators
+from bandit_tui.core.user_code.players import (
+    FunctionPlayer,
+    NoIndex,
+    UserPlayer,
+    checked_index,
+    fresh_code,
+    fresh_player,
+)
+from bandit_tui.core.user_code.reachable import Snapshot
+from bandit_tui.core.user_code.user_policy import PolicyCode, UserPolicy
 
 _LOSSES_AT_ONCE = 5_000
 _TRIAL_ROUNDS = 500  # over all its games
@@ -86,27 +105,115 @@ def try_out(policy: UserPolicy, settings: Settings, seeds: range) -> Trial:
     seconds_per_round = (time.perf_counter() - started) / second.size
 
     two_games = Games(settings, seeds[:2])
-    draws = [_draws(policy, two_games, run, rounds) for run in range(len(two_games.seeds))]
+    draws = [_states_in_game(policy, two_games, run, rounds) for run in range(len(two_games.seeds))]
     is_repeatable = np.array_equal(first, second)
     return Trial(
         is_repeatable=is_repeatable,
-        has_unseeded_generator=not is_repeatable and _draws(policy, two_games, 0, rounds).own != draws[0].own,
+        has_unseeded_generator=not is_repeatable and _states_in_game(policy, two_games, 0, rounds).own != draws[0].own,
         shares_a_stream=len(draws) == 2 and not draws[0].used.isdisjoint(draws[1].used),
         seconds_per_game=seconds_per_round * settings.rounds,
     )
 
 
-class _Draws(msgspec.Struct, frozen=True):
+class _GeneratorStates(msgspec.Struct, frozen=True):
     """The states of a policy's random generators in one game."""
 
     own: set[bytes]  # of those that it holds itself, before the first round
     used: set[bytes]  # of all that it drew from, before the first round and after the last
 
 
-def _draws(policy: UserPolicy, games: Games, run: int, rounds: int) -> _Draws:
+def _states_in_game(policy: UserPolicy, games: Games, run: int, rounds: int) -> _GeneratorStates:
     with fresh_player(policy, games.settings_of(run), quiet=True) as player:
-        own = generator_states(Reach(player.user_object).values)
+        own = generator_states(Snapshot(player.user_object).values)
         before = own | generator_states(GLOBAL_GENERATORS)
         games.play(player, run, rounds)
-        after = generator_states([*Reach(player.user_object).values, *GLOBAL_GENERATORS])
-    return _Draws(own, before ^ after)
+        after = generator_states([*Snapshot(player.user_object).values, *GLOBAL_GENERATORS])
+    return _GeneratorStates(own, before ^ after)
+
+
+class BatchIsWrong(Exception):
+    def __init__(self, cause: Cause, failure: str = "") -> None:
+        super().__init__(cause, failure)  # so that it can come back from a worker
+        self.cause = cause
+        self.failure = failure
+
+
+class BatchCheck:
+    """Checks that an array function answers for a game in a batch as it would for that game alone."""
+
+    def __init__(self, policy: UserPolicy, settings: Settings, seeds: range, games: int) -> None:
+        self._policy = policy
+        self._settings = settings
+        self._seeds = seeds
+        # Evenly spread, and away from the first and the last row, for which a stray [0] or [-1] is right.
+        self._runs = [(2 * game + 1) * len(seeds) // (2 * games) for game in range(games)]
+        self._checksums = [0] * games
+
+    @contextmanager
+    def playing(self) -> Iterator[Callable[[Observed], Ints]]:
+        """Give the function that chooses the batch's pulls, and adds its answers to each checked game's checksum."""
+        seed = self._seeds[0]
+        with fresh_code(self._policy, seed) as function:
+            yield functools.partial(self._choose, function)
+            draws_after_playing = next_draws()
+            seed_generators(seed, Stage.PLAYING)
+            if draws_after_playing != next_draws():
+                raise BatchIsWrong(Cause.GLOBAL_GENERATOR)
+
+    def _choose(self, function: PolicyCode, seen: Observed) -> Ints:
+        try:
+            index = checked_index(self._policy, function, seen)
+        except NoIndex as fault:  # one at a time, it either works or fails in a game that can be named
+            raise BatchIsWrong(Cause.FAILS, str(fault)) from None
+        pulls = lowest(index)
+        self._checksums = _add_round(self._checksums, index[self._runs], pulls[self._runs].tolist())
+        return pulls
+
+    def confirm(self, rounds: int) -> None:
+        """Raise `BatchIsWrong` unless each checked game goes the same way alone as it did in the batch."""
+        for run, in_batch in zip(self._runs, self._checksums, strict=True):
+            alone = self._checksum_alone(run, rounds)
+            if alone == in_batch:
+                continue
+            if alone == self._checksum_alone(run, rounds, asks_twice=True):
+                raise BatchIsWrong(Cause.MIXES_GAMES)
+            raise BatchIsWrong(Cause.SHARES_STATE)
+
+    def _checksum_alone(self, run: int, rounds: int, asks_twice: bool = False) -> int | None:
+        """Return the checksum of one game played alone. Asking twice a round changes it only if state is kept."""
+        games = Games(self._settings, self._seeds[run : run + 1])
+        settings = games.settings_of(0)
+        with fresh_code(self._policy, settings.seed, quiet=True) as function:
+            player = _ChecksumPlayer(self._policy, function, settings)
+            player.asks_twice = asks_twice
+            try:
+                games.play(player, 0, rounds)
+            except BanditError:
+                if not asks_twice:
+                    raise
+                return None  # its state may need the rounds in order
+        return player.checksum
+
+
+class _ChecksumPlayer(FunctionPlayer):
+    asks_twice = False
+    checksum = 0
+
+    def select(self) -> int:
+        if self.asks_twice:
+            self.index()
+        index = self.index()
+        machine = int(index.argmin())
+        (self.checksum,) = _add_round([self.checksum], index, [machine])
+        return machine
+
+
+def _add_round(checksums: list[int], index: Floats, pulls: list[int]) -> list[int]:
+    """Add one round to each game's checksum. The whole index goes in, as it shows a fault before a pull does."""
+    # NumPy may round a sum differently in a batch, so only 7 digits count. Adding π hides such noise around 0 too.
+    with np.errstate(over="ignore"):
+        rounded = (index + np.pi).astype(np.float32)
+    return [
+        zlib.crc32(row.tobytes() + pull.to_bytes(2), checksum)
+        for checksum, row, pull in zip(checksums, rounded, pulls, strict=True)
+    ]

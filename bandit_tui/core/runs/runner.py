@@ -1,4 +1,4 @@
-"""Many policies on the same seeds. Run r is the game with seed S + r."""
+"""Plays many policies on the same seeds, each in batches or one game at a time. Run r is the game with seed S + r."""
 
 import itertools
 import math
@@ -15,14 +15,14 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.progress import Progress, part, silent
 from bandit_tui.core.runs.batch import Batch, BatchResult, most_batches, play_here, split_seeds, work_per_run
-from bandit_tui.core.runs.batch_check import BatchIsWrong
-from bandit_tui.core.runs.findings import Tell, tell_no_one
-from bandit_tui.core.runs.methods import Method, Methods
+from bandit_tui.core.runs.findings import NotForBatches, NotRepeatable, SharedStream, SlowClass, Tell, tell_no_one
+from bandit_tui.core.runs.one_at_a_time import BatchIsWrong, try_out
 from bandit_tui.core.runs.results import Simulation
 from bandit_tui.core.runs.summary import PolicyRuns, join_batches, summarize_policy, summarize_simulation
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.user_policy import UserPolicy
 
+_WORTH_TELLING = 10  # seconds
 DEFAULT_RUNS = 1_000
 _CURVE_POINTS = 200
 _MOST_WORKERS_ON_WINDOWS = 61  # it cannot wait for more at once
@@ -30,6 +30,50 @@ _WORTH_WORKERS = 6e7  # in the units of `work_per_run`; about a third of a secon
 _COST_OF_A_GAME_ALONE = 100  # in games of a batch
 _CHECKED_GAMES = 32  # at least, in a simulation of an array function
 _WORKERS_FOR_A_FUNCTION = 8  # its runs are split as if for this many, whatever --jobs says
+
+
+class Plan(msgspec.Struct, frozen=True):
+    """A policy, and whether its games are played one at a time or in batches."""
+
+    policy: Policy
+    one_at_a_time: bool = False
+
+
+class Planner(msgspec.Struct, frozen=True):
+    """Chooses how each policy of a simulation is played, and tells what it finds out on the way."""
+
+    settings: Settings
+    seeds: range
+    most_workers: int
+    tell: Tell
+
+    def first_plan(self, policy: Policy) -> Plan:
+        if not isinstance(policy, UserPolicy) or not policy.is_class:
+            return Plan(policy)
+        seconds = self._try_out(policy)
+        if seconds > _WORTH_TELLING:
+            self.tell(SlowClass(policy, seconds))
+        return Plan(policy, one_at_a_time=True)
+
+    def instead_of_batches(self, policy: Policy, wrong: BatchIsWrong) -> Plan:
+        assert isinstance(policy, UserPolicy)
+        seconds = self._try_out(policy)
+        self.tell(NotForBatches(policy, wrong.cause, wrong.failure, seconds))
+        return Plan(policy, one_at_a_time=True)
+
+    def _try_out(self, policy: UserPolicy) -> float:
+        """Try the policy out, tell what is found, and return the seconds that all its games should take."""
+        trial = try_out(policy, self.settings, self.seeds)
+        if not trial.is_repeatable:
+            if not policy.is_loaded_anew and not trial.has_unseeded_generator:
+                raise BanditError(
+                    f"{policy.spec} played the same seed in two ways, so its games may depend on each other. "
+                    "Keep all state in the object of a class, and draw from random or numpy.random"
+                )
+            self.tell(NotRepeatable(policy))
+        if trial.shares_a_stream:
+            self.tell(SharedStream(policy))
+        return trial.seconds_per_game * len(self.seeds) / self.most_workers
 
 
 class Simulated(msgspec.Struct, frozen=True, eq=False):
@@ -72,12 +116,12 @@ def play_policies(
     tell: Tell = tell_no_one,
 ) -> Generator[PolicyRuns, None, None]:
     """Yield the runs of each policy in turn. A function whose batch proves wrong begins again, game by game."""
-    methods = Methods(settings, seeds, min(most_workers(jobs), most_batches(seeds)), tell)
-    waiting = [methods.first_choice(policy) for policy in policies]
+    planner = Planner(settings, seeds, min(most_workers(jobs), most_batches(seeds)), tell)
+    waiting = [planner.first_plan(policy) for policy in policies]
     while waiting:
         rest_of_progress = part(progress, 1 - len(waiting) / len(policies), 1)
         try:
-            with closing(_play_methods(settings, tuple(waiting), seeds, jobs, rest_of_progress)) as played:
+            with closing(_play_plans(settings, tuple(waiting), seeds, jobs, rest_of_progress)) as played:
                 for its_runs in played:
                     del waiting[0]
                     yield its_runs
@@ -85,44 +129,42 @@ def play_policies(
             wrong = error
         else:
             return
-        waiting[0] = methods.instead_of_batches(waiting[0].policy, wrong)
+        waiting[0] = planner.instead_of_batches(waiting[0].policy, wrong)
 
 
-def _play_methods(
-    settings: Settings, methods: Sequence[Method], seeds: range, jobs: int | None, progress: Progress
+def _play_plans(
+    settings: Settings, plans: Sequence[Plan], seeds: range, jobs: int | None, progress: Progress
 ) -> Generator[PolicyRuns, None, None]:
-    games = sum(_cost_in_games(method, len(seeds)) for method in methods)
+    games = sum(_cost_in_games(plan, len(seeds)) for plan in plans)
     workers = _count_workers(settings, games, jobs)
     checkpoints = _checkpoints(settings.rounds)
-    batches = [_batches(settings, method, seeds, workers, checkpoints) for method in methods]
+    batches = [_batches(settings, plan, seeds, workers, checkpoints) for plan in plans]
     with closing(_play(list(itertools.chain(*batches)), progress, workers)) as results:
         for its_batches in batches:
             its_results = itertools.islice(results, len(its_batches))
             yield join_batches(its_results, len(seeds), settings.arms, checkpoints)
 
 
-def _cost_in_games(method: Method, runs: int) -> int:
-    if method.one_at_a_time:
+def _cost_in_games(plan: Plan, runs: int) -> int:
+    if plan.one_at_a_time:
         return runs * _COST_OF_A_GAME_ALONE
-    if isinstance(method.policy, UserPolicy):
+    if isinstance(plan.policy, UserPolicy):
         return runs + min(runs, _CHECKED_GAMES) * _COST_OF_A_GAME_ALONE
     return runs
 
 
-def _batches(
-    settings: Settings, method: Method, seeds: range, workers: int, checkpoints: tuple[int, ...]
-) -> list[Batch]:
+def _batches(settings: Settings, plan: Plan, seeds: range, workers: int, checkpoints: tuple[int, ...]) -> list[Batch]:
     rounds_kept = 1
-    if method.one_at_a_time:
+    if plan.one_at_a_time:
         rounds_kept = settings.rounds
-    elif isinstance(method.policy, UserPolicy):
+    elif isinstance(plan.policy, UserPolicy):
         # A function may answer differently in another batch, and its verdict must not depend on --jobs.
         workers = _WORKERS_FOR_A_FUNCTION
     batches = []
     for its_seeds in split_seeds(seeds, settings.arms, workers, rounds_kept):
         checked = math.ceil(min(_CHECKED_GAMES, len(seeds)) * len(its_seeds) / len(seeds))
         batches.append(
-            Batch(settings, method.policy, its_seeds, settings.rounds, checkpoints, method.one_at_a_time, checked)
+            Batch(settings, plan.policy, its_seeds, settings.rounds, checkpoints, plan.one_at_a_time, checked)
         )
     return batches
 
@@ -131,7 +173,7 @@ def seeds_from(first: int, runs: int) -> range:
     limits.check_whole("runs", runs, 1, limits.MAX_RUNS)
     seeds = range(first, first + int(runs))  # one of NumPy's integers could overflow
     if seeds[-1] > limits.MAX_SEED:
-        raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}")
+        raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}; lower the seed")
     return seeds
 
 

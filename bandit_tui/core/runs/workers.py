@@ -1,37 +1,140 @@
 """Plays batches in worker processes, and gives the results back in order.
 
+
+A forked worker is a copy of this process. A spawned one is a new Python, which first imports the main script.
+
+
 A batch whose policy cannot reach a worker, such as a lambda, is played in this process when its turn comes.
 """
 
+import ctypes
 import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
+from multiprocessing.context import BaseContext, SpawnContext, SpawnProcess
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import msgspec
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.progress import Progress
-from bandit_tui.core.runs import processes
 from bandit_tui.core.runs.batch import Batch, BatchResult, play_batch, play_here, pulls_in
 
 _POLL_SECONDS = 0.05
 _PENDING_PER_WORKER = 2  # so that results never pile up
-
 _ENDED = "a worker process was ended from outside, or by the policy it ran"
 _NEVER_STARTED = (
     "the worker processes could not start. Each one imports the main script, so a script must call simulate under "
     '`if __name__ == "__main__":`. With jobs=1, no worker is needed'
 )
-
 _Answer: TypeAlias = Future[BatchResult | None]  # None if the worker could not find the policy as the caller has it
+_playing = threading.Event()
+
+
+class _SpawnedWorker(SpawnProcess):
+    """A spawned worker. It is named after this class, and knows its name before it imports the main script."""
+
+
+class _Spawning(SpawnContext):
+    Process = _SpawnedWorker
+
+
+def worker_context() -> BaseContext:
+    """Choose to fork or to spawn. A fork server would stay, and block Ctrl+C in the caller's own processes."""
+    if _forks():
+        return multiprocessing.get_context("fork")
+    return _Spawning()
+
+
+def _forks() -> bool:
+    # Without allow_none, asking would fix the method, and the caller could no longer set it.
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    default = multiprocessing.get_all_start_methods()[0]
+    return (chosen or default) == "fork"
+
+
+@contextmanager
+def start_method_left_open() -> Iterator[None]:
+    """Let the caller still choose a start method afterwards. Spawning a process fixes it as a side effect."""
+    was_open = multiprocessing.get_start_method(allow_none=True) is None
+    try:
+        yield
+    finally:
+        if was_open:
+            multiprocessing.set_start_method(None, force=True)
+
+
+def can_start_workers() -> bool:
+    if multiprocessing.current_process().daemon:  # such as a worker of the caller's own pool
+        return False
+    return _forks() or not _main_script_is_missing()
+
+
+def _main_script_is_missing() -> bool:
+    """Tell whether the main script has no file, as when Python has read it from standard input."""
+    main = sys.modules["__main__"]
+    if getattr(main, "__spec__", None) is not None:  # it is imported by name
+        return False
+    file = getattr(main, "__file__", None)
+    return file is not None and not Path(file).is_file()
+
+
+def exit_if_rerunning_the_script() -> None:
+    """End a spawned worker that is running a script without a `__main__` guard again. The parent reports it."""
+    is_worker = multiprocessing.current_process().name.startswith(_SpawnedWorker.__name__)
+    is_starting = multiprocessing.parent_process() is None
+    if is_worker and is_starting:
+        os._exit(1)
+
+
+@contextmanager
+def ctrl_c_held_back() -> Iterator[None]:
+    """Put off Ctrl+C until the block ends. A worker that starts inside never hears it, nor is left half started."""
+    with _ctrl_c_put_off(), _children_ignore_ctrl_c():
+        yield
+
+
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield  # nothing can be raised here
+        return
+    presses = []
+    signal.signal(signal.SIGINT, lambda number, frame: presses.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if presses:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _children_ignore_ctrl_c() -> Iterator[None]:
+    """Make processes that start inside the block ignore Ctrl+C. A handler would not pass to a new Python."""
+    if sys.platform == "win32":
+        # Windows cannot keep a press for later, so one in this moment is lost.
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        blocked_before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked_before)
 
 
 class _Shared(msgspec.Struct, frozen=True):
@@ -44,8 +147,8 @@ class _Shared(msgspec.Struct, frozen=True):
 
 def play_in_workers(batches: Sequence[Batch], progress: Progress, workers: int) -> Generator[BatchResult, None, None]:
     """Yield the batches' results in order. Closing the generator early ends the workers."""
-    processes.exit_if_rerunning_the_script()
-    if not processes.can_start_workers():
+    exit_if_rerunning_the_script()
+    if not can_start_workers():
         yield from play_here(batches, progress)
         return
 
@@ -63,7 +166,7 @@ def play_in_workers(batches: Sequence[Batch], progress: Progress, workers: int) 
 
 class _Pool:
     def __init__(self, workers: int, total_pulls: int, progress: Progress) -> None:
-        context = processes.worker_context()
+        context = worker_context()
         self._shared = _Shared(
             pulls_made=context.Value("q", 0),
             started=context.RawValue("b", False),
@@ -81,7 +184,7 @@ class _Pool:
         except Exception:  # someone's object may refuse with any error
             self.pending.append((batch, None))
             return
-        with processes.ctrl_c_held_back(), processes.start_method_left_open():  # this is where workers start
+        with ctrl_c_held_back(), start_method_left_open():  # this is where workers start
             answer = self._executor.submit(_play_in_worker, pickled)
             self.pending.append((batch, answer))
 
@@ -124,7 +227,6 @@ class _Pool:
 # The rest runs in the workers.
 
 _shared: _Shared
-_playing = threading.Event()
 
 
 def _start_worker(shared: _Shared) -> None:

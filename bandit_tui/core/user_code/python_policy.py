@@ -12,7 +12,7 @@ import numpy as np
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, is_generator, reseed
-from bandit_tui.core.user_code.reachable import CONSTANTS, Reach
+from bandit_tui.core.user_code.reachable import CONSTANTS, Snapshot
 from bandit_tui.core.user_code.user_policy import PolicyCode, UserPolicy, check_code, class_of
 
 
@@ -30,23 +30,24 @@ class PythonPolicy(UserPolicy, frozen=True, dict=True):
         return cls(name, name, class_of(code) is not None, code)
 
     @functools.cached_property
-    def _start(self) -> "_Start":
-        return _Start(self.code)
+    def _start(self) -> "_StartingState":
+        return _StartingState(self.code)
 
     @contextmanager
     def loaded(self, quiet: bool = False) -> Iterator[PolicyCode]:
-        start = self._start
-        for value in start.reach.library_objects:
-            if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
+        snapshot = self._start.snapshot
+        for value in snapshot.library_objects:
+            if isinstance(value, Iterator) and not isinstance(value, io.IOBase):  # an iterator cannot be rewound
                 raise self._cannot_reset(value)
         try:
-            for generator in start.generators:
+            for generator in self._start.generators:
                 reseed(generator)  # or all games would share its numbers
             yield self.code
         finally:
-            start.put_back()
-        for value, before in zip(start.reach.library_objects, start.library_states, strict=True):
-            if _state_of(value) != before:
+            snapshot.restore()
+        # A library's object cannot be restored, so the game must have left it as it was.
+        for value, before in zip(snapshot.library_objects, self._start.library_states, strict=True):
+            if _pickled(value) != before:
                 raise self._cannot_reset(value)
 
     def _cannot_reset(self, value: object) -> BanditError:
@@ -56,10 +57,10 @@ class PythonPolicy(UserPolicy, frozen=True, dict=True):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _in_worker, (self.spec, self.title, self.is_class, self.code, self._start.fingerprint)
+        return _rebuild_in_worker, (self.spec, self.title, self.is_class, self.code, self._start.fingerprint)
 
 
-def _in_worker(spec: str, title: str, is_class: bool, code: PolicyCode, fingerprint: bytes) -> PythonPolicy:
+def _rebuild_in_worker(spec: str, title: str, is_class: bool, code: PolicyCode, fingerprint: bytes) -> PythonPolicy:
     """Rebuild the policy in a worker. A new Python imports the code again, and misses what the caller has set since."""
     policy = PythonPolicy(spec, title, is_class, code)
     if policy._start.fingerprint != fingerprint:
@@ -73,32 +74,28 @@ def _name_of(code: object) -> str:
     return getattr(code, "__name__", type(code).__name__)
 
 
-class _Start:
-    """Remembers all that a policy can reach, as it is before the first game."""
+class _StartingState:
+    """All that a policy can reach, as it is before the first game."""
 
     def __init__(self, code: PolicyCode) -> None:
-        self.reach = Reach(code)
-        self.generators = list(filter(is_generator, self.reach.values))
-        self.library_states = [_state_of(value) for value in self.reach.library_objects]
-        self.put_back()  # which empties its caches
-
-    def put_back(self) -> None:
-        for step in self.reach.undo_steps:
-            step()
+        self.snapshot = Snapshot(code)
+        self.generators = list(filter(is_generator, self.snapshot.values))
+        self.library_states = [_pickled(value) for value in self.snapshot.library_objects]
+        self.snapshot.restore()  # so that the first game starts with empty caches too
 
     @functools.cached_property
     def fingerprint(self) -> bytes:
         """A digest of the code and its data, by which another process can tell whether it has the same."""
         digest = hashlib.sha256(b"".join(self.library_states))
-        for value in self.reach.values:
+        for value in self.snapshot.values:
             if type(value) in CONSTANTS or isinstance(value, np.ndarray | np.generic):
-                digest.update(_state_of(value))
+                digest.update(_pickled(value))
             else:
                 digest.update(type(value).__name__.encode())
         return digest.digest()
 
 
-def _state_of(value: object) -> bytes:
+def _pickled(value: object) -> bytes:
     """Return the value as bytes that change when it does, or nothing if it cannot be pickled."""
     file = io.BytesIO()
     try:

@@ -1,6 +1,7 @@
 """Finds every place where someone's policy could keep state, by following the references from its code.
 
 The search goes through the person's own classes, functions, objects and modules, and stops at a library's.
+Each `_visit` method notes how to restore one kind of value, and yields the values that it refers to.
 """
 
 import dis
@@ -26,7 +27,7 @@ from bandit_tui.core.user_code.user_policy import FAILURES
 
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range)
 
-_UNSET = object()
+_UNSET = object()  # the value of a name or an attribute that does not exist
 _NEVER_OWN = frozenset({*sys.stdlib_module_names, "numpy", "msgspec", "bandit_tui"})
 _LIBRARY_FOLDERS = frozenset({"site-packages", "dist-packages"})
 _PLAIN_OBJECTS = (types.SimpleNamespace, UserDict, UserList, ChainMap)  # all their state is in their attributes
@@ -34,7 +35,7 @@ _CONTAINERS = (dict, set, list, deque, bytearray, array, np.ndarray, tuple, froz
 _CACHED_FUNCTION = type(functools.cache(len))
 
 # The attributes through which these types hold on to other objects.
-_PARTS: dict[type, tuple[str, ...]] = {
+_REFERENCES: dict[type, tuple[str, ...]] = {
     partial: ("func", "args", "keywords"),
     functools.partialmethod: ("func", "args", "keywords"),
     functools.cached_property: ("func",),
@@ -49,14 +50,14 @@ _PARTS: dict[type, tuple[str, ...]] = {
 }
 
 
-class Reach:
-    """Holds all that a class, a function or an object can reach, and how to put it back as it is now."""
+class Snapshot:
+    """All the values that a class, a function or an object can reach, and how to restore them as they are now."""
 
     def __init__(self, root: object) -> None:
         self.values: list[object] = []  # in the order in which they were met
         self.library_objects: list[object] = []  # the values that the search could not look into
-        self.undo_steps: list[Callable[[], object]] = []
-        self._home = _package_of(root)
+        self._restoring_steps: list[Callable[[], object]] = []
+        self._root_package = _package_of(root)
         visited = set(map(id, GLOBAL_GENERATORS))
         waiting = [root]
         while waiting:
@@ -66,10 +67,18 @@ class Reach:
                 visited.add(id(value))
                 waiting += self._visit(value)
 
+    def restore(self) -> None:
+        """Put every value back as it was when the snapshot was taken, and empty the caches of cached functions."""
+        for step in self._restoring_steps:
+            step()
+
+    def _to_restore(self, function: Callable[..., object], *arguments: object) -> None:
+        """Note a call for `restore` to make."""
+        self._restoring_steps.append(partial(function, *arguments))
+
     def _visit(self, value: Any) -> Iterator[object]:
-        """Note how to put the value back, and yield what it refers to."""
-        if type(value) in _PARTS:
-            yield from (getattr(value, name) for name in _PARTS[type(value)])
+        if type(value) in _REFERENCES:
+            yield from (getattr(value, name) for name in _REFERENCES[type(value)])
         elif isinstance(value, type):
             yield from self._visit_class(value)
         elif isinstance(value, types.FunctionType):
@@ -79,7 +88,7 @@ class Reach:
                 yield from self._visit_namespace(vars(value))
         elif isinstance(value, _CACHED_FUNCTION):
             if self._is_own(value.__module__):
-                self.undo_steps.append(value.cache_clear)
+                self._to_restore(value.cache_clear)
             yield value.__wrapped__
         elif value is not _UNSET and not isinstance(value, np.generic):
             yield from self._visit_object(value)
@@ -88,15 +97,15 @@ class Reach:
         if not self._is_own_class(cls):
             return
         saved = dict(vars(cls))
-        self.undo_steps.append(partial(_put_back_names, vars(cls), saved, partial(_set_on_class, cls)))
-        yield from _named_values(saved)
+        self._to_restore(_restore_names, vars(cls), saved, partial(_set_on_class, cls))
+        yield from _without_internals(saved)
         yield from cls.__bases__
         yield type(cls)
 
     def _visit_namespace(self, names: dict[str, Any]) -> Iterator[object]:
         saved = dict(names)
-        self.undo_steps.append(partial(_put_back_names, names, saved, partial(_set_in, names)))
-        yield from _named_values(saved)
+        self._to_restore(_restore_names, names, saved, partial(_set_in_dict, names))
+        yield from _without_internals(saved)
 
     def _visit_function(self, function: types.FunctionType) -> Iterator[object]:
         namespace = function.__globals__
@@ -104,25 +113,27 @@ class Reach:
             yield vars(function).get("__wrapped__")  # a library's decorator may hide the person's function
             return
         yield from (function.__code__, function.__defaults__, function.__kwdefaults__, vars(function))
-        names = _names_in(function.__code__)
+
+        # Only the outer variables that the function names are saved, so the rest of a notebook is left alone.
+        names = _outer_names(function.__code__)
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
             value = _attribute(cell, "cell_contents")
-            if not names.is_a_log(name, value):
-                self.undo_steps.append(partial(_set_attribute, cell, "cell_contents", value))
+            if not names.only_appends_to(name, value):
+                self._to_restore(_set_attribute, cell, "cell_contents", value)
                 yield value
         for name in names.of_globals:
             value = namespace.get(name, _UNSET)
-            if not names.is_a_log(name, value):
-                self.undo_steps.append(partial(_set_in, namespace, name, value))
+            if not names.only_appends_to(name, value):
+                self._to_restore(_set_in_dict, namespace, name, value)
                 yield value
-        if "globals" in names.of_globals:
+        if "globals" in names.of_globals:  # through globals(), it can reach any of them
             yield from self._visit_namespace(namespace)
         for name in names.of_imports:
-            yield self._own_module(name, namespace.get("__package__"))
+            yield self._import_if_own(name, namespace.get("__package__"))
 
     def _visit_object(self, value: Any) -> Iterator[object]:
         if is_generator(value):
-            self.undo_steps.append(partial(set_state, value, get_state(value)))
+            self._to_restore(set_state, value, get_state(value))
         elif isinstance(value, _CONTAINERS):
             yield from self._visit_container(value)
         elif not self._is_own_class(type(value)) and type(value) not in _PLAIN_OBJECTS:
@@ -134,24 +145,24 @@ class Reach:
         if self._is_own_class(type(value)):
             for name in _slots_of(type(value)):
                 content = _attribute(value, name)
-                self.undo_steps.append(partial(_set_attribute, value, name, content))
+                self._to_restore(_set_attribute, value, name, content)
                 yield content
 
     def _visit_container(self, container: Any) -> Iterator[object]:
         if isinstance(container, np.ndarray):
             if container.flags.writeable:
-                self.undo_steps.append(partial(np.copyto, container, container.copy()))
+                self._to_restore(np.copyto, container, container.copy())
             if container.dtype == object:
                 yield from container.flat
         elif isinstance(container, dict):
-            self.undo_steps.append(partial(_refill, container, dict(container)))
+            self._to_restore(_refill, container, dict(container))
             yield from itertools.chain(container, container.values())
         else:
             if not isinstance(container, tuple | frozenset):
-                self.undo_steps.append(partial(_refill, container, list(container)))
+                self._to_restore(_refill, container, list(container))
             yield from container
 
-    def _own_module(self, name: str, package: str | None) -> types.ModuleType | None:
+    def _import_if_own(self, name: str, package: str | None) -> types.ModuleType | None:
         """Import one of the person's modules now, so that it is saved before a function imports it in a game."""
         with suppress(*FAILURES):
             name = importlib.util.resolve_name(name, package)
@@ -161,13 +172,14 @@ class Reach:
         return None
 
     def _is_own(self, module: object, file: str | None = None) -> bool:
+        """Tell whether the module of this name is the person's own, and not a library's."""
         if not isinstance(module, str):  # as for some of Cython's types
             return False
         package = module.partition(".")[0]
         if package in _NEVER_OWN:
             return False
         file = file or getattr(sys.modules.get(package), "__file__", None) or ""
-        return package in (self._home, "__main__") or not _is_installed(package, file)
+        return package in (self._root_package, "__main__") or not _is_installed(package, file)
 
     def _is_own_class(self, cls: type) -> bool:
         if self._is_own(cls.__module__):
@@ -190,23 +202,24 @@ def _package_of(root: object) -> str:
     return module.partition(".")[0]
 
 
-class _Names(msgspec.Struct, frozen=True):
+class _OuterNames(msgspec.Struct, frozen=True):
     """The names through which a function reaches outside itself."""
 
     of_globals: tuple[str, ...]
     of_imports: tuple[str, ...]
-    of_more_than_appends: frozenset[str]
+    not_only_appended_to: frozenset[str]
 
-    def is_a_log(self, name: str, value: object) -> bool:
-        """Tell whether the function only appends to this list. It then cannot learn from it, so the list may stay."""
-        return type(value) is list and name not in self.of_more_than_appends
+    def only_appends_to(self, name: str, value: object) -> bool:
+        """Tell whether the value is a list that the function only appends to. Such a log need not be restored."""
+        return type(value) is list and name not in self.not_only_appended_to
 
 
 @functools.lru_cache(maxsize=1_000)
-def _names_in(code: types.CodeType) -> _Names:
+def _outer_names(code: types.CodeType) -> _OuterNames:
+    """Read from a function's bytecode which outer variables it uses and which modules it imports."""
     of_globals = []
     of_imports = []
-    of_more_than_appends = set()
+    not_only_appended_to = set()
     steps = list(_instructions(code))
     for place, (step, following) in enumerate(itertools.pairwise(steps)):
         is_global = "GLOBAL" in step.opname or step.opname == "LOAD_NAME"
@@ -214,13 +227,18 @@ def _names_in(code: types.CodeType) -> _Names:
             of_globals.append(step.argval)
         is_append = following.opname in ("LOAD_ATTR", "LOAD_METHOD") and following.argval == "append"
         if (is_global or "DEREF" in step.opname) and not is_append:
-            of_more_than_appends.add(step.argval)
+            not_only_appended_to.add(step.argval)
         if step.opname == "IMPORT_NAME":
-            dots = "." * steps[place - 2].argval  # the two steps before it load the level and the names to import
-            module = dots + step.argval
-            prefix = module + "." if step.argval else dots
-            of_imports += [module, *(prefix + name for name in steps[place - 1].argval or ())]
-    return _Names(tuple(dict.fromkeys(of_globals)), tuple(of_imports), frozenset(of_more_than_appends))
+            level, members = steps[place - 2 : place]  # the two steps that load an import's arguments
+            of_imports += _imported_names(step.argval, level.argval, members.argval or ())
+    return _OuterNames(tuple(dict.fromkeys(of_globals)), tuple(of_imports), frozenset(not_only_appended_to))
+
+
+def _imported_names(module: str, level: int, members: tuple[str, ...]) -> list[str]:
+    """Return the names that may be modules in an import: `from .a import b` gives ".a" and ".a.b"."""
+    relative = "." * level + module
+    prefix = relative + "." if module else relative
+    return [relative, *(prefix + member for member in members)]
 
 
 def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
@@ -231,7 +249,7 @@ def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
-def _named_values(names: Mapping[str, Any]) -> list[object]:
+def _without_internals(names: Mapping[str, Any]) -> list[object]:
     """Return the values without Python's own records, such as `__builtins__`, but with methods like `__init__`."""
     return [value for name, value in names.items() if not name.startswith("__") or hasattr(value, "__get__")]
 
@@ -248,7 +266,7 @@ def _attribute(owner: object, name: str) -> object:
         return _UNSET
 
 
-# The rest puts things back.
+# The steps that restore values
 
 
 def _refill(container: Any, saved: Any) -> None:
@@ -262,14 +280,14 @@ def _refill(container: Any, saved: Any) -> None:
         container.extend(saved)
 
 
-def _put_back_names(names: Mapping[str, Any], saved: dict[str, Any], set_name: Callable[[str, object], None]) -> None:
+def _restore_names(names: Mapping[str, Any], saved: dict[str, Any], set_name: Callable[[str, object], None]) -> None:
     for name in names.keys() | saved.keys():
         value = saved.get(name, _UNSET)
         if names.get(name, _UNSET) is not value:
             set_name(name, value)
 
 
-def _set_in(names: dict[str, Any], name: str, value: object) -> None:
+def _set_in_dict(names: dict[str, Any], name: str, value: object) -> None:
     if value is _UNSET:
         names.pop(name, None)
     else:

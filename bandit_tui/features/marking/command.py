@@ -23,13 +23,14 @@ from bandit_tui.kit.cli.options import (
     game_options,
     jobs_option,
     json_option,
+    load_policies,
     paths_argument,
     policies_option,
     read_game,
     runs_option,
+    say_finding,
 )
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
-from bandit_tui.kit.cli.policies import load_policies, say_finding
 from bandit_tui.kit.cli.process import tidy_up_when_terminated
 from bandit_tui.kit.tables import csv_lines
 from bandit_tui.storage.history import Rejected

@@ -21,7 +21,7 @@ from bandit_tui.core.user_code.child_main import Send
 from bandit_tui.features.marking.model.ranking import Played
 from bandit_tui.features.marking.model.submissions import Submission
 from bandit_tui.kit.own_policies.file_policy import FilePolicy, PythonFile
-from bandit_tui.kit.own_policies.findings import finding_text
+from bandit_tui.kit.own_policies.words import finding_text
 from bandit_tui.storage.history import Rejected
 
 MOST_MB = 1_024

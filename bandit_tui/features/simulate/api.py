@@ -24,7 +24,7 @@ from bandit_tui.core.user_code.user_policy import PolicyCode
 from bandit_tui.features.simulate.views.spreadsheet import per_run_columns
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.report import game_report
-from bandit_tui.kit.own_policies.findings import finding_text
+from bandit_tui.kit.own_policies.words import finding_text
 from bandit_tui.storage.scenarios import resolve_game
 
 __all__ = ["BanditError", "Observed", "play", "simulate"]
@@ -76,7 +76,7 @@ def simulate(
     return report
 
 
-def _settings(game: dict[str, Any], size: limits.Size, default_seed: int | None = None) -> Settings:
+def _settings(game: dict[str, Any], size: limits.SizeLimit, default_seed: int | None = None) -> Settings:
     for name in game:
         if name not in _GAME_OPTIONS:
             raise unknown("option", name, _GAME_OPTIONS)

@@ -27,12 +27,13 @@ from bandit_tui.kit.cli.options import (
     given_options,
     jobs_option,
     json_option,
+    load_policies,
     policies_option,
     read_game,
     runs_option,
+    say_finding,
 )
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width
-from bandit_tui.kit.cli.policies import load_policies, say_finding
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.tables import csv_lines
 from bandit_tui.storage.scenarios import resolve_game

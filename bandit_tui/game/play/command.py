@@ -17,6 +17,7 @@ from bandit_tui.kit.cli.options import (
     at_most_one,
     game_options,
     json_option,
+    load_policy,
     name_option,
     no_hints_option,
     player_name,
@@ -24,7 +25,6 @@ from bandit_tui.kit.cli.options import (
     session_argument,
     show_option,
 )
-from bandit_tui.kit.cli.policies import load_policy
 from bandit_tui.storage.files import refuse_existing
 from bandit_tui.storage.folder import find_session, has_no_games
 from bandit_tui.storage.history import latest_unfinished

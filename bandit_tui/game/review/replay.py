@@ -9,7 +9,7 @@ from bandit_tui.game.requests import RetryRequested, RevealRequested, ReviewRequ
 from bandit_tui.game.review.stepping import SteppingPage
 from bandit_tui.game.session.view import View, Visibility, view_of
 from bandit_tui.game.session.words import game_label
-from bandit_tui.kit.charts.scrubber import scrubber
+from bandit_tui.kit.charts.axes import scrubber
 from bandit_tui.kit.text import Line, Span
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.keys import CURVE, FLAGGED_KEYS, GO_TO_KEYS, STEP_KEYS

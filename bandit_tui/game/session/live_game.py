@@ -68,7 +68,7 @@ class LiveGame:
 
     def played_by(self, policy: UserPolicy, show: Show = "open") -> Iterator[int]:
         """Plays the rest of the game, and yields each pull. The policy first hears the rounds so far."""
-        from bandit_tui.core.user_code.fresh_start import fresh_player  # most games need none of this
+        from bandit_tui.core.user_code.players import fresh_player
 
         game = self.game
         with fresh_player(policy, self.settings) as player:

@@ -1,4 +1,4 @@
-"""Where values lie on the columns and rows of a terminal, for charts, histograms and timelines."""
+"""Axes, timelines and progress bars: where values lie on the columns and rows of a terminal."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,10 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.kit.layout import width_of
 from bandit_tui.kit.numbers import nice_steps, short, ticks, widened
-from bandit_tui.kit.text import Line, Span, dim
+from bandit_tui.kit.playback import Playback
+from bandit_tui.kit.text import GoToRound, Line, PressKey, Span, dim, line
 
 _COLUMNS_PER_TICK = 9
 _STEPS_TO_TRY = 7
@@ -127,3 +129,19 @@ def _tick_spacings(rows: int, least_step: float) -> range:
     if rows < 5 or least_step > 0:
         return range(1, widest + 1)
     return range(2, widest + 1)
+
+
+def scrubber(t: int, last: int, width: int, playback: Playback) -> Line:
+    """Draw a replay's timeline at round t. A click on any cell goes to that cell's round."""
+    state = Span(" ▌▌ " if playback.running else " ►  ", "key", PressKey("p"))
+    speed = dim(f" {playback.speed:,}/s".ljust(9))
+    cells = width - width_of(state) - width_of(speed)
+    knob = round(t / max(last, 1) * (cells - 1))
+    looks = [("━", "you")] * knob + [("●", "you")] + [("─", "frame")] * (cells - knob - 1)
+    track = [Span(text, style, GoToRound(round(k / (cells - 1) * last))) for k, (text, style) in enumerate(looks)]
+    return line(state, track, speed)
+
+
+def progress_bar(share: float, width: int = 12) -> Line:
+    done = round(share * width)
+    return line(Span("━" * done, "key"), Span("─" * (width - done), "frame"), dim(f" {share:4.0%}"))

@@ -83,7 +83,7 @@ def _marked_unless_ascii(lines: Iterable[str], folder: Path) -> Iterator[bytes]:
 
 def plot_option(command: Command) -> Command:
     """Add `--plot` to a command, which then gets `plot`, a path or None."""
-    return new_file_option("--plot", "Draw the chart in this new .png, .svg or .pdf file.", _check)(command)
+    return new_file_option("--plot", "Draw the chart in this new .png, .svg or .pdf file.", _check_plot_path)(command)
 
 
 def save_plot(path: Path, figures: Sequence[Figure], caption: str) -> None:
@@ -97,7 +97,7 @@ def _format_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _check(path: Path) -> None:
+def _check_plot_path(path: Path) -> None:
     if _format_of(path) not in _FORMATS:
         raise FileError(path, "the name of a plot must end in .png, .svg or .pdf, which chooses its format")
     check_can_create(path)

@@ -1,9 +1,10 @@
-"""The options that several commands share."""
+"""The options that several commands share, and the games and policies that they name."""
 
 import getpass
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -13,11 +14,29 @@ from bandit_tui.core.game import SHOW_LEVELS
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
 from bandit_tui.core.options import Options, parse_show
 from bandit_tui.core.parsing import parse_means, parse_number, parse_whole
-from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.policies.catalog import CATALOG, names_a_file
+from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import canonical_name, check_name, printable
+from bandit_tui.kit.cli.output import say
 from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, ResolvedGame, resolve_game
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+no_hints_option = click.option("--no-hints", is_flag=True, help="Show no index, ▸ or formula.")
+name_option = click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, always in losses.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, always in losses.")
+paths_argument = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
+session_argument = click.argument("session", required=False, type=click.Path(readable=False))
+policies_option = click.option(
+    "--policy",
+    "specs",
+    multiple=True,
+    metavar="POLICY",
+    help="A policy, FILE.py or FILE.py:NAME; repeat it.  [default: the rival]",
+)
 
 
 class _Parsed(click.ParamType):  # type: ignore[type-arg]  # Click 8.2 takes no type argument here
@@ -40,33 +59,19 @@ _GAME_OPTIONS = (
     click.option("--arms", type=WHOLE_NUMBER, metavar="N", help="How many machines.  [default: 5]"),
     click.option("--rounds", type=WHOLE_NUMBER, metavar="T", help="How many rounds.  [default: 100]"),
     click.option("--family", metavar="|".join(SIMPLE_FAMILIES), help="The kind of machine.  [default: bernoulli]"),
-    click.option("--means", metavar="M,M,…", help="The machines' means, instead of dealing them."),
-    click.option("--shuffle/--no-shuffle", default=None, help="Put listed machines in a seeded order."),
+    click.option("--means", metavar="M,M,…", help="The machines' means, instead of random ones."),
+    click.option("--shuffle/--no-shuffle", default=None, help="Shuffle the machines of --means or a scenario."),
     click.option("--noise", type=NUMBER, metavar="S", help="A Gaussian's sd or a uniform's half-width."),
     click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN_SCENARIOS)}."),
-    click.option("--sigma", type=NUMBER, metavar="S", help="The noise that policies believe in."),
-    click.option("--alpha", type=NUMBER, metavar="A", help="How keenly UCB explores.  [default: 2.5]"),
-    click.option("--rival", metavar="POLICY", help=f"Such as ucb:alpha=0.5. One of: {', '.join(CATALOG)}."),
-    click.option("--rewards/--no-rewards", default=None, help="Speak of rewards, and read --means as rewards."),
+    click.option("--sigma", type=NUMBER, metavar="S", help="The noise σ that policies assume."),
+    click.option("--alpha", type=NUMBER, metavar="A", help="UCB's α, which scales its bonus.  [default: 2.5]"),
+    click.option(
+        "--rival", metavar="POLICY", help=f"Your opponent, such as ucb:alpha=0.5. Policies: {', '.join(CATALOG)}."
+    ),
+    click.option("--rewards/--no-rewards", default=None, help="Show rewards, not losses, and read --means as rewards."),
 )
 
-no_hints_option = click.option("--no-hints", is_flag=True, help="Show no index, ▸ or formula.")
-name_option = click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, always in losses.")
-csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, always in losses.")
-paths_argument = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
-session_argument = click.argument("session", required=False, type=click.Path(readable=False))
 
-
-policies_option = click.option(
-    "--policy",
-    "specs",
-    multiple=True,
-    metavar="POLICY",
-    help="A policy, FILE.py or FILE.py:NAME; repeat it.  [default: the rival]",
-)
 jobs_option = click.option(
     "--jobs", type=WHOLE_NUMBER, metavar="J", help="The most processes to use.  [default: one per core]"
 )
@@ -97,7 +102,9 @@ def game_options(command: Command) -> Command:
     return command
 
 
-def read_game(game: dict[str, Any], size: limits.Size = limits.GAME, default_seed: int | None = None) -> ResolvedGame:
+def read_game(
+    game: dict[str, Any], size: limits.SizeLimit = limits.GAME, default_seed: int | None = None
+) -> ResolvedGame:
     """Return the game that the values of `game_options` describe."""
     return resolve_game(given_options(game), game["scenario"], size, default_seed)
 
@@ -123,3 +130,28 @@ def player_name(given: str | None = None) -> str:
         return printable(getpass.getuser())[: limits.MAX_NAME]
     except (OSError, KeyError):  # a container's user may have no name
         return "player"
+
+
+if TYPE_CHECKING:
+    from bandit_tui.core.runs.findings import Finding
+
+
+def load_policy(spec: str, settings: Settings) -> Policy:
+    if not names_a_file(spec):
+        return settings.policy(spec)
+
+    from bandit_tui.kit.own_policies.file_policy import policy_from_spec
+
+    return policy_from_spec(spec)
+
+
+def load_policies(specs: Sequence[str], settings: Settings) -> list[Policy]:
+    return [load_policy(spec, settings) for spec in specs or [settings.rival]]
+
+
+def say_finding(finding: "Finding") -> None:
+    from bandit_tui.kit.own_policies.words import finding_text
+
+    if sys.stderr.isatty():
+        click.echo("\r", err=True, nl=False)  # the note takes the place of a progress bar
+    say(f"Note: {finding_text(finding)}")

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.text import printable
-from bandit_tui.kit.charts.scrubber import progress_bar
+from bandit_tui.kit.charts.axes import progress_bar
 from bandit_tui.kit.text import Line, plain
 from bandit_tui.storage.history import Rejected
 
@@ -28,7 +28,7 @@ _STYLES = {
     "frame": "dim",
 }
 BAD_INPUT = 2  # the exit code
-_PATIENCE = 0.3  # seconds before a progress bar appears
+_BAR_DELAY = 0.3  # seconds before a progress bar appears
 
 
 class _Console(Console):
@@ -73,7 +73,7 @@ def progress_on_stderr(label: str, shown: bool = True) -> Iterator[Progress]:
     if not (shown and sys.stderr.isatty()):
         yield silent
         return
-    due = time.monotonic() + _PATIENCE
+    due = time.monotonic() + _BAR_DELAY
     drawn = 0
 
     def draw(share: float) -> None:

@@ -1,5 +1,6 @@
-"""Draws one figure on matplotlib's axes. Each part returns its key, for the legend."""
+"""Draws one figure on matplotlib's axes, in styles that suit white paper. Each part returns its key, for the legend."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,21 +8,73 @@ import msgspec
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from bandit_tui.kit.figure import Band, Entry, Figure, Mark, Points, Series
-from bandit_tui.kit.image.scales import label_axis, limits_of
-from bandit_tui.kit.image.style import GREY, MARKERS, colour_of, line_style
+from bandit_tui.core.arrays import Floats
+from bandit_tui.kit.figure import Axis, Band, Entry, Figure, Look, Mark, Points, Series, Stroke
+from bandit_tui.kit.numbers import short, widened
 
+GREY = "#555555"
+MARKERS = "os^DvPX<>p*h"
+
+# After Okabe and Ito's colours for the colour-blind. The palest are darker here, to show in grey.
+_COLOURS = {
+    "you": "#0072b2",
+    "rival": "#b8559a",
+    "good": "#009e73",
+    "bad": "#d55e00",
+    "gold": "#a67500",
+    "warn": "#a67500",
+    "dim": GREY,
+    "frame": GREY,
+}
+_PLAIN_COLOUR = "#111111"
+_DASHES: dict[Stroke, tuple[float, ...]] = {"solid": (), "dotted": (1, 1.4), "dashed": (4, 2), "sparse": (6, 2, 1, 2)}
+
+SETTINGS: dict[str, Any] = {
+    "font.size": 12,
+    "text.parse_math": False,  # a $ in a name is a $
+    "axes.titlesize": 14,
+    "axes.titlelocation": "left",
+    "axes.titlepad": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    "legend.handlelength": 3.2,
+    "legend.columnspacing": 1.6,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    "svg.fonttype": "none",  # text can be searched and edited
+    "svg.hashsalt": "bandit-tui",  # the same command writes the same file
+}
 RANKING_FONT_SIZE = 10
-
 _MOST_MARKERS = 25  # a curve with more points has a marker on a few of them only
 _MARKERS_ON_A_LONG_CURVE = 7
 _LONG_RANKING = 25  # its leaders are far from the axis, so the values stand above it too
 _BAND_OPACITY = 0.14
 _BAND_EDGE_OPACITY = 0.4
 _TOP_LAYER = 3
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN_EXPONENTS = range(-2, 5)
+_SMALLEST_PLAIN = 1e-4
+_MARGIN = 0.025  # of the range, at each end, so that the frame cuts no marker
+
+
+def colour_of(style: str) -> str:
+    for role in style.split():
+        if role in _COLOURS:
+            return _COLOURS[role]
+    return _PLAIN_COLOUR
+
+
+def line_style(look: Look) -> dict[str, Any]:
+    return {"color": colour_of(look.style), "linestyle": (0, _DASHES[look.stroke])}
 
 
 class Key(msgspec.Struct, frozen=True, eq=False):
@@ -133,3 +186,44 @@ def _draw_ranking(axes: Axes, entries: Sequence[Entry]) -> list[Key]:
             )
             keys.append(Key(label, bars.lines[0]))
     return keys if len(keys) > 1 else []
+
+
+def limits_of(axis: Axis) -> tuple[float, float]:
+    low, high = widened(axis.low, axis.high)
+    if axis.logarithmic:
+        factor = (high / low) ** _MARGIN
+        return low / factor, high * factor
+    margin = (high - low) * _MARGIN
+    return low - margin, high + margin
+
+
+def label_axis(drawn: DrawnAxis, axis: Axis) -> None:
+    """Give an axis its label and ticks. Set its scale first, since that would undo them."""
+    drawn.set_label_text(axis.label)
+    drawn.set_major_formatter(FuncFormatter(lambda value, _: _tick_label(value, drawn.get_majorticklocs(), axis)))
+    drawn.set_minor_formatter(NullFormatter())
+    if not axis.logarithmic:
+        drawn.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=axis.whole_numbers))
+    elif axis.high < 100 * axis.low:  # there may be no power of ten in so short a range
+        drawn.set_major_locator(LogLocator(subs=(1, 2, 5)))
+
+
+def _tick_label(value: float, ticks: Floats, axis: Axis) -> str:
+    if axis.percentages:
+        return f"{short(100 * value)}%"
+    if axis.logarithmic:
+        return _logarithmic_label(value)
+    step = ticks[1] - ticks[0]
+    if abs(value) < step / 2:  # a zero, but for rounding
+        return "0"
+    if np.abs(ticks).max() < _SMALLEST_PLAIN:
+        return short(value, 6)
+    decimals = max(-math.floor(math.log10(step * 1.01)), 0)  # the same for every tick; a step may be 0.0999…
+    return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def _logarithmic_label(value: float) -> str:
+    exponent = round(math.log10(value))
+    if exponent not in _PLAIN_EXPONENTS and math.isclose(value, 10.0**exponent):
+        return "10" + str(exponent).translate(_SUPERSCRIPTS)
+    return short(value)

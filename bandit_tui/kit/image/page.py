@@ -1,27 +1,30 @@
-"""An image: one or several charts, their legends, and a caption.
+"""Lays out an image: one or several charts, their legends and a caption, in fonts that can draw them.
+
 
 The page is one inch square, so that its coordinates are inches. Everything is placed below its origin, each part
 under the last, and the file is cut to fit. No name is therefore too long for a chart to keep its size.
 """
 
+import bisect
 import io
 import itertools
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 import matplotlib.style
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Page
+from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 from msgspec.structs import replace
 
 from bandit_tui.core.text import printable
 from bandit_tui.kit.figure import Figure
-from bandit_tui.kit.image import lettering
-from bandit_tui.kit.image.chart import RANKING_FONT_SIZE, Key, draw_chart
-from bandit_tui.kit.image.style import GREY, SETTINGS
+from bandit_tui.kit.image.chart import GREY, RANKING_FONT_SIZE, SETTINGS, Key, draw_chart
 
 _WIDTH_BY_COLUMNS = {1: 7.0, 2: 5.0}  # of a chart, inside its axes
 _HEIGHT = 3.4
@@ -30,18 +33,22 @@ _ROOM_FOR_A_TITLE = 0.55
 _RANKING_ROW = 0.22
 _LEAST_RANKING_HEIGHT = 1.6
 _LONGEST_NAME = 3.4
-_AIR = 0.1
+_CAPTION_MARGIN = 0.1
 _LEGEND_SIZE = 11
 _AROUND_A_LABEL = 0.85  # its sample, and the space to the next column
 _CAPTION_SIZE = 10
 _WITHOUT_A_DATE: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_POINTS_PER_INCH = 72
+_OWN_FAMILY = "DejaVu Sans"  # comes with matplotlib
+# Linux, macOS and Windows have some of these, for the scripts that it lacks.
+_OTHER_FAMILIES = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 
 
 def image_of(figures: Sequence[Figure], caption: str, file_format: str) -> bytes:
     """Return a png, svg or pdf file of the figures. Two stand side by side, and more go on below."""
     # An SVG's text is drawn by its viewer, which may have the glyphs that are missing here.
-    legible = printable if file_format == "svg" else lettering.with_glyphs
-    settings = SETTINGS | {"font.family": [*lettering.font_families(), "sans-serif"]}
+    legible = printable if file_format == "svg" else with_glyphs
+    settings = SETTINGS | {"font.family": [*font_families(), "sans-serif"]}
     file = io.BytesIO()
     with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -86,9 +93,9 @@ def _height_of(figure: Figure) -> float:
 
 
 def _with_legible_text(figure: Figure, legible: Callable[[str], str], width: float) -> Figure:
-    title = lettering.wrapped(legible(figure.title), SETTINGS["axes.titlesize"], width + _BETWEEN_COLUMNS / 2)
+    title = wrapped(legible(figure.title), SETTINGS["axes.titlesize"], width + _BETWEEN_COLUMNS / 2)
     entries = [
-        replace(entry, name=lettering.shortened(legible(entry.name), RANKING_FONT_SIZE, _LONGEST_NAME))
+        replace(entry, name=shortened(legible(entry.name), RANKING_FONT_SIZE, _LONGEST_NAME))
         for entry in figure.entries
     ]
     return replace(figure, title="\n".join(title), entries=tuple(entries))
@@ -104,8 +111,8 @@ def _draw_legend(page: Page, keys: Sequence[Key], top_left: tuple[float, float],
     if not keys:
         return
     room = width + _BETWEEN_COLUMNS / 2
-    labels = [lettering.wrapped(key.label, _LEGEND_SIZE, room - _AROUND_A_LABEL) for key in keys]
-    widths = [lettering.inches_of(lines, _LEGEND_SIZE) + _AROUND_A_LABEL for lines in labels]
+    labels = [wrapped(key.label, _LEGEND_SIZE, room - _AROUND_A_LABEL) for key in keys]
+    widths = [inches_of(lines, _LEGEND_SIZE) + _AROUND_A_LABEL for lines in labels]
     left, top = top_left
     legend = page.legend(
         [key.sample for key in keys],
@@ -131,5 +138,58 @@ def _columns_that_fit(widths: Sequence[float], room: float) -> int:
 
 def _draw_caption(page: Page, caption: str) -> None:
     used = _used(page)
-    lines = lettering.wrapped(caption, _CAPTION_SIZE, used.width - _AIR)
-    page.text(used.x0, used.y0 - _AIR, "\n".join(lines), size=_CAPTION_SIZE, color=GREY, va="top", linespacing=1.4)
+    lines = wrapped(caption, _CAPTION_SIZE, used.width - _CAPTION_MARGIN)
+    page.text(
+        used.x0, used.y0 - _CAPTION_MARGIN, "\n".join(lines), size=_CAPTION_SIZE, color=GREY, va="top", linespacing=1.4
+    )
+
+
+@cache
+def font_families() -> tuple[str, ...]:
+    installed = font_manager.get_font_names()
+    return (_OWN_FAMILY, *(family for family in _OTHER_FAMILIES if family in installed))
+
+
+def with_glyphs(text: str) -> str:
+    """Replace each character that no font here has with its code, such as \\u674e, since boxes all look alike."""
+    return "".join(map(_character_with_a_glyph, printable(text)))
+
+
+@cache
+def _character_with_a_glyph(character: str) -> str:
+    for family in font_families():
+        if font_manager.get_font(font_manager.findfont(family)).get_char_index(ord(character)):
+            return character
+    return character.encode("unicode_escape").decode()
+
+
+def inches_of(lines: Iterable[str], size: float) -> float:
+    """Return the width of the longest line, in a font of `size` points."""
+    font = font_manager.FontProperties(size=size)
+    widths = [text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines]
+    return max(widths, default=0) / _POINTS_PER_INCH
+
+
+def wrapped(text: str, size: float, inches: float) -> list[str]:
+    """Break the text into lines no wider than `inches`, at a space or else inside a word."""
+    lines = []
+    while inches_of([text], size) > inches:
+        end = _characters_that_fit(text, size, inches)
+        end = text.rfind(" ", 0, end) + 1 or end
+        lines.append(text[:end].rstrip())
+        text = text[end:]
+    return [*lines, text]
+
+
+def shortened(text: str, size: float, inches: float) -> str:
+    """Cut the middle out of a text that is too wide, since the names of files differ at either end."""
+    if inches_of([text], size) <= inches:
+        return text
+    head = _characters_that_fit(text, size, inches / 2)
+    tail = _characters_that_fit(text[::-1], size, inches / 2)
+    return f"{text[:head]}…{text[1 - tail :]}"
+
+
+def _characters_that_fit(text: str, size: float, inches: float) -> int:
+    lengths = range(1, len(text) + 1)
+    return bisect.bisect(lengths, inches, key=lambda length: inches_of([text[:length]], size))

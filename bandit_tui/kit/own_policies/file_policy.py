@@ -18,8 +18,16 @@ from bandit_tui.core.user_code.user_policy import (
     class_of,
     describe_failure,
 )
-from bandit_tui.kit.own_policies.finding import FUNCTION, NoPolicy, check_name, find_name, passed_over
-from bandit_tui.kit.own_policies.running import own_imports, prints_diverted, run_file
+from bandit_tui.kit.own_policies.loading import (
+    FUNCTION,
+    NoPolicy,
+    find_name,
+    own_imports,
+    passed_over,
+    prints_diverted,
+    require_defined,
+    run_file,
+)
 from bandit_tui.storage.files import NOT_UTF8, FileError, os_cause
 
 _LONGEST_TITLE = 8
@@ -108,7 +116,7 @@ class FilePolicy(UserPolicy, frozen=True):
         if name is None:
             name = find_name(names)
             others = passed_over(names, name)
-        check_name(names, name)
+        require_defined(names, name)
         plain_class = class_of(names[name])
         own_name = printable(plain_class.__name__ if plain_class else name)
         check_code(names[name], own_name)
@@ -120,7 +128,7 @@ class FilePolicy(UserPolicy, frozen=True):
             try:
                 with prints_diverted(quiet=True):  # the first run has shown them
                     names = self.file.run()
-                check_name(names, self.name)
+                require_defined(names, self.name)
             except BanditError as error:
                 raise BanditError(f"{self.spec}: when its file was run again for a new game, {error}") from None
             with prints_diverted(quiet):

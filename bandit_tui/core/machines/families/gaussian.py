@@ -7,9 +7,8 @@ import numpy as np
 
 from bandit_tui.core import draws, limits
 from bandit_tui.core.arrays import Bits, Floats
-from bandit_tui.core.machines.concentration import Concentration, parabola, standard_score
+from bandit_tui.core.machines.concentration import Concentration, normal_tail, parabola, standard_score
 from bandit_tui.core.machines.machine import SimpleMachine
-from bandit_tui.core.special import normal_tail
 
 
 class Gaussian(SimpleMachine, frozen=True):

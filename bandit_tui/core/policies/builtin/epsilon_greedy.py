@@ -23,7 +23,7 @@ class EpsilonGreedy(BuiltinPolicy, frozen=True):
         return np.where(pulls_at_random(seen, self.epsilon), seen.uniform(), untried_first(seen, seen.means))
 
     def reason(self, seen: Observed) -> Reason:
-        return reason_of_the_coin(seen, self.epsilon, rating="average")
+        return epsilon_reason(seen, self.epsilon, rating="average")
 
 
 def pulls_at_random(seen: Observed, epsilon: float) -> Bools:
@@ -31,8 +31,8 @@ def pulls_at_random(seen: Observed, epsilon: float) -> Bools:
     return seen.uniform(1)[:, :1] < epsilon
 
 
-def reason_of_the_coin(seen: Observed, epsilon: float, rating: str) -> Reason:
+def epsilon_reason(seen: Observed, epsilon: float, rating: str) -> Reason:
     if pulls_at_random(seen, epsilon).item():
-        return Reason(IndexKind.LOTTERY, ("My coin says to draw lots, and the lot falls on machine {machine}.",))
-    exploiting = "machine {machine} has my {best} " + rating
-    return Reason(IndexKind.ESTIMATE, (f"My coin says to be greedy, and {exploiting}.", f"{exploiting.capitalize()}."))
+        return Reason(IndexKind.LOTTERY, ("This round I pull at random: machine {machine}.",))
+    choice = "machine {machine} has my {best} " + rating
+    return Reason(IndexKind.ESTIMATE, (f"This round I am greedy: {choice}.", f"{choice.capitalize()}."))

@@ -16,7 +16,7 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
     title = "ETC"
     other_names = ("explore-then-commit", "explore-first")
     full_name = "Explore Then Commit"
-    summary = "tries each machine equally often, and then commits"
+    summary = "tries each machine equally often, then keeps to the best"
     parameters = (Parameter("m", "m", limits.check_count, lambda rules: 10),)
 
     m: float
@@ -30,10 +30,10 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
         decision = self._decision_round(seen)
         if seen.t < decision:
             return Reason(
-                IndexKind.COUNT, (f"I first try each machine {counted(self.m, 'time')}. Next is {{machine}}.",)
+                IndexKind.COUNT, (f"I first try each machine {counted(self.m, 'time')}. Next is machine {{machine}}.",)
             )
         if seen.t == decision:
-            return Reason(IndexKind.ESTIMATE, ("I now commit to machine {machine}, my {best} average.",))
+            return Reason(IndexKind.ESTIMATE, ("I commit to machine {machine}, which has my {best} average.",))
         return Reason(IndexKind.COUNT, ("I have committed to machine {machine}.",))
 
     def _decision_round(self, seen: Observed) -> float:

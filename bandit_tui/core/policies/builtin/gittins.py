@@ -44,7 +44,7 @@ class Gittins(BuiltinPolicy, frozen=True):
 
     def reason(self, seen: Observed) -> Reason:
         left = counted(seen.horizon - int(seen.t) + 1, "round")
-        return Reason(IndexKind.ESTIMATE, (f"With {left} left, machine {{machine}} promises most per pull.",))
+        return Reason(IndexKind.ESTIMATE, (f"With {left} left, machine {{machine}} has my {{best}} index.",))
 
 
 def gittins_index(wins: Floats, losses: Floats, rounds_left: int | Ints) -> Floats:

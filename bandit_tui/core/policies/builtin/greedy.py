@@ -10,7 +10,7 @@ class Greedy(BuiltinPolicy, frozen=True):
 
     name = "greedy"
     title = "Greedy"
-    summary = "takes the best average, and risks a disaster"
+    summary = "takes the best average, and so can get stuck"
 
     def formula(self, seen: Observed) -> Floats:
         return untried_first(seen, seen.means)

@@ -14,7 +14,7 @@ class KLUCB(BuiltinPolicy, frozen=True):
     name = "kl-ucb"
     title = "KL-UCB"
     full_name = "Kullback–Leibler Upper Confidence Bound"
-    summary = "plays UCB with tight bounds for values in [0, 1]"
+    summary = "plays UCB with a tighter bonus, for values in [0, 1]"
 
     @classmethod
     def unsuited(cls, rules: Rules) -> str | None:

@@ -14,7 +14,7 @@ class MOSS(BuiltinPolicy, frozen=True):
     name = "moss"
     title = "MOSS"
     full_name = "Minimax Optimal Strategy in the Stochastic case"
-    summary = "stops doubting a machine that has had its share of pulls"
+    summary = "plays UCB, with no bonus after a fair share of pulls"
     parameters = (SIGMA,)
 
     sigma: float

@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.builtin.epsilon_greedy import pulls_at_random, reason_of_the_coin
+from bandit_tui.core.policies.builtin.epsilon_greedy import epsilon_reason, pulls_at_random
 from bandit_tui.core.policies.policy import BuiltinPolicy, Parameter, Reason, lowest
 
 
@@ -14,7 +14,7 @@ class SampleAverage(BuiltinPolicy, frozen=True):
 
     name = "sample-average"
     title = "Averager"
-    summary = "plays the textbook's ε-greedy, with no forced first pulls"
+    summary = "plays ε-greedy without first trying every machine"
     parameters = (
         Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.0, other_names=("eps",)),
         Parameter("start", "start", limits.check_number, lambda rules: 0.0, is_a_loss=True),
@@ -33,4 +33,4 @@ class SampleAverage(BuiltinPolicy, frozen=True):
         return lowest(np.where(is_lowest, seen.uniform(2), np.inf))
 
     def reason(self, seen: Observed) -> Reason:
-        return reason_of_the_coin(seen, self.epsilon, rating="estimate")
+        return epsilon_reason(seen, self.epsilon, rating="estimate")

@@ -14,7 +14,7 @@ class Thompson(BuiltinPolicy, frozen=True):
     name = "thompson"
     title = "Thompson"
     other_names = ("thompson-sampling", "ts")
-    summary = "bets on a random guess at each machine"
+    summary = "guesses each mean at random, and takes the best guess"
     parameters = (SIGMA,)
 
     sigma: float
@@ -25,4 +25,4 @@ class Thompson(BuiltinPolicy, frozen=True):
         return untried_first(seen, seen.means + self.sigma * seen.normal() / np.sqrt(seen.counts))
 
     def reason(self, seen: Observed) -> Reason:
-        return Reason(IndexKind.DRAW, ("My random guess at each machine is {best} for {machine}: {value}.",))
+        return Reason(IndexKind.DRAW, ("Machine {machine} has my {best} random guess, {value}.",))

@@ -15,7 +15,7 @@ class UCBDelta(GuaranteedPolicy, frozen=True):
     name = "ucb-delta"
     title = "UCB-δ"
     full_name = "Upper Confidence Bound at level δ"
-    summary = "plays UCB with one fixed level of doubt"
+    summary = "plays UCB with a bonus that time does not raise"
     parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
     statement = "E[{count}] ≤ 16σ²·ln T/Δ² + 3"
     condition = "δ = 1/T²"

@@ -17,4 +17,4 @@ class UniformPlay(BuiltinPolicy, frozen=True):
         return seen.uniform()
 
     def reason(self, seen: Observed) -> Reason:
-        return Reason(IndexKind.LOTTERY, ("I draw lots, whatever I have seen: machine {machine}.",))
+        return Reason(IndexKind.LOTTERY, ("I always pull at random. This time it is machine {machine}.",))

@@ -21,9 +21,8 @@ from bandit_tui.features.classroom.model.record import (
     record_path,
     write_room,
 )
-from bandit_tui.storage.files import FileError, os_cause
+from bandit_tui.storage.files import FileError, FileLock, os_cause
 from bandit_tui.storage.folder import SUFFIX, fit_for_a_file_name
-from bandit_tui.storage.lock import FileLock
 
 ORDER_VARIABLE = "BANDIT_TUI_SEAT"  # holds a SeatOrder, so that no name enters a command
 MOST_SEATS = 500

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from bandit_tui.core.special import binomial_chances
+from bandit_tui.core.machines.concentration import binomial_chances
 
 
 class TwoMachines(msgspec.Struct, frozen=True):

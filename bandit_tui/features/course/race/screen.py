@@ -12,7 +12,7 @@ from textual.widgets import Tabs
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.course.race.model import ROUNDS, RUNS, Race, run_race, with_fresh_runs
 from bandit_tui.features.course.race.page import race_page, waiting_page
-from bandit_tui.kit.charts.scrubber import scrubber
+from bandit_tui.kit.charts.axes import scrubber
 from bandit_tui.kit.layout import indent
 from bandit_tui.kit.playback import Playback
 from bandit_tui.kit.text import GoToRound, Line, dim

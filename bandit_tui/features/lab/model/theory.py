@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.machines.concentration import Concentration, parabola, standard_score
+from bandit_tui.core.machines.concentration import Concentration, normal_tail, parabola, standard_score
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.regret import Amount
-from bandit_tui.core.special import normal_tail
 
 
 def markov(concentration: Concentration, n: int, epsilon: Floats) -> Floats:

@@ -1,16 +1,24 @@
-"""Plays a class with `select` and `update`, and reads from its parameters' names what it wants to be given."""
+"""Plays someone's class or array function in a game. Each game loads the code anew, and seeds the generators."""
 
 import inspect
 import operator
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from inspect import Parameter
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError, quoted
+from bandit_tui.core.observed import Observed, Tally
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.user_code.generators import Stage, generators_put_back, seed_generators
 from bandit_tui.core.user_code.user_policy import FAILURES, PolicyCode, UserPolicy
 
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
@@ -18,10 +26,12 @@ _COUNT = r"(n|num|nb|no|number|total|max)?_?(of_)?"
 _ARMS = re.compile(rf"{_COUNT}(arms|machines|actions|bandits)", re.IGNORECASE)
 _SURELY_ROUNDS = re.compile(rf"{_COUNT}rounds|(time_)?horizon|t|(n|num|total|max)_?(steps|trials)", re.IGNORECASE)
 _PERHAPS_ROUNDS = re.compile(rf"{_COUNT}(steps|trials|pulls|plays|turns|iterations|iters|t|budget)?", re.IGNORECASE)
+_NUMBER_KINDS = "biuf"  # NumPy's letters for booleans, integers and floats
 
 
 class ClassPlayer:
     """Plays one game with a class that has `select` and `update`."""
+
     def __init__(self, policy: UserPolicy, code: PolicyCode, settings: Settings) -> None:
         self._policy = policy
         self._settings = settings
@@ -84,7 +94,7 @@ def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], A
         signature.bind(*in_order, **by_name)
     except TypeError as error:
         raise BanditError(
-            f"it is made as Class(arms, rounds), so give every other parameter a default ({error})"
+            f"the class is called as Class(arms, rounds), so give every other parameter a default ({error})"
         ) from None
     return partial(code, *in_order, **by_name)
 
@@ -118,7 +128,7 @@ def _check_is_for_rounds(parameter: Parameter) -> None:
     name = parameter.name
     if not _SURELY_ROUNDS.fullmatch(name) and not _PERHAPS_ROUNDS.fullmatch(name):
         raise BanditError(
-            f"it is made as Class(arms, rounds), so {name} would be the number of rounds. "
+            f"the class is called as Class(arms, rounds), so {name} would be the number of rounds. "
             f"If it is, name it rounds; if not, give {name} a default"
         )
 
@@ -150,3 +160,96 @@ def _is_for_rounds(parameter: Parameter) -> bool:
     """Tell whether a parameter surely takes the number of rounds. A T with a default like 0.1 is a temperature."""
     is_a_setting = isinstance(parameter.default, float) and parameter.name.lower() == "t"
     return _SURELY_ROUNDS.fullmatch(parameter.name) is not None and not is_a_setting
+
+
+class NoIndex(Exception):
+    """An array function raised an error, or returned something other than indices. The message says which."""
+
+
+def checked_index(policy: UserPolicy, function: PolicyCode, seen: Observed) -> Floats:
+    try:
+        # Formulas divide by the count of a machine that has not been pulled, then overwrite the result.
+        with np.errstate(all="ignore"):
+            returned = function(_read_only(seen))
+        index = np.asarray(returned)
+    except FAILURES as error:
+        raise NoIndex(policy.describe(error)) from error
+    if index.dtype.kind not in _NUMBER_KINDS:
+        raise NoIndex(f"it returned {type(returned).__name__}, not an array of numbers")
+    if index.ndim == 0:
+        raise NoIndex("it returned one number, not an index for each machine in an array of shape (runs, machines)")
+    if index.shape != seen.counts.shape:
+        raise NoIndex(f"it returned shape {index.shape}, not (runs, machines) = {seen.counts.shape}")
+    if np.isnan(index.min()):
+        machine = np.isnan(index).any(axis=0).argmax() + 1
+        raise NoIndex(f"it returned NaN for machine {machine}")
+    return index.astype(np.float64, copy=False)
+
+
+class FunctionPlayer:
+    """Plays one game with an array function, as a batch with one row."""
+
+    def __init__(self, policy: UserPolicy, function: PolicyCode, settings: Settings) -> None:
+        self._policy = policy
+        self.user_object = function
+        self._settings = settings
+        self.tally = Tally.empty(settings.arms)
+        self._played = 0
+
+    def index(self) -> Floats:
+        seen = self._settings.observed(self.tally, self._played)
+        try:
+            return checked_index(self._policy, self.user_object, seen)
+        except NoIndex as fault:
+            raise self._policy.failure(self._settings.seed, self._played + 1, str(fault)) from fault.__cause__
+
+    def select(self) -> int:
+        return int(self.index().argmin())
+
+    def update(self, machine: int, loss: float) -> None:
+        self.tally.add(machine, loss)
+        self._played += 1
+
+    def watch(self, machine: int, loss: float) -> None:
+        """Learn from a round that someone else played."""
+        self.update(machine, loss)
+
+
+def _read_only(seen: Observed) -> Observed:
+    return replace(
+        seen,
+        counts=_read_only_copy(seen.counts),
+        sums=_read_only_copy(seen.sums),
+        means=_read_only_copy(seen.means),
+        _streams=_read_only_copy(seen._streams),
+    )
+
+
+def _read_only_copy(array: NDArray[Any]) -> NDArray[Any]:
+    # A read-only view would not do, since it can be made writable again.
+    copy = array.copy(order="K")
+    copy.setflags(write=False)
+    return copy
+
+
+UserPlayer: TypeAlias = ClassPlayer | FunctionPlayer
+
+
+@contextmanager
+def fresh_code(policy: UserPolicy, seed: int, quiet: bool = False) -> Iterator[PolicyCode]:
+    """Load the policy anew, and seed the global random generators for the game with this seed."""
+    with generators_put_back():
+        seed_generators(seed, Stage.LOADING)
+        with policy.loaded(quiet) as code:
+            seed_generators(seed, Stage.PLAYING)  # or a seed(42) at the top of the file would make all games alike
+            yield code
+
+
+@contextmanager
+def fresh_player(policy: UserPolicy, settings: Settings, quiet: bool = False) -> Iterator[UserPlayer]:
+    """Give a new player of the policy for the game with the settings' seed."""
+    with fresh_code(policy, settings.seed, quiet) as code:
+        if policy.is_class:
+            yield ClassPlayer(policy, code, settings)
+        else:
+            yield FunctionPlayer(policy, code, settings)
