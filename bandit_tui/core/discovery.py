@@ -9,7 +9,7 @@ Base = TypeVar("Base")
 
 
 def subclasses_in(package: ModuleType, base: type[Base]) -> list[type[Base]]:
-    """Return the subclasses of `base` that the package's modules define, in the order of their file names."""
+    """Return the subclasses of `base` that the package's modules define themselves."""
     found = []
     for file in pkgutil.iter_modules(package.__path__):
         module = importlib.import_module(f"{package.__name__}.{file.name}")

@@ -4,7 +4,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -45,20 +45,12 @@ class Member(msgspec.Struct, frozen=True):
                     pass
             self.archive.extract(self.entry, folder)
 
-    @contextmanager
-    def _errors_explained(self) -> Iterator[None]:
+    def _errors_explained(self) -> AbstractContextManager[None]:
         if self.entry.flag_bits & _ENCRYPTED:
             raise FileError(self.path, "it is locked with a password; unpack the zip first")
         if self.entry.compress_type not in _ORDINARY:
             raise FileError(self.path, "it is compressed in an unusual way; unpack the zip first")
-        try:
-            yield
-        except FileError:  # the reader's own, which is a ValueError too
-            raise
-        except _DAMAGED:
-            raise FileError(self.path, "this part of the zip is damaged; download it again") from None
-        except OSError as error:
-            raise FileError(self.path, os_cause(error)) from None
+        return _as_file_errors(self.path, "this part of the zip is damaged; download it again")
 
 
 def is_zip(path: Path) -> bool:
@@ -69,7 +61,10 @@ def is_zip(path: Path) -> bool:
 @contextmanager
 def open_zip(path: Path) -> Iterator[list[Member]]:
     """Give a zip's files in order of name, without clutter such as __MACOSX, or refuse it with a `FileError`."""
-    with _zip_file(path) as archive:
+    with _as_file_errors(path, "this is not a whole zip; download it again"):
+        check_kind_and_size(path, "zip", MAX_ZIP_MB)
+        archive = zipfile.ZipFile(path)
+    with archive:
         entries = archive.infolist()
         if len(entries) > MAX_ZIP_ENTRIES:
             raise FileError(path, f"a zip may hold at most {MAX_ZIP_ENTRIES:,} files and folders")
@@ -91,14 +86,14 @@ def unpack_zip(path: Path, folder: Path) -> list[FileError]:
     return left_out
 
 
-def _zip_file(path: Path) -> zipfile.ZipFile:
+@contextmanager
+def _as_file_errors(path: Path, if_damaged: str) -> Iterator[None]:
     try:
-        check_kind_and_size(path, "zip", MAX_ZIP_MB)
-        return zipfile.ZipFile(path)
-    except FileError:
+        yield
+    except FileError:  # which is a ValueError too
         raise
     except _DAMAGED:
-        raise FileError(path, "this is not a whole zip; download it again") from None
+        raise FileError(path, if_damaged) from None
     except OSError as error:
         raise FileError(path, os_cause(error)) from None
 

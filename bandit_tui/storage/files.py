@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import stat
 import sys
 import zlib
@@ -106,9 +107,9 @@ def check_can_create(path: Path) -> None:
 
 
 def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
-    draft = draft_beside(path)
+    draft = _draft_beside(path)
     try:
-        write_to_disk(draft, pieces)
+        _write_to_disk(draft, pieces)
         refuse_existing(path)
         draft.rename(path)
     except OSError as error:
@@ -118,11 +119,13 @@ def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
             draft.unlink()
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes, keep_mode: bool = False) -> None:
     """Replace a file's content in one step, so that a crash leaves either the old or the new."""
-    draft = draft_beside(path)
+    draft = _draft_beside(path)
     try:
-        write_to_disk(draft, [content])
+        _write_to_disk(draft, [content])
+        if keep_mode:
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -132,12 +135,12 @@ def _cannot_be_written(path: Path, error: OSError) -> FileError:
     return FileError(path, f"cannot be written: {os_cause(error)}")
 
 
-def draft_beside(path: Path) -> Path:
+def _draft_beside(path: Path) -> Path:
     """Return a hidden path in the same folder, from which a rename is atomic."""
     return path.parent / f".bandit-tui-{os.urandom(6).hex()}.part"
 
 
-def write_to_disk(path: Path, pieces: Iterable[bytes]) -> None:
+def _write_to_disk(path: Path, pieces: Iterable[bytes]) -> None:
     with path.open("xb") as file:
         file.writelines(pieces)
         file.flush()

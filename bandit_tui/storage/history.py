@@ -78,9 +78,6 @@ def summarize(session: Session) -> Summary:
     game = session.game
     settings = game.settings
     allowed = disclosure_of(session)
-    result = None
-    if game.finished:
-        result = game.result
     return Summary(
         id=session.id,
         file=printable(str(session.path)),
@@ -97,7 +94,7 @@ def summarize(session: Session) -> Summary:
         total_loss=game.total_loss("you"),
         rival_total_loss=shown_if(allowed.rival, game.total_loss("rival")),
         reward_offset=settings.reward_offset,
-        result=result,
+        result=game.result if game.finished else None,
         marks=session.marks,
         watched=game.watched,
         conditions=_conditions(session),
@@ -163,15 +160,10 @@ def _checksum(content: bytes) -> bytes:
 
 
 def make_history(entries: Iterable[Summary | Rejected]) -> History:
-    sessions = []
-    rejected = []
-    for entry in entries:
-        if isinstance(entry, Summary):
-            sessions.append(entry)
-        else:
-            rejected.append(entry)
-    sessions.sort(key=lambda session: session.started, reverse=True)
-    sessions = _each_rated_once(sessions)
+    entries = list(entries)
+    summaries = [entry for entry in entries if isinstance(entry, Summary)]
+    rejected = [entry for entry in entries if isinstance(entry, Rejected)]
+    sessions = _each_rated_once(sorted(summaries, key=lambda session: session.started, reverse=True))
     return History(sessions, _records(sessions, by=lambda session: session.rival), rejected)
 
 

@@ -33,15 +33,7 @@ def resolve_game(
     if source is None:
         settings = make_settings(_seeded(given, Scenario(), default_seed), size)
         return ResolvedGame(settings, Scenario())
-    return _over_scenario(given, _canonical_source(source), size, default_seed)
-
-
-def load_scenario(source: str) -> Scenario:
-    """Return a built-in scenario or a scenario file, as it is written."""
-    return read_scenario(_path_of(_canonical_source(source)))
-
-
-def _over_scenario(given: Options, source: str, size: limits.SizeLimit, default_seed: int | None) -> ResolvedGame:
+    source = _canonical_source(source)
     written = read_scenario(_path_of(source))
     scenario = _in_losses(written)
     try:
@@ -55,6 +47,11 @@ def _over_scenario(given: Options, source: str, size: limits.SizeLimit, default_
         if size == limits.SIMULATION and written.show not in (None, "open"):
             settings = replace(settings, scenario_show=written.show)
     return ResolvedGame(settings, scenario, lesson)
+
+
+def load_scenario(source: str) -> Scenario:
+    """Return a built-in scenario or a scenario file, as it is written."""
+    return read_scenario(_path_of(_canonical_source(source)))
 
 
 def _lesson(scenario: Scenario, given: Options, settings: Settings) -> Lesson | None:

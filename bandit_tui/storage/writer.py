@@ -3,7 +3,6 @@
 import io
 import itertools
 import os
-import shutil
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from bandit_tui.core.game import Game
-from bandit_tui.storage.files import FileError, FileLock, draft_beside, os_cause, write_to_disk
+from bandit_tui.storage.files import FileError, FileLock, os_cause, replace_file
 from bandit_tui.storage.folder import fresh_path
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Header, Session, encode_header, encode_rounds, encode_session
@@ -63,16 +62,8 @@ class GrowingFile:
                 self._last_stamp = self._stamp()
 
     def rewrite(self, pieces: Iterable[bytes]) -> None:
-        """Replace the file's content in one step, so that a crash leaves either the old or the new."""
         content = b"".join(pieces)
-        real = Path(os.path.realpath(self.path))
-        draft = draft_beside(real)
-        try:
-            write_to_disk(draft, [content])
-            shutil.copymode(real, draft)
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(Path(os.path.realpath(self.path)), content, keep_mode=True)
         self._note_content(content)
 
     def drop_last(self, count: int) -> None:

@@ -7,10 +7,8 @@ from hypothesis import strategies as st
 
 from bandit_tui.core import draws
 from bandit_tui.core.beta import beta_draws
-from bandit_tui.core.machines.families.bernoulli import Bernoulli
-from bandit_tui.core.machines.families.discrete import Discrete
-from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.families.uniform import Uniform
+from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
+from bandit_tui.core.machines.families.discrete import Bernoulli, Discrete
 
 
 def plain_bits(*keys):

@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 from bandit_tui.core import bounds
 from bandit_tui.core.game import SIDES
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
-from bandit_tui.core.machines.families.bernoulli import Bernoulli
-from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.families.uniform import Uniform
+from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
+from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.policies.catalog import CATALOG
 from tests.games import game_of, settings_of
 

@@ -9,7 +9,7 @@ import pytest
 from bandit_tui import play, simulate
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.runs import runner, workers
-from bandit_tui.core.runs.curves import BatchCurves, CurveTotals
+from bandit_tui.core.runs.results import BatchCurves, CurveTotals
 
 
 def simulate_one(policy, **options):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.game.board.layout import board
 from bandit_tui.game.board.state import BoardState

@@ -12,8 +12,8 @@ from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.report import game_report
 from bandit_tui.game.session.words import save_messages
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.recorder import Recorder
 from bandit_tui.storage.session import new_header
+from bandit_tui.storage.store import Recorder
 from tests.games import OPENING, edit, game_of, store, stored_games, write
 
 

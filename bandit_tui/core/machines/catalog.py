@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, TypeAlias
 from bandit_tui.core.discovery import subclasses_in
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.machines import families
-from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.machines.machine import Machine, SimpleMachine
 from bandit_tui.core.text import Names, canonical_name, folded
 
-ALL_FAMILIES = {family.family_name(): family for family in subclasses_in(families, Machine)}
+ALL_FAMILIES = dict(sorted((family.family_name(), family) for family in subclasses_in(families, Machine)))
 SIMPLE_FAMILIES = {name: family for name, family in ALL_FAMILIES.items() if issubclass(family, SimpleMachine)}
 DEFAULT_FAMILY = Bernoulli.family_name()
 

@@ -14,7 +14,7 @@ from bandit_tui.core.policies.builtin.ucb import UCB
 from bandit_tui.core.policies.policy import AS_LOSS, AS_REWARD, BuiltinPolicy, Parameter
 from bandit_tui.core.text import canonical_name
 
-CATALOG = {policy.name: policy for policy in subclasses_in(builtin, BuiltinPolicy)}
+CATALOG = dict(sorted((policy.name, policy) for policy in subclasses_in(builtin, BuiltinPolicy)))
 DEFAULT_POLICY = UCB.name
 
 # Only before the next `name=`, so that the comma of alpha=0,5 stays in its number and is refused there.

@@ -12,8 +12,8 @@ from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.progress import Progress
-from bandit_tui.core.runs.curves import RUNS_PER_GROUP, BatchCurves
 from bandit_tui.core.runs.one_at_a_time import BatchCheck, Games, ignore_pulls
+from bandit_tui.core.runs.results import RUNS_PER_GROUP, BatchCurves
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.user_policy import UserPolicy

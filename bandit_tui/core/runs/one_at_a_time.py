@@ -1,7 +1,7 @@
-"""Plays someone's policy game by game, each from a fresh start, which defines its score, and checks batches by that.
+"""Plays someone's policy game by game, each from a fresh start. That defines its score, which a batch must match.
 
 
-While the batch is played, the function's answers in every round of a few games go into a checksum for each game.
+While a batch is played, an array function's answers in every round of a few games go into a checksum for each game.
 Afterwards each of those games is played alone, from a fresh start, and must give the same checksum.
 """
 

@@ -14,8 +14,7 @@ from bandit_tui.core.policies.catalog import names_a_file
 from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
 from bandit_tui.core.regret import compare
 from bandit_tui.core.runs.batch import BatchResult
-from bandit_tui.core.runs.curves import CurveTotals, standard_error
-from bandit_tui.core.runs.results import Curve, PolicyResult, Simulation
+from bandit_tui.core.runs.results import Curve, CurveTotals, PolicyResult, Simulation, standard_error
 from bandit_tui.core.settings import Settings
 
 

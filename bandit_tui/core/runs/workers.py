@@ -37,7 +37,6 @@ _NEVER_STARTED = (
     '`if __name__ == "__main__":`. With jobs=1, no worker is needed'
 )
 _Answer: TypeAlias = Future[BatchResult | None]  # None if the worker could not find the policy as the caller has it
-_playing = threading.Event()
 
 
 class _SpawnedWorker(SpawnProcess):
@@ -227,6 +226,7 @@ class _Pool:
 # The rest runs in the workers.
 
 _shared: _Shared
+_playing = threading.Event()
 
 
 def _start_worker(shared: _Shared) -> None:

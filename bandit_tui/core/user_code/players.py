@@ -210,9 +210,7 @@ class FunctionPlayer:
         self.tally.add(machine, loss)
         self._played += 1
 
-    def watch(self, machine: int, loss: float) -> None:
-        """Learn from a round that someone else played."""
-        self.update(machine, loss)
+    watch = update  # a round that someone else played teaches a function just as much
 
 
 def _read_only(seen: Observed) -> Observed:

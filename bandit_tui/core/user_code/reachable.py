@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
 import numpy as np
@@ -27,6 +27,7 @@ from bandit_tui.core.user_code.user_policy import FAILURES
 
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range)
 
+_SetName: TypeAlias = Callable[[str, object], None]
 _UNSET = object()  # the value of a name or an attribute that does not exist
 _NEVER_OWN = frozenset({*sys.stdlib_module_names, "numpy", "msgspec", "bandit_tui"})
 _LIBRARY_FOLDERS = frozenset({"site-packages", "dist-packages"})
@@ -85,7 +86,7 @@ class Snapshot:
             yield from self._visit_function(value)
         elif isinstance(value, types.ModuleType):
             if self._is_own(getattr(value, "__name__", "")):
-                yield from self._visit_namespace(vars(value))
+                yield from self._visit_namespace(vars(value), partial(_set_in_dict, vars(value)))
         elif isinstance(value, _CACHED_FUNCTION):
             if self._is_own(value.__module__):
                 self._to_restore(value.cache_clear)
@@ -94,18 +95,16 @@ class Snapshot:
             yield from self._visit_object(value)
 
     def _visit_class(self, cls: type) -> Iterator[object]:
-        if not self._is_own_class(cls):
-            return
-        saved = dict(vars(cls))
-        self._to_restore(_restore_names, vars(cls), saved, partial(_set_on_class, cls))
-        yield from _without_internals(saved)
-        yield from cls.__bases__
-        yield type(cls)
+        if self._is_own_class(cls):
+            yield from self._visit_namespace(vars(cls), partial(_set_on_class, cls))
+            yield from cls.__bases__
+            yield type(cls)
 
-    def _visit_namespace(self, names: dict[str, Any]) -> Iterator[object]:
+    def _visit_namespace(self, names: Mapping[str, Any], set_name: _SetName) -> Iterator[object]:
         saved = dict(names)
-        self._to_restore(_restore_names, names, saved, partial(_set_in_dict, names))
-        yield from _without_internals(saved)
+        self._to_restore(_restore_names, names, saved, set_name)
+        # Python's own records, such as `__builtins__`, are not followed, but methods such as `__init__` are.
+        yield from (value for name, value in saved.items() if not name.startswith("__") or hasattr(value, "__get__"))
 
     def _visit_function(self, function: types.FunctionType) -> Iterator[object]:
         namespace = function.__globals__
@@ -127,7 +126,7 @@ class Snapshot:
                 self._to_restore(_set_in_dict, namespace, name, value)
                 yield value
         if "globals" in names.of_globals:  # through globals(), it can reach any of them
-            yield from self._visit_namespace(namespace)
+            yield from self._visit_namespace(namespace, partial(_set_in_dict, namespace))
         for name in names.of_imports:
             yield self._import_if_own(name, namespace.get("__package__"))
 
@@ -249,11 +248,6 @@ def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
-def _without_internals(names: Mapping[str, Any]) -> list[object]:
-    """Return the values without Python's own records, such as `__builtins__`, but with methods like `__init__`."""
-    return [value for name, value in names.items() if not name.startswith("__") or hasattr(value, "__get__")]
-
-
 def _slots_of(cls: type) -> list[str]:
     attributes = [each for base in cls.__mro__ for each in vars(base).values()]
     return [each.__name__ for each in attributes if isinstance(each, types.MemberDescriptorType)]
@@ -280,7 +274,7 @@ def _refill(container: Any, saved: Any) -> None:
         container.extend(saved)
 
 
-def _restore_names(names: Mapping[str, Any], saved: dict[str, Any], set_name: Callable[[str, object], None]) -> None:
+def _restore_names(names: Mapping[str, Any], saved: dict[str, Any], set_name: _SetName) -> None:
     for name in names.keys() | saved.keys():
         value = saved.get(name, _UNSET)
         if names.get(name, _UNSET) is not value:

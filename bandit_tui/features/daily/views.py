@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from bandit_tui.core.policies.builtin.greedy import Greedy
+from bandit_tui.core.policies.builtin.greedy import Greedy, UniformPlay
 from bandit_tui.core.policies.builtin.thompson import Thompson
 from bandit_tui.core.policies.builtin.ucb import UCB
-from bandit_tui.core.policies.builtin.uniform import UniformPlay
 from bandit_tui.core.rated import RATED_ROUNDS
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import GAMES_IN_THE_CHART, Career

@@ -2,7 +2,7 @@
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import MAX_PRICED_ROUNDS
-from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.beliefs import Model
 from bandit_tui.game.engine.bernoulli import BernoulliModel

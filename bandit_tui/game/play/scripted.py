@@ -16,8 +16,8 @@ from bandit_tui.game.session.words import save_messages
 from bandit_tui.kit.cli.output import BAD_INPUT, print_json, print_lines, report_width, say
 from bandit_tui.kit.cli.process import tidy_up_when_terminated
 from bandit_tui.storage.files import FileError, write_new_file
-from bandit_tui.storage.recorder import Recorder, SaveStatus
 from bandit_tui.storage.session import Session, encode_session, new_header
+from bandit_tui.storage.store import Recorder, SaveStatus
 
 
 def play_scripted(new_game: NewGame, pulls: str | None, name: str, save: Path | None, as_json: bool) -> int:

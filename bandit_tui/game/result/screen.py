@@ -24,8 +24,8 @@ from bandit_tui.kit.ui.keys import CURVE, PROOF, WATCH, buttons
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.kit.ui.widgets import Document, Sheet, Title, ViewTabs
-from bandit_tui.storage.recorder import SaveStatus
 from bandit_tui.storage.session import Session
+from bandit_tui.storage.store import SaveStatus
 
 # They have a line of their own above the key bar, so that all of them are always in view.
 _ACTIONS = (

@@ -22,9 +22,8 @@ from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.game.session.view import View, Visibility, view_of
 from bandit_tui.storage import history
-from bandit_tui.storage.recorder import SaveStatus
 from bandit_tui.storage.session import Header, Retry, Session, new_header
-from bandit_tui.storage.store import FILES, Recording, Store
+from bandit_tui.storage.store import FILES, Recording, SaveStatus, Store
 from bandit_tui.storage.verify import require_genuine
 
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from bandit_tui.core.arrays import Ints
-from bandit_tui.core.deal import deal_losses, deal_machines
+from bandit_tui.core.deal import deal_losses, deal_machines, rollout_stretches
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import HUMAN, SIDES, Game, Show
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.rollout import rollout_stretches
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.user_policy import UserPolicy
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bandit_tui.core.game import Show
-from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.options import Options, make_settings, random_seed
 from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.core.policies.policy import Policy

@@ -7,8 +7,8 @@ from bandit_tui.core import clock
 from bandit_tui.core.command import command_text
 from bandit_tui.kit.text import Span, dim
 from bandit_tui.storage.folder import short_name
-from bandit_tui.storage.recorder import SaveStatus
 from bandit_tui.storage.session import Header
+from bandit_tui.storage.store import SaveStatus
 
 _LONGEST_NAME = 14
 

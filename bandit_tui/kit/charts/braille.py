@@ -37,7 +37,8 @@ def draw(figure: Figure, width: int, height: int) -> list[Line]:
     area = PlotArea(_horizontal(figure.x_axis), _vertical(figure.y_axis, rows), columns, rows)
     plot = _plot(figure, area)
 
-    labels = _row_labels(area.vertical, rows, _largest_exponent(figure.y_axis), figure.y_axis.percentages)
+    largest_exponent = math.log10(figure.y_axis.high) if figure.y_axis.logarithmic else None
+    labels = _row_labels(area.vertical, rows, largest_exponent, figure.y_axis.percentages)
     edge = "".join(["┤" if label else "│" for label in labels])
     lines = plot.lines(left_edge=Span(edge, "frame"))
     for label, row in zip(labels, lines, strict=True):
@@ -72,10 +73,6 @@ def _vertical(axis: Axis, rows: int) -> VerticalAxis:
 
 def _least_step(axis: Axis) -> float:
     return 1.0 if axis.whole_numbers else 0.0
-
-
-def _largest_exponent(axis: Axis) -> float | None:
-    return math.log10(axis.high) if axis.logarithmic else None
 
 
 @lru_cache(maxsize=32)  # an axis seldom changes from one pull to the next
@@ -116,7 +113,7 @@ def _plot(figure: Figure, area: PlotArea) -> CellGrid:
 
 def _draw_series(grid: CellGrid, figure: Figure, area: PlotArea) -> None:
     """Draw the curves. A cell shows the dots of all that cross it, in the style of the first."""
-    layers = [(series.look, _series_dots(series, figure, area)) for series in figure.series]
+    layers = [(series.look, area.curve(*_on_the_axes(series, figure), series.look.stroke)) for series in figure.series]
     all_dots = area.no_dots()
     for look, dots in reversed(layers):
         all_dots |= dots
@@ -146,11 +143,6 @@ def _draw_zero_line(grid: CellGrid, area: PlotArea) -> None:
     from_bottom = area.vertical.row_of_zero
     if 0 <= from_bottom < area.rows:
         grid.fill_blanks(area.rows - 1 - from_bottom, "┈", "frame")
-
-
-def _series_dots(series: Series, figure: Figure, area: PlotArea) -> Dots:
-    x, y = _on_the_axes(series, figure)
-    return area.curve(x, y, series.look.stroke)
 
 
 def _on_the_axes(values: Series | Points, figure: Figure) -> tuple[Floats, Floats]:

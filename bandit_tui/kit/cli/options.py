@@ -22,21 +22,6 @@ from bandit_tui.kit.cli.output import say
 from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, ResolvedGame, resolve_game
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-no_hints_option = click.option("--no-hints", is_flag=True, help="Show no index, ▸ or formula.")
-name_option = click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, always in losses.")
-csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, always in losses.")
-paths_argument = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
-session_argument = click.argument("session", required=False, type=click.Path(readable=False))
-policies_option = click.option(
-    "--policy",
-    "specs",
-    multiple=True,
-    metavar="POLICY",
-    help="A policy, FILE.py or FILE.py:NAME; repeat it.  [default: the rival]",
-)
 
 
 class _Parsed(click.ParamType):  # type: ignore[type-arg]  # Click 8.2 takes no type argument here
@@ -72,6 +57,21 @@ _GAME_OPTIONS = (
 )
 
 
+no_hints_option = click.option("--no-hints", is_flag=True, help="Show no index, ▸ or formula.")
+name_option = click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, always in losses.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, always in losses.")
+paths_argument = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
+session_argument = click.argument("session", required=False, type=click.Path(readable=False))
+policies_option = click.option(
+    "--policy",
+    "specs",
+    multiple=True,
+    metavar="POLICY",
+    help="A policy, FILE.py or FILE.py:NAME; repeat it.  [default: the rival]",
+)
 jobs_option = click.option(
     "--jobs", type=WHOLE_NUMBER, metavar="J", help="The most processes to use.  [default: one per core]"
 )

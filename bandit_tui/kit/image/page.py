@@ -19,7 +19,6 @@ from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Page
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Bbox
 from msgspec.structs import replace
 
 from bandit_tui.core.text import printable
@@ -40,7 +39,7 @@ _CAPTION_SIZE = 10
 _WITHOUT_A_DATE: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _POINTS_PER_INCH = 72
 _OWN_FAMILY = "DejaVu Sans"  # comes with matplotlib
-# Linux, macOS and Windows have some of these, for the scripts that it lacks.
+# Linux, macOS and Windows have some of these, for the scripts that DejaVu lacks.
 _OTHER_FAMILIES = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 
 
@@ -73,17 +72,13 @@ def _draw_charts(page: Page, figures: Sequence[Figure], legible: Callable[[str],
             keys = draw_chart(axes, _with_legible_text(figure, legible, width))
             legends.append([replace(key, label=legible(key.label)) for key in keys])
 
-        bottom = _used(page).y0
+        bottom = page.get_tightbbox().y0
         if len(legends) > 1 and _are_alike(legends):
             _draw_legend(page, legends[0], (0, bottom), lefts[-1] + width)
         else:
             for left, keys in zip(lefts, legends, strict=False):
                 _draw_legend(page, keys, (left, bottom), width)
-        top = _used(page).y0 - _ROOM_FOR_A_TITLE
-
-
-def _used(page: Page) -> Bbox:
-    return page.get_tightbbox()
+        top = page.get_tightbbox().y0 - _ROOM_FOR_A_TITLE
 
 
 def _height_of(figure: Figure) -> float:
@@ -137,7 +132,7 @@ def _columns_that_fit(widths: Sequence[float], room: float) -> int:
 
 
 def _draw_caption(page: Page, caption: str) -> None:
-    used = _used(page)
+    used = page.get_tightbbox()
     lines = wrapped(caption, _CAPTION_SIZE, used.width - _CAPTION_MARGIN)
     page.text(
         used.x0, used.y0 - _CAPTION_MARGIN, "\n".join(lines), size=_CAPTION_SIZE, color=GREY, va="top", linespacing=1.4

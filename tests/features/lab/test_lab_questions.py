@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.features.lab.model import theory
 from bandit_tui.features.lab.model.bar import try_bars
 from bandit_tui.features.lab.model.dials import LabControls

@@ -1,1 +1,1 @@
-"""A file for each family of machines. The catalog finds whatever is defined here."""
+"""The families of machines. The catalog finds every one that a file in this folder defines."""

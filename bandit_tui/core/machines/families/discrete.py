@@ -1,4 +1,4 @@
-"""A machine with a table of losses and their weights."""
+"""Machines with a few possible losses: Bernoulli ones, and those with a table of values."""
 
 import math
 from collections.abc import Callable
@@ -11,9 +11,47 @@ from msgspec.structs import force_setattr, replace
 
 from bandit_tui.core import draws, limits
 from bandit_tui.core.arrays import Bits, Floats
+from bandit_tui.core.confidence import kl
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.concentration import TwoPoints
-from bandit_tui.core.machines.machine import Machine
+from bandit_tui.core.machines.machine import LossKind, Machine, SimpleMachine
+
+
+class Bernoulli(SimpleMachine, frozen=True):
+    """A machine that costs 1 with chance `mean`, and is free otherwise."""
+
+    other_names = ("binary", "coin")
+
+    mean: float
+
+    def __post_init__(self) -> None:
+        limits.check_probability("a Bernoulli machine's mean", self.mean)
+
+    @classmethod
+    def of(cls, mean: float, noise: float) -> Self:
+        return cls(mean)
+
+    @staticmethod
+    def losses(h: Bits, mean: float | Floats, noise: float = 0.0) -> Floats:
+        return (draws.unit(h) < mean).astype(np.float64)
+
+    def loss(self, h: Bits) -> Floats:
+        return self.losses(h, self.mean)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return 0.0, 1.0
+
+    @property
+    def kind(self) -> LossKind:
+        return "bernoulli"
+
+    def divergence_from(self, best_mean: float) -> float:
+        return kl(np.array([self.mean]), best_mean).item()
+
+    @property
+    def concentration(self) -> TwoPoints:
+        return TwoPoints(span=1.0, p=self.mean)
 
 
 class Discrete(Machine, frozen=True, dict=True):

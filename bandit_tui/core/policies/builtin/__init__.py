@@ -1,1 +1,1 @@
-"""A file for each built-in policy. The catalog finds whatever is defined here."""
+"""The built-in policies. The catalog finds every one that a file in this folder defines."""

@@ -1,11 +1,23 @@
-"""The upper confidence bound, which in losses is a lower one."""
+"""The upper confidence bound and its variants. In losses, such a bound is a lower one: the machine's best case."""
+
+import math
 
 import numpy as np
 
+from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.confidence import width
-from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.policy import ALPHA, SIGMA, GuaranteedPolicy, IndexKind, Reason, untried_first
+from bandit_tui.core.confidence import kl_lower_bound, width
+from bandit_tui.core.observed import Observed, Rules
+from bandit_tui.core.policies.policy import (
+    ALPHA,
+    SIGMA,
+    BuiltinPolicy,
+    GuaranteedPolicy,
+    IndexKind,
+    Parameter,
+    Reason,
+    untried_first,
+)
 
 
 class UCB(GuaranteedPolicy, frozen=True):
@@ -36,3 +48,74 @@ class UCB(GuaranteedPolicy, frozen=True):
 
     def most_pulls(self, difficulty: Floats) -> Floats:
         return 8 * self.alpha * difficulty + self.alpha / (self.alpha - 2)
+
+
+class UCBDelta(GuaranteedPolicy, frozen=True):
+    """Takes m̂ − σ√(2·ln(1/δ) / n) as a machine's index, with one δ throughout, as Lattimore and Szepesvári do."""
+
+    name = "ucb-delta"
+    title = "UCB-δ"
+    full_name = "Upper Confidence Bound at level δ"
+    summary = "plays UCB with a bonus that time does not raise"
+    parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
+    statement = "E[{count}] ≤ 16σ²·ln T/Δ² + 3"
+    condition = "δ = 1/T²"
+
+    delta: float
+
+    def formula(self, seen: Observed) -> Floats:
+        bonus = width(self.sigma, -math.log(self.delta), seen.counts)
+        return untried_first(seen, seen.means - bonus)
+
+    def reason(self, seen: Observed) -> Reason:
+        return Reason(IndexKind.BEST_CASE, bonus="σ√(2 ln(1/δ)/{count})")
+
+    def failed_condition(self, rounds: int) -> str | None:
+        if math.isclose(self.delta, rounds**-2):
+            return None
+        return f"δ = {self.delta:g} is not 1/T²"
+
+    def most_pulls(self, difficulty: Floats) -> Floats:
+        return 16 * difficulty + 3
+
+
+class KLUCB(BuiltinPolicy, frozen=True):
+    """Takes as a machine's index the smallest q in [0, m̂] with n·kl(m̂, q) ≤ ln t."""
+
+    name = "kl-ucb"
+    title = "KL-UCB"
+    full_name = "Kullback–Leibler Upper Confidence Bound"
+    summary = "plays UCB with a tighter bonus, for values in [0, 1]"
+
+    @classmethod
+    def unsuited(cls, rules: Rules) -> str | None:
+        if rules.kind == "real":
+            return f"{cls.name} needs every loss to lie in [0, 1], and these machines can go outside it"
+        return None
+
+    def formula(self, seen: Observed) -> Floats:
+        return untried_first(seen, kl_lower_bound(seen.means, np.log(seen.t) / seen.counts))
+
+    def reason(self, seen: Observed) -> Reason:
+        return Reason(IndexKind.BEST_CASE)
+
+
+class MOSS(BuiltinPolicy, frozen=True):
+    """Takes m̂ − σ√((4/n)·ln max(1, T/(N·n))) as a machine's index, so the bonus ends after T/N pulls."""
+
+    name = "moss"
+    title = "MOSS"
+    full_name = "Minimax Optimal Strategy in the Stochastic case"
+    summary = "plays UCB, with no bonus after a fair share of pulls"
+    parameters = (SIGMA,)
+
+    sigma: float
+
+    def formula(self, seen: Observed) -> Floats:
+        arms = seen.counts.shape[1]
+        neglect = np.maximum(1, seen.horizon / (arms * seen.counts))
+        bonus = width(self.sigma, 2 * np.log(neglect), seen.counts)
+        return untried_first(seen, seen.means - bonus)
+
+    def reason(self, seen: Observed) -> Reason:
+        return Reason(IndexKind.BEST_CASE, bonus="σ√(4 ln max(1, T/N{count})/{count})")

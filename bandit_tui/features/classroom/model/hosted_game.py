@@ -8,8 +8,8 @@ from bandit_tui.features.classroom.model.record import ClassGame, Seat
 from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.recorder import Recorder
 from bandit_tui.storage.session import new_header
+from bandit_tui.storage.store import Recorder
 
 
 def hosted_game(folder: Path, class_game: ClassGame, seat: Seat) -> GameSession:

@@ -11,12 +11,11 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.deal import deal_losses
+from bandit_tui.core.deal import deal_losses, rollout
 from bandit_tui.core.game import Game, Show, score_of
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Score
-from bandit_tui.core.rollout import rollout
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 from bandit_tui.game.review.model.verdict import Verdict, judge_all

@@ -2,7 +2,7 @@
 
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.policies.builtin.ucb_delta import UCBDelta
+from bandit_tui.core.policies.builtin.ucb import UCBDelta
 from bandit_tui.features.course.model.text import LessonText
 from bandit_tui.features.course.steps import Practice, Question, Step, Steps
 from bandit_tui.features.course.views.games import how_it_was_played

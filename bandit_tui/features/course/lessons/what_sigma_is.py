@@ -2,8 +2,7 @@
 
 import math
 
-from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.families.uniform import Uniform
+from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
 from bandit_tui.features.course.model.text import LessonText
 from bandit_tui.features.course.steps import Dial, Experiment, Question, Step, Steps
 from bandit_tui.features.course.views.figures import exponential_figure, fit_figure, relabelled

@@ -6,16 +6,10 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from bandit_tui.core.policies.builtin.epsilon_greedy import EpsilonGreedy
-from bandit_tui.core.policies.builtin.explore_then_commit import ExploreThenCommit
 from bandit_tui.core.policies.builtin.gittins import Gittins
-from bandit_tui.core.policies.builtin.greedy import Greedy
-from bandit_tui.core.policies.builtin.kl_ucb import KLUCB
-from bandit_tui.core.policies.builtin.moss import MOSS
+from bandit_tui.core.policies.builtin.greedy import EpsilonGreedy, ExploreThenCommit, Greedy, UniformPlay
 from bandit_tui.core.policies.builtin.thompson import Thompson
-from bandit_tui.core.policies.builtin.ucb import UCB
-from bandit_tui.core.policies.builtin.ucb_delta import UCBDelta
-from bandit_tui.core.policies.builtin.uniform import UniformPlay
+from bandit_tui.core.policies.builtin.ucb import KLUCB, MOSS, UCB, UCBDelta
 from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.game.review.model.verdict import Verdict
 

@@ -6,8 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bandit_tui.core import limits
-from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.families.uniform import Uniform
+from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.settings import DEFAULT_ALPHA
 from bandit_tui.features.lab.model.experiment import DEFAULT_DELTA, LAB_FAMILIES, Lab, make_lab

@@ -3,7 +3,7 @@
 from bandit_tui.core import rewards
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES, family_names
-from bandit_tui.core.machines.families.bernoulli import Bernoulli
+from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.settings import Settings

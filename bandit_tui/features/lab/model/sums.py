@@ -8,9 +8,8 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines.concentration import parabola
-from bandit_tui.core.machines.families.bernoulli import Bernoulli
-from bandit_tui.core.machines.families.gaussian import Gaussian
-from bandit_tui.core.machines.families.uniform import Uniform
+from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
+from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.features.lab.model.experiment import concentration_of
 

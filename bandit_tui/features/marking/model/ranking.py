@@ -6,7 +6,7 @@ import msgspec
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.regret import compare
-from bandit_tui.core.runs.curves import standard_error
+from bandit_tui.core.runs.results import standard_error
 from bandit_tui.storage.history import Rejected
 
 DEFAULT_RUNS = 200

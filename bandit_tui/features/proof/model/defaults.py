@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bandit_tui.core import limits
 from bandit_tui.core.deal import deal_means
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.machines.families.gaussian import Gaussian
+from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.regret import gaps
 from bandit_tui.core.settings import Settings

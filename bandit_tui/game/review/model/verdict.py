@@ -9,11 +9,11 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.core.deal import rollout
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, score_of
 from bandit_tui.core.limits import MAX_PRICED_ROUNDS
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.core.rollout import rollout
 from bandit_tui.game.engine.prices import GamePrices, price_games
 from bandit_tui.game.review.model.move import Move, Run, costly_runs
 from bandit_tui.storage.history import Summary

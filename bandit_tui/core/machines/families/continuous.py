@@ -1,4 +1,4 @@
-"""A machine whose loss is spread evenly around its mean."""
+"""Machines whose losses are spread around their mean, normally or evenly."""
 
 import math
 from typing import Self
@@ -7,8 +7,70 @@ import numpy as np
 
 from bandit_tui.core import draws, limits
 from bandit_tui.core.arrays import Bits, Floats
-from bandit_tui.core.machines.concentration import Concentration
+from bandit_tui.core.machines.concentration import Concentration, normal_tail, parabola, standard_score
 from bandit_tui.core.machines.machine import SimpleMachine
+
+
+class Gaussian(SimpleMachine, frozen=True):
+    other_names = ("normal", "gauss")
+    default_noise = 1.0
+    noise_label = "sd"
+    dealt_from = "from a standard normal"
+
+    mean: float
+    sd: float = default_noise
+
+    def __post_init__(self) -> None:
+        limits.check_number("mean", self.mean)
+        limits.check_positive("sd", self.sd)
+
+    @classmethod
+    def of(cls, mean: float, noise: float) -> Self:
+        return cls(mean, noise)
+
+    @staticmethod
+    def losses(h: Bits, mean: float | Floats, noise: float) -> Floats:
+        return mean + noise * draws.normal(h)
+
+    @staticmethod
+    def deal_means(h: Bits) -> Floats:
+        return draws.normal(h)
+
+    def loss(self, h: Bits) -> Floats:
+        return self.losses(h, self.mean, self.sd)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return -math.inf, math.inf
+
+    @property
+    def sigma(self) -> float:
+        return self.sd
+
+    def divergence_from(self, best_mean: float) -> float:
+        return float(np.square((self.mean - best_mean) / self.sd) / 2)
+
+    @property
+    def concentration(self) -> Concentration:
+        return _Normal(self.sd)
+
+
+class _Normal(Concentration, frozen=True):
+    sd: float
+
+    @property
+    def variance(self) -> float:
+        return self.sd**2
+
+    def psi(self, lam: Floats) -> Floats:
+        return parabola(self.variance, lam)
+
+    def mean_deviation(self, n: int) -> float:
+        return math.sqrt(self.variance / n) * math.sqrt(2 / math.pi)
+
+    def exact_tails(self, n: int, epsilon: Floats) -> tuple[Floats, Floats]:
+        one_side = normal_tail(standard_score(self.variance, n, epsilon))
+        return one_side, one_side
 
 
 class Uniform(SimpleMachine, frozen=True):
