@@ -112,7 +112,7 @@ def test_a_scenario_as_windows_saves_it_is_the_same(tmp_path):
         ("[1, -9]\nweights = [0.93, 0.07]", "[1,5, 2,5]\nweights = [0,3, 0,7]", "two ways"),
         ("[0.93, 0.07]", "[1]", "as many weights"),
         ("rounds = 30", 'rival = "evil.py:f"', "only --policy and --autopilot"),
-        ("rounds = 30", "means = [0.1, 0.2]", "no room for means"),
+        ("rounds = 30", "means = [0.1, 0.2]", "cannot also set means"),
     ],
 )
 def test_a_mistake_is_named(old, new, cause):

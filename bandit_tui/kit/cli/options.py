@@ -51,7 +51,7 @@ _GAME_OPTIONS = (
     click.option("--sigma", type=NUMBER, metavar="S", help="The noise σ that policies assume."),
     click.option("--alpha", type=NUMBER, metavar="A", help="UCB's α, which scales its bonus.  [default: 2.5]"),
     click.option(
-        "--rival", metavar="POLICY", help=f"Your opponent, such as ucb:alpha=0.5. Policies: {', '.join(CATALOG)}."
+        "--rival", metavar="POLICY", help=f"A policy such as ucb:alpha=0.5. The policies are: {', '.join(CATALOG)}."
     ),
     click.option("--rewards/--no-rewards", default=None, help="Show rewards, not losses, and read --means as rewards."),
 )

@@ -87,7 +87,7 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
     title = "ETC"
     other_names = ("explore-then-commit", "explore-first")
     full_name = "Explore Then Commit"
-    summary = "tries each machine equally often, then keeps to the best"
+    summary = "tries all machines equally, then keeps to the best"
     parameters = (Parameter("m", "m", limits.check_count, lambda rules: 10),)
 
     m: float

@@ -14,7 +14,7 @@ class Thompson(BuiltinPolicy, frozen=True):
     name = "thompson"
     title = "Thompson"
     other_names = ("thompson-sampling", "ts")
-    summary = "guesses each mean at random, and takes the best guess"
+    summary = "guesses each mean at random, and takes the best"
     parameters = (SIGMA,)
 
     sigma: float

@@ -85,7 +85,7 @@ class KLUCB(BuiltinPolicy, frozen=True):
     name = "kl-ucb"
     title = "KL-UCB"
     full_name = "Kullback–Leibler Upper Confidence Bound"
-    summary = "plays UCB with a tighter bonus, for values in [0, 1]"
+    summary = "plays UCB with a tighter bonus, for values 0 to 1"
 
     @classmethod
     def unsuited(cls, rules: Rules) -> str | None:
@@ -106,7 +106,7 @@ class MOSS(BuiltinPolicy, frozen=True):
     name = "moss"
     title = "MOSS"
     full_name = "Minimax Optimal Strategy in the Stochastic case"
-    summary = "plays UCB, with no bonus after a fair share of pulls"
+    summary = "plays UCB, with no bonus for a well-tried machine"
     parameters = (SIGMA,)
 
     sigma: float
