@@ -48,7 +48,7 @@ class MemoryRecording:
     save_final = save
 
     def status(self, game):
-        from bandit_tui.storage.recorder import SaveStatus
+        from bandit_tui.storage.store import SaveStatus
 
         return SaveStatus(self.path, 0, not game.finished, None, None)
 

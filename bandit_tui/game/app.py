@@ -15,8 +15,8 @@ from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Request
 from bandit_tui.storage.disclosure import remember_revealed
 from bandit_tui.storage.history import first_attempt
-from bandit_tui.storage.recorder import SaveStatus
 from bandit_tui.storage.session import Session
+from bandit_tui.storage.store import SaveStatus
 
 
 class GameApp(BaseApp):

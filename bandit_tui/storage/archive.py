@@ -4,7 +4,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -32,7 +32,7 @@ class Member(msgspec.Struct, frozen=True):
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """Gives no more bytes than `entry.file_size`."""
+        """Open the file for reading. It gives no more bytes than `entry.file_size`."""
         with self._errors_explained(), self.archive.open(self.entry) as file:
             yield file
 
@@ -45,31 +45,26 @@ class Member(msgspec.Struct, frozen=True):
                     pass
             self.archive.extract(self.entry, folder)
 
-    @contextmanager
-    def _errors_explained(self) -> Iterator[None]:
+    def _errors_explained(self) -> AbstractContextManager[None]:
         if self.entry.flag_bits & _ENCRYPTED:
             raise FileError(self.path, "it is locked with a password; unpack the zip first")
         if self.entry.compress_type not in _ORDINARY:
             raise FileError(self.path, "it is compressed in an unusual way; unpack the zip first")
-        try:
-            yield
-        except FileError:  # the reader's own, which is a ValueError too
-            raise
-        except _DAMAGED:
-            raise FileError(self.path, "this part of the zip is damaged; download it again") from None
-        except OSError as error:
-            raise FileError(self.path, os_cause(error)) from None
+        return _as_file_errors(self.path, "this part of the zip is damaged; download it again")
 
 
 def is_zip(path: Path) -> bool:
-    """By its name, since a Word document is a zip inside too."""
+    """Tell a zip by its name, since a Word document is a zip inside too."""
     return path.suffix.lower() == ".zip" and not os.path.isdir(path)  # noqa: PTH112 (Path.is_dir may raise)
 
 
 @contextmanager
 def open_zip(path: Path) -> Iterator[list[Member]]:
-    """Its files in order of name, without clutter such as __MACOSX. Raises a FileError if it is refused whole."""
-    with _zip_file(path) as archive:
+    """Give a zip's files in order of name, without clutter such as __MACOSX, or refuse it with a `FileError`."""
+    with _as_file_errors(path, "this is not a whole zip; download it again"):
+        check_kind_and_size(path, "zip", MAX_ZIP_MB)
+        archive = zipfile.ZipFile(path)
+    with archive:
         entries = archive.infolist()
         if len(entries) > MAX_ZIP_ENTRIES:
             raise FileError(path, f"a zip may hold at most {MAX_ZIP_ENTRIES:,} files and folders")
@@ -80,7 +75,7 @@ def open_zip(path: Path) -> Iterator[list[Member]]:
 
 
 def unpack_zip(path: Path, folder: Path) -> list[FileError]:
-    """Writes ordinary files, never a link, and only inside this empty folder. Returns why any were left out."""
+    """Unpack ordinary files, never links, into this empty folder only. Return why any were left out."""
     left_out = []
     with open_zip(path) as members:
         for member in members:
@@ -91,14 +86,14 @@ def unpack_zip(path: Path, folder: Path) -> list[FileError]:
     return left_out
 
 
-def _zip_file(path: Path) -> zipfile.ZipFile:
+@contextmanager
+def _as_file_errors(path: Path, if_damaged: str) -> Iterator[None]:
     try:
-        check_kind_and_size(path, "zip", MAX_ZIP_MB)
-        return zipfile.ZipFile(path)
-    except FileError:
+        yield
+    except FileError:  # which is a ValueError too
         raise
     except _DAMAGED:
-        raise FileError(path, "this is not a whole zip; download it again") from None
+        raise FileError(path, if_damaged) from None
     except OSError as error:
         raise FileError(path, os_cause(error)) from None
 

@@ -1,12 +1,17 @@
-"""Opens people's files and writes new ones whole, with errors that name the file and the cause."""
+"""Opens, locks and writes people's files, with errors that name the file and the cause."""
 
 import io
 import os
+import shutil
 import stat
+import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TextIO
+
+import msgspec
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import MB
@@ -14,6 +19,12 @@ from bandit_tui.core.limits import MB
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 _LONGEST_PARSER_MESSAGE = 200
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
+
+
+class Versioned(msgspec.Struct):
+    """The one key that a session's header or a profile has in every format."""
+
+    format: int
 
 
 class FileError(BanditError):
@@ -32,7 +43,7 @@ def os_cause(error: OSError) -> str:
 
 
 def parser_cause(error: Exception) -> str:
-    """Cut short, since a parser may quote any amount of the file."""
+    """Return a parser's message cut short, since it may quote any amount of the file."""
     return str(error)[:_LONGEST_PARSER_MESSAGE]
 
 
@@ -41,7 +52,7 @@ def is_hidden(name: str) -> bool:
 
 
 def is_clutter(name: str) -> bool:
-    """A file or folder that a system or a program left behind, and that no one meant to hand in."""
+    """Tell whether a system or a program left this file or folder behind, so that no one meant to hand it in."""
     is_office_lock = name.startswith("~$")
     return is_hidden(name) or is_office_lock or name.lower() in _CLUTTER
 
@@ -57,7 +68,7 @@ def open_text(path: Path, what: str, most_mb: int) -> Iterator[TextIO]:
 
 
 def as_text(file: IO[bytes]) -> TextIO:
-    """Bytes that are not UTF-8 come through as surrogates, so that a reader can name their line."""
+    """Read a file as UTF-8. Other bytes come through as surrogates, so that a reader can name their line."""
     return io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
 
 
@@ -96,9 +107,9 @@ def check_can_create(path: Path) -> None:
 
 
 def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
-    draft = draft_beside(path)
+    draft = _draft_beside(path)
     try:
-        write_to_disk(draft, pieces)
+        _write_to_disk(draft, pieces)
         refuse_existing(path)
         draft.rename(path)
     except OSError as error:
@@ -108,11 +119,13 @@ def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
             draft.unlink()
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """In one step, so that a crash leaves either the old or the new."""
-    draft = draft_beside(path)
+def replace_file(path: Path, content: bytes, keep_mode: bool = False) -> None:
+    """Replace a file's content in one step, so that a crash leaves either the old or the new."""
+    draft = _draft_beside(path)
     try:
-        write_to_disk(draft, [content])
+        _write_to_disk(draft, [content])
+        if keep_mode:
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -122,13 +135,57 @@ def _cannot_be_written(path: Path, error: OSError) -> FileError:
     return FileError(path, f"cannot be written: {os_cause(error)}")
 
 
-def draft_beside(path: Path) -> Path:
-    """A hidden name in the same folder, from which a rename is atomic."""
+def _draft_beside(path: Path) -> Path:
+    """Return a hidden path in the same folder, from which a rename is atomic."""
     return path.parent / f".bandit-tui-{os.urandom(6).hex()}.part"
 
 
-def write_to_disk(path: Path, pieces: Iterable[bytes]) -> None:
+def _write_to_disk(path: Path, pieces: Iterable[bytes]) -> None:
     with path.open("xb") as file:
         file.writelines(pieces)
         file.flush()
         os.fsync(file.fileno())
+
+
+class FileLock:
+    """A lock on writing to a file. It is held on a hidden file beside it, as Windows cannot read a locked file."""
+
+    def __init__(self, path: Path) -> None:
+        real = Path(os.path.realpath(path))
+        name = zlib.crc32(os.fsencode(os.path.normcase(real.name)))  # short, however long the file's is
+        self._path = real.with_name(f".bandit-tui-{name:08x}.lock")
+        self._file: io.FileIO | None = None
+
+    def acquire(self) -> bool:
+        """Take the lock, or return False if another process has it. A drive without locks always grants it."""
+        import filelock  # slow to import, and a game needs no lock before its first pull
+
+        try:
+            self._file = io.FileIO(self._path, "a")
+            is_ours = filelock.lock_descriptor(self._file.fileno(), blocking=False)
+        except OSError:
+            return True
+        # Its last holder may have removed the file between our opening it and our locking it.
+        is_ours = is_ours and self._is_still_in_place(self._file)
+        if not is_ours:
+            self._file.close()
+            self._file = None
+        return is_ours
+
+    def _is_still_in_place(self, file: io.FileIO) -> bool:
+        try:
+            return os.path.samestat(os.fstat(file.fileno()), self._path.stat())
+        except OSError:
+            return False
+
+    def release(self, keep_file: bool = False) -> None:
+        """Release the lock. Use `keep_file` if others may wait: Windows cannot open a file being removed."""
+        if self._file is None:
+            return
+        if sys.platform == "win32":  # an open file cannot be removed there, by us or by anyone else
+            self._file.close()
+        if not keep_file:
+            with suppress(OSError):
+                self._path.unlink()
+        self._file.close()
+        self._file = None

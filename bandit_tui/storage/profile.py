@@ -9,15 +9,14 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from bandit_tui.storage.files import FileError, open_text, os_cause, replace_file
+from bandit_tui.storage.files import FileError, FileLock, Versioned, open_text, os_cause, replace_file
 from bandit_tui.storage.folder import home
-from bandit_tui.storage.lock import FileLock
 
 FORMAT = 1
 
 _NAME = "profile.json"
 _MOST_MB = 1
-_PATIENCE = 2  # seconds to wait for another copy of the program
+_LOCK_TIMEOUT = 2  # seconds to wait for another copy of the program
 _DAMAGE = (FileError, msgspec.DecodeError, UnicodeError, RecursionError)
 
 _Content: TypeAlias = dict[str, Any]
@@ -31,21 +30,17 @@ class Profile(msgspec.Struct, frozen=True):
     notice: str | None = None  # about what went wrong with the file
 
 
-class _Version(msgspec.Struct):
-    format: int
-
-
 class _TooNew(Exception):
     pass
 
 
 def load_profile() -> Profile:
-    """It never fails: trouble with the file comes back as a notice."""
+    """Return the profile, and never raise: trouble with the file comes back as its `notice`."""
     return _updated(None)
 
 
 def glance_at_profile() -> Profile:
-    """For start-up, which waits for no lock and leaves any trouble to `load_profile`."""
+    """Read the profile for start-up, without waiting for a lock. Any trouble is left to `load_profile`."""
     with suppress(OSError, _TooNew, *_DAMAGE):
         return _profile_of(_read(home() / _NAME))
     return Profile()
@@ -68,7 +63,7 @@ def record_spin(spin: bool) -> Profile:
 
 
 def _updated(changes: Callable[[Profile], _Content] | None) -> Profile:
-    """The file is read and written under a lock, so two running copies lose nothing of each other's."""
+    """Apply any changes and return the profile, under a lock so that two running copies lose nothing."""
     try:
         path = home() / _NAME
         if changes is None and not path.exists():
@@ -93,7 +88,7 @@ def _profile_of(content: _Content, notice: str | None = None) -> Profile:
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     lock = FileLock(path)
-    deadline = monotonic() + _PATIENCE
+    deadline = monotonic() + _LOCK_TIMEOUT
     while not lock.acquire():
         if monotonic() > deadline:
             raise OSError("another bandit-tui is holding the profile")
@@ -105,10 +100,10 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _read(path: Path) -> _Content:
-    """Keys that this version does not know are kept."""
+    """Return the profile's checked content, including keys that this version does not know."""
     with open_text(path, "profile", _MOST_MB) as file:
         text = file.read()
-    if msgspec.json.decode(text, type=_Version).format > FORMAT:
+    if msgspec.json.decode(text, type=Versioned).format > FORMAT:
         raise _TooNew
     content: _Content = msgspec.json.decode(text)
     _profile_of(content)  # checks the types

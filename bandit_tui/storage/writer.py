@@ -3,7 +3,6 @@
 import io
 import itertools
 import os
-import shutil
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,9 +10,8 @@ from pathlib import Path
 from typing import Literal, Self
 
 from bandit_tui.core.game import Game
-from bandit_tui.storage.files import FileError, draft_beside, os_cause, write_to_disk
+from bandit_tui.storage.files import FileError, FileLock, os_cause, replace_file
 from bandit_tui.storage.folder import fresh_path
-from bandit_tui.storage.lock import FileLock
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Header, Session, encode_header, encode_rounds, encode_session
 from bandit_tui.storage.verify import require_genuine
@@ -22,7 +20,7 @@ _ROUNDS_PER_WRITE = 5_000
 
 
 class GrowingFile:
-    """It is opened for each write, so that what is written always goes to the file that now has its name."""
+    """A file that is opened anew for each write, so that the data goes to the file that now has its name."""
 
     size: int
     _checksum: int
@@ -38,7 +36,7 @@ class GrowingFile:
         return cls(path, b"")
 
     def state(self) -> Literal["ours", "gone", "replaced"]:
-        """A backup or syncing tool may touch the file, so what counts in the end is its content."""
+        """Tell whether the file is still as we left it. A backup tool may touch it, so its content decides."""
         try:
             if self._stamp() == self._last_stamp:
                 return "ours"
@@ -51,7 +49,7 @@ class GrowingFile:
         return "replaced"
 
     def append(self, data: bytes) -> None:
-        """After a failure, `size` tells how far it got."""
+        """Add data to the file. After a failure, `size` tells how much was written."""
         try:
             with io.FileIO(self.path, "a") as file:
                 while data:
@@ -64,16 +62,8 @@ class GrowingFile:
                 self._last_stamp = self._stamp()
 
     def rewrite(self, pieces: Iterable[bytes]) -> None:
-        """Atomically: a crash leaves the old content or the new."""
         content = b"".join(pieces)
-        real = Path(os.path.realpath(self.path))
-        draft = draft_beside(real)
-        try:
-            write_to_disk(draft, [content])
-            shutil.copymode(real, draft)
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(Path(os.path.realpath(self.path)), content, keep_mode=True)
         self._note_content(content)
 
     def drop_last(self, count: int) -> None:
@@ -101,7 +91,7 @@ class GrowingFile:
 
 
 class SessionWriter:
-    """What cannot be written is kept, and tried again."""
+    """Appends a game's rounds to its file. What cannot be written is kept, and tried again."""
 
     def __init__(self, file: GrowingFile, lock: FileLock, header: Header) -> None:
         self.file = file
@@ -137,7 +127,7 @@ class SessionWriter:
             raise FileError(path, "this game is open in another bandit-tui; quit that one first")
         try:
             session = read_session(path)  # again, now that no one else can add to it
-            content = _content_to_go_on_from(session, path)
+            content = _resumable_content(session, path)
             writer = cls(GrowingFile(path, content), lock, session.header)
         except BaseException:
             lock.release()
@@ -186,7 +176,7 @@ def _require_unfinished(session: Session, path: Path) -> None:
         raise FileError(path, "this game is finished; replay or review it")
 
 
-def _content_to_go_on_from(session: Session, path: Path) -> bytes:
+def _resumable_content(session: Session, path: Path) -> bytes:
     _require_unfinished(session, path)
     require_genuine(session)
     try:

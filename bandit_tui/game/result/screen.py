@@ -18,8 +18,8 @@ from bandit_tui.kit.ui.keys import NEW, REVIEW, MenuItem
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.kit.ui.widgets import Document, Title
-from bandit_tui.storage.recorder import SaveStatus
 from bandit_tui.storage.session import Session
+from bandit_tui.storage.store import SaveStatus
 
 
 class ResultScreen(Page):

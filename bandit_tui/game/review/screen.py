@@ -19,7 +19,7 @@ from bandit_tui.game.review.views.pages import costliest_page, moves_page
 from bandit_tui.game.review.words.moves import replay_notes, why_not_judged
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.session.words import game_label
-from bandit_tui.kit.charts.scrubber import scrubber
+from bandit_tui.kit.charts.axes import scrubber
 from bandit_tui.kit.layout import paragraphs
 from bandit_tui.kit.text import GoToRound, Line
 from bandit_tui.kit.ui.background import in_background

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from bandit_tui.core.arrays import Ints
-from bandit_tui.core.deal import deal_losses, deal_machines
+from bandit_tui.core.deal import deal_losses, deal_machines, rollout_stretches
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import HUMAN, SIDES, Game, Show
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.rollout import rollout_stretches
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.user_policy import UserPolicy
 
@@ -68,7 +67,7 @@ class LiveGame:
 
     def played_by(self, policy: UserPolicy, show: Show = "open") -> Iterator[int]:
         """Play the rest of the game, and yield each pull. The policy first hears the rounds so far."""
-        from bandit_tui.core.user_code.fresh_start import fresh_player  # most games need none of this
+        from bandit_tui.core.user_code.players import fresh_player
 
         game = self.game
         with fresh_player(policy, self.settings) as player:

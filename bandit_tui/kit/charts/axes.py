@@ -1,4 +1,4 @@
-"""Where values lie on the columns and rows of a terminal, for charts, histograms and timelines."""
+"""Axes, timelines and progress bars: where values lie on the columns and rows of a terminal."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,10 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.kit.layout import width_of
 from bandit_tui.kit.numbers import nice_steps, short, ticks, widened
-from bandit_tui.kit.text import Line, Span, dim
+from bandit_tui.kit.playback import Playback
+from bandit_tui.kit.text import GoToRound, Line, PressKey, Span, dim, line
 
 _COLUMNS_PER_TICK = 9
 _STEPS_TO_TRY = 7
@@ -25,7 +27,7 @@ class HorizontalAxis(msgspec.Struct, frozen=True):
     logarithmic: bool = False
 
     def share(self, x: float | Floats) -> Floats:
-        """How far along the axis x lies, from 0 to 1."""
+        """Return how far along the axis x lies, from 0 to 1."""
         if self.logarithmic:
             linear = HorizontalAxis(float(np.log(self.low)), float(np.log(self.high)))
             return linear.share(np.log(x))
@@ -45,7 +47,7 @@ class HorizontalAxis(msgspec.Struct, frozen=True):
         return ticks(low, high, max(width // _COLUMNS_PER_TICK, 3), self.least_step)
 
     def draw(self, width: int) -> Line:
-        """One line, with each value written where it lies."""
+        """Draw the axis as one line, with each tick's value written where it lies."""
         return list(_ruler(self, width))
 
 
@@ -56,12 +58,12 @@ def _ruler(axis: HorizontalAxis, width: int) -> tuple[Span, ...]:
 
 
 def column_of(accuracy: float, width: int) -> int:
-    """On a ruler from 0 to 100."""
+    """Return the column of an accuracy on a ruler from 0 to 100."""
     return min(max(round(accuracy / 100 * (width - 1)), 0), width - 1)
 
 
 def labelled(labels: Sequence[tuple[int, Span]], width: int, fill: Span) -> Line:
-    """Labels centred on their columns, in rising order. One that would touch another is left out."""
+    """Return a line with the labels centred on their rising columns. One that would touch another is left out."""
     spans: Line = []
     used = 0
     earliest_start = 0
@@ -79,7 +81,7 @@ def labelled(labels: Sequence[tuple[int, Span]], width: int, fill: Span) -> Line
 
 
 class VerticalAxis(msgspec.Struct, frozen=True):
-    """Its round ticks fall exactly on rows, which are counted from the bottom."""
+    """An axis whose round ticks fall exactly on rows, which are counted from the bottom."""
 
     low: float  # at the middle of the bottom row
     step: float  # between two ticks
@@ -87,7 +89,7 @@ class VerticalAxis(msgspec.Struct, frozen=True):
 
     @classmethod
     def covering(cls, low: float, high: float, rows: int, least_step: float = 0.0) -> Self:
-        """The finest axis that holds the range."""
+        """Return the finest axis that holds the range."""
         low, high = widened(low, high)
         best = cls(low, high - low, max(rows - 1, 1))  # in case no round step fits
         to_beat = math.inf
@@ -114,7 +116,7 @@ class VerticalAxis(msgspec.Struct, frozen=True):
         return -round(self.low / self.per_row)
 
     def tick(self, row: int) -> float | None:
-        """The value to write beside a row."""
+        """Return the value to write beside a row, or None if the row has no tick."""
         steps, rows_past_a_tick = divmod(row - self.row_of_zero, self.rows_per_step)
         if rows_past_a_tick:
             return None
@@ -122,8 +124,24 @@ class VerticalAxis(msgspec.Struct, frozen=True):
 
 
 def _tick_spacings(rows: int, least_step: float) -> range:
-    """How many rows apart ticks may be. A tick on every row looks crowded, unless there are few to be had."""
+    """Return how many rows apart ticks may be. A tick on every row looks crowded, unless there are few."""
     widest = min(max(rows - 1, 1), _MOST_ROWS_PER_STEP)
     if rows < 5 or least_step > 0:
         return range(1, widest + 1)
     return range(2, widest + 1)
+
+
+def scrubber(t: int, last: int, width: int, playback: Playback) -> Line:
+    """Draw a replay's timeline at round t. A click on any cell goes to that cell's round."""
+    state = Span(" ▌▌ " if playback.running else " ►  ", "key", PressKey("p"))
+    speed = dim(f" {playback.speed:,}/s".ljust(9))
+    cells = width - width_of(state) - width_of(speed)
+    knob = round(t / max(last, 1) * (cells - 1))
+    looks = [("━", "you")] * knob + [("●", "you")] + [("─", "frame")] * (cells - knob - 1)
+    track = [Span(text, style, GoToRound(round(k / (cells - 1) * last))) for k, (text, style) in enumerate(looks)]
+    return line(state, track, speed)
+
+
+def progress_bar(share: float, width: int = 12) -> Line:
+    done = round(share * width)
+    return line(Span("━" * done, "key"), Span("─" * (width - done), "frame"), dim(f" {share:4.0%}"))

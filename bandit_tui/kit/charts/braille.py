@@ -1,4 +1,4 @@
-"""Draws a figure in braille dots, resampled to the size at hand."""
+"""Draws a figure in the terminal, at the size at hand: curves in braille dots, and a ranking in rows."""
 
 import math
 from functools import lru_cache
@@ -8,10 +8,10 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.kit.charts.axes import HorizontalAxis, VerticalAxis
 from bandit_tui.kit.charts.dots import BLANK_BRAILLE, DOT_COLUMNS, CellGrid, Dots, PlotArea
-from bandit_tui.kit.charts.ranking import draw_ranking
-from bandit_tui.kit.figure import Axis, Band, Figure, Look, Points, Series, Stroke
+from bandit_tui.kit.figure import Axis, Band, Entry, Figure, Look, Points, Series, Stroke
+from bandit_tui.kit.layout import fit, width_of
 from bandit_tui.kit.numbers import power_of_ten, short
-from bandit_tui.kit.text import Line, Span, dim
+from bandit_tui.kit.text import Line, Span, dim, line
 
 GUTTER = 8  # the cells left of the plot, for the vertical axis
 POINT = "●"  # of a scatter whose look has no tag
@@ -20,10 +20,14 @@ STROKE_SYMBOLS: dict[Stroke, str] = {"solid": "─", "dotted": "┄", "dashed": 
 _LABEL_WIDTH = GUTTER - 1
 _FEWEST_COLUMNS = 4
 _FEWEST_ROWS = 2
+ENTRY = "●"
+BASELINE = "◇"
+_NARROWEST_RANKING = 16
+_SHORTEST_RANKING = 3
 
 
 def draw(figure: Figure, width: int, height: int) -> list[Line]:
-    """The plot and its axes, or nothing if there is no room. The caller places the title and the legend."""
+    """Draw the plot and its axes, or nothing if there is no room. The caller places the title and the legend."""
     if figure.entries:
         return draw_ranking(figure, width, height)
     columns = width - GUTTER
@@ -33,7 +37,8 @@ def draw(figure: Figure, width: int, height: int) -> list[Line]:
     area = PlotArea(_horizontal(figure.x_axis), _vertical(figure.y_axis, rows), columns, rows)
     plot = _plot(figure, area)
 
-    labels = _row_labels(area.vertical, rows, _largest_exponent(figure.y_axis), figure.y_axis.percentages)
+    largest_exponent = math.log10(figure.y_axis.high) if figure.y_axis.logarithmic else None
+    labels = _row_labels(area.vertical, rows, largest_exponent, figure.y_axis.percentages)
     edge = "".join(["┤" if label else "│" for label in labels])
     lines = plot.lines(left_edge=Span(edge, "frame"))
     for label, row in zip(labels, lines, strict=True):
@@ -51,7 +56,7 @@ def legend_entry(look: Look, text: str) -> Span:
 
 
 def points_across(width: int) -> int:
-    """How many points of a curve a figure of this width can tell apart."""
+    """Return how many points of a curve a figure of this width can tell apart."""
     return DOT_COLUMNS * (width - GUTTER)
 
 
@@ -60,7 +65,7 @@ def _horizontal(axis: Axis) -> HorizontalAxis:
 
 
 def _vertical(axis: Axis, rows: int) -> VerticalAxis:
-    """A logarithmic axis is a linear axis of exponents."""
+    # A logarithmic axis is a linear axis of exponents.
     if axis.logarithmic:
         return VerticalAxis.covering(math.log10(axis.low), math.log10(axis.high), rows, least_step=1)
     return VerticalAxis.covering(axis.low, axis.high, rows, _least_step(axis))
@@ -70,15 +75,11 @@ def _least_step(axis: Axis) -> float:
     return 1.0 if axis.whole_numbers else 0.0
 
 
-def _largest_exponent(axis: Axis) -> float | None:
-    return math.log10(axis.high) if axis.logarithmic else None
-
-
 @lru_cache(maxsize=32)  # an axis seldom changes from one pull to the next
 def _row_labels(
     vertical: VerticalAxis, rows: int, largest_exponent: float | None, percentages: bool
 ) -> tuple[str, ...]:
-    """From the top down. Only a logarithmic axis has a largest exponent."""
+    """Return each row's label, from the top down. Only a logarithmic axis has a largest exponent."""
     return tuple(_row_label(vertical.tick(row), largest_exponent, percentages) for row in reversed(range(rows)))
 
 
@@ -111,8 +112,8 @@ def _plot(figure: Figure, area: PlotArea) -> CellGrid:
 
 
 def _draw_series(grid: CellGrid, figure: Figure, area: PlotArea) -> None:
-    """A cell shows the dots of all the series that cross it, in the style of the first."""
-    layers = [(series.look, _series_dots(series, figure, area)) for series in figure.series]
+    """Draw the curves. A cell shows the dots of all that cross it, in the style of the first."""
+    layers = [(series.look, area.curve(*_on_the_axes(series, figure), series.look.stroke)) for series in figure.series]
     all_dots = area.no_dots()
     for look, dots in reversed(layers):
         all_dots |= dots
@@ -124,7 +125,7 @@ def _draw_series(grid: CellGrid, figure: Figure, area: PlotArea) -> None:
 
 
 def _draw_tag(grid: CellGrid, look: Look, dots: Dots) -> None:
-    """As near to the curve's end as the other tags allow."""
+    """Write a curve's tag as near to its end as the other tags allow."""
     crossed_columns = np.flatnonzero(dots.any(axis=0))
     for column in reversed(crossed_columns):
         cell = (dots[:, column].argmax(), column)
@@ -144,13 +145,8 @@ def _draw_zero_line(grid: CellGrid, area: PlotArea) -> None:
         grid.fill_blanks(area.rows - 1 - from_bottom, "┈", "frame")
 
 
-def _series_dots(series: Series, figure: Figure, area: PlotArea) -> Dots:
-    x, y = _on_the_axes(series, figure)
-    return area.curve(x, y, series.look.stroke)
-
-
 def _on_the_axes(values: Series | Points, figure: Figure) -> tuple[Floats, Floats]:
-    """Without what a logarithmic axis cannot show, and with y as an exponent if its axis is one."""
+    """Return x and y without what a logarithmic axis cannot show, and y as an exponent if its axis is one."""
     x = values.x
     y = values.y
     if figure.x_axis.logarithmic:
@@ -175,3 +171,33 @@ def _band_dots(band: Band, figure: Figure, area: PlotArea) -> Dots:
         low = np.log10(np.maximum(low, 1e-300))
         high = np.log10(np.maximum(high, 1e-300))
     return area.between(x, low, high)
+
+
+def draw_ranking(figure: Figure, width: int, height: int) -> list[Line]:
+    """Draw each entry as a point with an error bar, above an axis. If rows run out, say how many are left out."""
+    entries = figure.entries
+    if width < _NARROWEST_RANKING or height < min(len(entries) + 1, _SHORTEST_RANKING):
+        return []
+    name_width = min(max(width_of(entry.name) for entry in entries), width * 2 // 5)
+    columns = width - name_width - 2
+    axis = HorizontalAxis(figure.x_axis.low, figure.x_axis.high)
+
+    if len(entries) >= height:
+        entries = entries[: height - 2]
+    edge = Span(" ┤", "frame")
+    lines = [line(fit(entry.name, name_width, ">"), edge, _error_bar(entry, axis, columns)) for entry in entries]
+    if left_out := len(figure.entries) - len(entries):
+        lines.append(fit(line(" " * name_width, Span(" │", "frame"), dim(f"{left_out:,} more")), width))
+    corner = Span("└".rjust(name_width + 2), "frame")
+    return [*lines, [corner, *axis.draw(columns)]]
+
+
+def _error_bar(entry: Entry, axis: HorizontalAxis, columns: int) -> Line:
+    start = axis.column(entry.value - entry.error, columns)
+    middle = axis.column(entry.value, columns)
+    end = axis.column(entry.value + entry.error, columns)
+    cells = ["─"] * (end - start + 1)
+    cells[0] = "├"
+    cells[-1] = "┤"
+    cells[middle - start] = BASELINE if entry.is_baseline else ENTRY
+    return line(" " * start, Span("".join(cells), "rival" if entry.is_baseline else "you"))

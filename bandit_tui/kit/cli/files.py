@@ -6,18 +6,17 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
 from bandit_tui.core.command import command_text
 from bandit_tui.core.errors import BanditError
+from bandit_tui.kit.cli.options import Command
 from bandit_tui.kit.cli.output import say
 from bandit_tui.kit.cli.process import exit_at_once_on_ctrl_c, tidy_up_when_terminated
 from bandit_tui.kit.figure import Figure
 from bandit_tui.storage.files import FileError, check_can_create, write_new_file
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 in a local encoding
 _FORMATS = ("png", "svg", "pdf")
 
@@ -36,7 +35,7 @@ def new_file_option(
 
 
 def _claim(path: Path, option: str, context: click.Context) -> None:
-    """Or the second option to write it would fail after all the work."""
+    """Refuse a file that another option writes too, which would otherwise fail only after all the work."""
     claims = context.meta.setdefault("new files", {})
     first = claims.setdefault(str(path.resolve()).casefold(), option)  # on macOS and Windows, case makes no other file
     if first != option:
@@ -50,7 +49,7 @@ def save_file(path: Path, pieces: Iterable[bytes]) -> None:
 
 
 def spreadsheet_options(command: Command) -> Command:
-    """`--output` and `--excel`. Either of them asks for CSV."""
+    """Add `--output` and `--excel` to a command. Either of them asks for CSV."""
     output = new_file_option("--output", "Write CSV to this new file.")
     excel = click.option("--excel", is_flag=True, help="Write CSV for Excel: a byte-order mark, and no -Inf.")
     return output(excel(command))
@@ -82,12 +81,12 @@ def _marked_unless_ascii(lines: Iterable[str], folder: Path) -> Iterator[bytes]:
 
 
 def plot_option(command: Command) -> Command:
-    """The command gets `plot`, a path or None."""
-    return new_file_option("--plot", "Draw the chart in this new .png, .svg or .pdf file.", _check)(command)
+    """Add `--plot` to a command, which then gets `plot`, a path or None."""
+    return new_file_option("--plot", "Draw the chart in this new .png, .svg or .pdf file.", _check_plot_path)(command)
 
 
 def save_plot(path: Path, figures: Sequence[Figure], caption: str) -> None:
-    """`caption` gives the setup, in sentences."""
+    """Draw the figures into a new image file, above a caption that gives the setup in sentences."""
     from bandit_tui.kit.image.page import image_of
 
     save_file(path, [image_of(figures, caption, _format_of(path))])
@@ -97,7 +96,7 @@ def _format_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _check(path: Path) -> None:
+def _check_plot_path(path: Path) -> None:
     if _format_of(path) not in _FORMATS:
         raise FileError(path, "the name of a plot must end in .png, .svg or .pdf, which chooses its format")
     check_can_create(path)

@@ -1,4 +1,4 @@
-"""Results go to stdout, and everything else to stderr."""
+"""Prints results to stdout, and everything else to stderr."""
 
 import shutil
 import sys
@@ -13,7 +13,7 @@ from rich.text import Text
 
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.text import printable
-from bandit_tui.kit.charts.scrubber import progress_bar
+from bandit_tui.kit.charts.axes import progress_bar
 from bandit_tui.kit.text import Line, plain
 from bandit_tui.storage.history import Rejected
 
@@ -28,12 +28,12 @@ _STYLES = {
     "frame": "dim",
 }
 BAD_INPUT = 2  # the exit code
-_PATIENCE = 0.3  # seconds before a progress bar appears
+_BAR_DELAY = 0.3  # seconds before a progress bar appears
 
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Rich would exit with 1, which here means a failed check."""
+        """Raise the error, where Rich would exit with 1, which here means a failed check."""
         raise BrokenPipeError
 
 
@@ -69,11 +69,11 @@ def print_json(report: object) -> None:
 
 @contextmanager
 def progress_on_stderr(label: str, shown: bool = True) -> Iterator[Progress]:
-    """A bar for work that lasts, if someone is watching."""
+    """Show a progress bar for work that lasts, if stderr is a terminal."""
     if not (shown and sys.stderr.isatty()):
         yield silent
         return
-    due = time.monotonic() + _PATIENCE
+    due = time.monotonic() + _BAR_DELAY
     drawn = 0
 
     def draw(share: float) -> None:

@@ -18,8 +18,16 @@ from bandit_tui.core.user_code.user_policy import (
     class_of,
     describe_failure,
 )
-from bandit_tui.kit.own_policies.finding import FUNCTION, NoPolicy, check_name, find_name, passed_over
-from bandit_tui.kit.own_policies.running import own_imports, prints_diverted, run_file
+from bandit_tui.kit.own_policies.loading import (
+    FUNCTION,
+    NoPolicy,
+    find_name,
+    own_imports,
+    passed_over,
+    prints_diverted,
+    require_defined,
+    run_file,
+)
 from bandit_tui.storage.files import NOT_UTF8, FileError, os_cause
 
 _LONGEST_TITLE = 8
@@ -27,7 +35,7 @@ _OUR_PACKAGE = Path(__file__).parents[2]
 
 
 class PythonFile(msgspec.Struct, frozen=True):
-    """It holds the text, so that editing the file changes nothing half way. Its errors do not name it."""
+    """A file's text, read once so that editing it changes nothing half way. Errors leave its name to the caller."""
 
     path: str
     source: bytes
@@ -56,7 +64,7 @@ class PythonFile(msgspec.Struct, frozen=True):
         return describe_failure(error) + self.place(traceback.extract_tb(error.__traceback__))
 
     def place(self, frames: traceback.StackSummary) -> str:
-        """The last line of the person's own code among the frames, in brackets."""
+        """Name the last line of the person's own code among the frames, in brackets."""
         own = [frame for frame in frames if self._is_own(Path(frame.filename))]
         if not own:
             return ""
@@ -101,14 +109,14 @@ class FilePolicy(UserPolicy, frozen=True):
 
     @classmethod
     def find(cls, file: PythonFile, name: str | None = None, spec: str | None = None) -> "FilePolicy":
-        """Runs the file for the first time. Without a `spec`, messages call the policy by its own name."""
+        """Run the file for the first time and find its policy, which messages call `spec` or else by its name."""
         with own_imports(file.folders), prints_diverted(quiet=False):
             names = file.run()
         others: tuple[str, ...] = ()
         if name is None:
             name = find_name(names)
             others = passed_over(names, name)
-        check_name(names, name)
+        require_defined(names, name)
         plain_class = class_of(names[name])
         own_name = printable(plain_class.__name__ if plain_class else name)
         check_code(names[name], own_name)
@@ -120,7 +128,7 @@ class FilePolicy(UserPolicy, frozen=True):
             try:
                 with prints_diverted(quiet=True):  # the first run has shown them
                     names = self.file.run()
-                check_name(names, self.name)
+                require_defined(names, self.name)
             except BanditError as error:
                 raise BanditError(f"{self.spec}: when its file was run again for a new game, {error}") from None
             with prints_diverted(quiet):
@@ -131,7 +139,7 @@ class FilePolicy(UserPolicy, frozen=True):
 
 
 def policy_from_spec(spec: str) -> FilePolicy:
-    """From FILE.py:NAME, or FILE.py."""
+    """Load the policy that FILE.py or FILE.py:NAME names."""
     path = spec
     name = None
     if not spec.lower().endswith(".py"):

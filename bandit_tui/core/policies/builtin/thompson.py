@@ -9,12 +9,12 @@ from bandit_tui.core.policies.policy import SIGMA, BuiltinPolicy, IndexKind, Rea
 
 
 class Thompson(BuiltinPolicy, frozen=True):
-    """A draw from Beta(1 + losses, 1 + wins) on Bernoulli machines, else from N(m̂, σ²/n)"""
+    """Draws each index from Beta(1 + losses, 1 + wins) on Bernoulli machines, and otherwise from N(m̂, σ²/n)."""
 
     name = "thompson"
     title = "Thompson"
     other_names = ("thompson-sampling", "ts")
-    summary = "bets on a random guess at each machine"
+    summary = "guesses each mean at random, and takes the best"
     parameters = (SIGMA,)
 
     sigma: float
@@ -25,4 +25,4 @@ class Thompson(BuiltinPolicy, frozen=True):
         return untried_first(seen, seen.means + self.sigma * seen.normal() / np.sqrt(seen.counts))
 
     def reason(self, seen: Observed) -> Reason:
-        return Reason(IndexKind.DRAW, ("My random guess at each machine is {best} for {machine}: {value}.",))
+        return Reason(IndexKind.DRAW, ("Machine {machine} has my {best} random guess, {value}.",))
