@@ -13,7 +13,7 @@ from textual.widgets import OptionList
 
 from bandit_tui.app.home import model as words
 from bandit_tui.app.home.model import Home, summary_of
-from bandit_tui.features.course.contents import where_you_stand
+from bandit_tui.features.course.model.syllabus import where_you_stand
 from bandit_tui.features.daily.model.career import Career, read_career
 from bandit_tui.features.daily.views import rating_ruler, why_greedy_stands_high
 from bandit_tui.features.daily.words import standing_line

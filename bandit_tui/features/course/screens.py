@@ -5,15 +5,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import OptionList, Static
 
+from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.progress import Progress
-from bandit_tui.features.course.contents import contents_lines, progress_line
-from bandit_tui.features.course.controls import controls_line
-from bandit_tui.features.course.steps import Ending, Experiment, Practice, Question
-from bandit_tui.features.course.syllabus import LESSONS, LessonInProgress, next_lesson, text_of
-from bandit_tui.features.course.views.prose import PROSE_ROWS, prose_lines
+from bandit_tui.features.course.model.steps import LessonInProgress
+from bandit_tui.features.course.model.syllabus import LESSONS, contents_rows, next_lesson, progress_remark
+from bandit_tui.features.course.views import step_page
 from bandit_tui.game.board.widget import SpinningCanvas
-from bandit_tui.kit.layout import centred, indent, padded, wrap
-from bandit_tui.kit.text import Line, PullMachine, Span, TurnDial, bold, line
+from bandit_tui.kit.layout import table
+from bandit_tui.kit.text import Line, PullMachine, Span, Text, TurnDial, bold, dim
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.keys import LIST_KEYS
@@ -24,13 +23,12 @@ from bandit_tui.kit.ui.themes import content_of
 from bandit_tui.kit.ui.widgets import Title
 from bandit_tui.storage.profile import load_profile, record_lesson
 
-_WIDEST = 130
-_TALLEST_PICTURE = 28
+_RACE_ROW: list[Text] = ["", "", bold("The race"), "Does greedy or UCB do better in long games?"]
 
 
 class CourseScreen(ListPage):
     BINDINGS = [
-        Binding("enter", "choose", "Start", key_display="Enter", tooltip="Start the selected lesson."),
+        Binding("enter", "choose", "Start", key_display="Enter", tooltip="Start the selected lesson, or the race."),
         *LIST_KEYS,
     ]
 
@@ -44,31 +42,34 @@ class CourseScreen(ListPage):
         yield Static(id="notice")
 
     def on_screen_resume(self) -> None:
-        """Also on coming back from a lesson."""
         profile = load_profile()
-        for row, text in enumerate(contents_lines(profile.lessons_done)):
+        rows = [*contents_rows(profile.lessons_done), _RACE_ROW]
+        for row, text in enumerate(table(rows, "<><<", gap=1)):
             if row < self.choices.option_count:
                 self.choices.replace_option_prompt_at_index(row, content_of(text))
             else:
                 self.choices.add_option(content_of(text))
         self.choices.highlighted = next_lesson(profile.lessons_done) - 1
-        self.query_one(Title).set_remark(progress_line(profile.lessons_done))
+        self.query_one(Title).set_remark(dim(progress_remark(profile.lessons_done)))
         if profile.notice:
             self.query_one("#notice", Static).update(content_of(Span(profile.notice, "warn")))
 
     @on(OptionList.OptionSelected)
     def _start(self, selected: OptionList.OptionSelected) -> None:
-        self.request(Open(Place.LESSON, selected.option_index + 1, self._seed))
+        if selected.option_index < len(LESSONS):
+            self.request(Open(Place.LESSON, selected.option_index + 1, self._seed))
+        else:
+            self.request(Open(Place.RACE, make_settings(Options(seed=self._seed))))
 
 
 class LessonScreen(Page):
     BINDINGS = [
         Binding("enter,space", "go_on", "Go on", show=False, key_display="Enter", tooltip="The next step. Space too."),
-        Binding("backspace,b", "go_back", "Step back", key_display="b", tooltip="Look at the step before."),
-        Binding("up,k,plus,equals_sign", "turn(1)", "Turn", show=False, key_display="↑↓", tooltip="Turn the dial."),
-        Binding("down,j,minus", "turn(-1)"),
-        Binding("right,l", "sideways(1)"),
-        Binding("left,h", "sideways(-1)"),
+        Binding("backspace", "go_back", "Step back", key_display="Backspace", tooltip="Look at the step before."),
+        Binding("up,k", "turn(1)", "Turn", show=False, key_display="↑↓", tooltip="Turn the chosen dial."),
+        Binding("down,j", "turn(-1)"),
+        Binding("right,l", "choose_dial(1)", "Choose", show=False, key_display="←→", tooltip="Choose another dial."),
+        Binding("left,h", "choose_dial(-1)"),
         Binding("f", "finish"),
         *(Binding(str(number), f"digit({number - 1})") for number in range(1, 6)),
     ]
@@ -85,52 +86,29 @@ class LessonScreen(Page):
         yield self.stage
 
     def on_mount(self) -> None:
-        self._work_out_the_next_step()
+        self.action_go_on()
 
     def _draw_step(self, width: int, height: int) -> list[Line]:
-        step = self.lesson.step
-        if step is None:
+        if not self.lesson.steps:
             return []
-        margin = 1 + max(width - _WIDEST, 0) // 2
-        width -= 2 * margin
-        prose = prose_lines(step.prose, width)
-        top = padded(prose, max(len(prose), PROSE_ROWS) + 1)
-        controls = (
-            line(Span("Playing the games…", "gold")) if self._is_working else controls_line(step, self._after_the_end())
-        )
-        bottom = centred(wrap(controls, width), width)
-        room = min(height - len(top) - len(bottom) - 1, _TALLEST_PICTURE)
-        return indent([*top, *padded(step.draw(width, room, self.stage.frame), room), [], *bottom], margin)
-
-    def _after_the_end(self) -> str:
-        if self.lesson.number == len(LESSONS):
-            return "Back to the course"
-        return f"Next: {text_of(self.lesson.number + 1).title}"
-
-    # From step to step
+        controls = [Span("Playing the games…", "gold")] if self._is_working else self.lesson.step.controls()
+        return step_page(self.lesson.step, controls, width, height, self.stage.frame)
 
     def action_go_on(self) -> None:
-        step = self.lesson.step
-        if self._is_working or step is None or not step.may_go_on:
+        if self._is_working:
             return
-        if not isinstance(step, Ending):
-            self._work_out_the_next_step()
-        elif self.lesson.number < len(LESSONS):
-            self.request(Open(Place.LESSON, self.lesson.number + 1, self._seed))
-        else:
-            self.request(Open(Place.COURSE))
+        if self.lesson.is_at_the_end:
+            following = self.lesson.following
+            self.request(Open(Place.LESSON, following, self._seed) if following else Open(Place.COURSE))
+        elif self.lesson.step.may_go_on:
+            self._is_working = True
+            self.set_timer(0.2, self.stage.redraw)  # only a slow step gets to say that it is working
+            in_background(self, self._go_on_and_save, self._show_step)
 
-    def _work_out_the_next_step(self) -> None:
-        self._is_working = True
-        self.set_timer(0.2, self.stage.redraw)  # only a slow step gets to say that it is working
-        in_background(self, self._next_step, self._show_step)
-
-    def _next_step(self, _progress: Progress) -> str | None:
-        """Returns a notice about the profile, if there is one."""
+    def _go_on_and_save(self, _progress: Progress) -> str | None:
+        """Take the next step, record the lesson if that ends it, and return any notice about the profile."""
         self.lesson.go_on()
-        if isinstance(self.lesson.step, Ending):
-            return record_lesson(self.lesson.number).notice
-        return None
+        return record_lesson(self.lesson.number).notice if self.lesson.is_at_the_end else None
 
     def _show_step(self, notice: str | None) -> None:
         self._is_working = False
@@ -143,48 +121,32 @@ class LessonScreen(Page):
             self.lesson.go_back()
             self.stage.redraw()
 
-    # Within a step
-
     def action_digit(self, choice: int) -> None:
-        step = self.lesson.step
         if self._is_working:
             return
-        if isinstance(step, Practice) and step.may_pull:
-            step.pull(choice)
+        if self.lesson.step.pull(choice):
             self.stage.redraw_with_reels(spin=True)
-        elif isinstance(step, Question) and step.answer is None and choice < len(step.options):
-            step.answer = choice
+        elif self.lesson.step.give_answer(choice):
             self.action_go_on()
 
     def action_finish(self) -> None:
-        step = self.lesson.step
-        if isinstance(step, Practice) and not step.open_ended:
-            step.finish()
-            self.stage.redraw()
+        self.lesson.step.finish()
+        self.stage.redraw()
 
-    def action_turn(self, steps: int) -> None:
-        step = self.lesson.step
-        if isinstance(step, Experiment):
-            step.dials[step.chosen].turn(steps)
-            self.stage.redraw()
+    def action_turn(self, steps: int, dial: int | None = None) -> None:
+        self.lesson.step.turn(steps, dial)
+        self.stage.redraw()
 
-    def action_sideways(self, direction: int) -> None:
-        """With one dial, these keys turn it too."""
-        step = self.lesson.step
-        if isinstance(step, Experiment) and len(step.dials) > 1:
-            step.chosen = (step.chosen + direction) % len(step.dials)
-            self.stage.redraw()
-        else:
-            self.action_turn(direction)
+    def action_choose_dial(self, direction: int) -> None:
+        self.lesson.step.choose_dial(direction)
+        self.stage.redraw()
 
     def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
-        step = self.lesson.step
         match click.target:
-            case PullMachine(machine) if isinstance(step, Practice):
-                self.action_digit(machine)
-            case TurnDial(dial, steps) if isinstance(step, Experiment) and dial < len(step.dials):
-                step.chosen = dial
-                self.action_turn(steps)
+            case PullMachine(machine) if not self._is_working and self.lesson.step.pull(machine):
+                self.stage.redraw_with_reels(spin=True)
+            case TurnDial(dial, steps):
+                self.action_turn(steps, dial)
 
     def on_mouse_scroll_up(self) -> None:
         self.action_turn(1)

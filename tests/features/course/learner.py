@@ -3,30 +3,31 @@
 import itertools
 import random
 
-from bandit_tui.features.course.steps import Ending, Experiment, Practice, Question
-from bandit_tui.features.course.syllabus import LessonInProgress
+from bandit_tui.features.course.model.steps import Experiment, LessonInProgress, Practice, Question
+from bandit_tui.features.course.views import draw_picture
 from bandit_tui.kit.text import plain
 
 
 def take(number, seed=7, pulls=None, answer=None):
-    """Returns its steps. The pulls and the answers are random unless they are given."""
+    """Take a lesson to its end and return its steps. The pulls and the answers are random unless they are given."""
     chance = random.Random(seed)
     lesson = LessonInProgress(number, seed)
-    while not isinstance(lesson.step, Ending):
+    while not lesson.is_at_the_end:
         lesson.go_on()
         step = lesson.step
         if isinstance(step, Question):
-            step.answer = chance.randrange(len(step.options)) if answer is None else answer
+            step.give_answer(
+                chance.randrange(len(step.options)) if answer is None else min(answer, len(step.options) - 1)
+            )
         if isinstance(step, Practice):
             for machine in chance.choices(range(step.live.settings.arms), k=15) if pulls is None else pulls:
                 step.pull(machine)
-            if not step.open_ended:
-                step.finish()
+            step.finish()
     return lesson.steps
 
 
 def every_position(step):
-    """Yields the step with its dials in each of their positions."""
+    """Yield the step with its dials in each of their positions."""
     dials = step.dials if isinstance(step, Experiment) else ()
     for values in itertools.product(*(dial.stops for dial in dials)):
         yield turned(step, *values) if values else step
@@ -40,4 +41,4 @@ def turned(step, *values):
 
 
 def picture_text(step):
-    return " ".join(" ".join(map(plain, step.draw(78, 16))).split())
+    return " ".join(" ".join(map(plain, draw_picture(step.picture, 78, 16))).split())

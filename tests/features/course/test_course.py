@@ -2,7 +2,7 @@
 
 import pytest
 
-from bandit_tui.features.course.steps import Ending, Experiment, Practice, Question
+from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.profile import load_profile
 from tests.app.test_snapshots import TextFile, picture
@@ -59,7 +59,9 @@ async def test_a_step_waits_for_its_game_and_keeps_its_answer():
         for key in ("1", "f", "enter", "2"):
             await ui.press(key)
             await ui.finish_work()
-        await ui.press("b", "1")
+        await ui.press("b")
+        assert "You said" not in ui.text
+        await ui.press("backspace", "1")
         assert "You said: Machine 2" in ui.text
     assert load_profile().lessons_done == set()
 

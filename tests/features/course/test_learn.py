@@ -1,6 +1,6 @@
 import pytest
 
-from bandit_tui.features.course.syllabus import lesson_number
+from bandit_tui.features.course.model.syllabus import lesson_number
 from bandit_tui.storage.profile import record_lesson
 
 

@@ -7,11 +7,10 @@ import re
 import numpy as np
 import pytest
 
-from bandit_tui.features.course.controls import controls_line
-from bandit_tui.features.course.model.commitment import TwoMachines
-from bandit_tui.features.course.steps import Ending, Experiment, Practice, Question
-from bandit_tui.features.course.syllabus import LESSONS, text_of
-from bandit_tui.features.course.views.prose import prose_lines
+from bandit_tui.features.course.model.lessons.averages import TwoMachines
+from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
+from bandit_tui.features.course.model.syllabus import LESSONS, text_of
+from bandit_tui.features.course.views import draw_picture, prose_lines
 from bandit_tui.kit.layout import width_of
 from tests.features.course.learner import every_position, picture_text, take, turned
 
@@ -47,9 +46,9 @@ def test_every_step_fits_with_three_lines_of_prose(number, seed, pulls):
     assert of_kind(Question, steps)
     for step in itertools.chain.from_iterable(map(every_position, steps)):
         assert 1 <= len(prose_lines(step.prose, WIDTH)) <= 3, step.prose
-        picture = step.draw(WIDTH, HEIGHT)
+        picture = draw_picture(step.picture, WIDTH, HEIGHT)
         assert 2 <= len(picture) <= HEIGHT, step.prose
-        assert max(map(width_of, [*picture, controls_line(step, "Next")])) <= WIDTH, step.prose
+        assert max(map(width_of, [*picture, step.controls()])) <= WIDTH, step.prose
 
 
 @pytest.mark.parametrize(("symbol", "word"), WORDS.items())
@@ -63,6 +62,23 @@ def test_a_symbol_comes_with_or_after_its_word(symbol, word):
                 assert word in said
                 return
     pytest.fail(f"{symbol} is never taught")
+
+
+@pytest.fixture(scope="module")
+def all_steps():
+    return [step for number in NUMBERS for step in take(number)]
+
+
+@pytest.mark.parametrize("term", ["gap", "pseudo-regret", "regret", "bonus", "index", "union bound", "accuracy"])
+def test_a_term_is_introduced_where_it_first_appears(term, all_steps):
+    first = next(step for step in all_steps if re.search(rf"(?<!-){term}", f"{step.prose} {picture_text(step)}", re.I))
+    assert f"*{term}*" in first.prose
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_lesson_keeps_to_the_textbooks_terms(number):
+    words = repr(text_of(number)).replace("the machine's best case", "")
+    assert not re.findall(r"best case|\bbars?\b|hindsight|gave away|promise", words)
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -104,7 +120,8 @@ def test_lesson_2_tells_each_outcome_as_it_happened():
 def test_lesson_2_has_the_error_shrink_with_the_root():
     steps = take(2, answer=2)
     assert steps[4].options[2] == "Once in 3"
-    assert steps[5].prose.startswith("Right. After 3 pulls of each, you are wrong 32% of the time. After 30 it is 6%")
+    assert steps[5].prose.startswith("Right. After 3 pulls of each, you are wrong 32% of the time.")
+    assert "After 30 pulls of each, you are wrong 6%" in steps[5].prose
     for position in every_position(steps[6]):
         assert stressed(position)[0] == pytest.approx(math.sqrt(0.24 / position.dials[0].value), rel=0.06)
 
@@ -119,7 +136,7 @@ def test_lesson_3_adds_up_the_learners_own_pulls():
     assert float(re.search(r"it averages (\d+\.\d)", steps[-2].prose)[1]) == pytest.approx(bill, abs=0.25)
     for question in of_kind(Question, steps):
         machine = int(question.prose.split("Machine ")[1][0]) - 1
-        assert f"It is {game.gaps[machine] * pulls.count(machine):.1f}." in step_after(question, steps).prose
+        assert f"extra cost is {game.gaps[machine] * pulls.count(machine):.1f}." in step_after(question, steps).prose
 
 
 @pytest.mark.parametrize("answer", [0, 1])
@@ -128,7 +145,7 @@ def test_lesson_4_charges_a_wrong_pick_for_every_round_left(answer):
     for practice in of_kind(Practice, steps):
         gaps = practice.game.gaps
         outcome = steps[steps.index(practice) + 2]
-        assert ("That was the worse machine" in outcome.prose) == (gaps[answer] > 0)
+        assert ("You chose the worse machine" in outcome.prose) == (gaps[answer] > 0)
         assert f"{gaps.max() * 5:.1f}" in outcome.prose
         if gaps[answer]:
             assert f"*{gaps.max() * 4_995:,.0f}* in all" in outcome.prose
@@ -136,7 +153,7 @@ def test_lesson_4_charges_a_wrong_pick_for_every_round_left(answer):
 
 def test_lesson_4_has_nothing_to_commit_after_the_last_round():
     outcome = take(4, pulls=[0, 1] * 2_500)[1]
-    assert outcome.prose.endswith("nothing was left to commit. With a gap of 0.30, that cost 750.0.")
+    assert outcome.prose.endswith("to one machine. With a gap of 0.30, your pseudo-regret was 750.0.")
 
 
 def test_lesson_4_looks_longer_when_there_are_more_rounds():
@@ -162,8 +179,8 @@ def test_lesson_5_has_the_bounds_above_the_truth_and_the_bell_below_it():
     bell = math.erfc(0.15 / math.sqrt(2 * 0.0021))
     assert (round(1 / truth, -1), round(1 / bell, -1)) == (670, 940)
     assert steps[0].options[2] == "Once in 700"
-    assert take(5, answer=2)[1].prose.startswith("Right. It is 1 in 670")
-    assert steps[-2].prose.startswith("Right. The bell says 1 in 940, but the truth is 1 in 670")
+    assert take(5, answer=2)[1].prose.startswith("Right. The chance is 1 in 670")
+    assert steps[-2].prose.startswith("Right. The bell says 1 in 940, but the true chance is 1 in 670")
     assert re.findall(r"1 in ([\d.]+)", picture_text(steps[-2]))[2:] == ["11", "45", "940"]
 
 
@@ -171,6 +188,7 @@ def test_lesson_5_finds_chernoffs_best_lambda():
     steepness, pulls = of_kind(Experiment, take(5))
     assert [step.dials[0].value for step in every_position(steepness) if "is the best" in step.prose] == [60]
     assert f"1 in {math.exp(4.5):.0f}" in turned(steepness, 60).prose
+    assert "the bound is 1, which says nothing" in turned(steepness, 120).prose
     for step in every_position(pulls):
         n = step.dials[0].value
         assert ("Chernoff's is the better" in step.prose) == (2 * math.exp(-0.045 * n) < 0.21 / (n * 0.0225))
@@ -191,16 +209,16 @@ def test_lesson_6_fits_the_parabola():
         needed = least_sigma(step.dials[0].value)
         assert needed <= 0.5 + 1e-9
         assert f"fits is {needed:.2f}" in step.prose
-    assert escapes.prose.startswith("Right. Its curve is infinite")
+    assert escapes.prose.startswith("Right. The curve is infinite")
     assert steps[-3].options[1] == "0.5"
-    assert steps[-2].prose.startswith("Right. The curves add, so the *squares* do: 0.3² + 0.4² = 0.5².")
+    assert steps[-2].prose.startswith("Right. The curves add, so the *squares* of σ add: 0.3² + 0.4² = 0.5².")
 
 
-def test_lesson_7_has_bars_that_fall_short_less_often_than_their_risk():
+def test_lesson_7_has_indices_that_are_too_high_less_often_than_their_risk():
     risk, time = of_kind(Experiment, take(7))
     for step in every_position(risk):
         delta = step.dials[0].value
-        assert f"bar is {0.5 * math.sqrt(2 * math.log(1 / delta) / 20):.2f} long" in step.prose
+        assert f"bonus is {0.5 * math.sqrt(2 * math.log(1 / delta) / 20):.2f}," in step.prose
         assert int(re.search(r"in ([\d,]+) of 5,000", step.prose)[1].replace(",", "")) <= delta * 5_000
     assert f"{0.5 * math.sqrt(5 * math.log(1_000) / 20):.2f} at t = 1,000" in turned(time, 1_000).prose
 
@@ -211,8 +229,8 @@ def test_lesson_7_explains_ucbs_real_pull(seed):
     for question in of_kind(Question, steps):
         reveal = step_after(question, steps)
         rows = re.findall(r"(\d) (\d+) (\d\.\d\d) (-?\d\.\d\d)", picture_text(reveal).replace("−", "-"))
-        _, pulls, averages, best_cases = np.array(rows, dtype=float).T
-        pull = int(best_cases.argmin())
+        _, pulls, averages, indices = np.array(rows, dtype=float).T
+        pull = int(indices.argmin())
         assert f"UCB pulls machine {pull + 1}," in reveal.prose
         assert reveal.prose.startswith("Right.") == (pull == 0)
         assert ("fewer pulls" in reveal.prose) == (averages[pull] > averages.min())
@@ -220,24 +238,24 @@ def test_lesson_7_explains_ucbs_real_pull(seed):
         assert "▸ " not in picture_text(question).replace("▸ next pull", "")
 
 
-def test_lesson_8_reaches_the_threshold_when_two_bars_fit_the_gap():
+def test_lesson_8_reaches_the_threshold_when_two_bonuses_fit_the_gap():
     steps = take(8, answer=0)
-    _, two_bars, log, _ = of_kind(Experiment, steps)
-    for step in every_position(two_bars):
-        bar = math.sqrt(5 * math.log(1_000) / step.dials[0].value)
-        assert ("do not fit" in step.prose) == (2 * bar > 0.5)
-        assert f"One bar is {bar:.2f} long" in picture_text(step)
-    assert two_bars.prose.startswith("Right.")
+    _, two_bonuses, log, _ = of_kind(Experiment, steps)
+    for step in every_position(two_bonuses):
+        bonus = math.sqrt(5 * math.log(1_000) / step.dials[0].value)
+        assert ("do not fit" in step.prose) == (2 * bonus > 0.5)
+        assert f"Its bonus is {bonus:.2f}," in picture_text(step)
+    assert two_bonuses.prose.startswith("Right.")
     assert re.findall(r"█ ([\d,]+)", picture_text(turned(log, 0.5))) == ["369", "553", "737", "922", "1,106"]
 
 
 def test_lesson_8_shows_a_real_miss_and_says_how_loose_the_bound_is():
     steps = take(8, answer=0)
     assert "looks too bad" in picture_text(steps[4])
-    assert f"adds up to {sum((t - 1) * t**-2.5 for t in range(3, 1_001)):.2f}, and it never passes 2" in steps[6].prose
-    assert "553 pulls, 1 to spare, and 2 for each average that may mislead: 558 in" in steps[7].prose
+    assert f"is {sum((t - 1) * t**-2.5 for t in range(3, 1_001)):.2f}, and it never passes 2" in steps[7].prose
+    assert "at most 558 pulls: the threshold of 553, 1 to spare, and 2 for each of the two" in steps[8].prose
     pulls, times = map(
-        int, re.search(r"^Right\. .* made (\d+) on average.* about (\d+) times", steps[8].prose).groups()
+        int, re.search(r"^Right\. .* (\d+) pulls on average.* about (\d+) times", steps[9].prose).groups()
     )
     assert pulls < 100
     assert times == round(558 / pulls)

@@ -4,9 +4,9 @@ import pytest
 from bandit_tui.core import limits
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.runs.batch import Batch, play_batch
-from bandit_tui.features.course.race.model import Race, Record, run_race, with_fresh_runs
-from bandit_tui.features.course.race.page import race_page
-from bandit_tui.features.course.race.views import race_crossing, race_picture, race_truths
+from bandit_tui.features.course.race.model import Race, RaceRecord, run_race, with_fresh_runs
+from bandit_tui.features.course.race.views import race_page, race_picture
+from bandit_tui.features.course.race.words import where_the_averages_crossed, who_won_on_average, who_won_the_games
 from bandit_tui.kit.layout import width_of
 from bandit_tui.kit.text import plain
 
@@ -43,7 +43,7 @@ def record_of(halfway, end, stuck=()):
     costs = np.array([[0] * len(end), halfway, end], float)
     best_pulls = np.array([[0], [1], [2]]) * np.ones(len(end))
     best_pulls[2, list(stuck)] = 1
-    return Record(costs, costs, best_pulls)
+    return RaceRecord(costs, costs, best_pulls)
 
 
 @pytest.mark.parametrize(
@@ -51,17 +51,17 @@ def record_of(halfway, end, stuck=()):
     [
         (record_of([1, 1, 1], [1, 1, 90], [2]), "Greedy won 2", "against 30.7, because", "crossed near round 100"),
         (record_of([9, 9, 9], [20, 20, 90], [2]), "UCB won 3", "of 10 against 43.3.", "did not cross"),
-        (record_of([1, 1, 1], [1, 1, 1]), "Greedy won 3", "greedy did better", "not ahead after 100"),
-        (record_of([1, 1, 1], [1, 11, 11], [1]), "UCB won 2", "although it got stuck", "not ahead after 100"),
+        (record_of([1, 1, 1], [1, 1, 1]), "Greedy won 3", "greedy did better", "not caught up after 100"),
+        (record_of([1, 1, 1], [1, 11, 11], [1]), "UCB won 2", "although it got stuck", "not caught up after 100"),
         (record_of([5, 5, 5], [10, 10, 10]), "each won 0", "level", "Neither"),
     ],
 )
 def test_each_outcome_is_told_as_it_happened(greedy, games, averages, crossing):
     race = Race(0, np.array([0, 50, 100]), greedy, record_of([5, 5, 5], [10, 10, 10]))
-    on_games, on_averages = race_truths(race)
+    on_games, on_averages = who_won_the_games(race), who_won_on_average(race)
     assert games in on_games
     assert averages in on_averages
-    assert crossing in race_crossing(race)
+    assert crossing in where_the_averages_crossed(race)
     assert len(on_games + on_averages) <= 220
 
 

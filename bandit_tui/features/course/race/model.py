@@ -18,8 +18,8 @@ ROUNDS = 5_000
 _STEPS = 250  # between the checkpoints
 
 
-class Record(msgspec.Struct, frozen=True, eq=False):
-    """One policy's runs, each table of shape (checkpoints, runs)."""
+class RaceRecord(msgspec.Struct, frozen=True, eq=False):
+    """One policy's results, as tables of shape (checkpoints, runs)."""
 
     total_loss: Floats
     pseudo_regret: Floats
@@ -30,7 +30,7 @@ class Record(msgspec.Struct, frozen=True, eq=False):
         return np.asarray(self.pseudo_regret.mean(axis=1))
 
     def stuck(self, row: int) -> Bools:
-        """The runs that never pulled a best machine in the later half of the rounds so far."""
+        """Tell for each run whether it pulled no best machine in the later half of the rounds up to `row`."""
         if row == 0:
             return np.zeros(self.best_pulls.shape[1], bool)
         return np.asarray(self.best_pulls[row] == self.best_pulls[row // 2])
@@ -39,8 +39,8 @@ class Record(msgspec.Struct, frozen=True, eq=False):
 class Race(msgspec.Struct, frozen=True, eq=False):
     seed: int  # of the first game
     checkpoints: Ints  # rounds, from 0 to the last
-    greedy: Record
-    ucb: Record
+    greedy: RaceRecord
+    ucb: RaceRecord
 
     @property
     def runs(self) -> int:
@@ -51,17 +51,16 @@ class Race(msgspec.Struct, frozen=True, eq=False):
         return int(self.checkpoints[-1])
 
     def row_at(self, t: int) -> int:
-        """Of the last checkpoint that round t has reached."""
+        """Return the row of the last checkpoint that round t has reached."""
         return int(self.checkpoints.searchsorted(t, side="right")) - 1
 
     def leaders(self, row: int) -> Floats:
-        """For each game, −1 where greedy has lost less so far, 1 where UCB has, and 0 where they are level."""
+        """Return for each game −1 where greedy has lost less so far, 1 where UCB has, and 0 for a tie."""
         return regret.compare(self.greedy.total_loss[row], self.ucb.total_loss[row])
-
-    # At the end
 
     @property
     def greedy_ahead(self) -> int:
+        """The number of games that greedy has won after the last round."""
         return int(np.count_nonzero(self.leaders(-1) < 0))
 
     @property
@@ -88,7 +87,7 @@ class Race(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def crossing(self) -> int | None:
-        """The checkpoint from which on UCB's average stays the better one, if greedy's was better before."""
+        """The checkpoint after which UCB's average stays the better one, if greedy's was better before."""
         leader = regret.compare(self.greedy.mean_curve, self.ucb.mean_curve)
         if leader[-1] <= 0 or not (leader < 0).any():
             return None
@@ -101,7 +100,7 @@ class Race(msgspec.Struct, frozen=True, eq=False):
 
 
 def run_race(settings: Settings, runs: int = RUNS, rounds: int = ROUNDS, progress: Progress = silent) -> Race:
-    """As in the simulator, run r is the game with seed S + r. UCB has the game's own α and σ."""
+    """Play both policies on the games with seeds S, S + 1 and so on. UCB has the α and σ of `settings`."""
     settings = replace(settings, rounds=rounds)
     seeds = _seed_after(settings.seed, np.arange(runs, dtype=np.int64))
     checkpoints = np.unique(np.linspace(0, rounds, _STEPS + 1).round().astype(np.int64))
@@ -111,7 +110,7 @@ def run_race(settings: Settings, runs: int = RUNS, rounds: int = ROUNDS, progres
 
 
 def with_fresh_runs(settings: Settings, runs: int = RUNS) -> Settings:
-    """The race of these settings shares no game with the one before."""
+    """Return the settings of a race that shares no game with the race of `settings`."""
     return replace(settings, seed=int(_seed_after(settings.seed, np.array(runs, np.int64))))
 
 
@@ -119,11 +118,11 @@ def _seed_after(seed: int, steps: Ints) -> Ints:
     return (seed + steps) % (limits.MAX_SEED + 1)
 
 
-def _play(settings: Settings, policy: Policy, seeds: Ints, checkpoints: Ints, progress: Progress) -> Record:
-    """Unlike the simulator, it keeps a curve for every single run."""
+def _play(settings: Settings, policy: Policy, seeds: Ints, checkpoints: Ints, progress: Progress) -> RaceRecord:
+    """Play a policy on every seed, and keep each run's curves, which the simulator does not."""
     runs = Runs(settings, seeds)
     shape = (len(checkpoints), len(seeds))
-    record = Record(np.zeros(shape), np.zeros(shape), np.zeros(shape))
+    record = RaceRecord(np.zeros(shape), np.zeros(shape), np.zeros(shape))
 
     for row in range(1, len(checkpoints)):
         for t in range(checkpoints[row - 1] + 1, checkpoints[row] + 1):

@@ -1,4 +1,4 @@
-"""Greedy against UCB, in many long games at once."""
+"""The screen that plays the race back, round by round."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,14 +11,14 @@ from textual.widgets import Tabs
 
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.course.race.model import ROUNDS, RUNS, Race, run_race, with_fresh_runs
-from bandit_tui.features.course.race.page import race_page, waiting_page
+from bandit_tui.features.course.race.views import race_page, waiting_page
 from bandit_tui.kit.charts.scrubber import scrubber
 from bandit_tui.kit.layout import indent
 from bandit_tui.kit.playback import Playback
 from bandit_tui.kit.text import GoToRound, Line, dim
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
-from bandit_tui.kit.ui.keys import PROOF, SETTLING, SPEED_KEYS
+from bandit_tui.kit.ui.keys import SPEED_KEYS, MenuItem
 from bandit_tui.kit.ui.page import RunningPage
 from bandit_tui.kit.ui.requests import SETTLING_LESSON, Open, Place
 from bandit_tui.kit.ui.widgets import Title, ViewTabs
@@ -30,16 +30,16 @@ _STEP = 100  # rounds
 class RaceScreen(RunningPage):
     BINDINGS = [
         Binding("p,space", "toggle_run", "Pause", tooltip="Pause or run; at the end, watch it again. Space too."),
-        Binding("end,enter", f"go({ROUNDS})", "Skip", key_display="End", tooltip="Skip to the end. Enter too."),
-        Binding("r", "fresh_runs", "Fresh games", tooltip="Race again, in other games of the same kind."),
-        Binding("tab", "next_view", "View", key_display="Tab", tooltip="The averages, or a curve for every game."),
-        SETTLING,
-        replace(PROOF, show=False),
-        Binding("right", f"step({_STEP})", "Step", key_display="←→", tooltip=f"{_STEP} rounds back or on."),
-        Binding("left", f"step(-{_STEP})"),
+        Binding("end", f"go({ROUNDS})", "Skip", key_display="End", tooltip="Skip to the end."),
+        Binding("r", "fresh_runs", "New draws", tooltip="Race again, in other games of the same kind."),
+        Binding("tab", "next_view", "View", key_display="Tab", tooltip="Show the averages, or every game."),
+        Binding("enter", "go_on", "Go on", key_display="Enter", show=False, tooltip="Skip; at the end, open lesson 4."),
+        Binding("right,l", f"step({_STEP})", "Step", key_display="←→", tooltip=f"{_STEP} rounds back or on."),
+        Binding("left,h", f"step(-{_STEP})"),
         *SPEED_KEYS,
         Binding("home", "go(0)", "Start", key_display="Home", show=False, tooltip="Go to the start."),
     ]
+    MENU_ITEMS = (MenuItem("Proof", "proof", "See why UCB works: the proof of its guarantee, as a picture."),)
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -63,7 +63,7 @@ class RaceScreen(RunningPage):
         self._start()
 
     def own_keys(self) -> list[Binding]:
-        """The key bar says what the first two keys would do now."""
+        """Return the keys, with the first two named for what they would do now."""
         pause, skip, *others = super().own_keys()
         if self.t == ROUNDS:
             return [replace(pause, description="Again"), replace(skip, show=False), *others]
@@ -71,17 +71,15 @@ class RaceScreen(RunningPage):
             return [replace(pause, description="Run"), skip, *others]
         return [pause, skip, *others]
 
-    # The runs
-
     def _start(self) -> None:
-        """The clock runs from now on, so that it can be paused, but no round passes until the runs are there."""
+        # The clock starts now, so that it can be paused, but no round passes until the runs are there.
         self.race = None
         self.t = 0
-        in_background(self, partial(run_race, self.settings, RUNS, ROUNDS), self._take)
+        in_background(self, partial(run_race, self.settings, RUNS, ROUNDS), self._show_race)
         if not self.playback.running:
             self.action_toggle_run()
 
-    def _take(self, race: Race) -> None:
+    def _show_race(self, race: Race) -> None:
         if race.seed == self.settings.seed:
             self.race = race
             self._show_round()
@@ -90,8 +88,6 @@ class RaceScreen(RunningPage):
         self.settings = with_fresh_runs(self.settings)
         self._start()
         self._show_round()
-
-    # The clock
 
     def advance(self, rounds: int) -> None:
         if self.race is not None:
@@ -123,8 +119,6 @@ class RaceScreen(RunningPage):
             self.pause()
         self._show_round()
 
-    # The drawing
-
     def _show_round(self) -> None:
         self.query_one(Title).set_remark(dim(f"round {self.t:,} of {ROUNDS:,}"))
         for canvas in (self.picture, self.scrubber, self.key_bar):
@@ -145,10 +139,11 @@ class RaceScreen(RunningPage):
     def action_next_view(self) -> None:
         self.tabs.action_next_tab()
 
-    # The ways onward
-
-    def action_settling(self) -> None:
-        self.request(Open(Place.LESSON, SETTLING_LESSON))
+    def action_go_on(self) -> None:
+        if self.race is None or self.t < ROUNDS:
+            self.action_go(ROUNDS)
+        else:
+            self.request(Open(Place.LESSON, SETTLING_LESSON))
 
     def action_proof(self) -> None:
         self.request(Open(Place.PROOF))

@@ -1,25 +1,22 @@
-"""Greedy against UCB: the averages, every single game, and what they come to."""
+"""Draws the race of greedy against UCB: the averages, every single game, and the words under them."""
 
 import math
 
 import numpy as np
 
-from bandit_tui.core.policies.builtin.greedy import Greedy
-from bandit_tui.core.policies.builtin.ucb import UCB
-from bandit_tui.core.regret import result_of
-from bandit_tui.core.text import counted
-from bandit_tui.features.course.race.model import Race, Record
+from bandit_tui.features.course.race import words
+from bandit_tui.features.course.race.model import Race, RaceRecord
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
-from bandit_tui.kit.layout import beside, first_fit, table
+from bandit_tui.kit.layout import beside, centred, first_fit, padded, paragraphs, table
 from bandit_tui.kit.numbers import short
-from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
+from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
-_GREEDY = Greedy.title.lower()  # within a sentence
 _GREEDY_LOOK = Look("you", tag="G")
 _UCB_LOOK = Look("rival", tag="U")
-_COST = "cost in hindsight"
-
+_TALLEST_PICTURE = 16  # where both pictures are shown
+_HEIGHT_FOR_BOTH = 29
+_HEIGHT_FOR_A_GAP = 16
 _PANEL_WIDTH = 31
 _PANEL_ROWS = 10
 # By who leads a game, and whether greedy is stuck in it.
@@ -31,17 +28,52 @@ _GAMES = {
 }
 _LEVEL = dim("·")
 
-# The pictures
+
+def race_page(race: Race, t: int, every_game: bool, width: int, height: int) -> list[Line]:
+    """Draw the race at round t, above its question or, once it is over, its answer."""
+    question = _question(race.runs, race.rounds, width)
+    answer = _answer(race, width)
+    room = height - max(len(question), len(answer))  # the picture keeps its size when the race ends
+    gap = 1 if room >= _HEIGHT_FOR_A_GAP else 0
+    pictures = padded(_pictures(race, t, every_game, width, room - gap), room)
+    return pictures + (answer if t >= race.rounds else question)
+
+
+def waiting_page(runs: int, rounds: int, width: int, height: int) -> list[Line]:
+    question = _question(runs, rounds, width)
+    room = height - len(question)
+    notice = padded([], room // 2) + centred([dim(f"Playing {runs:,} games…")], width)
+    return padded(notice, room) + question
+
+
+def _pictures(race: Race, t: int, every_game: bool, width: int, height: int) -> list[Line]:
+    if every_game:
+        return _every_game_picture(race, t, width, height)
+    if height < _HEIGHT_FOR_BOTH:
+        return race_picture(race, t, width, height)
+    averages = race_picture(race, t, width, _TALLEST_PICTURE)
+    return [*averages, [], *_every_game_picture(race, t, width, height - len(averages) - 1)]
+
+
+def _question(runs: int, rounds: int, width: int) -> list[Line]:
+    return paragraphs([words.race_question(runs, rounds), dim(words.RACE_TERMS)], width)
+
+
+def _answer(race: Race, width: int) -> list[Line]:
+    games = bold(words.who_won_the_games(race))
+    answer = line(games, f" {words.who_won_on_average(race)} ", dim(words.where_the_averages_crossed(race)))
+    onward = [button("Enter", "Lesson: when to stop looking", "enter"), button("n", "New game")]
+    return paragraphs([answer, joined(onward, "    ")], width)
 
 
 def race_picture(race: Race, t: int, width: int, height: int) -> list[Line]:
-    """The averages up to round t, beside a sign for each single game."""
+    """Draw the averages up to round t, beside a sign for each single game."""
     row = race.row_at(t)
     chart_width = width - _PANEL_WIDTH - 2
     return beside(_averages(race, row, chart_width, height), chart_width + 2, _single_games(race, row, height))
 
 
-def averages_figure(race: Race, row: int) -> Figure:
+def _averages_figure(race: Race, row: int) -> Figure:
     rounds = race.checkpoints[: row + 1].astype(float)
     greedy = race.greedy.mean_curve
     ucb = race.ucb.mean_curve
@@ -49,19 +81,19 @@ def averages_figure(race: Race, row: int) -> Figure:
     if race.crossing is not None and race.crossing <= rounds[-1]:
         marks.append(Mark("the averages cross", race.crossing))
     return Figure(
-        title=f"Average {_COST}",
+        title="Average pseudo-regret",
         x_axis=Axis("round", 0, race.rounds, whole_numbers=True),
-        y_axis=Axis.covering(_COST, [greedy, ucb]),
+        y_axis=Axis.covering("pseudo-regret", [greedy, ucb]),
         series=(
-            Series(Greedy.title, rounds, greedy[: row + 1], _GREEDY_LOOK),
-            Series(UCB.title, rounds, ucb[: row + 1], _UCB_LOOK),
+            Series("Greedy", rounds, greedy[: row + 1], _GREEDY_LOOK),
+            Series("UCB", rounds, ucb[: row + 1], _UCB_LOOK),
         ),
         marks=tuple(marks),
     )
 
 
 def _averages(race: Race, row: int, width: int, height: int) -> list[Line]:
-    figure = averages_figure(race, row)
+    figure = _averages_figure(race, row)
     entries = [braille.legend_entry(one.look, f"{one.label} {short(one.y[-1])}") for one in figure.series]
     legend = joined(entries, "   ")
     return [
@@ -91,30 +123,30 @@ def _count_games(games: list[tuple[int, bool]]) -> list[Line]:
     leaders = [leader for leader, _ in games]
     level = f"· {leaders.count(0)} level" if 0 in leaders else ""
     rows: list[list[Text]] = [
-        [dim(level), bold(Greedy.title, "you"), bold(UCB.title, "rival")],
+        [dim(level), bold("Greedy", "you"), bold("UCB", "rival")],
         ["games led", bold(str(leaders.count(-1)), "you"), bold(str(leaders.count(1)), "rival")],
-        [dim(f"{_GREEDY} not stuck"), count(-1, False), count(1, False)],
-        [dim(f"{_GREEDY} stuck"), count(-1, True), count(1, True)],
+        [dim("greedy not stuck"), count(-1, False), count(1, False)],
+        [dim("greedy stuck"), count(-1, True), count(1, True)],
     ]
     return table(rows, "<>>")
 
 
-def every_game_picture(race: Race, t: int, width: int, height: int) -> list[Line]:
-    """A curve for each game: greedy's beside UCB's, on the same axes."""
+def _every_game_picture(race: Race, t: int, width: int, height: int) -> list[Line]:
+    """Draw a curve for each game, greedy's beside UCB's, on the same axes."""
     row = race.row_at(t)
     half = width // 2
 
-    def chart(record: Record, title: str, style: str) -> list[Line]:
+    def chart(record: RaceRecord, title: str, style: str) -> list[Line]:
         figure = _every_game_figure(race, record, title, style, row)
         return [line(" " * braille.GUTTER, bold(figure.title, style)), *braille.draw(figure, half - 1, height - 2)]
 
-    left = chart(race.greedy, Greedy.title, _GREEDY_LOOK.style)
-    right = chart(race.ucb, UCB.title, _UCB_LOOK.style)
-    heading = line(bold(f"Each game's {_COST}"), dim(", round by round   "), Span("── stuck", "bad"))
+    left = chart(race.greedy, "Greedy", _GREEDY_LOOK.style)
+    right = chart(race.ucb, "UCB", _UCB_LOOK.style)
+    heading = line(bold("Each game's pseudo-regret"), dim(", round by round   "), Span("── stuck", "bad"))
     return [heading, *beside(left, half, right)]
 
 
-def _every_game_figure(race: Race, record: Record, title: str, style: str, row: int) -> Figure:
+def _every_game_figure(race: Race, record: RaceRecord, title: str, style: str, row: int) -> Figure:
     rounds = race.checkpoints[: row + 1].astype(float)
     stuck = record.stuck(row)
     series = []
@@ -124,63 +156,6 @@ def _every_game_figure(race: Race, record: Record, title: str, style: str, row: 
     return Figure(
         title=f"{title}, worst {short(record.pseudo_regret[row].max())}",
         x_axis=Axis("round", 0, race.rounds, whole_numbers=True),
-        y_axis=Axis.covering(_COST, [race.greedy.pseudo_regret, race.ucb.pseudo_regret]),
+        y_axis=Axis.covering("pseudo-regret", [race.greedy.pseudo_regret, race.ucb.pseudo_regret]),
         series=tuple(series),
     )
-
-
-# The words
-
-
-def race_truths(race: Race) -> tuple[str, str]:
-    """One sentence on the single games, and one on the averages."""
-    return _on_single_games(race), _on_averages(race)
-
-
-def _on_single_games(race: Race) -> str:
-    if race.greedy_ahead == race.ucb_ahead:
-        return f"{Greedy.title} and {UCB.title} each won {race.ucb_ahead:,} of the {race.runs:,} games."
-    if race.greedy_ahead > race.ucb_ahead:
-        return (
-            f"{Greedy.title} won {race.greedy_ahead:,} of the {race.runs:,} games, and {UCB.title} {race.ucb_ahead:,}."
-        )
-    return f"{UCB.title} won {race.ucb_ahead:,} of the {race.runs:,} games, and {_GREEDY} {race.greedy_ahead:,}."
-
-
-def _on_averages(race: Race) -> str:
-    result = result_of(race.greedy_mean, race.ucb_mean)
-    if result == "tied":
-        return f"On average they are level, with a {_COST} of {short(race.ucb_mean)} each."
-    greedy, ucb = _told_apart(race.greedy_mean, race.ucb_mean)
-    stuck = f"got stuck on a worse machine in {counted(race.greedy_stuck, 'game')}"
-    if result == "won":
-        opening = "But on average" if race.ucb_ahead > race.greedy_ahead else "On average"
-        better = f"{opening} {_GREEDY} did better, with a {_COST} of {greedy} against {ucb}"
-        if race.greedy_stuck:
-            return f"{better}, although it {stuck}."
-        return f"{better}, and it ended no game stuck."
-    opening = "But on average" if race.greedy_ahead > race.ucb_ahead else "On average"
-    better = f"{opening} {UCB.title} did better, with a {_COST} of {ucb} against {greedy}"
-    if race.stuck_runs_decide:
-        return f"{better}, because {_GREEDY} {stuck}."
-    return f"{better}."
-
-
-def race_crossing(race: Race) -> str:
-    """Whether and where the averages crossed."""
-    result = result_of(race.greedy_mean, race.ucb_mean)
-    if race.crossing is not None:
-        return (
-            f"The averages last crossed near round {race.crossing:,}; "
-            f"with only {race.runs:,} games, that round varies widely."
-        )
-    if result == "lost":
-        return f"The averages did not cross: {_GREEDY}'s was never seen ahead."
-    if result == "won":
-        return f"{UCB.title}'s average was not ahead after {race.rounds:,} rounds. Other or longer games may differ."
-    return "Neither average ended ahead."
-
-
-def _told_apart(first: float, second: float) -> tuple[str, str]:
-    figures = next((figures for figures in range(3, 12) if short(first, figures) != short(second, figures)), 12)
-    return short(first, figures), short(second, figures)

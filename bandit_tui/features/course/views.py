@@ -1,0 +1,196 @@
+"""Draws a lesson's step: its prose, its picture and its controls."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bandit_tui.core.machines.concentration import threshold
+from bandit_tui.features.course.model import pictures
+from bandit_tui.features.course.model.steps import Step
+from bandit_tui.features.course.race.views import race_picture
+from bandit_tui.features.proof.model.run import ProofRun
+from bandit_tui.features.proof.views.intervals import interval_bars
+from bandit_tui.features.proof.views.run import run_picture
+from bandit_tui.game.board.cabinet import REGULAR, SPIN_FRAMES, TALL
+from bandit_tui.game.board.layout import board
+from bandit_tui.game.board.machines import cabinets
+from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.board.tables import index_tables
+from bandit_tui.game.result.views import accuracy_ruler, move_strip
+from bandit_tui.game.session.view import View
+from bandit_tui.kit.charts import braille
+from bandit_tui.kit.charts.axes import HorizontalAxis
+from bandit_tui.kit.charts.histogram import histogram, pointer, runs
+from bandit_tui.kit.figure import Figure
+from bandit_tui.kit.layout import beside, boxed, centred, fit, indent, padded, table, width_of, wrap
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import fixed
+from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
+
+_PROSE_ROWS = 3
+_WIDEST_PROSE = 100
+_WIDEST_PAGE = 130
+_WIDEST_TABLE = 72
+_TALLEST_PICTURE = 28
+_GRID_COLUMNS = 20
+_UNBROKEN = (" = ", "ln T", "ln t")
+
+
+def step_page(step: Step, controls: Line, width: int, height: int, frame: int) -> list[Line]:
+    margin = 1 + max(width - _WIDEST_PAGE, 0) // 2
+    width -= 2 * margin
+    prose = prose_lines(step.prose, width)
+    top = padded(prose, max(len(prose), _PROSE_ROWS) + 1)
+    bottom = centred(wrap(controls, width), width)
+    room = min(height - len(top) - len(bottom) - 1, _TALLEST_PICTURE)
+    return indent([*top, *padded(draw_picture(step.picture, width, room, frame), room), [], *bottom], margin)
+
+
+def prose_lines(prose: str, width: int) -> list[Line]:
+    """Wrap a step's prose, and stress what stands between *stars*."""
+    for phrase in _UNBROKEN:
+        prose = prose.replace(phrase, phrase.replace(" ", "\N{NO-BREAK SPACE}"))
+    parts = prose.split("*")
+    spans = [bold(part, "gold") if position % 2 == 1 else Span(part) for position, part in enumerate(parts)]
+    return wrap(spans, min(width, _WIDEST_PROSE))
+
+
+def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int = SPIN_FRAMES) -> list[Line]:
+    """Draw any picture of a lesson. `frame` says how far a board's reels have spun."""
+    match picture:
+        # These fill the room.
+        case Figure():
+            return _chart(picture, width, height)
+        case pictures.Histogram():
+            return _histogram(picture, width, height)
+        case pictures.BarChart():
+            return _bar_chart(picture, width)
+        case pictures.IndexTries():
+            return _index_tries(picture, width, height)
+        case pictures.RaceChart(race):
+            return race_picture(race, race.rounds, width, height)
+        case pictures.ProofPicture(run, t, is_whole=True):
+            return run_picture(run, t, width, height)
+        case pictures.PracticeBoard(view, selected, is_whole=True):
+            return board(view, (width, height), BoardState(selected, frame))
+        # These stand in its middle.
+        case pictures.PracticeBoard(view, selected):
+            block = _machines(view, BoardState(selected, frame), width, height)
+        case pictures.ProofPicture(run, t):
+            block = _intervals(run, t, width)
+        case pictures.WordTable(rows, aligns, gap, caption):
+            block = [[dim(caption)], []] if caption else []
+            block += table(rows, aligns, gap)
+        case pictures.GuessGrids(leads):
+            left, right = (_guess_grid(pulls, np.sign(lead).astype(int).tolist()) for pulls, lead in leads.items())
+            block = beside(left, _GRID_COLUMNS + 10, right)
+        case pictures.LuckiestIndex(gap_size, bonus):
+            block = _luckiest_index(gap_size, bonus, width)
+        case pictures.FormulaCard(formula, symbols):
+            block = _formula_card(formula, symbols, width)
+        case pictures.IndexTable(view, side):
+            tables = index_tables(view, min(width, _WIDEST_TABLE), view.arms, selected=None, named=True)
+            upper, lower, *machines = tables[0 if side == "you" else 1]
+            block = [upper, lower, *(part for machine in machines for part in ([], machine))]
+        case pictures.AccuracyRuler(verdict):
+            block = [*accuracy_ruler(verdict, min(width, _WIDEST_PROSE)), [], *move_strip(verdict, width)]
+    return _in_the_middle(block, width, height)
+
+
+def _in_the_middle(block: Sequence[Line], width: int, height: int) -> list[Line]:
+    left = max((width - max(map(width_of, block), default=0)) // 2, 0)
+    return padded([], (height - len(block)) // 2) + indent(block, left)
+
+
+def _chart(figure: Figure, width: int, height: int) -> list[Line]:
+    legend = joined([braille.legend_entry(one.look, one.label) for one in figure.series if one.label], "  ")
+    heading = wrap(joined([bold(figure.title), legend], "   "), width)
+    x_label = fit(dim(figure.x_axis.label), width, ">")
+    return [*heading, *braille.draw(figure, width, height - len(heading) - 1), x_label]
+
+
+def _histogram(picture: pictures.Histogram, width: int, height: int) -> list[Line]:
+    def style(value: float) -> str:
+        return "bad" if abs(value - picture.mark.x) >= threshold(picture.far) or value > picture.above else "you"
+
+    axis = HorizontalAxis(*picture.ends)
+    bars = histogram(picture.values, axis, (width, height - 2), style, picture.lattice)
+    return [[bold(picture.title)], *bars, pointer(axis, width, picture.mark.x, Span(picture.mark.label, "gold"))]
+
+
+def _bar_chart(chart: pictures.BarChart, width: int) -> list[Line]:
+    label_width = max(len(bar.label) for bar in chart.bars) + 2
+    room = min(width, 110) - label_width - 20
+    lines = [[], *wrap(bold(chart.title), width)]
+    for bar in chart.bars:
+        blocks = Span("█" * max(round(bar.share * room), 1), bar.style)
+        lines += [[], line(fit(bar.label, label_width), blocks, f" {bar.reading}")]
+    return [*lines, [], *wrap(dim(chart.note), width)]
+
+
+def _index_tries(picture: pictures.IndexTries, width: int, height: int) -> list[Line]:
+    """Draw a line from the average to the index for each of the first tries. An index above the true mean is bad."""
+    axis = HorizontalAxis(-0.25, 1)
+    rows = []
+    for average in picture.averages[: height - 3].tolist():
+        index = average - picture.bonus
+        start, end, truth = (axis.column(value, width) for value in (index, average, picture.true_mean))
+        cells = [" "] * width
+        cells[start : end + 1] = f"├{'─' * (end - start - 1)}●"[start - end - 1 :]
+        styles = ["bad" if index >= picture.true_mean else "you"] * width
+        if cells[truth] in " ─":
+            cells[truth] = "┼" if cells[truth] == "─" else "│"
+            styles[truth] = "gold"
+        rows.append(runs(cells, styles))
+    title = line(bold(f"{len(rows)} of the tries"), dim("   ├ index   ● average   ── bonus = σ·√(2·ln(1/δ) / n)"))
+    return [title, *rows, axis.draw(width), pointer(axis, width, picture.true_mean, Span("true mean", "gold"))]
+
+
+def _machines(view: View, state: BoardState, width: int, height: int) -> list[Line]:
+    cost = bold(f"{view.you.total_loss:.0f}", "you")
+    score = line(f"{view.played:,} of {view.rounds:,} pulls", dim("   cost so far "), cost)
+    records = [
+        dim(f"machine {number}: {Notation().record(count, round(count * mean))}")
+        for number, (count, mean) in enumerate(zip(view.you.counts, view.you.means, strict=True), 1)
+        if count
+    ]
+    machines = cabinets(view, state, width, [TALL, REGULAR] if height >= 14 else [REGULAR])
+    return [*centred([score, ""], width), *machines, *centred([joined(records, "    ")], width)]
+
+
+def _intervals(run: ProofRun, t: int, width: int) -> list[Line]:
+    best, worse, axis = interval_bars(run, t, [0, 1], width)
+    key = dim("┼ true mean   ● average loss   ├─┤ one bonus to each side of the true mean")
+    pulls = ", ".join(f"machine {number} has {count:,.0f}" for number, count in enumerate(run.counts[t - 1], 1))
+    return [line(bold(f"Round {t:,}"), f"   Pulls: {pulls}"), [key], [], best, [], worse, [], axis]
+
+
+def _guess_grid(pulls: int, signs: list[int]) -> list[Line]:
+    looks = {1: Span("■", "good"), 0: Span("=", "warn"), -1: Span("×", "bad bold")}
+    names = {1: "right", 0: "level", -1: "wrong"}
+    cells = [looks[sign] for sign in signs]
+    rows = [cells[start : start + _GRID_COLUMNS] for start in range(0, len(cells), _GRID_COLUMNS)]
+    key = [line(looks[sign], f" {signs.count(sign)} {name}") for sign, name in names.items()]
+    return [[bold(f"After {pulls} pulls of each")], *rows, *key]
+
+
+def _luckiest_index(gap: float, bonus: float, width: int) -> list[Line]:
+    axis = HorizontalAxis(-2.5 * gap, 1.5 * gap)
+    index = gap - 2 * bonus
+    start, average, truth = (axis.column(value, width) for value in (index, gap - bonus, gap))
+    solid = Span(f"├{'─' * (average - start - 1)}●", "bad" if index <= 0 else "good")
+    return [
+        [bold(f"Machine 2 at its luckiest. Its bonus is {fixed(bonus)}, and its gap is {fixed(gap)}.")],
+        [dim("├ index   ── bonus   ● average loss   ··· luck of one bonus   ┼ true mean")],
+        [],
+        line(" " * start, solid, dim("·" * (truth - average - 1)), bold("┼", "you")),
+        axis.draw(width),
+        pointer(axis, width, 0, Span("machine 1's true mean", "gold")),
+    ]
+
+
+def _formula_card(formula: list[str], symbols: list[tuple[str, str]], width: int) -> list[Line]:
+    inside = min(max(map(width_of, formula)) + 10, width)
+    card = boxed([[], *centred([bold(row, "gold") for row in formula], inside - 4), []], inside, "To remember")
+    words = table([[dim(word), bold(symbol)] for word, symbol in symbols], "><")
+    return [*centred(card, width), [], *_in_the_middle(words, width, 0)]

@@ -1,1 +1,0 @@
-"""Draws the course as lines and figures."""
