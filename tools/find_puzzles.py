@@ -12,7 +12,7 @@ from bandit_tui.core.observed import Tally
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position, Puzzle, solve
-from bandit_tui.features.puzzles.model.sources import MOST_PUZZLES, SET_SIZE
+from bandit_tui.features.puzzles.model.run import MOST_PUZZLES, SET_SIZE
 
 BANK = Path("bandit_tui/features/puzzles/model/bank.jsonl")
 GAMES = 1_000  # for each number of machines
@@ -38,7 +38,7 @@ def simulated_records(arms: int) -> list[Position]:
 
 
 def clear_puzzles(records: list[Position]) -> Iterator[list[Puzzle]]:
-    """Those of each record, with rising numbers of rounds left."""
+    """Yield each record's puzzles that have one clear answer and are not too easy, by rising rounds left."""
     solved = solve([Position(record.wins, record.losses, left) for record in records for left in ROUNDS_LEFT])
     for start in range(0, len(solved), len(ROUNDS_LEFT)):
         puzzles = solved[start : start + len(ROUNDS_LEFT)]
@@ -46,7 +46,7 @@ def clear_puzzles(records: list[Position]) -> Iterator[list[Puzzle]]:
 
 
 def solved_by_rules_of_thumb(puzzle: Puzzle) -> np.ndarray:
-    """The lowest believed mean, greedy, UCB and the fewest pulls. A tie that holds the answer counts as solved."""
+    """Tell which of four rules picks the answer, or ties for it: lowest believed mean, greedy, UCB, fewest pulls."""
     seen = puzzle.seen
     settings = make_settings(Options(seed=0, arms=len(puzzle.wins)))
     observed = settings.observed(Tally(seen.counts[None], seen.sums[None]), int(seen.counts.sum()))
@@ -55,7 +55,7 @@ def solved_by_rules_of_thumb(puzzle: Puzzle) -> np.ndarray:
 
 
 def sort_into_kinds(arms: int) -> tuple[list[list[Puzzle]], list[Puzzle], list[Puzzle]]:
-    """Pairs, other puzzles that call for exploring, and those that call for settling. No record is used twice."""
+    """Return pairs, puzzles that call for exploring, and puzzles that do not. No record is used twice."""
     pairs, exploring, settling = [], [], []
     for puzzles in clear_puzzles(simulated_records(arms)):
         explores = [puzzle for puzzle in puzzles if puzzle.calls_for_exploring]
@@ -70,7 +70,7 @@ def sort_into_kinds(arms: int) -> tuple[list[list[Puzzle]], list[Puzzle], list[P
 
 
 def mixed(lists: list[list]) -> Iterator:
-    """In turn from each list, so that every number of machines is common for as long as it lasts."""
+    """Take items from the shuffled lists in turn, so that every number of machines is common while it lasts."""
     for items in lists:
         chance.shuffle(items)
     return (item for row in itertools.zip_longest(*lists) for item in row if item is not None)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from bandit_tui.features.classroom.model.exploring import Exploring
+from bandit_tui.features.classroom.model.debrief import Exploring
 from bandit_tui.features.daily.model.rating import habits_of
-from bandit_tui.features.puzzles.model.sources import deal_puzzles
+from bandit_tui.features.puzzles.model.run import deal_puzzles
 from bandit_tui.features.puzzles.words import puzzle_reason
 from bandit_tui.game.engine.exploring import exploring_pulls
 from bandit_tui.game.review.model.verdict import judge

@@ -1,7 +1,5 @@
-"""`standings` and `debrief`, which read a class's files."""
+"""The `standings` and `debrief` commands, which read a class's files."""
 
-import os
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -9,31 +7,24 @@ import click
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.classroom.model.debrief import Debrief, make_debrief
 from bandit_tui.features.classroom.model.standings import make_standings
-from bandit_tui.features.classroom.views.figures import debrief_caption, debrief_figures
-from bandit_tui.features.classroom.views.pages import debrief_text
-from bandit_tui.features.classroom.views.standings import standings_text
-from bandit_tui.features.classroom.views.standings_data import standings_report, standings_rows
+from bandit_tui.features.classroom.views.debrief import debrief_figures, debrief_text
+from bandit_tui.features.classroom.views.standings import standings_report, standings_rows, standings_text
+from bandit_tui.features.classroom.words import debrief_caption
 from bandit_tui.game.review.command import reveal_option
 from bandit_tui.kit.cli.files import plot_option, save_plot, send_csv, spreadsheet_options
 from bandit_tui.kit.cli.launch import has_terminal
 from bandit_tui.kit.cli.options import at_most_one, choice_of, csv_option, json_option, paths_argument
-from bandit_tui.kit.cli.output import (
-    print_json,
-    print_lines,
-    progress_on_stderr,
-    report_width,
-    say,
-    say_rejected,
-)
+from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width, say, say_rejected
 from bandit_tui.kit.tables import csv_lines
 from bandit_tui.kit.ui import terminal
-from bandit_tui.storage.files import FileError
 
 
 @click.command()
 @paths_argument
 @click.option("--pool", is_flag=True, help="Make one table of games that differ only in their seed.")
-@click.option("--by", **choice_of("order", ("loss", "accuracy")), help="[default: loss; with --pool, accuracy]")
+@click.option(
+    "--by", **choice_of("order", ("loss", "accuracy")), help="What to rank by.  [default: loss; with --pool, accuracy]"
+)
 @reveal_option
 @json_option
 @csv_option
@@ -51,14 +42,13 @@ def standings(
     """Verify a class's files, folders and zips, and rank the players."""
     as_csv = as_csv or excel or output is not None
     at_most_one(json=as_json, csv=as_csv)
-    require_some(paths)
     by_accuracy = by == "accuracy" or (pool and by is None)
     with progress_on_stderr("Verifying") as progress:
         found = make_standings(paths, pool, by_accuracy, reveal, progress)
     if not found.tables and not found.rejected:
         raise BanditError(f"there are no files in {paths[0]}")
     if by_accuracy and not all(table.by_accuracy for table in found.tables):
-        say("Note: games that have no accuracy are ranked by their total.")
+        say("Note: games that have no accuracy are ranked by their total loss or reward.")
     if as_json:
         print_json(standings_report(found))
     elif as_csv:
@@ -68,20 +58,14 @@ def standings(
         print_lines(standings_text(found, report_width()))
 
 
-def require_some(paths: Sequence[Path]) -> None:
-    if not any(os.path.lexists(path) for path in paths):
-        raise FileError(paths[0], "no such file or folder")
-
-
 @click.command()
 @paths_argument
 @plot_option
 def debrief(paths: tuple[Path, ...], plot: Path | None) -> int:
     """Show a class what its games teach, on a projector.
 
-    It takes files, folders and zips. Without a terminal, or with --plot, it prints its pages.
+    Give session files, folders or zips. Without a terminal, or with --plot, the views are printed.
     """
-    require_some(paths)
     with progress_on_stderr("Reading") as progress:
         found = make_debrief(paths, progress)
     say_rejected(found.rejected)

@@ -1,4 +1,4 @@
-"""`host`."""
+"""The `host` command, which serves a class its games."""
 
 import asyncio
 import socket
@@ -16,11 +16,10 @@ from bandit_tui.core.game import Show
 from bandit_tui.core.rated import RATED_ROUNDS, RATED_SHOW
 from bandit_tui.core.text import counted
 from bandit_tui.features.classroom.command import plot_debrief
-from bandit_tui.features.classroom.host.address import address_of, listen
+from bandit_tui.features.classroom.host.address import invitation_to, listen
 from bandit_tui.features.classroom.model.debrief import make_debrief
 from bandit_tui.features.classroom.model.record import ClassGame, end_path
-from bandit_tui.features.classroom.model.room import Room
-from bandit_tui.features.classroom.views.lobby import Invitation
+from bandit_tui.features.classroom.model.room import Invitation, Room
 from bandit_tui.kit.cli.files import plot_option, require_extra
 from bandit_tui.kit.cli.launch import has_terminal
 from bandit_tui.kit.cli.options import WHOLE_NUMBER, game_options, no_hints_option, read_game, show_option
@@ -39,11 +38,11 @@ from bandit_tui.storage.session import Aids
     "--folder",
     type=click.Path(path_type=Path, readable=False),
     metavar="DIR",
-    help="For the games.  [default: class-DATE]",
+    help="Where to save the games.  [default: class-DATE]",
 )
 @click.option("--bind", default="127.0.0.1", show_default=True, metavar="IP", help="0.0.0.0 lets other computers in.")
-@click.option("--port", type=WHOLE_NUMBER, default=8000, show_default=True, metavar="P", help="0 takes any free one.")
-@click.option("--seats", type=WHOLE_NUMBER, default=60, show_default=True, metavar="N", help="How many may join.")
+@click.option("--port", type=WHOLE_NUMBER, default=8000, show_default=True, metavar="P", help="0 takes any free port.")
+@click.option("--seats", type=WHOLE_NUMBER, default=60, show_default=True, metavar="N", help="Most students.")
 @click.option("--code", metavar="TEXT", help="What students type to join.  [default: six random digits]")
 @plot_option
 def host(
@@ -92,8 +91,7 @@ async def _serve(room: Room, listener: socket.socket) -> int:
     from bandit_tui.features.classroom.host.server import serving
     from bandit_tui.features.classroom.screens import HostApp
 
-    address = address_of(listener)
-    invitation = Invitation(address.urls, room.record.code, address.reach)
+    invitation = invitation_to(listener, room.record.code)
     async with serving(room, listener):
         if has_terminal():
             return await terminal.run_in_loop(HostApp(room, invitation))
@@ -110,7 +108,7 @@ def _announce(invitation: Invitation, room: Room) -> None:
 
 
 async def _until_a_signal(invitation: Invitation, room: Room) -> int:
-    """Returns the exit code."""
+    """Serve until a signal stops the host, and return the exit code."""
     loop = asyncio.get_running_loop()
     stopped: asyncio.Future[int] = loop.create_future()
 

@@ -13,10 +13,10 @@ from textual.widgets import Tabs
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import counted
 from bandit_tui.features.classroom.host.waiting import WaitingScreen
-from bandit_tui.features.classroom.model.debrief import Debrief, make_debrief
-from bandit_tui.features.classroom.model.room import Room
-from bandit_tui.features.classroom.views.lobby import Invitation, Joined, count_line, lobby_page
-from bandit_tui.features.classroom.views.pages import PAGES, Shown
+from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide, make_debrief
+from bandit_tui.features.classroom.model.room import Invitation, Room
+from bandit_tui.features.classroom.views.debrief import debrief_page
+from bandit_tui.features.classroom.views.lobby import Joined, count_line, lobby_page
 from bandit_tui.game.app import GameApp
 from bandit_tui.game.requests import ContinueRequested
 from bandit_tui.kit.text import Line, dim
@@ -26,18 +26,16 @@ from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Notice, Request
 from bandit_tui.kit.ui.widgets import Document, Title, ViewTabs
 
-_REFRESH = 0.5  # seconds
-_WATCH = 0.5  # seconds between two looks at whether play has ended
+_WATCH = 0.5  # seconds between two looks at the room
 
 
 class LobbyScreen(Page):
-    BINDINGS = [Binding("e", "app.end_play", "End play", tooltip="Stop all games, and show the debrief."), NAMES]
+    BINDINGS = [Binding("x", "app.end_play", "End play", tooltip="Stop all games, and show the debrief."), NAMES]
 
     def __init__(self, room: Room, invitation: Invitation) -> None:
         super().__init__()
-        self.document = Document(self._draw_page)
+        self.document = Document(lambda *size: lobby_page(invitation, self._joined, self._rounds, *size))
         self._room = room
-        self._invitation = invitation
         self._rounds = room.record.game.settings.rounds
         self._joined: list[Joined] = []
         self._shows_names = True
@@ -48,7 +46,7 @@ class LobbyScreen(Page):
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._look_at_the_room)
-        self.set_interval(_REFRESH, self._look_at_the_room)
+        self.set_interval(_WATCH, self._look_at_the_room)
 
     def _look_at_the_room(self) -> None:
         room = self._room
@@ -59,9 +57,6 @@ class LobbyScreen(Page):
         self.query_one(Title).set_remark(count_line(self._joined, self._rounds, room.most_seats))
         self.document.redraw()
 
-    def _draw_page(self, width: int, height: int) -> list[Line]:
-        return lobby_page(self._invitation, self._joined, self._rounds, width, height)
-
     def action_names(self) -> None:
         self._shows_names = not self._shows_names
         self._look_at_the_room()
@@ -69,24 +64,20 @@ class LobbyScreen(Page):
 
 class DebriefScreen(Page):
     BINDINGS = [
-        Binding(
-            "tab,right,space,pagedown",
-            "turn(1)",
-            "View",
-            key_display="Tab",
-            tooltip="The next view. ← → too.",
-            priority=True,
-        ),
+        Binding("tab", "turn(1)", "View", key_display="Tab", tooltip="The next view. ← → too.", priority=True),
+        Binding("right,space,pagedown", "turn(1)", priority=True),  # as a presenter's remote sends them
         Binding("shift+tab,left,pageup", "turn(-1)", priority=True),
         NAMES,
-        Binding("enter", "answer", "Answer", key_display="Enter", tooltip="Show or hide the answer to the mistake."),
+        Binding(
+            "enter", "answer", "Answer", key_display="Enter", tooltip="Go to the mistake, and then show its answer."
+        ),
     ]
 
     def __init__(self, debrief: Debrief) -> None:
         super().__init__()
         self.debrief = debrief
-        self.shown = Shown()
-        self.tabs = ViewTabs({name: name for name in PAGES})
+        self.slide = Slide()
+        self.tabs = ViewTabs({name: name for name in DEBRIEF_VIEWS})
         self.document = Document(self._draw_page)
 
     def compose_body(self) -> ComposeResult:
@@ -96,27 +87,26 @@ class DebriefScreen(Page):
         yield self.document
 
     def _draw_page(self, width: int, height: int) -> list[Line]:
-        return [[], *PAGES[self.tabs.view](self.debrief, self.shown, width, height - 1)]
+        return [[], *debrief_page(self.debrief, self.slide, width, height - 1)]
 
     @on(Tabs.TabActivated)
     def _show_page(self) -> None:
+        self.slide = replace(self.slide, view=self.tabs.view)
         self.document.redraw(from_the_top=True)
 
-    def action_turn(self, pages: int) -> None:
-        names = list(PAGES)
-        self.tabs.active = names[(names.index(self.tabs.view) + pages) % len(names)]
+    def _show(self, slide: Slide) -> None:
+        self.slide = slide
+        self.tabs.active = slide.view
+        self.document.redraw()
+
+    def action_turn(self, steps: int) -> None:
+        self._show(self.slide.turned(steps))
 
     def action_names(self) -> None:
-        self.shown = replace(self.shown, names=not self.shown.names)
-        if self.shown.names and self.tabs.view != "Mistake":
-            self.tabs.active = "Accuracy"
-        self.document.redraw()
+        self._show(self.slide.with_names_toggled())
 
     def action_answer(self) -> None:
-        if self.tabs.view == "Mistake":
-            self.shown = replace(self.shown, answer=not self.shown.answer)
-        self.tabs.active = "Mistake"
-        self.document.redraw()
+        self._show(self.slide.with_answer_toggled())
 
 
 class DebriefApp(GameApp):
@@ -139,9 +129,7 @@ class HostApp(GameApp):
         self.run_worker(self._debrief_once_play_ends())
 
     async def action_end_play(self) -> None:
-        rounds = self._room.record.game.settings.rounds
-        playing = sum(self._room.rounds_played(seat) < rounds for seat in self._room.record.seats)
-        await self.put_on_top(EndPlayDialog(playing, self._end_play))
+        await self.put_on_top(EndPlayDialog(self._room.unfinished_games, self._end_play))
 
     def _end_play(self) -> None:
         try:
@@ -162,7 +150,7 @@ class HostApp(GameApp):
 
 
 class EndPlayDialog(Dialog):
-    BINDINGS = [Binding("y", "end", "End play"), Binding("escape,n", "close", "Play on", key_display="Esc")]
+    BINDINGS = [Binding("y", "end", "End play"), Binding("escape", "close", "Play on", key_display="Esc")]
 
     def __init__(self, still_playing: int, end: Callable[[], object]) -> None:
         super().__init__(f"End play? No one can join or pull after that. Games still unfinished: {still_playing}.")

@@ -1,4 +1,4 @@
-"""`tournament`."""
+"""The `tournament` command."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,24 +10,19 @@ from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.runner import most_workers, play_policies, seeds_from
 from bandit_tui.core.text import counted
-from bandit_tui.features.marking.model.ranking import DEFAULT_RUNS, Played, Tournament, rank_policies
-from bandit_tui.features.marking.model.submissions import Submission, find_submissions
+from bandit_tui.features.marking.model import (
+    DEFAULT_RUNS,
+    Played,
+    Submission,
+    Tournament,
+    find_submissions,
+    rank_policies,
+)
 from bandit_tui.features.marking.supervisor import Contest, mark_all
 from bandit_tui.features.marking.views import tournament_figure, tournament_rows, tournament_text
 from bandit_tui.kit.captions import runs_caption
+from bandit_tui.kit.cli import options
 from bandit_tui.kit.cli.files import plot_option, save_plot, send_csv, spreadsheet_options
-from bandit_tui.kit.cli.options import (
-    NUMBER,
-    at_most_one,
-    csv_option,
-    game_options,
-    jobs_option,
-    json_option,
-    paths_argument,
-    policies_option,
-    read_game,
-    runs_option,
-)
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.kit.cli.policies import load_policies, say_finding
 from bandit_tui.kit.cli.process import tidy_up_when_terminated
@@ -38,17 +33,22 @@ _NO_SANDBOX = "This is no sandbox: the files run with your rights."
 
 
 @click.command()
-@paths_argument
-@game_options
-@policies_option
-@runs_option(DEFAULT_RUNS)
+@options.paths_argument
+@options.game_options
+@options.policies_option
+@options.runs_option(DEFAULT_RUNS)
 @click.option(
-    "--timeout", type=NUMBER, default=60, show_default=True, metavar="S", help="Seconds for all of an entry's games."
+    "--timeout",
+    type=options.NUMBER,
+    default=60,
+    show_default=True,
+    metavar="S",
+    help="Seconds for all of an entry's games.",
 )
-@jobs_option
+@options.jobs_option
 @plot_option
-@json_option
-@csv_option
+@options.json_option
+@options.csv_option
 @spreadsheet_options
 def tournament(
     paths: tuple[Path, ...],
@@ -65,16 +65,16 @@ def tournament(
 ) -> None:
     """Mark a folder or a zip of students' policies.
 
-    Each student has a file or a subfolder. All play the same seeds, beside the baselines of --policy.
+    Each student has a file or a subfolder. Every entry plays the same seeds, as does each --policy, for comparison.
 
     This is no sandbox: the files run with your rights.
     """
     as_csv = as_csv or excel or output is not None
-    at_most_one(json=as_json, csv=as_csv)
+    options.at_most_one(json=as_json, csv=as_csv)
     limits.check_positive("--timeout", timeout)
-    settings = read_game(game, limits.SIMULATION).settings
+    settings = options.read_game(game, limits.SIMULATION).settings
     contest = Contest(settings, seeds_from(settings.seed, runs), timeout)
-    found = _hold(contest, paths, specs, jobs)
+    found = _hold_tournament(contest, paths, specs, jobs)
     if plot:
         save_plot(plot, [tournament_figure(found)], runs_caption(settings, runs))
     if as_json:
@@ -85,7 +85,7 @@ def tournament(
         print_lines(tournament_text(found, settings, report_width()))
 
 
-def _hold(contest: Contest, paths: tuple[Path, ...], specs: tuple[str, ...], jobs: int | None) -> Tournament:
+def _hold_tournament(contest: Contest, paths: tuple[Path, ...], specs: tuple[str, ...], jobs: int | None) -> Tournament:
     baselines = load_policies(specs, contest.settings)
     at_once = most_workers(jobs)
     with tidy_up_when_terminated(), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

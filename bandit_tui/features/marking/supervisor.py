@@ -18,8 +18,7 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted, printable
 from bandit_tui.core.user_code.child import Child, Ended
 from bandit_tui.core.user_code.child_main import Send
-from bandit_tui.features.marking.model.ranking import Played
-from bandit_tui.features.marking.model.submissions import Submission
+from bandit_tui.features.marking.model import Played, Submission
 from bandit_tui.kit.own_policies.file_policy import FilePolicy, PythonFile
 from bandit_tui.kit.own_policies.findings import finding_text
 from bandit_tui.storage.history import Rejected
@@ -37,19 +36,19 @@ class Contest(msgspec.Struct, frozen=True):
 
     def too_slow(self, place: str = "") -> str:
         return (
-            f"it did not finish {counted(len(self.seeds), 'game')} within {self.timeout:g} s{place}. "
+            f"the policy did not finish {counted(len(self.seeds), 'game')} within {self.timeout:g} s{place}. "
             "Look for a loop that never ends, or make it faster"
         )
 
 
 class _Begun(msgspec.Struct, frozen=True):
-    """Its time runs from here."""
+    """The message that a submission's file has been read, from which its time limit runs."""
 
 
 def mark_all(
     submissions: Sequence[Submission], contest: Contest, at_once: int, progress: Progress
 ) -> list[Played | Rejected]:
-    """In the order given."""
+    """Play every submission, `at_once` at a time, and return the outcomes in the order given."""
     outcomes: dict[int, Played | Rejected] = {}
     running: dict[int, _Marking] = {}
     try:
@@ -78,7 +77,7 @@ class _Marking:
         self.child = Child(partial(_play, submission, contest))
 
     def outcome(self) -> Played | Rejected | None:
-        """None while it goes on."""
+        """Return the submission's scores or why it failed, or None while it is still playing."""
         match self.child.next_message():
             case _Begun():
                 self._deadline = time.monotonic() + self._contest.timeout + _GRACE
@@ -87,9 +86,9 @@ class _Marking:
             case str(reason):
                 return Rejected.of(self._name, reason)
             case Ended():
-                return Rejected(self._name, "it ended its own process, or crashed Python")
+                return Rejected(self._name, "the policy ended its own process, or crashed Python")
         if self.child.megabytes > MOST_MB:
-            return Rejected(self._name, f"it took more than {MOST_MB:,} MB of memory. Look for something that grows")
+            return Rejected(self._name, f"the policy took more than {MOST_MB:,} MB of memory. Look for a growing list")
         if time.monotonic() > self._deadline:
             return Rejected(self._name, self._contest.too_slow())
         return None

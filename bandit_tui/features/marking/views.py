@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.marking.model.ranking import CLEAR_DIFFERENCE, Baseline, Entrant, Tournament
-from bandit_tui.features.simulate.views.theory import with_error
+from bandit_tui.features.marking.model import CLEAR_DIFFERENCE, Baseline, Entrant, Tournament
+from bandit_tui.features.simulate.words import SCORE_GLOSS, with_error
 from bandit_tui.kit.captions import machines_sentence, runs_sentence
 from bandit_tui.kit.figure import Entry, Figure
 from bandit_tui.kit.layout import indent, paragraphs, table, wrap
@@ -30,10 +30,10 @@ def tournament_text(found: Tournament, settings: Settings, width: int) -> list[L
             rows.append([str(row.rank), names[row.file], row.policy, bold(score), tie])
         else:
             rows.append(["", Span("baseline", "rival"), Span(row.policy, "rival"), score, tie])
-    remarks = [dim("Lower is better. Pseudo-regret is the cost in hindsight: the gaps of all the machines pulled.")]
+    remarks = [dim(SCORE_GLOSS)]
     if any(row.apart_from_next is False for row in found.in_order):
-        rule = f"seed by seed, they differ by at most {CLEAR_DIFFERENCE} standard errors. More --runs may part them"
-        remarks.append(dim(f"{_NOT_APART} It cannot be told apart from the next row: {rule}."))
+        rule = f"seed by seed, the two differ by at most {CLEAR_DIFFERENCE} standard errors. More --runs may part them"
+        remarks.append(dim(f"{_NOT_APART} marks a row that cannot be told apart from the next: {rule}."))
     return [
         *wrap(f"{machines_sentence(settings)} {runs_sentence(settings, found.runs)}", width),
         [],
@@ -45,10 +45,6 @@ def tournament_text(found: Tournament, settings: Settings, width: int) -> list[L
     ]
 
 
-def _names(found: Tournament) -> dict[str, str]:
-    return short_paths([row.file for row in found.entries] + [row.file for row in found.failed])
-
-
 def _remarks(heading: str, remarks: list[tuple[str, str]], style: str, width: int) -> list[Line]:
     lines: list[Line] = [[], [bold(heading)]] if remarks else []
     for name, remark in remarks:
@@ -57,7 +53,7 @@ def _remarks(heading: str, remarks: list[tuple[str, str]], style: str, width: in
 
 
 def _labels(found: Tournament) -> dict[str, str]:
-    """Each student's folder or file without a course site's additions, if that tells them apart."""
+    """Label each entry by its folder or file, without what Moodle adds, unless two labels would then be the same."""
     names = _names(found)
     labels = {file: _ADDED_BY_MOODLE.sub("", PurePath(name).parts[0]) for file, name in names.items()}
     return labels if len(set(labels.values())) == len(labels) else names
@@ -77,7 +73,7 @@ def tournament_figure(found: Tournament) -> Figure:
 
 
 def tournament_rows(found: Tournament) -> Iterator[Sequence[object]]:
-    """A baseline has no rank or file, and a failed entry has only its file and the reason."""
+    """Yield the CSV rows. A baseline has no rank or file, and a failed entry has only its file and the reason."""
     yield _COLUMNS
     for row in found.in_order:
         scores = (csv_text(row.policy), row.pseudo_regret, row.standard_error, row.apart_from_next)
@@ -87,3 +83,7 @@ def tournament_rows(found: Tournament) -> Iterator[Sequence[object]]:
             yield None, None, *scores, found.seed, found.runs, "baseline"
     for failure in found.failed:
         yield None, csv_text(failure.file), None, None, None, None, found.seed, found.runs, csv_text(failure.reason)
+
+
+def _names(found: Tournament) -> dict[str, str]:
+    return short_paths([row.file for row in found.entries] + [row.file for row in found.failed])

@@ -1,4 +1,4 @@
-"""`puzzles`."""
+"""The `puzzles` command."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,7 @@ import click
 
 from bandit_tui.core import limits
 from bandit_tui.core.options import random_seed
-from bandit_tui.features.puzzles.model.sources import MOST_PUZZLES, SET_SIZE, deal_puzzles
+from bandit_tui.features.puzzles.model.run import MOST_PUZZLES, SET_SIZE, deal_puzzles
 from bandit_tui.kit.cli.options import WHOLE_NUMBER, json_option
 from bandit_tui.kit.cli.output import print_json
 
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The same seed deals the same puzzles, and none of yours.")
-@click.option("--count", type=WHOLE_NUMBER, default=SET_SIZE, metavar="K", help=f"How many.  [default: {SET_SIZE}]")
+@click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="Deal fixed puzzles, with none from your own games.")
+@click.option(
+    "--count", type=WHOLE_NUMBER, default=SET_SIZE, metavar="K", help=f"Puzzles to deal.  [default: {SET_SIZE}]"
+)
 @json_option
 def puzzles(seed: int | None, count: int, as_json: bool) -> "int | Launch":
     """Solve puzzles: one position, one choice."""
@@ -28,8 +30,7 @@ def puzzles(seed: int | None, count: int, as_json: bool) -> "int | Launch":
         print_json({"seed": seed, "puzzles": deal_puzzles(seed, count)})
         return 0
 
-    pass
-    from bandit_tui.kit.cli.launch import require_terminal
+    from bandit_tui.kit.cli.launch import Launch, require_terminal
     from bandit_tui.kit.ui.requests import Open, Place
 
     require_terminal("bandit-tui puzzles --json")

@@ -1,21 +1,20 @@
-"""A run of puzzles."""
+"""The screen on which a run of puzzles is played."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bandit_tui.core.progress import Progress
-from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Puzzle
-from bandit_tui.features.puzzles.model.run import deal_run, own_puzzles
-from bandit_tui.features.puzzles.model.sources import SET_SIZE
+from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES
+from bandit_tui.features.puzzles.model.run import SET_SIZE, deal_run, own_puzzles
 from bandit_tui.features.puzzles.views import progress_line, puzzle_page
 from bandit_tui.game.board.guidance import pull_keys
-from bandit_tui.kit.text import Line, PullMachine
+from bandit_tui.kit.text import PullMachine
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Notice
 from bandit_tui.kit.ui.widgets import Title
-from bandit_tui.storage.history import read_history
+from bandit_tui.storage.profile import record_own_puzzle
+from bandit_tui.storage.store import FILES
 
 
 class PuzzlesScreen(Page):
@@ -25,10 +24,10 @@ class PuzzlesScreen(Page):
     ]
 
     def __init__(self, seed: int | None = None, count: int | None = None) -> None:
-        """A seed gives everyone the same puzzles, so it leaves out the person's own."""
+        """Deal a run. A seed gives everyone the same puzzles, so a seeded run has none of the player's own."""
         super().__init__()
         self.run = deal_run(seed, count or SET_SIZE)
-        self.canvas = Canvas(self._draw_page, id="picture")
+        self.canvas = Canvas(lambda width, height: puzzle_page(self.run, width, height), id="picture")
         self._is_seeded = seed is not None
 
     def compose_body(self) -> ComposeResult:
@@ -40,10 +39,7 @@ class PuzzlesScreen(Page):
             self._look_for_own_puzzles()
 
     def _look_for_own_puzzles(self) -> None:
-        def find(progress: Progress) -> list[Puzzle]:
-            return own_puzzles(read_history(progress), progress)
-
-        in_background(self, find, self.run.take_in)
+        in_background(self, lambda progress: own_puzzles(FILES.history(progress), progress), self.run.take_in)
 
     def own_keys(self) -> list[Binding]:
         if self.run.is_over or self.run.chosen is not None:
@@ -51,16 +47,14 @@ class PuzzlesScreen(Page):
         keys = pull_keys(len(self.run.puzzle.wins))
         return [Binding("1", "choose(0)", "Pull", key_display=keys, tooltip="Pull a machine by its number or a click.")]
 
-    def _draw_page(self, width: int, height: int) -> list[Line]:
-        return puzzle_page(self.run, width, height)
-
     def _show(self) -> None:
         self.query_one(Title).set_remark(progress_line(self.run))
         self.canvas.redraw()
         self.key_bar.redraw()
 
     def action_choose(self, machine: int) -> None:
-        if notice := self.run.choose(machine):
+        answer = self.run.choose(machine)
+        if answer and (notice := record_own_puzzle(answer.key, answer.solved).notice):
             self.request(Notice(notice))
         self._show()
 

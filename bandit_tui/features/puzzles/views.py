@@ -1,9 +1,8 @@
 """Draws a puzzle before and after the choice, and the end of a run."""
 
-from bandit_tui.core.text import counted
+from bandit_tui.features.puzzles import words
 from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
-from bandit_tui.features.puzzles.words import puzzle_reason
 from bandit_tui.game.board.cabinet import (
     NARROW,
     REGULAR,
@@ -22,7 +21,7 @@ from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, lin
 _MARKS = {True: Span("●", "good"), False: Span("×", "bad bold")}
 _MOST_MARKS = 20
 _ROWS_FOR_TALL_MACHINES = 30
-_ANSWER_ROWS = 10
+_ANSWER_ROWS = 11
 _WIDEST_TEXT = 76
 _MOST_SPACING = 6
 
@@ -38,7 +37,7 @@ def progress_line(run: PuzzleRun) -> Line:
 
 def puzzle_page(run: PuzzleRun, width: int, height: int) -> list[Line]:
     if run.is_over:
-        lines = _prose(_summary(run), width)
+        lines = _prose([*words.run_summary(run), " ", button("Enter", "More puzzles", "enter")], width)
     else:
         lines = _puzzle(run, width, tall=height >= _ROWS_FOR_TALL_MACHINES)
     return [*padded([], (height - len(lines)) // 2), *lines]
@@ -52,60 +51,19 @@ def _puzzle(run: PuzzleRun, width: int, tall: bool) -> list[Line]:
     puzzle = run.puzzle
     if run.chosen is None:
         best = None
-        below = _prose(_instructions(len(puzzle.wins)), width)
+        press = line("Press ", Span(f" {pull_keys(len(puzzle.wins))} ", "key reverse"), " or click a machine.")
+        below = _prose([*words.RULES, " ", press], width)
     else:
         best = puzzle.answer
-        below = _answer(run, run.chosen, width)
+        onward = button("Enter", "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score", "enter")
+        answer: list[Text] = [words.right_or_wrong(puzzle, run.chosen), words.puzzle_reason(puzzle, run.chosen)]
+        below = _price_table(puzzle, run.chosen, width)
+        below += _prose([dim(words.PRICE_GLOSS), " ", *answer, " ", onward], width)
     return [
-        *_prose([which_machine(puzzle.rounds_left), _origin(run)], width),
+        *_prose([words.which_machine(puzzle.rounds_left), words.puzzle_origin(run)], width),
         *position_cabinets(puzzle, width, tall, run.chosen, best, pullable=best is None),
         *padded(below, max(len(below), _ANSWER_ROWS)),
     ]
-
-
-def _origin(run: PuzzleRun) -> Text:
-    if run.puzzle in run.own:
-        return Span("From a game of your own.", "you")
-    if twin := run.twin:
-        return Span(f"The same machines as just now, when it was {counted(twin.rounds_left, 'round')}.", "you")
-    return " "
-
-
-def _instructions(arms: int) -> list[Text]:
-    return [
-        line(dim("Each shows how many of its pulls were free ("), Span("$", "good"), dim("). The others cost 1 (·).")),
-        dim("Lose as little as you can, over all the rounds that are left."),
-        " ",
-        line("Press ", Span(f" {pull_keys(arms)} ", "key reverse"), " or click a machine."),
-    ]
-
-
-def _answer(run: PuzzleRun, chosen: int, width: int) -> list[Line]:
-    puzzle = run.puzzle
-    verdict = line(bold("Right. ", "good"))
-    if chosen != puzzle.answer:
-        price = f" Machine {chosen + 1} gives away {fixed(puzzle.prices[chosen])}. "
-        verdict = line(bold(f"Machine {puzzle.answer + 1} is better.", "bad"), price)
-    onward = "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score"
-    words: list[Text] = [verdict, puzzle_reason(puzzle, chosen), " ", button("Enter", onward, "enter")]
-    return [*price_table(puzzle, chosen, width), [], *_prose(words, width)]
-
-
-def _summary(run: PuzzleRun) -> list[Text]:
-    missed = [puzzle for puzzle, right in zip(run.puzzles, run.results, strict=True) if not right]
-    texts: list[Text] = [bold(f"{sum(run.results)} of {len(run.puzzles)} right", "gold"), " "]
-    if exploring := sum(puzzle.calls_for_exploring for puzzle in missed):
-        texts.append(f"You missed {exploring} in which it was right to explore.")
-    if settling := len(missed) - exploring:
-        texts.append(f"You missed {settling} in which it was right not to explore.")
-    if own := sum(puzzle in run.own for puzzle in missed):
-        texts.append(f"{own} of them came from your own games, and will come back.")
-    return [*texts, " ", button("Enter", "More puzzles", "enter")]
-
-
-def which_machine(rounds_left: int) -> Line:
-    left = "This is the last round." if rounds_left == 1 else f"{rounds_left} rounds are left."
-    return line(bold(left, "gold"), bold(" Which machine do you pull?"))
 
 
 def position_cabinets(
@@ -145,17 +103,17 @@ def _record(position: Position, machine: int, size: CabinetSize) -> tuple[tuple[
     if size is NARROW:
         return (bold(f"{wins} $", "good"),), (Span(f"{losses} ·"),)
     marks = (Span("$" * wins, "good"), dim("·" * losses))
-    if position.seen.counts.max() > size.inner:  # for no machine then, so that all look alike
+    if position.seen.counts.max() > size.inner:  # one record is too long to draw, so none is drawn
         marks = (Span(""), Span(""))
     return (bold(f"{wins} of {wins + losses}"),), marks
 
 
-def price_table(puzzle: Puzzle, chosen: int | None, width: int) -> list[Line]:
+def _price_table(puzzle: Puzzle, chosen: int, width: int) -> list[Line]:
     columns: list[list[Text]] = []
     for machine, price in enumerate(puzzle.prices):
         shown: Text = bold(fixed(price), "you") if machine == chosen else fixed(price)
         if machine == puzzle.answer:
             shown = bold("0", "good")
         columns.append([f"{machine + 1:>5}", percent(1 - puzzle.believed_means[machine]), shown])
-    labels = [dim("Machine"), dim("Next pull is free"), dim("Price of pulling it")]
+    labels = [dim("Machine"), dim("Chance of a free pull"), dim("Price of pulling it")]
     return centred(sideways_table(labels, columns, width), width)

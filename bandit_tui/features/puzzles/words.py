@@ -1,44 +1,88 @@
-"""Why a puzzle's answer is right: what a pull costs now, against what it teaches for later."""
+"""The sentences of a puzzle: the question, why the answer is right, and how a run went."""
 
-from bandit_tui.features.puzzles.model.puzzle import Contrast, Puzzle, contrast
+from bandit_tui.core.text import counted
+from bandit_tui.features.puzzles.model.puzzle import Puzzle
+from bandit_tui.features.puzzles.model.run import PuzzleRun
 from bandit_tui.kit.numbers import fixed
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
+
+PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
+RULES: list[Text] = [
+    line(dim("A pull is free ("), Span("$", "good"), dim(") or costs 1 (·). Each machine shows how many were free.")),
+    dim("Lose as little as you can, over all the rounds that are left."),
+]
+
+
+def which_machine(rounds_left: int) -> Line:
+    left = "This is the last round." if rounds_left == 1 else f"{rounds_left} rounds are left."
+    return line(bold(left, "gold"), bold(" Which machine do you pull?"))
+
+
+def puzzle_origin(run: PuzzleRun) -> Text:
+    if run.puzzle in run.own:
+        return Span("From a game of your own.", "you")
+    if twin := run.twin:
+        return Span(f"The last puzzle had these machines too, with {counted(twin.rounds_left, 'round')} left.", "you")
+    return " "
+
+
+def right_or_wrong(puzzle: Puzzle, chosen: int) -> Line:
+    if chosen == puzzle.answer:
+        return [bold("Right.", "good")]
+    price = f" Pulling machine {chosen + 1} has a price of {fixed(puzzle.prices[chosen])}."
+    return line(bold(f"Machine {puzzle.answer + 1} is the best pull.", "bad"), price)
 
 
 def puzzle_reason(puzzle: Puzzle, chosen: int) -> str:
     """Explain why the answer beats the chosen machine or, after a right choice, the most tempting other one."""
-    parts = contrast(puzzle, chosen)
     if puzzle.rounds_left == 1:
-        best = f"machine {puzzle.answer + 1}"
-        return (
-            f"In the last round, learning is worth nothing. Only this pull counts, and {best} is likeliest to be free."
-        )
+        likeliest = f"machine {puzzle.answer + 1} is likeliest to be free"
+        return f"In the last round, learning is worth nothing. Only this pull counts, and {likeliest}."
+    other = puzzle.compared_with(chosen)
+    trade = _now_against_later(puzzle, other)
     if puzzle.calls_for_exploring:
-        return f"Explore. {_now_against_later(puzzle, parts)}"
-    if puzzle.explores(parts.other):
-        return f"Do not explore. {_now_against_later(puzzle, parts)}"
-    return _now_against_later(puzzle, parts)
+        return f"Explore. {_why_it_explores(puzzle, puzzle.answer)} {trade}"
+    if puzzle.explores(other):
+        return f"Do not explore. {_why_it_explores(puzzle, other)} {trade}"
+    return trade
 
 
-def _now_against_later(puzzle: Puzzle, parts: Contrast) -> str:
+def _why_it_explores(puzzle: Puzzle, machine: int) -> str:
+    seen = puzzle.seen
+    if not seen.counts[machine]:
+        return f"Machine {machine + 1} is untried."
+    favourite = puzzle.favourite_over(machine)
+    if seen.sums[machine] / seen.counts[machine] <= seen.sums[favourite] / seen.counts[favourite]:
+        return f"Machine {machine + 1}'s record is too short to trust, so machine {favourite + 1} looks better."
+    return f"Machine {machine + 1} is less known than machine {favourite + 1}, which looks better."
+
+
+def _now_against_later(puzzle: Puzzle, machine: int) -> str:
+    """Split a machine's price into what the next pull costs and what is learned for the later rounds."""
     best = f"machine {puzzle.answer + 1}"
-    other = f"machine {parts.other + 1}"
-    now = round(parts.now, 2)
-    later = round(round(puzzle.prices[parts.other], 2) - now, 2)  # so that the two add up to the price shown
-    after = f"in the {puzzle.rounds_left - 1} rounds after"
-    if puzzle.rounds_left == 2:
-        after = "in the round after"
+    other = f"machine {machine + 1}"
+    now = round(float(puzzle.believed_means[machine] - puzzle.believed_means[puzzle.answer]), 2)
+    later = round(round(puzzle.prices[machine], 2) - now, 2)  # so that the two add up to the price shown
+    after = "in the last round" if puzzle.rounds_left == 2 else f"in the other {puzzle.rounds_left - 1} rounds"
+    saves = f"what you learn from {best} saves {fixed(later)} more {after}"
     if now < 0:
-        return (
-            f"This one pull is {fixed(-now)} cheaper on {other}, "
-            f"but what {best} teaches you saves {fixed(later)} more {after}."
-        )
+        return f"On average the next pull is {fixed(-now)} cheaper on {other}, but {saves}."
     if now == 0:
-        return (
-            f"This one pull costs the same on {other}, but what {best} teaches you saves {fixed(later)} more {after}."
-        )
-    cheaper = f"This one pull is {fixed(now)} cheaper on {best}"
+        return f"On average the next pull costs the same on {other} as on {best}, but {saves}."
+    cheaper = f"On average the next pull is {fixed(now)} cheaper on {best}"
     if later < 0:
-        return f"{cheaper}, and what {other} teaches you would save only {fixed(-later)} more {after}."
+        return f"{cheaper}, and what you learn from {other} would save only {fixed(-later)} more {after}."
     if later == 0:
-        return f"{cheaper} than on {other}, and what the two would teach you is worth the same {after}."
-    return f"{cheaper} than on {other}, and what {best} teaches you also saves {fixed(later)} more {after}."
+        return f"{cheaper} than on {other}, and what you learn from either is worth the same {after}."
+    return f"{cheaper} than on {other}, and {saves}."
+
+
+def run_summary(run: PuzzleRun) -> list[Text]:
+    texts: list[Text] = [bold(f"{sum(run.results)} of {len(run.puzzles)} right", "gold"), " "]
+    if exploring := sum(puzzle.calls_for_exploring for puzzle in run.missed):
+        texts.append(f"You missed {counted(exploring, 'puzzle')} in which it was right to explore.")
+    if settling := len(run.missed) - exploring:
+        texts.append(f"You missed {counted(settling, 'puzzle')} in which it was right not to explore.")
+    if own := sum(puzzle in run.own for puzzle in run.missed):
+        texts.append(f"You missed {counted(own, 'puzzle')} from your own games, which you will be asked again.")
+    return texts

@@ -45,7 +45,7 @@ def play(player: Iterable[int] | str | PolicyCode, **game: Any) -> dict[str, Any
     else:
         for machine in cast(Iterable[int], player):
             live.pull(_checked_machine(machine, live.settings.arms), SCRIPT)
-    return _as_dict(game_report(live.game, first_machine=0))
+    return dict(msgspec.to_builtins(game_report(live.game, first_machine=0)))
 
 
 def simulate(
@@ -61,7 +61,7 @@ def simulate(
     `jobs=None` uses every core, and a script then needs an `if __name__ == "__main__":` guard.
     A function that cannot reach another process, such as a lambda, is played in this one.
     `per_run=True` adds the key "per_run": the columns of `--per-run`, as arrays.
-    What is found out about a policy of your own comes as a `UserWarning`.
+    A fault found in a policy of your own is reported as a `UserWarning`.
     """
     settings = _settings(game, limits.SIMULATION, default_seed=0)
     if _is_one_policy(policies):
@@ -70,7 +70,7 @@ def simulate(
         policies = [settings.rival]
     chosen = [_policy(policy, settings) for policy in cast(Sequence[str | PolicyCode], policies)]
     simulated = run_simulation(settings, _labelled_apart(chosen), runs, jobs, tell=_warn, keeps_runs=per_run)
-    report = _as_dict(simulated.report)
+    report = dict(msgspec.to_builtins(simulated.report))
     if per_run:
         report["per_run"] = per_run_columns(simulated)
     return report
@@ -123,15 +123,10 @@ def _labelled_apart(policies: Sequence[Policy]) -> list[Policy]:
 
 
 def _is_one_policy(given: object) -> TypeGuard[str | PolicyCode]:
-    """As against a list. An object of a policy's class counts, so that it is refused with the reason."""
+    """Tell one policy from a list. An instance of a policy class counts, so that it is refused with the reason."""
     return isinstance(given, str) or callable(given) or hasattr(given, "select")
 
 
 def _warn(finding: Finding) -> None:
     if not isinstance(finding, SlowClass):
         warnings.warn(finding_text(finding), stacklevel=1)
-
-
-def _as_dict(report: msgspec.Struct) -> dict[str, Any]:
-    converted: dict[str, Any] = msgspec.to_builtins(report)
-    return converted

@@ -12,25 +12,14 @@ from bandit_tui.core.options import Options
 from bandit_tui.core.progress import part
 from bandit_tui.core.runs.runner import DEFAULT_RUNS, Simulated, run_simulation
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.simulate.model.sweep import Sweep
-from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, simulation_figures
-from bandit_tui.features.simulate.views.report import simulation_text
-from bandit_tui.features.simulate.views.spreadsheet import per_run_rows, simulation_rows
-from bandit_tui.features.simulate.views.sweep import sweep_caption, sweep_figure, sweep_report, sweep_text
+from bandit_tui.features.simulate.model import Sweep
+from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, simulation_figures, sweep_figure
+from bandit_tui.features.simulate.views.report import simulation_text, sweep_text
+from bandit_tui.features.simulate.views.spreadsheet import per_run_rows, simulation_rows, sweep_report
+from bandit_tui.features.simulate.words import sweep_caption
 from bandit_tui.kit.captions import runs_caption
+from bandit_tui.kit.cli import options
 from bandit_tui.kit.cli.files import new_file_option, plot_option, save_plot, send_csv, spreadsheet_options
-from bandit_tui.kit.cli.options import (
-    at_most_one,
-    choice_of,
-    csv_option,
-    game_options,
-    given_options,
-    jobs_option,
-    json_option,
-    policies_option,
-    read_game,
-    runs_option,
-)
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width
 from bandit_tui.kit.cli.policies import load_policies, say_finding
 from bandit_tui.kit.notation import Notation
@@ -39,22 +28,29 @@ from bandit_tui.storage.scenarios import resolve_game
 
 
 @click.command()
-@game_options
-@policies_option
-@runs_option(DEFAULT_RUNS)
-@jobs_option
+@options.game_options
+@options.policies_option
+@options.runs_option(DEFAULT_RUNS)
+@options.jobs_option
 @click.option("--sweep", "swept", metavar="NAME=V,V,…", help="Vary alpha, sigma, noise, rounds, arms or gap.")
 @click.option(
-    "--chart", "charts", multiple=True, **choice_of("chart", CHARTS), help="Repeat it for more.  [default: regret]"
+    "--chart",
+    "charts",
+    multiple=True,
+    **options.choice_of("chart", CHARTS),
+    help="What to chart; may be repeated.  [default: regret]",
 )
 @click.option(
-    "--band", default="error", **choice_of("band", BANDS), help="± 2 standard errors, or the middle 90% of runs."
+    "--band",
+    default="error",
+    **options.choice_of("band", BANDS),
+    help="± 2 standard errors, or the middle 90% of runs.",
 )
 @click.option("--log", is_flag=True, help="Make the horizontal axis logarithmic.")
 @plot_option
 @new_file_option("--per-run", "Write a CSV row for each run and policy to this new file.")
-@json_option
-@csv_option
+@options.json_option
+@options.csv_option
 @spreadsheet_options
 def simulate(
     specs: tuple[str, ...],
@@ -77,7 +73,7 @@ def simulate(
     Run r is the game with seed S + r, where S is --seed, or 0.
     """
     as_csv = as_csv or output is not None or (excel and per_run is None)
-    at_most_one(json=as_json, csv=as_csv)
+    options.at_most_one(json=as_json, csv=as_csv)
     sweep = None if swept is None else Sweep.parse(swept)
     choice = ChartChoice(tuple(dict.fromkeys(charts)) or ("regret",), band, log)
     _check_charts(choice, sweep)
@@ -108,12 +104,12 @@ def _check_charts(choice: ChartChoice, sweep: Sweep | None) -> None:
 
 def _settings(game: dict[str, Any], sweep: Sweep | None) -> list[Settings]:
     if sweep is None:
-        return [read_game(game, limits.SIMULATION, default_seed=0).settings]
+        return [options.read_game(game, limits.SIMULATION, default_seed=0).settings]
 
-    def resolve(options: Options) -> Settings:
-        return resolve_game(options, game["scenario"], limits.SIMULATION, default_seed=0).settings
+    def resolve(given: Options) -> Settings:
+        return resolve_game(given, game["scenario"], limits.SIMULATION, default_seed=0).settings
 
-    return sweep.settings(given_options(game), resolve)
+    return sweep.settings(options.given_options(game), resolve)
 
 
 def _run(

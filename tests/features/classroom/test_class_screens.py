@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from bandit_tui.features.classroom.host.seat_app import SeatApp
 from bandit_tui.features.classroom.model.debrief import make_debrief
 from bandit_tui.features.classroom.model.record import ClassGame
-from bandit_tui.features.classroom.model.room import Room, SeatOrder
+from bandit_tui.features.classroom.model.room import Invitation, Room, SeatOrder
 from bandit_tui.features.classroom.screens import DebriefApp, HostApp
-from bandit_tui.features.classroom.views.lobby import Invitation
 from bandit_tui.storage.session import Aids
 from tests.app.test_monkey import KEYS, RUNS, rampage
 from tests.app.test_snapshots import SIZES, TextFile, picture

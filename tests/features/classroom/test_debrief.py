@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandit_tui.features.classroom.model.debrief import make_debrief
+from bandit_tui.features.classroom.model.debrief import Slide, make_debrief
 from bandit_tui.features.classroom.screens import DebriefApp
 from bandit_tui.game.engine.exploring import explores
 from tests.app.test_snapshots import SIZES, TextFile, picture
@@ -82,3 +82,17 @@ async def test_screen(keys, size, snapshot):
         await ui.press(*keys.split())
         assert ("Student" in ui.text) == (keys == "v")
         assert picture(ui) == snapshot(extension_class=TextFile)
+
+
+def test_luck_and_choices_are_found_without_drawing():
+    found = make_debrief([store_class("class", 24)])
+    assert (found.luck.unlucky, found.luck.lucky) == (4, 0)
+    assert (found.luck.luck, found.luck.choices) == pytest.approx((1.7, 2.4), abs=0.05)
+
+
+def test_names_and_the_answer_lead_to_the_view_that_has_them():
+    assert Slide().with_names_toggled() == Slide("Accuracy", names=True)
+    assert Slide("Luck", names=True).with_names_toggled() == Slide("Luck")
+    assert Slide("Mistake").with_names_toggled() == Slide("Mistake", names=True)
+    assert Slide().with_answer_toggled() == Slide("Mistake") == Slide().turned(-1)
+    assert Slide("Mistake").with_answer_toggled().answer

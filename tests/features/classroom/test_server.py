@@ -11,7 +11,7 @@ import pytest
 
 from bandit_tui.core.rated import rated_settings
 from bandit_tui.features.classroom.host import connection, server
-from bandit_tui.features.classroom.host.address import address_of, listen
+from bandit_tui.features.classroom.host.address import invitation_to, listen
 from bandit_tui.features.classroom.model.record import ClassGame
 from bandit_tui.features.classroom.model.room import Room
 from bandit_tui.storage.session import Aids
@@ -35,7 +35,7 @@ async def seated(url, name="Ann"):
 async def served_here():
     game = ClassGame(rated_settings(0), False, "blind", Aids())
     with listen("127.0.0.1", 0) as listener, closing(Room(FOLDER, game, CODE, 5)) as room:
-        url = address_of(listener).urls[0]
+        url = invitation_to(listener, "").urls[0]
         async with server.serving(room, listener):
             yield url
 
@@ -198,7 +198,7 @@ async def test_the_lecturer_sees_the_room_and_then_the_debrief():
         async with seated(url, "[/]Ann") as student:
             await student.until("accuracy was", "12f")
             terminal.wait_for("40 [/]Ann")
-            terminal.send("e")
+            terminal.send("x")
             terminal.wait_for("End play?")
             terminal.send("y")
             terminal.wait_for("of 1 beat UCB")

@@ -1,14 +1,25 @@
 import itertools
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from bandit_tui.features.puzzles.model.puzzle import Position, solve
-from bandit_tui.features.puzzles.model.sources import MOST_PUZZLES, deal_puzzles, read_bank, waiting_puzzles
+from bandit_tui.features.puzzles.model.run import (
+    MOST_PUZZLES,
+    OwnAnswer,
+    deal_puzzles,
+    deal_run,
+    own_puzzles,
+    read_bank,
+    waiting_puzzles,
+)
 from bandit_tui.features.puzzles.words import puzzle_reason
 from bandit_tui.game.review.model.verdict import judge
-from tests.games import session_of, settings_of
+from bandit_tui.storage.profile import load_profile
+from bandit_tui.storage.reader import read_session
+from tests.games import session_of, settings_of, store
 
 BANK = [puzzle for puzzles in read_bank() for puzzle in puzzles]
 
@@ -91,3 +102,35 @@ def test_an_autopilots_mistakes_are_not_yours():
 @pytest.mark.parametrize("key", ["", "1-1 / 3", "1-1 2-2 / 0", "999-999 1-1 / 999"])
 def test_a_position_in_the_profile_that_is_none_is_skipped(key):
     assert waiting_puzzles([], {key: False}) == []
+
+
+def test_a_run_returns_what_to_remember_and_stores_nothing():
+    run = deal_run(seed=1, count=2)
+    run.take_in([run.puzzles[1]])
+    assert run.choose(run.puzzle.answer) is None
+    run.go_on()
+    assert run.choose((run.puzzle.answer + 1) % len(run.puzzle.wins)) == OwnAnswer(run.puzzle.key, solved=False)
+    assert run.choose(run.puzzle.answer) is None
+    assert (run.results, load_profile().own_puzzles) == ([True, False], {})
+
+
+def test_your_own_puzzles_are_read_through_the_store():
+    path = store("gone.jsonl", [0, 1, 2, 3] + [4] * 36, show="blind", rounds=40)
+    session = read_session(path)
+    history = SimpleNamespace(sessions=[SimpleNamespace(file="nowhere", rounds=40, result="lost")])
+    in_memory = SimpleNamespace(read=lambda _path: session)
+    first, *_ = own_puzzles(history, store=in_memory, asked={})
+    assert first not in own_puzzles(history, store=in_memory, asked={first.key: True})
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "why"),
+    [
+        ((2, 7), (1, 4), "Machine 1's record is too short to trust, so machine 2 looks better."),
+        ((1, 7), (1, 6), "Machine 1 is less known than machine 2, which looks better."),
+        ((0, 7), (0, 4), "Machine 1 is untried."),
+    ],
+)
+def test_a_reason_says_why_the_answer_explores(wins, losses, why):
+    (puzzle,) = solve([Position(wins, losses, rounds_left=50)])
+    assert puzzle_reason(puzzle, 1).startswith(f"Explore. {why}")

@@ -4,26 +4,17 @@ import errno
 import ipaddress
 import socket
 
-import msgspec
 import psutil
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError, quoted
+from bandit_tui.features.classroom.model.room import Invitation
 from bandit_tui.storage.files import os_cause
 
 _PORT_IN_USE = (errno.EADDRINUSE, 10048)  # the second is Windows' own
 _WAITING_CONNECTIONS = 1_024
-
-
-class Address(msgspec.Struct, frozen=True):
-    urls: list[str]
-    is_local: bool
-
-    @property
-    def reach(self) -> str:
-        if self.is_local:
-            return "Only this computer can reach it. For a class, add: --bind 0.0.0.0"
-        return "Anyone on a network that leads to this address can reach it, and the traffic is not encrypted."
+_ONLY_HERE = "Only this computer can open this address. To let a class in, add: --bind 0.0.0.0"
+_ANYONE = "Anyone whose network reaches this address can open it, and the traffic is not encrypted."
 
 
 def listen(bind: str, port: int) -> socket.socket:
@@ -41,17 +32,16 @@ def listen(bind: str, port: int) -> socket.socket:
         raise BanditError(f"cannot listen on {ip}, port {port}: {os_cause(error).partition(' (')[0]}") from None
 
 
-def address_of(listener: socket.socket) -> Address:
+def invitation_to(listener: socket.socket, code: str) -> Invitation:
     bound, port = listener.getsockname()[:2]
     ip = ipaddress.ip_address(bound)
-    hosts = [bound]
-    if ip.is_unspecified:
-        hosts = _own_addresses(listener.family) or ["localhost"]
-    return Address([f"http://{f'[{host}]' if ':' in host else host}:{port}" for host in hosts], ip.is_loopback)
+    hosts = (_own_addresses(listener.family) or ["localhost"]) if ip.is_unspecified else [bound]
+    urls = [f"http://{f'[{host}]' if ':' in host else host}:{port}" for host in hosts]
+    return Invitation(urls, code, _ONLY_HERE if ip.is_loopback else _ANYONE)
 
 
 def _own_addresses(family: int) -> list[str]:
-    """Those that another computer could use."""
+    """Return the addresses of this computer that another computer could use."""
     found = [
         each.address for addresses in psutil.net_if_addrs().values() for each in addresses if each.family == family
     ]

@@ -14,8 +14,7 @@ from aiohttp import web
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.runner import available_cores
-from bandit_tui.features.classroom.host.connection import LONGEST_MESSAGE, Closed, Refused, Size, checked_size, relay
-from bandit_tui.features.classroom.host.seat_process import SeatProcess
+from bandit_tui.features.classroom.host import connection
 from bandit_tui.features.classroom.model.record import Seat
 from bandit_tui.features.classroom.model.room import Room, SeatOrder
 from bandit_tui.storage.files import FileError
@@ -50,9 +49,9 @@ class _Joining(msgspec.Struct):
 
 @asynccontextmanager
 async def serving(room: Room, listener: socket.socket) -> AsyncIterator[None]:
-    """When the block ends, so has every seat's process."""
+    """Serve the room while the block runs, and end every seat's process after it."""
     server = _Server(room)
-    app = web.Application(client_max_size=LONGEST_MESSAGE)
+    app = web.Application(client_max_size=connection.LONGEST_MESSAGE)
     for path, (file, kind) in _FILES.items():
         app.router.add_get(path, partial(_send_file, file.read_bytes(), kind))
     app.add_routes([web.post("/join", server.join), web.get("/seat", server.seat), web.get("/play", server.play)])
@@ -109,7 +108,7 @@ class _Server:
         return response
 
     async def _check_code(self, code: str, address: str | None) -> None:
-        """Tries from one address take turns, and a wrong one keeps its turn for a while. A class may share one."""
+        """Refuse a wrong code, slowly. Tries from one address take turns, since a whole class may share one."""
         if self._waiting[address] >= _MOST_WAITING:
             raise web.HTTPTooManyRequests(text="Too many tries at the code. Wait a minute.")
         self._waiting[address] += 1
@@ -130,22 +129,24 @@ class _Server:
         seat = self._seat_of(request)
         if seat is None:
             raise web.HTTPForbidden(text="Join with the code first.")
-        socket = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS, max_msg_size=LONGEST_MESSAGE, timeout=1)
+        socket = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS, max_msg_size=connection.LONGEST_MESSAGE, timeout=1)
         await socket.prepare(request)
         try:
-            await self._take_over(seat, socket, checked_size(dict(request.query)))
-        except Refused as refused:
+            await self._take_over(seat, socket, connection.checked_size(dict(request.query)))
+        except connection.Refused as refused:
             await refused.close(socket)
         return socket
 
-    async def _take_over(self, seat: Seat, socket: web.WebSocketResponse, size: Size) -> None:
-        """A seat has one process at a time, for the browser that asked last."""
+    async def _take_over(self, seat: Seat, socket: web.WebSocketResponse, size: connection.TerminalSize) -> None:
+        """Run a seat's one process for this browser, and disconnect any browser that had the seat before."""
         earlier = self._sockets.get(seat.number)
         self._sockets[seat.number] = socket
         if earlier is not None:
-            await Refused("Your game is open in another tab.", Closed.OPENED_ELSEWHERE).close(earlier)
+            await connection.Refused("Your game is open in another tab.", connection.Closed.OPENED_ELSEWHERE).close(
+                earlier
+            )
         order = SeatOrder(str(self._room.folder.absolute()), self._room.record.game, seat, os.getpid())
-        process = SeatProcess(order, socket)
+        process = connection.SeatProcess(order, socket)
         async with self._in_use[seat.number]:
             try:
                 async with self._starting:
@@ -153,7 +154,7 @@ class _Server:
                         return
                     await process.start(size.width, size.height)
                     await asyncio.wait([asyncio.create_task(process.has_drawn.wait())], timeout=_LONGEST_START)
-                await relay(socket, process)
+                await connection.relay(socket, process)
             finally:
                 await process.stop()
 
@@ -162,7 +163,7 @@ class _Server:
 
 
 def _require_our_own_page(request: web.Request) -> None:
-    """A browser names the site whose page is asking."""
+    """Refuse a request that the browser says came from another site's page."""
     origin = request.headers.get("Origin")
     if origin is not None and origin.partition("://")[2] != request.host:
         raise web.HTTPForbidden(text="Open the game's own page.")

@@ -1,4 +1,4 @@
-"""A seat that has nothing to do."""
+"""The screen of a student who can only wait, or whose game cannot go on."""
 
 from typing import Self
 
@@ -13,7 +13,7 @@ from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.widgets import Title
 
-_WAIT = "Others play the same machines. So the true means, and your review, come here when your lecturer ends play."
+_WAIT = "Your review and the true means will appear when your lecturer ends play, since others have the same means."
 
 
 class WaitingScreen(Page):
@@ -25,7 +25,7 @@ class WaitingScreen(Page):
     def after(cls, game: Game) -> Self:
         if game.finished:
             return cls([headline(game), " ", _WAIT])
-        return cls([f"Your lecturer has ended play. You had played {counted(game.played, 'round')}, which are kept."])
+        return cls([f"Your lecturer has ended play. Your game is saved, with {counted(game.played, 'round')} played."])
 
     def compose_body(self) -> ComposeResult:
         yield Title("bandit-tui")

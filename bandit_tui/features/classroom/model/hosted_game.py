@@ -13,9 +13,9 @@ from bandit_tui.storage.session import new_header
 
 
 def hosted_game(folder: Path, class_game: ClassGame, seat: Seat) -> GameSession:
-    """As it was left, if it was begun."""
+    """Begin a seat's game, or reopen the game as it was left."""
     path = folder / seat.file
-    if _holds_no_round(path):
+    if not path.exists() or b"\n" not in path.read_bytes():  # a process may be killed before its first line
         path.unlink(missing_ok=True)
         live = LiveGame(replace(class_game.settings, seed=seat.seed))
         header = replace(new_header(live.game, seat.name, class_game.show, class_game.aids), hosted=True)
@@ -27,8 +27,3 @@ def hosted_game(folder: Path, class_game: ClassGame, seat: Seat) -> GameSession:
     game.is_in_a_class = True
     game.is_first_ever = True
     return game
-
-
-def _holds_no_round(path: Path) -> bool:
-    """A process may have been killed before it had written its first line."""
-    return not path.exists() or b"\n" not in path.read_bytes()

@@ -1,4 +1,4 @@
-"""What a host keeps beside its class's games, so that it can be started again."""
+"""What a host keeps beside its class's games, so that the host can be started again."""
 
 import os
 from pathlib import Path
@@ -48,7 +48,7 @@ def record_path(folder: Path) -> Path:
 
 
 def end_path(folder: Path) -> Path:
-    """Play has ended once this file exists."""
+    """Return the path of the file whose existence means that play has ended."""
     return folder / ".ended"
 
 

@@ -41,9 +41,15 @@ class SeatOrder(msgspec.Struct, frozen=True):
     host_pid: int
 
 
+class Invitation(msgspec.Struct, frozen=True):
+    urls: list[str]
+    code: str
+    reach: str  # a sentence on who can open the addresses
+
+
 class Room:
     def __init__(self, folder: Path, game: ClassGame, code: str | None, most_seats: int) -> None:
-        """A folder that was used before goes on with its seats, and with its code unless another is given."""
+        """Open a room. A folder that was used before keeps its seats, and its code unless another is given."""
         limits.check_whole("--seats", most_seats, 1, MOST_SEATS)
         if code is not None and not (0 < len(_plain_code(code)) <= len(code) <= LONGEST_CODE and code.isprintable()):
             raise BanditError(f"--code must have from 1 to {LONGEST_CODE} printable characters")
@@ -78,27 +84,26 @@ class Room:
         return next((seat for seat in self.record.seats if seat.token_hash == wanted), None)
 
     def join(self, typed_name: str) -> str:
-        """Returns the token that leads back to the new seat."""
+        """Give a student a new seat, and return the token that leads back to it."""
         name = printable(" ".join(typed_name.split()))
         if not 0 < len(name) <= LONGEST_NAME:
             raise BanditError(f"Give a name of 1 to {LONGEST_NAME} characters.")
         if self.has_ended:
             raise BanditError("Play has ended in this room.")
         if len(self.record.seats) >= self.most_seats:
-            raise BanditError(f"The room is full: every seat is taken, and it has {self.most_seats}.")
+            raise BanditError("The room is full: every seat is taken. Tell your lecturer.")
         token = secrets.token_urlsafe()
         number = len(self.record.seats) + 1
         file = "-".join(filter(None, (f"{number:03}", fit_for_a_file_name(name), self.record.id))) + SUFFIX
-        record = replace(self.record, seats=(*self.record.seats, Seat(number, name, self._seed(), file, _hash(token))))
+        seed = self.record.game.settings.seed if self.record.game.shares_seed else secret_seed()
+        record = replace(self.record, seats=(*self.record.seats, Seat(number, name, seed, file, _hash(token))))
         write_room(self.folder, record)
         self.record = record
         return token
 
-    def _seed(self) -> int:
-        game = self.record.game
-        if game.shares_seed:
-            return game.settings.seed
-        return secret_seed()
+    @property
+    def unfinished_games(self) -> int:
+        return sum(self.rounds_played(seat) < self.record.game.settings.rounds for seat in self.record.seats)
 
     def rounds_played(self, seat: Seat) -> int:
         path = self.folder / seat.file
@@ -125,7 +130,9 @@ def _record_for(folder: Path, game: ClassGame, code: str | None) -> RoomRecord:
         new_code = "".join(secrets.choice("0123456789") for _ in range(_CODE_DIGITS))
         return RoomRecord(id=secrets.token_hex(3), code=code or (earlier.code if earlier else new_code), game=game)
     if earlier.game != game:
-        raise FileError(folder, "its class plays another game. Give the same options as before, or another --folder")
+        raise FileError(
+            folder, "this folder's class plays another game. Give the same options as before, or another --folder"
+        )
     return replace(earlier, code=code or earlier.code)
 
 

@@ -8,37 +8,40 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.core.command import game_command
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import compare
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.classroom.model.students import (
+from bandit_tui.core.text import folded
+from bandit_tui.features.classroom.model.hand_ins import (
+    Conditions,
+    HandIn,
     certain_student,
     each_student_once,
-    plain_name,
+    judge_class,
     students_by_file,
 )
-from bandit_tui.features.classroom.model.submission import Conditions, Submission, judge_class
 from bandit_tui.storage.history import Rejected
 
 
 class Placing(msgspec.Struct, frozen=True):
-    submission: Submission
+    hand_in: HandIn
     rank: int | None  # an unfinished game has none
     marks: tuple[str, ...]
 
 
-class Table(msgspec.Struct, frozen=True):
-    """Everyone who played one game; or, pooled, games that differ only in their seed."""
+class GameTable(msgspec.Struct, frozen=True):
+    """The ranking of everyone who played one game or, if pooled, games that differ only in their seed."""
 
     placings: list[Placing]
-    students: list[Submission]  # each once, and only those who finished
+    students: list[HandIn]  # each once, and only those who finished
     is_pooled: bool
     by_accuracy: bool
 
     @property
-    def example(self) -> Submission:
+    def example(self) -> HandIn:
         """The game that describes the table: one that may show everything, if there is one."""
-        return max((placing.submission for placing in self.placings), key=lambda each: each.allowed.means)
+        return max((placing.hand_in for placing in self.placings), key=lambda each: each.allowed.means)
 
     @property
     def settings(self) -> Settings:
@@ -46,13 +49,20 @@ class Table(msgspec.Struct, frozen=True):
 
     @property
     def shows_settings(self) -> bool:
-        """Whether the settings may be shown. They hold the seed, and any listed means."""
+        """Whether the settings, which hold the seed and any listed means, may be shown."""
         allowed = self.example.allowed
         return allowed.means or (allowed.seed and self.settings.listed is None)
 
+    @property
+    def command(self) -> str | None:
+        """The command that deals the table's game, unless the table is pooled or the settings may not be shown."""
+        if self.is_pooled or not self.shows_settings:
+            return None
+        return game_command(self.settings, "--show", self.example.conditions.show)
+
 
 class Standings(msgspec.Struct, frozen=True):
-    tables: list[Table]  # the most played first
+    tables: list[GameTable]  # the most played first
     rejected: list[Rejected]
 
 
@@ -64,53 +74,53 @@ def make_standings(
     progress: Progress = silent,
 ) -> Standings:
     rejected = []
-    groups: dict[Conditions, list[Submission]] = defaultdict(list)
+    groups: dict[Conditions, list[HandIn]] = defaultdict(list)
     fingerprints: Counter[bytes] = Counter()
     for judged in judge_class(paths, progress):
         if isinstance(judged, Rejected):
             rejected.append(judged)
         else:
-            submission = Submission.of(judged, reveal)
-            groups[submission.pool if pooled else submission.conditions].append(submission)
-            fingerprints[submission.fingerprint] += 1
+            hand_in = HandIn.of(judged, reveal)
+            groups[hand_in.pool if pooled else hand_in.conditions].append(hand_in)
+            fingerprints[hand_in.fingerprint] += 1
 
     copied = {each for each, count in fingerprints.items() if count > 1}
-    students = students_by_file([submission for group in groups.values() for submission in group])
+    students = students_by_file([hand_in for group in groups.values() for hand_in in group])
     largest_first = sorted(groups.values(), key=len, reverse=True)
     return Standings([_table(group, students, copied, pooled, by_accuracy) for group in largest_first], rejected)
 
 
 def _table(
-    submissions: list[Submission], students: dict[str, str], copied: set[bytes], pooled: bool, by_accuracy: bool
-) -> Table:
-    """Games without an accuracy are ranked by their loss."""
-    finished = [submission for submission in submissions if submission.finished]
-    by_accuracy = by_accuracy and all(submission.accuracy is not None for submission in finished)
-    final_scores = np.array([_to_minimize(submission, by_accuracy) for submission in finished])
-    games_of_student = Counter(students[submission.file] for submission in submissions)
-    games_with_name = Counter(plain_name(submission) for submission in submissions)
+    hand_ins: list[HandIn], students: dict[str, str], copied: set[bytes], pooled: bool, by_accuracy: bool
+) -> GameTable:
+    """Rank one group of games: by accuracy if that is asked for and every finished game has one, or else by loss."""
+    finished = [hand_in for hand_in in hand_ins if hand_in.finished]
+    by_accuracy = by_accuracy and all(hand_in.accuracy is not None for hand_in in finished)
+    final_scores = np.array([_to_minimize(hand_in, by_accuracy) for hand_in in finished])
+    games_of_student = Counter(students[hand_in.file] for hand_in in hand_ins)
+    games_with_name = Counter(folded(hand_in.player) for hand_in in hand_ins)
     placings = []
-    for submission in submissions:
-        marks = submission.marks
-        shares_a_name = not certain_student(submission) and games_with_name[plain_name(submission)] > 1
-        if shares_a_name or games_of_student[students[submission.file]] > 1 or submission.fingerprint in copied:
+    for hand_in in hand_ins:
+        marks = hand_in.marks
+        shares_a_name = not certain_student(hand_in) and games_with_name[folded(hand_in.player)] > 1
+        if shares_a_name or games_of_student[students[hand_in.file]] > 1 or hand_in.fingerprint in copied:
             marks += ("duplicate",)
-        rank = _rank(_to_minimize(submission, by_accuracy), final_scores) if submission.finished else None
-        placings.append(Placing(submission, rank, marks))
-    return Table(sorted(placings, key=_table_order), each_student_once(submissions, students), pooled, by_accuracy)
+        rank = _rank(_to_minimize(hand_in, by_accuracy), final_scores) if hand_in.finished else None
+        placings.append(Placing(hand_in, rank, marks))
+    return GameTable(sorted(placings, key=_table_order), each_student_once(hand_ins, students), pooled, by_accuracy)
 
 
-def _to_minimize(submission: Submission, by_accuracy: bool) -> float:
-    if by_accuracy and submission.accuracy is not None:
-        return -submission.accuracy
-    return submission.total_loss
+def _to_minimize(hand_in: HandIn, by_accuracy: bool) -> float:
+    if by_accuracy and hand_in.accuracy is not None:
+        return -hand_in.accuracy
+    return hand_in.total_loss
 
 
 def _rank(score: float, final_scores: Floats) -> int:
-    """Players who tie share a rank."""
+    """Return the rank of a score. Players who tie share a rank."""
     return int(np.count_nonzero(compare(final_scores, score) < 0)) + 1
 
 
 def _table_order(placing: Placing) -> tuple[int, int, float]:
-    """Those who played the most rounds come first. Pseudo-regret breaks ties."""
-    return -placing.submission.played, placing.rank or 0, placing.submission.pseudo_regret or 0
+    """Put the players with the most rounds first, then go by rank, and break ties by pseudo-regret."""
+    return -placing.hand_in.played, placing.rank or 0, placing.hand_in.pseudo_regret or 0

@@ -1,9 +1,10 @@
-"""The room during play: how to join, and how far everyone is. It holds no score."""
+"""Draws the lobby: how to join and how far everyone is, but no score."""
 
 from collections.abc import Sequence
 
 import msgspec
 
+from bandit_tui.features.classroom.model.room import Invitation
 from bandit_tui.kit.layout import at_most, centred, in_columns, paragraphs
 from bandit_tui.kit.pixels import banner
 from bandit_tui.kit.text import Line, Span, bold, dim, line
@@ -17,12 +18,6 @@ class Joined(msgspec.Struct, frozen=True):
     played: int
 
 
-class Invitation(msgspec.Struct, frozen=True):
-    urls: list[str]
-    code: str
-    reach: str
-
-
 def count_line(joined: Sequence[Joined], rounds: int, seats: int) -> Line:
     finished = sum(student.played == rounds for student in joined)
     return line(bold(f"{len(joined)} joined"), dim(f" of {seats} seats, "), bold(f"{finished} finished", "good"))
@@ -33,7 +28,7 @@ def lobby_page(invitation: Invitation, joined: Sequence[Joined], rounds: int, wi
     ask = line("Open ", bold(first, "you"), " and type the code ", bold(invitation.code, "gold"))
     small_print = [dim(invitation.reach)]
     if others:
-        small_print.insert(0, dim(f"On another network: {', '.join(others)}"))
+        small_print.insert(0, dim(f"From another network, open: {', '.join(others)}"))
     above = [*paragraphs([ask], width), *_large(invitation.code, width, height), [], *paragraphs(small_print, width)]
     if not joined:
         return centred([[], *above, [], "No one has joined yet."], width)

@@ -1,84 +1,81 @@
-"""A class's results, for print."""
+"""A class's standings: for print, as JSON and for a spreadsheet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 import numpy as np
 
-from bandit_tui.core.regret import Score, result_of
+from bandit_tui.core.regret import Score
 from bandit_tui.core.text import counted
-from bandit_tui.features.classroom.model.standings import Placing, Standings, Table
-from bandit_tui.features.classroom.model.submission import Submission
-from bandit_tui.features.classroom.views.standings_data import command_of
+from bandit_tui.features.classroom.model.hand_ins import HandIn
+from bandit_tui.features.classroom.model.standings import GameTable, Placing, Standings
+from bandit_tui.features.classroom.words import ACCURACY_GLOSS, PSEUDO_REGRET_GLOSS
 from bandit_tui.kit.captions import class_game_sentence
 from bandit_tui.kit.charts.histogram import axis_around, histogram, pointer
-from bandit_tui.kit.layout import at_most, table, wrap
+from bandit_tui.kit.layout import at_most, paragraphs, table, wrap
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.tables import short_paths
+from bandit_tui.kit.tables import csv_text, short_paths
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
-from bandit_tui.storage.history import Rejected
+from bandit_tui.storage.disclosure import shown_if
 
 _WIDEST_NAME = 30
 _WIDEST_HISTOGRAM = 72
 _HISTOGRAM_HEIGHT = 6
 _FEWEST_BINS = 12
 _MOST_BINS = 36
+_PLAYER_COLUMNS = ("rank", "player", "file", "played", "total_loss", "regret", "pseudo_regret", "marks")
+_HEADINGS = ("game", "seed", "show", *_PLAYER_COLUMNS, "rival", "rival_total_loss", "rival_pseudo_regret", "accuracy")
 
 
 def standings_text(standings: Standings, width: int) -> list[Line]:
-    files = short_paths([placing.submission.file for each in standings.tables for placing in each.placings])
+    files = short_paths([placing.hand_in.file for each in standings.tables for placing in each.placings])
     lines: list[Line] = []
     for each in standings.tables:
         lines += [*_heading(each, width), *_ranking(each, files), []]
         if each.students:
             lines += [*_class_histogram(each, min(width, _WIDEST_HISTOGRAM)), []]
-    if len(standings.tables) > len({each.placings[0].submission.pool for each in standings.tables}):
+    if len(standings.tables) > len({each.placings[0].hand_in.pool for each in standings.tables}):
         lines += [[dim("Some of these games differ only in their seed. --pool ranks them together.")], []]
+    if standings.tables:
+        lines += [*paragraphs([dim(PSEUDO_REGRET_GLOSS), dim(ACCURACY_GLOSS)], width), []]
     if standings.rejected:
         lines.append([bold(f"{counted(len(standings.rejected), 'file')} rejected")])
-        lines += rejected_lines(standings.rejected)
+        lines += [line(Span(entry.file, "bad"), f": {entry.reason}") for entry in standings.rejected]
     return lines
 
 
-def _heading(game: Table, width: int) -> list[Line]:
-    order = dim(f"Ranked by {'accuracy' if game.by_accuracy else 'the total'}.")
-    if command := command_of(game):
-        return [[bold(command)], [order]]
+def _heading(game: GameTable, width: int) -> list[Line]:
+    order = dim(f"Ranked by {'accuracy' if game.by_accuracy else f'total {Notation.of(game.settings).words.noun}'}.")
+    if game.command:
+        return [[bold(game.command)], [order]]
     if game.is_pooled and (game.settings.listed is None or game.shows_settings):
         return [*wrap(bold(class_game_sentence(game.settings)), width), [order]]
     size = f"{counted(game.settings.arms, 'machine')} and {counted(game.settings.rounds, 'round')}"
     return [[bold(f"A game of {size} that no one has finished")], [order]]
 
 
-def _ranking(game: Table, files: dict[str, str]) -> list[Line]:
+def _ranking(game: GameTable, files: dict[str, str]) -> list[Line]:
     notation = Notation.of(game.settings)
-    headings = ("#", "player", f"total {notation.words.noun}", "cost in hindsight", "accuracy", "file", "marks")
+    headings = ("#", "player", f"total {notation.words.noun}", "pseudo-regret", "accuracy", "file", "marks")
     header: list[Text] = [dim(heading) for heading in headings]
     rows = [_player_row(placing, files, notation) for placing in game.placings]
     if not game.is_pooled and game.example.rival_score:
-        ahead = [each for each in game.placings if each.rank and _is_ahead(each.submission, game.by_accuracy)]
+        ahead = [each for each in game.placings if each.rank and each.hand_in.beats_the_rival(game.by_accuracy)]
         rows.insert(len(ahead), _rival_row(game.example, game.example.rival_score, notation))
     return table([header, *rows], "><>>><<")
 
 
-def _is_ahead(submission: Submission, by_accuracy: bool) -> bool:
-    if by_accuracy and submission.accuracy is not None and submission.rival_accuracy is not None:
-        return submission.accuracy > submission.rival_accuracy
-    rival = submission.rival_score
-    return rival is not None and result_of(submission.total_loss, rival.total_loss) == "won"
-
-
 def _player_row(placing: Placing, files: dict[str, str], notation: Notation) -> list[Text]:
-    submission = placing.submission
-    marks = ", ".join(placing.marks).replace("unfinished", f"unfinished ({counted(submission.played, 'round')})")
+    hand_in = placing.hand_in
+    marks = ", ".join(placing.marks).replace("unfinished", f"unfinished ({counted(hand_in.played, 'round')})")
     return [
         str(placing.rank or "–"),
-        at_most(submission.player, _WIDEST_NAME),
-        notation.total(submission.total_loss, submission.played),
-        "hidden" if submission.pseudo_regret is None else notation.regret(submission.pseudo_regret),
-        _accuracy(submission.accuracy),
-        dim(files[submission.file]),
+        at_most(hand_in.player, _WIDEST_NAME),
+        notation.total(hand_in.total_loss, hand_in.played),
+        "hidden" if hand_in.pseudo_regret is None else notation.regret(hand_in.pseudo_regret),
+        _accuracy(hand_in.accuracy),
+        dim(files[hand_in.file]),
         Span(marks, "warn"),
     ]
 
@@ -87,7 +84,7 @@ def _accuracy(accuracy: float | None) -> str:
     return "–" if accuracy is None else fixed(accuracy, 0)
 
 
-def _rival_row(against: Submission, score: Score, notation: Notation) -> list[Text]:
+def _rival_row(against: HandIn, score: Score, notation: Notation) -> list[Text]:
     cells = (
         "",
         f"{against.settings.rival_policy.title} (rival)",
@@ -98,22 +95,68 @@ def _rival_row(against: Submission, score: Score, notation: Notation) -> list[Te
     return [bold(cell, "rival") for cell in cells]
 
 
-def _class_histogram(game: Table, width: int) -> list[Line]:
+def _class_histogram(game: GameTable, width: int) -> list[Line]:
     rival_title = game.settings.rival_policy.title
     regrets = np.array([student.pseudo_regret for student in game.students])
     rival_regret = fmean(student.rival_score.pseudo_regret for student in game.students if student.rival_score)
     axis = axis_around(regrets, rival_regret)
     bins = min(max(2 * len(regrets) ** 0.5, _FEWEST_BINS), _MOST_BINS)
     bin_width = (axis.high - axis.low) / bins
-    ahead = sum(_is_ahead(student, by_accuracy=False) for student in game.students)
+    ahead = sum(student.beats_the_rival() for student in game.students)
     note = f"  {ahead} of {len(regrets)} finished ahead of {rival_title}"
     label = f"{rival_title}, on average" if game.is_pooled else rival_title
     return [
-        line(bold("Cost in hindsight (pseudo-regret)"), dim(note)),
+        line(bold("Pseudo-regret"), dim(note)),
         *histogram(regrets, axis, (width, _HISTOGRAM_HEIGHT), lambda _: "you", bin_width),
         pointer(axis, width, rival_regret, Span(label, "rival")),
     ]
 
 
-def rejected_lines(rejected: Sequence[Rejected]) -> list[Line]:
-    return [line(Span(entry.file, "bad"), f": {entry.reason}") for entry in rejected]
+def standings_report(standings: Standings) -> dict[str, object]:
+    return {"games": [_table_report(game) for game in standings.tables], "rejected": standings.rejected}
+
+
+def _table_report(game: GameTable) -> dict[str, object]:
+    return {
+        "command": game.command,
+        "show": game.example.conditions.show,
+        "settings": shown_if(game.command is not None, game.settings),
+        "rival": shown_if(not game.is_pooled, game.example.rival_score),
+        "players": [_player_report(placing) for placing in game.placings],
+    }
+
+
+def _player_report(placing: Placing) -> dict[str, object]:
+    hand_in = placing.hand_in
+    return {
+        "rank": placing.rank,
+        "player": hand_in.player,
+        "file": hand_in.file,
+        "played": hand_in.played,
+        "total_loss": hand_in.total_loss,
+        "regret": hand_in.regret,
+        "pseudo_regret": hand_in.pseudo_regret,
+        "marks": placing.marks,
+        "accuracy": hand_in.accuracy,
+        "seed": shown_if(hand_in.allowed.seed, hand_in.settings.seed),
+    }
+
+
+def standings_rows(standings: Standings) -> Iterator[Sequence[object]]:
+    """Yield the headings, and then a row for each player of each game."""
+    yield _HEADINGS
+    for number, game in enumerate(standings.tables, 1):
+        for placing in game.placings:
+            hand_in = placing.hand_in
+            rival = hand_in.rival_score
+            cells = _player_report(placing) | {
+                "game": number,
+                "show": hand_in.conditions.show,
+                "player": csv_text(hand_in.player),
+                "file": csv_text(hand_in.file),
+                "marks": " ".join(placing.marks),
+                "rival": hand_in.settings.rival,
+                "rival_total_loss": rival.total_loss if rival else None,
+                "rival_pseudo_regret": rival.pseudo_regret if rival else None,
+            }
+            yield [cells[heading] for heading in _HEADINGS]

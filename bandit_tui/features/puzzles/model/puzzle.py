@@ -1,4 +1,4 @@
-"""A position with the price of every pull, and why its answer beats another machine."""
+"""A puzzle: the machines' records and the rounds left, with the price of every pull."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,6 @@ CLEAR_MARGIN = 0.03
 MOST_MACHINES = 5
 
 _KEY = re.compile(r"(\d{1,3}-\d{1,3} ){2,5}/ \d{1,3}", re.ASCII)
-_LONGEST_RECORD = MAX_PRICED_ROUNDS
 
 
 class Position(msgspec.Struct, frozen=True):
@@ -38,13 +37,13 @@ class Position(msgspec.Struct, frozen=True):
             return None
         *records, rounds_left = map(int, re.findall(r"\d+", key))
         position = cls(tuple(records[::2]), tuple(records[1::2]), rounds_left)
-        if rounds_left < 1 or position.seen.counts.max() + rounds_left > _LONGEST_RECORD:
+        if rounds_left < 1 or position.seen.counts.max() + rounds_left > MAX_PRICED_ROUNDS:
             return None
         return position
 
     @property
     def key(self) -> str:
-        """Such as "0-0 6-4 / 40". The order of the machines does not matter to it."""
+        """A name such as "0-0 6-4 / 40", which is the same in any order of the machines."""
         records = [f"{wins}-{losses}" for wins, losses in sorted(zip(self.wins, self.losses, strict=True))]
         return f"{' '.join(records)} / {self.rounds_left}"
 
@@ -62,7 +61,7 @@ class Position(msgspec.Struct, frozen=True):
 
 
 class Puzzle(Position, frozen=True):
-    """Its fields are the keys of its JSON."""
+    """A position with the price of pulling each machine. The fields are the keys of the JSON."""
 
     prices: tuple[float, ...]
 
@@ -85,6 +84,18 @@ class Puzzle(Position, frozen=True):
     def calls_for_exploring(self) -> bool:
         return self.explores(self.answer)
 
+    def favourite_over(self, machine: int) -> int:
+        """Return the best-looking machine among those that are better known than `machine`."""
+        return int(np.where(self.seen.counts > self.seen.counts[machine], self.believed_means, np.inf).argmin())
+
+    def compared_with(self, chosen: int) -> int:
+        """Return the machine to set against the answer: the chosen one or, after a right choice, the most tempting."""
+        if chosen != self.answer:
+            return chosen
+        if self.believed_means[self.answer] > self.believed_means.min():
+            return int(self.believed_means.argmin())
+        return int(np.argsort(self.prices, kind="stable")[1])
+
     def reordered(self, order: Sequence[int]) -> "Puzzle":
         return Puzzle(
             wins=tuple(self.wins[machine] for machine in order),
@@ -95,7 +106,7 @@ class Puzzle(Position, frozen=True):
 
 
 def solve(positions: Sequence[Position], progress: Progress = silent) -> list[Puzzle]:
-    """Positions with equally many machines share a pass of the engine."""
+    """Price every pull in each position, in one pass of the engine for each number of machines."""
     solved: dict[Position, Puzzle] = {}
     for arms in {len(position.wins) for position in positions}:
         alike = [position for position in positions if len(position.wins) == arms]
@@ -105,26 +116,3 @@ def solve(positions: Sequence[Position], progress: Progress = silent) -> list[Pu
         prices = prices_of(expected_losses(BernoulliModel(), seen, rounds_left, progress))
         solved |= dict(zip(alike, map(Puzzle.at, alike, prices), strict=True))
     return [solved[position] for position in positions]
-
-
-class Contrast(msgspec.Struct, frozen=True):
-    """What pulling `other` costs more than pulling the answer. The two parts add up to its price."""
-
-    other: int
-    now: float
-    later: float
-
-
-def contrast(puzzle: Puzzle, chosen: int) -> Contrast:
-    """With the chosen machine; or, after a right answer, with the one that tempts most."""
-    other = chosen
-    if chosen == puzzle.answer:
-        other = _most_tempting(puzzle)
-    now = float(puzzle.believed_means[other] - puzzle.believed_means[puzzle.answer])
-    return Contrast(other, now, later=puzzle.prices[other] - now)
-
-
-def _most_tempting(puzzle: Puzzle) -> int:
-    if puzzle.believed_means[puzzle.answer] > puzzle.believed_means.min():
-        return int(puzzle.believed_means.argmin())
-    return int(np.argsort(puzzle.prices, kind="stable")[1])

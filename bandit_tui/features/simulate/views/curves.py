@@ -1,25 +1,58 @@
-"""A simulation's charts by round, for the terminal and for an image."""
+"""A simulation's charts, by round or by a swept setting, for the terminal and for an image."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from string import ascii_uppercase
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.runs.results import Curve, Simulation
-from bandit_tui.features.simulate.views.looks import TaggedResult, tagged_results
+from bandit_tui.core.runs.results import Curve, PolicyResult, Simulation
+from bandit_tui.core.runs.runner import Simulated
+from bandit_tui.features.simulate.model import GAP, Sweep
 from bandit_tui.kit.charts import braille
-from bandit_tui.kit.figure import REGRET_LABEL, Axis, Band, Figure, Look, Series, axis_covering, error_band
+from bandit_tui.kit.charts.braille import legend_entry
+from bandit_tui.kit.figure import REGRET_LABEL, Axis, Band, Figure, Look, Series, Stroke, axis_covering, error_band
 from bandit_tui.kit.layout import wrap
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.text import Line, bold, dim, joined, line
+from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
 
+_STYLES = ("you", "rival", "good", "bad", "gold", "")
+_STROKES: tuple[Stroke, ...] = ("solid", "dotted", "dashed")
 CHARTS = ("regret", "reward", "best")
 BANDS = ("error", "spread", "none")
-
-_SPREAD_BAND = "the middle 90% of runs"
 _MOST_FLATTENING = 5  # a guarantee is drawn if it is at most this many times as high as the rest
 _CHART_HEIGHT = 14
 _THINNEST_BAND = 1.5  # rows; in a terminal, a thinner one would only blur its curve
+_SWEPT_LABELS = {
+    "alpha": "caution α",
+    "sigma": "believed noise σ",
+    "noise": "the machines' noise",
+    "rounds": "rounds T",
+    "arms": "machines N",
+    GAP: "gap Δ",
+}
+
+
+class TaggedResult(msgspec.Struct, frozen=True):
+    result: PolicyResult
+    look: Look
+
+    @property
+    def tag(self) -> Span:
+        return Span(self.look.tag, self.look.style)
+
+    @property
+    def name(self) -> Span:
+        return legend_entry(self.look, self.result.policy)
+
+
+def tagged_results(simulation: Simulation) -> list[TaggedResult]:
+    """Give each policy the letter, style and stroke that stand for it in every table and chart."""
+    looks = zip(simulation.policies, cycle(_STYLES), cycle(_STROKES), cycle(ascii_uppercase))
+    return [TaggedResult(result, Look(style, stroke, tag)) for result, style, stroke, tag in looks]
 
 
 class ChartChoice(msgspec.Struct, frozen=True):
@@ -40,7 +73,7 @@ def _figure(simulation: Simulation, notation: Notation, chart: str, choice: Char
         means, errors = _means_and_errors(curve, chart, notation)
         series.append(Series(tagged.result.policy, np.array(curve.t, float), means, tagged.look))
         if choice.band == "spread":
-            bands.append(spread_band(series[-1], curve.percentile_5, curve.percentile_95))
+            bands.append(_spread_band(series[-1], curve.percentile_5, curve.percentile_95))
         elif choice.band == "error" and errors:
             bands.append(error_band(series[-1], errors))
 
@@ -65,17 +98,17 @@ def _means_and_errors(curve: Curve, chart: str, notation: Notation) -> tuple[Flo
 
 
 def _words(chart: str, notation: Notation) -> tuple[str, str]:
-    """The title, and the label of the vertical axis."""
+    """Return a chart's title and the label of its vertical axis."""
     noun = notation.words.noun
     return {
         "regret": ("Mean pseudo-regret", REGRET_LABEL),
         "reward": (f"Mean {noun} in each round", f"mean {noun}"),
-        "best": ("Pulls of the best machine", "share of runs that pull it"),
+        "best": ("Pulls of the best machine", "share of runs that pull the best"),
     }[chart]
 
 
-def spread_band(series: Series, low: list[float], high: list[float]) -> Band:
-    return Band(_SPREAD_BAND, series.x, np.array(low), np.array(high), series.look.style)
+def _spread_band(series: Series, low: list[float], high: list[float]) -> Band:
+    return Band("the middle 90% of runs", series.x, np.array(low), np.array(high), series.look.style)
 
 
 def _guarantees(results: list[TaggedResult], highest: float) -> list[Series]:
@@ -90,7 +123,7 @@ def _guarantees(results: list[TaggedResult], highest: float) -> list[Series]:
 
 
 def chart_lines(figure: Figure, width: int) -> list[Line]:
-    """A table above it has given the policies' letters."""
+    """Draw a figure in the terminal. The legend leaves out the policies, whose letters a table above has given."""
     row = (figure.y_axis.high - figure.y_axis.low) / _CHART_HEIGHT
     if all((band.high - band.low).max() < _THINNEST_BAND * row for band in figure.bands):
         figure = replace(figure, bands=())
@@ -101,3 +134,22 @@ def chart_lines(figure: Figure, width: int) -> list[Line]:
     keys += [dim(f"░ {band.label}") for band in figure.bands[:1]]
     heading = joined([line(bold(figure.title), dim(note)), *keys], "   ")
     return [*wrap(heading, width), *braille.draw(figure, width, _CHART_HEIGHT)]
+
+
+def sweep_figure(sweep: Sweep, points: Sequence[Simulated], choice: ChartChoice) -> Figure:
+    x, places = np.unique(np.array(sweep.values, float), return_index=True)
+    series = []
+    bands = []
+    for position, tagged in enumerate(tagged_results(points[0].report)):
+        results = [points[place].report.policies[position] for place in places]
+        means = np.array([result.pseudo_regret for result in results])
+        series.append(Series(tagged.result.policy, x, means, tagged.look))
+        errors = [result.standard_error for result in results if result.standard_error is not None]
+        if choice.band == "spread":
+            lows = [result.curve.percentile_5[-1] for result in results]
+            bands.append(_spread_band(series[-1], lows, [result.percentile_95 for result in results]))
+        elif choice.band == "error" and errors:
+            bands.append(error_band(series[-1], errors))
+    x_axis = Axis(_SWEPT_LABELS[sweep.name], x[0], x[-1], logarithmic=choice.log, whole_numbers=sweep.is_whole)
+    y_axis = axis_covering(REGRET_LABEL, series, bands)
+    return Figure("Final pseudo-regret", x_axis, y_axis, tuple(series), tuple(bands))

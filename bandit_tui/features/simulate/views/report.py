@@ -1,17 +1,38 @@
-"""A simulation, for print."""
+"""A simulation's printed report: scores, charts, pulls, theory and the worst runs."""
 
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from bandit_tui.core import bounds
+from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.runs.results import Simulation
 from bandit_tui.core.runs.runner import Simulated
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
-from bandit_tui.features.simulate.views.curves import ChartChoice, chart_lines, simulation_figures
-from bandit_tui.features.simulate.views.looks import tagged_results
-from bandit_tui.features.simulate.views.pulls import pulls_section
-from bandit_tui.features.simulate.views.theory import theory_section, with_error
-from bandit_tui.kit.layout import table
+from bandit_tui.features.proof.views.guarantee import lai_robbins_remark
+from bandit_tui.features.simulate.model import Sweep
+from bandit_tui.features.simulate.views.curves import (
+    ChartChoice,
+    TaggedResult,
+    chart_lines,
+    simulation_figures,
+    sweep_figure,
+    tagged_results,
+)
+from bandit_tui.features.simulate.words import (
+    SCORE_GLOSS,
+    on_the_guarantee,
+    on_the_two_regrets,
+    sweep_caption,
+    with_error,
+)
+from bandit_tui.kit.layout import paragraphs, table, wrap
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import percent
+from bandit_tui.kit.numbers import fixed, percent, short
 from bandit_tui.kit.text import Line, Text, bold, dim, line
+
+_Column: TypeAlias = list[Text]  # a heading, and then a cell for each machine
+_MOST_MACHINES = 12
 
 
 def simulation_text(simulated: Simulated, choice: ChartChoice, width: int) -> list[Line]:
@@ -20,32 +41,27 @@ def simulation_text(simulated: Simulated, choice: ChartChoice, width: int) -> li
     notation = Notation.of(settings)
     sections = [
         [_heading(result, settings)],
-        _scores(result, notation),
+        [*_scores(result, notation), *wrap(dim(SCORE_GLOSS), width)],
         *(chart_lines(figure, width) for figure in simulation_figures(result, notation, choice)),
-        pulls_section(result, notation),
+        _pulls_section(result, notation),
     ]
     if result.means:
-        sections.append(theory_section(result, settings, simulated.policies, width))
-
-    lines: list[Line] = []
-    for section in sections:
-        lines += section
-        lines.append([])
-    return lines + _worst_runs(result, notation)
+        sections.append(_theory_section(result, settings, simulated.policies, width))
+    return [row for section in sections for row in (*section, [])] + _worst_runs(result, notation)
 
 
 def _heading(simulation: Simulation, settings: Settings) -> Line:
     size = f"{counted(simulation.runs, 'run')} of {counted(simulation.rounds, 'round')}"
     machines = f"{settings.arms:,} {settings.family or 'listed'} machines"
     if not simulation.means:
-        machines += " with dealt means"
+        machines += " with random means"
     last_seed = simulation.seed + simulation.runs - 1
     return line(bold(size), f" on {machines}, seeds {simulation.seed} to {last_seed}")
 
 
 def _scores(simulation: Simulation, notation: Notation) -> list[Line]:
-    """The last two columns compare each later policy with the first."""
-    header: list[Text] = [dim("policy"), dim("pseudo-regret ± s.e."), dim("median"), dim("95%")]
+    """Tabulate each policy's pseudo-regret, and how often each later policy beats or ties the first."""
+    header: list[Text] = [dim("policy"), dim("pseudo-regret ± s.e."), dim("median"), dim("95th pct")]
     if len(simulation.policies) > 1:
         header += [dim("beats A"), dim("ties")]
     rows = [header]
@@ -65,4 +81,87 @@ def _worst_runs(simulation: Simulation, notation: Notation) -> list[Line]:
         result = tagged.result
         how_to_open = result.worst_command or f"seed {result.worst_seed} (too large to open as a game)"
         rows.append([tagged.tag, notation.regret(result.worst_pseudo_regret), how_to_open])
-    return [[bold("Worst runs")], *table(rows, "<><")]
+    return [line(bold("Worst runs"), dim(" by pseudo-regret, and how to open each")), *table(rows, "<><")]
+
+
+def _pulls_section(simulation: Simulation, notation: Notation) -> list[Line]:
+    arms = len(simulation.policies[0].counts)
+    numbers = [str(machine + 1) for machine in range(arms)]
+    columns: list[_Column]
+    if simulation.means is None:
+        order = "from each run's best machine to its worst"
+        columns = [[dim("rank"), *numbers]]
+    else:
+        order = "in the listed order"
+        means = [notation.shown(mean) for mean in simulation.means]
+        columns = [[dim("machine"), *numbers], [dim(f"mean {notation.words.noun}"), *means]]
+    columns += _count_columns(simulation)
+
+    rows = list(zip(*columns, strict=True))
+    lines = [line(bold(f"Mean pulls E[{notation.words.count}]"), dim(f" {order}"))]
+    lines += table(rows[: 1 + _MOST_MACHINES], ">" * len(columns))
+    if arms > _MOST_MACHINES:
+        lines.append([dim(f"--json and --csv list the other {counted(arms - _MOST_MACHINES, 'machine')} too.")])
+    return lines
+
+
+def _count_columns(simulation: Simulation) -> list[_Column]:
+    columns: list[_Column] = []
+    for tagged in tagged_results(simulation):
+        result = tagged.result
+        counts = result.counts_by_rank if simulation.means is None else result.counts
+        columns.append([tagged.tag, *(fixed(count, 1) for count in counts)])
+        if result.counts_bound:
+            columns.append(_theory_column("bound", result.counts_bound, digits=0, prefix="≤ "))
+    floor = simulation.lai_robbins_counts
+    if floor and sum(count or 0 for count in floor) <= simulation.rounds:  # more pulls than rounds would only puzzle
+        columns.append(_theory_column("Lai–Robbins", floor, digits=1))
+    return columns
+
+
+def _theory_column(heading: str, counts: Sequence[float | None], digits: int, prefix: str = "") -> _Column:
+    return [dim(heading), *("" if count is None else dim(prefix + fixed(count, digits)) for count in counts)]
+
+
+def _theory_section(simulation: Simulation, settings: Settings, policies: Sequence[Policy], width: int) -> list[Line]:
+    notation = Notation.of(settings)
+    rows: list[list[Text]] = [
+        [dim(heading) for heading in ("", "pseudo-regret", "regret", "difference ± s.e.", "guarantee")]
+    ]
+    rows += [_theory_row(tagged, notation) for tagged in tagged_results(simulation)]
+
+    remarks = [on_the_two_regrets(simulation)]
+    for result, policy in zip(simulation.policies, policies, strict=True):
+        if remark := on_the_guarantee(result, policy, settings):
+            remarks.append(remark)
+    if simulation.lai_robbins is not None:
+        worst = bounds.worst_regret(settings.listed or (), settings.rounds)
+        remarks.append(lai_robbins_remark(simulation.lai_robbins, worst, notation))
+    return [[bold("Measured regret beside theory")], *table(rows, "<>>>>"), *paragraphs(map(dim, remarks), width)]
+
+
+def _theory_row(tagged: TaggedResult, notation: Notation) -> list[Text]:
+    result = tagged.result
+    difference = with_error(result.pseudo_regret - result.regret, result.luck_standard_error, notation)
+    guarantee = "none" if result.bound is None else f"≤ {notation.regret(result.bound)}"
+    return [tagged.name, notation.gap(result.pseudo_regret), notation.gap(result.regret), difference, guarantee]
+
+
+def sweep_text(sweep: Sweep, points: Sequence[Simulated], choice: ChartChoice, width: int) -> list[Line]:
+    tagged = tagged_results(points[0].report)
+    rows: list[list[Text]] = [[dim(sweep.name), *(each.tag for each in tagged)]]
+    for value, point in zip(sweep.values, points, strict=True):
+        notation = Notation.of(point.settings)
+        cells = [with_error(result.pseudo_regret, result.standard_error, notation) for result in point.report.policies]
+        rows.append([bold(short(value, 6)), *cells])
+    return [
+        *wrap(sweep_caption(sweep, points), width),
+        [],
+        *([each.name] for each in tagged),
+        [],
+        [bold("Pseudo-regret ± s.e.")],
+        *table(rows, ">" * len(rows[0])),
+        *wrap(dim(SCORE_GLOSS), width),
+        [],
+        *chart_lines(sweep_figure(sweep, points, choice), width),
+    ]

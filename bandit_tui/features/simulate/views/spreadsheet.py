@@ -1,19 +1,23 @@
-"""A simulation, for a spreadsheet."""
+"""A simulation as data: rows for a spreadsheet, and a sweep's JSON."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.runs.runner import Simulated
-from bandit_tui.features.simulate.model.sweep import Sweep
+from bandit_tui.features.simulate.model import Sweep
 from bandit_tui.kit.tables import csv_text
+
+_SUMMARY = ("pseudo_regret", "standard_error", "median", "percentile_95")
+_SCORES = (*_SUMMARY, "regret", "won_share", "tied_share", "bound", "worst_seed")
 
 
 def simulation_rows(points: Sequence[Simulated], sweep: Sweep | None) -> Iterator[Sequence[object]]:
-    """The headings, and then a row for each policy, at each value of a sweep."""
+    """Yield the headings, and then a row for each policy at each value of a sweep."""
     records = []
     for point, swept in zip(points, _swept_cells(sweep), strict=True):
         records += [swept | _record(point.report, result) for result in point.report.policies]
@@ -24,7 +28,7 @@ def simulation_rows(points: Sequence[Simulated], sweep: Sweep | None) -> Iterato
 
 
 def per_run_columns(point: Simulated) -> dict[str, NDArray[Any]]:
-    """An entry for each run of each policy."""
+    """Return columns that have an entry for each run of each policy."""
     report = point.report
     seeds = np.arange(report.seed, report.seed + report.runs, dtype=np.int64)
     return {
@@ -46,28 +50,19 @@ def per_run_rows(points: Sequence[Simulated], sweep: Sweep | None) -> Iterator[S
 
 
 def _swept_cells(sweep: Sweep | None) -> list[dict[str, object]]:
-    """The first cells of each point's rows."""
+    """Return the cells that begin each simulation's rows: the swept setting and its value, or none."""
     if sweep is None:
         return [{}]
     return [{"sweep": sweep.name, "value": value} for value in sweep.values]
 
 
 def _record(simulation: Simulation, result: PolicyResult) -> dict[str, object]:
-    record: dict[str, object] = {
-        "policy": csv_text(result.policy),
-        "seed": simulation.seed,
-        "runs": simulation.runs,
-        "rounds": simulation.rounds,
-        "pseudo_regret": result.pseudo_regret,
-        "standard_error": result.standard_error,
-        "median": result.median,
-        "percentile_95": result.percentile_95,
-        "regret": result.regret,
-        "won_share": result.won_share,
-        "tied_share": result.tied_share,
-        "bound": result.bound,
-        "worst_seed": result.worst_seed,
-    }
-    for machine, count in enumerate(result.counts, 1):
-        record[f"count_{machine}"] = count
-    return record
+    size = {"seed": simulation.seed, "runs": simulation.runs, "rounds": simulation.rounds}
+    scores = {name: getattr(result, name) for name in _SCORES}
+    counts = {f"count_{machine}": count for machine, count in enumerate(result.counts, 1)}
+    return {"policy": csv_text(result.policy), **size, **scores, **counts}
+
+
+def sweep_report(sweep: Sweep, points: Sequence[Simulated]) -> dict[str, object]:
+    reports = [{"value": value} | asdict(point.report) for value, point in zip(sweep.values, points, strict=True)]
+    return {"sweep": sweep.name, "points": reports}

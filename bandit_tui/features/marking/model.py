@@ -1,4 +1,4 @@
-"""Finds each student's Python file in a folder or a zip. It reads the files, and runs none."""
+"""A tournament: each student's Python file, found without running any, and the ranking of their policies."""
 
 import ast
 import os
@@ -8,7 +8,10 @@ from pathlib import Path
 
 import msgspec
 
+from bandit_tui.core.arrays import Floats
 from bandit_tui.core.limits import MB
+from bandit_tui.core.regret import compare
+from bandit_tui.core.runs.curves import standard_error
 from bandit_tui.core.text import printable
 from bandit_tui.storage.archive import is_zip, unpack_zip
 from bandit_tui.storage.files import FileError
@@ -17,12 +20,13 @@ from bandit_tui.storage.history import Rejected
 
 MOST_SUBMISSIONS = 5_000
 _MOST_MB = 1
-_POLICY = "policy"
 _INSTEAD_OF_PYTHON = {
     ".ipynb": "a notebook cannot be marked; hand in the policy as a .py file",
     ".zip": "a zip inside the submissions is not opened; hand in the .py files themselves",
-    ".py.txt": "its name must end in .py",
+    ".py.txt": "the file's name must end in .py",
 }
+DEFAULT_RUNS = 200
+CLEAR_DIFFERENCE = 2  # standard errors
 
 
 class Submission(msgspec.Struct, frozen=True):
@@ -33,7 +37,7 @@ class Submission(msgspec.Struct, frozen=True):
 
 
 class _Outline(msgspec.Struct, frozen=True):
-    """What a file's text shows of it."""
+    """What a Python file imports and defines, as read from its text."""
 
     path: Path
     imports: frozenset[str] = frozenset()
@@ -44,7 +48,7 @@ class _Outline(msgspec.Struct, frozen=True):
 
 
 def find_submissions(paths: Sequence[Path], scratch: Path) -> list[Submission | Rejected]:
-    """Zips are unpacked into `scratch`."""
+    """Return each student's policy file, or why there is none. Zips are unpacked into `scratch`."""
     found: list[Submission | Rejected] = []
     for number, path in enumerate({os.path.realpath(path): path for path in paths}.values()):
         if not os.path.lexists(path):
@@ -94,7 +98,7 @@ def _in_class_folder(folder: Path, shown_as: Path) -> Iterator[Submission | Reje
 
 
 def _without_wrappers(folder: Path, files: list[Path]) -> Path:
-    """A zip of a folder holds that one folder, with the students inside it, and perhaps a stray page beside it."""
+    """Return the folder that holds the students, below any folders that only wrap it, as in a zip of a folder."""
     loose = [file for file in files if file.parent == folder]
     subfolders = {file.relative_to(folder).parts[0] for file in files if file.parent != folder}
     if len(subfolders) != 1 or any(map(_is_python, loose)) or _why_no_python(loose, is_a_folder=False):
@@ -115,12 +119,12 @@ def _why_no_python(files: list[Path], is_a_folder: bool) -> str | None:
             if file.name.lower().endswith(ending):
                 return reason
     if is_a_folder:
-        return "it holds no .py file"
+        return "the folder holds no .py file"
     return None
 
 
 def _candidates(outlines: list[_Outline]) -> list[Path]:
-    """Among one student's files, those that may hold the policy."""
+    """Return those of one student's files that may hold the policy."""
     if broken := [outline.path for outline in outlines if outline.is_broken]:
         return broken[:1]  # it may be the very one, and running it will say what is wrong
     classes = frozenset().union(*(outline.classes for outline in outlines))
@@ -132,13 +136,13 @@ def _candidates(outlines: list[_Outline]) -> list[Path]:
         return [named[0].path]
     if candidates := with_a_class or named:
         return [outline.path for outline in candidates]
-    # None does. Running the likeliest will say why.
+    # No file shows a policy. Running the likeliest will say why.
     return [max(outlines, key=lambda outline: len(outline.imports)).path]
 
 
 def _several(candidates: list[Path], student: Path) -> str:
     names = ", ".join(str(path.relative_to(student)) for path in candidates[:5])
-    return printable(f"several files have a policy ({names}). In one only, add a last line: {_POLICY} = YourClass")
+    return printable(f"several files have a policy ({names}). In one only, add a last line: policy = YourClass")
 
 
 def _imported_by(outlines: Sequence[_Outline]) -> set[str]:
@@ -160,7 +164,7 @@ def _outline(path: Path) -> _Outline:
         imports=frozenset(name for node in nodes for name in _names_imported(node)),
         classes=frozenset(each.name for each in classes if "select" in _names_defined(each.body)),
         bases=frozenset(ast.unparse(base).rpartition(".")[2] for each in classes for base in each.bases),
-        names_a_policy=_POLICY in _names_defined(tree.body),
+        names_a_policy="policy" in _names_defined(tree.body),
     )
 
 
@@ -180,3 +184,70 @@ def _names_defined(statements: list[ast.stmt]) -> set[str]:
         elif isinstance(statement, ast.Assign):
             names |= {target.id for target in statement.targets if isinstance(target, ast.Name)}
     return names
+
+
+class Played(msgspec.Struct, frozen=True, eq=False):
+    file: str | None  # a baseline has none
+    policy: str
+    pseudo_regret: Floats  # of each run
+    notes: tuple[str, ...] = ()
+
+
+# The fields of the rest are the keys of the JSON.
+
+
+class Baseline(msgspec.Struct, frozen=True):
+    policy: str
+    pseudo_regret: float
+    standard_error: float | None
+    place: int  # among entries and baselines together, from 1
+    apart_from_next: bool | None  # None in the last place
+
+
+class Entrant(Baseline, frozen=True):
+    rank: int
+    file: str
+    notes: tuple[str, ...]
+
+
+class Tournament(msgspec.Struct, frozen=True):
+    seed: int
+    runs: int
+    entries: list[Entrant]
+    baselines: list[Baseline]
+    failed: list[Rejected]
+
+    @property
+    def in_order(self) -> list[Baseline]:
+        return sorted([*self.entries, *self.baselines], key=lambda row: row.place)
+
+
+def rank_policies(seeds: range, played: Sequence[Played], failed: list[Rejected]) -> Tournament:
+    in_order = sorted(played, key=lambda each: each.pseudo_regret.mean())
+    entries: list[Entrant] = []
+    baselines = []
+    for place, each in enumerate(in_order, 1):
+        mean = float(each.pseudo_regret.mean())
+        apart = _are_apart(each, in_order[place]) if place < len(in_order) else None
+        row = Baseline(each.policy, mean, standard_error(each.pseudo_regret), place, apart)
+        if each.file is None:
+            baselines.append(row)
+        else:
+            rank = _rank_after(entries, mean)
+            entries.append(Entrant(**msgspec.structs.asdict(row), rank=rank, file=each.file, notes=each.notes))
+    return Tournament(seeds[0], len(seeds), entries, baselines, failed)
+
+
+def _rank_after(better: list[Entrant], mean: float) -> int:
+    """Return the rank of the entry that follows `better`. Equal scores share a rank."""
+    if better and compare(mean, better[-1].pseudo_regret) == 0:
+        return better[-1].rank
+    return len(better) + 1
+
+
+def _are_apart(better: Played, worse: Played) -> bool:
+    """Tell whether two policies clearly differ. Their runs are compared in pairs, since both met the same seeds."""
+    error = standard_error(worse.pseudo_regret - better.pseudo_regret)
+    if error is None:
+        return False
+    return bool(compare(worse.pseudo_regret.mean(), better.pseudo_regret.mean() + CLEAR_DIFFERENCE * error) > 0)

@@ -1,4 +1,4 @@
-"""One setting that takes several values, each of which gets a simulation of its own."""
+"""A sweep: one setting that takes several values, each of which gets a simulation of its own."""
 
 from collections.abc import Callable
 
@@ -75,7 +75,7 @@ def _with_noise_to_vary(settings: Settings) -> Settings:
 
 def _with_gap(settings: Settings, gap: float) -> Settings:
     if settings.family is None:
-        raise BanditError("a scenario's own machines have no gap to vary; give --family")
+        raise BanditError("machines that a scenario lists have no gap to vary; give --family")
     best = 0.0
     if settings.kind == "bernoulli":
         limits.check_probability("the gap of Bernoulli machines", gap)

@@ -1,0 +1,152 @@
+"""Draws the debrief's views, and the charts in them."""
+
+from collections import Counter
+
+import numpy as np
+
+from bandit_tui.features.classroom import words
+from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide
+from bandit_tui.features.daily.views import rivals_ruler
+from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position
+from bandit_tui.features.puzzles.views import position_cabinets
+from bandit_tui.features.puzzles.words import which_machine
+from bandit_tui.game.review.model.move import Move
+from bandit_tui.game.review.views.moves import position_table
+from bandit_tui.kit.charts import braille
+from bandit_tui.kit.charts.axes import column_of
+from bandit_tui.kit.figure import REGRET_LABEL, Axis, Figure, Look, Points, Series, axis_covering, error_band
+from bandit_tui.kit.layout import at_most, centred, in_columns, paragraphs, wrap
+from bandit_tui.kit.numbers import fixed
+from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
+
+_LEAST_CHART = 8
+_TALLEST_STACK = 10
+_WIDEST_NAME = 20
+_ROWS_FOR_TALL_MACHINES = 28
+_PRINTED_ROWS = 18
+_CLASS = Look("you")
+_RIVAL = Look("rival", "dotted")
+_ENGINE = Look("good", "dashed")
+_RESULT_LOOKS = {"won": Look("good", tag="▲"), "tied": Look("", tag="●"), "lost": Look("bad", tag="▼")}
+
+
+def debrief_page(debrief: Debrief, slide: Slide, width: int, height: int) -> list[Line]:
+    if slide.view == "Result":
+        return _above_a_chart(words.on_the_result(debrief), _regret_figure(debrief), width, height)
+    if slide.view == "Exploring":
+        return _above_a_chart(words.on_exploring(debrief), _exploring_figure(debrief), width, height)
+    if slide.view == "Mistake":
+        return _mistake_page(debrief, slide, width, tall=height >= _ROWS_FOR_TALL_MACHINES)
+    if not debrief.accuracies:
+        return wrap(words.NO_ACCURACY, width)
+    if slide.view == "Luck":
+        return _above_a_chart(words.on_luck(debrief), _luck_figure(debrief), width, height)
+    ruler = [*_stacks(debrief.accuracies, width), *rivals_ruler(width, levels=debrief.rival_levels)]
+    names = [[], *_names(debrief, width)] if slide.names else []
+    return [*paragraphs(words.on_accuracy(debrief), width), [], *ruler, *names]
+
+
+def debrief_text(debrief: Debrief, width: int) -> list[Line]:
+    lines = wrap(words.debrief_caption(debrief), width)
+    for view in DEBRIEF_VIEWS:
+        lines += [[], *debrief_page(debrief, Slide(view, answer=True), width, _PRINTED_ROWS)]
+    return lines
+
+
+def _mistake_page(debrief: Debrief, slide: Slide, width: int, tall: bool) -> list[Line]:
+    """Put the mistake to the room as a question, and hide its category until the answer is shown."""
+    mistake = debrief.mistake
+    if mistake is None:
+        return wrap(words.why_no_mistake(debrief), width)
+    whose = f"{mistake.made_by}'s game" if slide.names else "a game of this class"
+    question: list[Text] = [which_machine(mistake.example.rounds_left), dim(f"From {whose}.")]
+    below: list[Text] = [button("Enter", "Show the answer", "enter")]
+    if slide.answer:
+        below = words.on_the_mistake(mistake, len(debrief.verdicts))
+    position = _position(mistake.example, slide.answer, width, tall)
+    return [*centred(paragraphs(question, width), width), [], *position, [], *centred(paragraphs(below, width), width)]
+
+
+def _position(move: Move, answered: bool, width: int, tall: bool) -> list[Line]:
+    settings = move.game.settings
+    table = centred(position_table(move, width, answered), width)
+    if settings.kind != "bernoulli" or settings.arms > MOST_MACHINES:
+        return table
+    position = Position.of(move.seen, move.rounds_left)
+    if not answered:
+        return position_cabinets(position, width, tall, pullable=False)
+    return [*position_cabinets(position, width, tall, move.pull, move.best_pull, pullable=False), *table]
+
+
+def _stacks(accuracies: list[float], width: int) -> list[Line]:
+    """Draw a dot for each student above their accuracy. A stack that is too tall ends in a +."""
+    counts = Counter(column_of(accuracy, width) for accuracy in accuracies)
+    levels = range(min(max(counts.values()), _TALLEST_STACK), 0, -1)
+    rows = [["●" if counts[column] >= level else " " for column in range(width)] for level in levels]
+    for column, count in counts.items():
+        if count > _TALLEST_STACK:
+            rows[0][column] = "+"
+    return [[Span("".join(row), "you")] for row in rows]
+
+
+def _names(debrief: Debrief, width: int) -> list[Line]:
+    """List the students, the most accurate first."""
+    students = sorted(zip(debrief.accuracies, debrief.verdicts, strict=True), key=lambda each: -each[0])
+    cells = []
+    for accuracy, verdict in students:
+        name = at_most(verdict.session.header.player, _WIDEST_NAME)
+        cells.append(line(bold(f"{fixed(accuracy, 0):>4} ", "you"), name, dim(f" {verdict.game.result}")))
+    return in_columns(cells, width)
+
+
+def _above_a_chart(texts: list[Text], figure: Figure, width: int, height: int) -> list[Line]:
+    keys = [braille.legend_entry(series.look, series.label) for series in figure.series]
+    keys += [braille.legend_entry(points.look, points.label) for points in figure.points]
+    keys += [dim(f"░ {band.label}") for band in figure.bands[:1]]
+    title = figure.title if figure.series else f"The {figure.y_axis.label}, against accuracy"
+    above = [*paragraphs(texts, width), [], *wrap(joined([bold(title), *keys], "   "), width)]
+    return [*above, *braille.draw(figure, width, max(height - len(above), _LEAST_CHART))]
+
+
+def _regret_figure(debrief: Debrief) -> Figure:
+    rounds = np.arange(debrief.settings.rounds + 1.0)
+    sides = (("the class", debrief.regret, _CLASS), (debrief.rival, debrief.rival_regret, _RIVAL))
+    series = []
+    bands = []
+    for label, average, look in sides:
+        series.append(Series(label, rounds, average.means, look))
+        if average.standard_errors is not None:
+            bands.append(error_band(series[-1], average.standard_errors.tolist()))
+    x_axis = Axis("round", 0, debrief.settings.rounds, whole_numbers=True)
+    return Figure("Mean pseudo-regret", x_axis, axis_covering(REGRET_LABEL, series, bands), tuple(series), tuple(bands))
+
+
+def _exploring_figure(debrief: Debrief) -> Figure:
+    shares = debrief.exploring
+    rounds = np.arange(1.0, debrief.settings.rounds + 1)
+    series = [Series("the class", rounds, shares.students, _CLASS), Series(debrief.rival, rounds, shares.rival, _RIVAL)]
+    if shares.engine is not None:
+        series.append(Series("the engine", rounds, shares.engine, _ENGINE))
+    x_axis = Axis("round", 1, debrief.settings.rounds, whole_numbers=True)
+    return Figure("Pulls that explore", x_axis, Axis("share of pulls", 0, 1, percentages=True), tuple(series))
+
+
+def _luck_figure(debrief: Debrief) -> Figure:
+    """Plot each student's final lead against their accuracy, for a class that has accuracies."""
+    x = np.array(debrief.accuracies)
+    leads = np.array([verdict.margin for verdict in debrief.verdicts])
+    results = np.array([verdict.game.result for verdict in debrief.verdicts])
+    points = [
+        Points(result, x[results == result], leads[results == result], look)
+        for result, look in _RESULT_LOOKS.items()
+        if result in results
+    ]
+    y_axis = Axis.covering(f"final lead over {debrief.rival}", [leads])
+    return Figure("Result against accuracy", Axis("accuracy", min(x.min(), 50), 100), y_axis, (), points=tuple(points))
+
+
+def debrief_figures(debrief: Debrief) -> list[Figure]:
+    figures = [_regret_figure(debrief), _exploring_figure(debrief)]
+    if debrief.accuracies:
+        figures.append(_luck_figure(debrief))
+    return figures

@@ -1,1 +1,0 @@
-"""The state and the findings of a tournament, with no terminal."""

@@ -1,0 +1,61 @@
+"""What a simulation's report says about its figures, and about theory."""
+
+from collections.abc import Sequence
+
+from bandit_tui.core import bounds
+from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
+from bandit_tui.core.runs.results import PolicyResult, Simulation
+from bandit_tui.core.runs.runner import Simulated
+from bandit_tui.core.settings import Settings
+from bandit_tui.features.simulate.model import GAP, Sweep
+from bandit_tui.kit.captions import machines_sentence, parameters_sentence, runs_sentence
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import short
+
+SCORE_GLOSS = (
+    "Pseudo-regret adds up the gaps of the machines pulled; a gap is how far a machine's mean is from the best. "
+    "Lower is better. s.e. is the standard error of the mean."
+)
+
+
+def with_error(value: float, error: float | None, notation: Notation) -> str:
+    if error is None:
+        return notation.gap(value)
+    return f"{notation.gap(value)} ± {notation.gap(error)}"
+
+
+def on_the_two_regrets(simulation: Simulation) -> str:
+    remark = "Regret counts the actual outcomes, and has the same expectation as pseudo-regret."
+    distances = [
+        abs(result.pseudo_regret - result.regret) / result.luck_standard_error
+        for result in simulation.policies
+        if result.luck_standard_error
+    ]
+    if distances:
+        remark += f" Here the two differ by at most {max(distances):.1f} standard errors; over 3 is rare by chance."
+    return remark
+
+
+def on_the_guarantee(result: PolicyResult, policy: Policy, settings: Settings) -> str | None:
+    """Say why a policy's guarantee does not hold or is of no use here, or return None if neither is so."""
+    if isinstance(policy, GuaranteedPolicy):
+        reason = bounds.failed_conditions(policy, settings.valid_sigma, settings.rounds)
+        if reason:
+            return f"No guarantee for {result.policy}: {reason}."
+    assert settings.listed is not None
+    worst = bounds.worst_regret(settings.listed, settings.rounds)
+    if result.bound is not None and result.bound >= worst > 0:
+        return f"The guarantee for {result.policy} is no use here: no run's pseudo-regret can exceed {short(worst)}."
+    return None
+
+
+def sweep_caption(sweep: Sweep, points: Sequence[Simulated]) -> str:
+    first = points[0].settings
+    names = ("arms", "rounds", "means", "noise", "sigma", "alpha")
+    varied = {name for name in names for point in points if getattr(point.settings, name) != getattr(first, name)}
+    sentences = [machines_sentence(first, varied)]
+    if sweep.name == GAP:
+        best = "½ − Δ/2" if first.kind == "bernoulli" else "0"
+        sentences.append(f"The best machine's mean loss is {best}, and every other's is higher by the gap Δ.")
+    sentences += [runs_sentence(first, points[0].report.runs, varied), parameters_sentence(first, varied)]
+    return " ".join(filter(None, sentences))
