@@ -43,7 +43,7 @@ def puzzle_reason(puzzle: Puzzle, chosen: int) -> str:
     if puzzle.calls_for_exploring:
         return f"Explore. {_why_it_explores(puzzle, puzzle.answer)} {trade}"
     if puzzle.explores(other):
-        return f"Do not explore. {_why_it_explores(puzzle, other)} {trade}"
+        return f"Do not explore machine {other + 1}. {trade}"
     return trade
 
 

@@ -25,7 +25,9 @@ class WaitingScreen(Page):
     def after(cls, game: Game) -> Self:
         if game.finished:
             return cls([headline(game), " ", _WAIT])
-        return cls([f"Your lecturer has ended play. Your game is saved, with {counted(game.played, 'round')} played."])
+        return cls(
+            [f"Your lecturer has ended play. You had played {counted(game.played, 'round')}. Your game is saved."]
+        )
 
     def compose_body(self) -> ComposeResult:
         yield Title("bandit-tui")
