@@ -104,7 +104,7 @@ def test_each_subfolder_is_one_student(zipped, cli):
     assert by_file(found["entries"], "pseudo_regret") == {"ann/agent.py": 0, "bo/hw/mine.py": pytest.approx(50)}
     reasons = by_file(found["failed"], "reason")
     assert "several files have a policy (a.py, b.py)" in reasons.pop("cy")
-    assert reasons == {"di": "it holds no .py file"}
+    assert reasons == {"di": "the folder holds no .py file"}
 
 
 def test_no_failure_hides_behind_another_file(cli):
