@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.command import game_command
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import compare
@@ -105,7 +104,8 @@ def _table(
         shares_a_name = not certain_student(hand_in) and games_with_name[folded(hand_in.player)] > 1
         if shares_a_name or games_of_student[students[hand_in.file]] > 1 or hand_in.fingerprint in copied:
             marks += ("duplicate",)
-        rank = _rank(_to_minimize(hand_in, by_accuracy), final_scores) if hand_in.finished else None
+        ahead = int(np.count_nonzero(compare(final_scores, _to_minimize(hand_in, by_accuracy)) < 0))
+        rank = ahead + 1 if hand_in.finished else None  # so players who tie share a rank
         placings.append(Placing(hand_in, rank, marks))
     return GameTable(sorted(placings, key=_table_order), each_student_once(hand_ins, students), pooled, by_accuracy)
 
@@ -114,11 +114,6 @@ def _to_minimize(hand_in: HandIn, by_accuracy: bool) -> float:
     if by_accuracy and hand_in.accuracy is not None:
         return -hand_in.accuracy
     return hand_in.total_loss
-
-
-def _rank(score: float, final_scores: Floats) -> int:
-    """Return the rank of a score. Players who tie share a rank."""
-    return int(np.count_nonzero(compare(final_scores, score) < 0)) + 1
 
 
 def _table_order(placing: Placing) -> tuple[int, int, float]:
