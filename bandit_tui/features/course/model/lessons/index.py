@@ -10,7 +10,7 @@ from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.builtin.ucb import UCBDelta
 from bandit_tui.core.settings import DEFAULT_ALPHA
-from bandit_tui.features.course.model.pictures import MoveMarks, IndexTable, IndexTries, WordTable
+from bandit_tui.features.course.model.pictures import IndexTable, IndexTries, MoveMarks, WordTable
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model.samples import sample_means
