@@ -47,5 +47,4 @@ ROUTES = {
     Place.RACE: Route("features.course.race.screen:RaceScreen"),
     Place.LAB: Route("features.lab.screen:open_lab", ("speaks_of_rewards",)),
     Place.PROOF: Route("features.proof.screen:ProofScreen"),
-    Place.GUARANTEE: Route("features.proof.guarantee_screen:GuaranteeScreen"),
 }

@@ -4,9 +4,8 @@ import numpy as np
 
 from bandit_tui.core.runs.runner import run_simulation
 from bandit_tui.features.lab.model.experiment import draw_deviations, make_lab, measured_spread
-from bandit_tui.features.lab.model.subgaussian import psi_curves
-from bandit_tui.features.lab.model.tails import tail_curves
-from bandit_tui.features.lab.views.subgaussian import psi_figure
+from bandit_tui.features.lab.model.findings import psi_curves, tail_curves
+from bandit_tui.features.lab.views.psi import psi_figure
 from bandit_tui.features.lab.views.tails import tails_figure
 from bandit_tui.features.simulate.views.curves import ChartChoice, simulation_figures
 from bandit_tui.game.board.curves import regret_figure

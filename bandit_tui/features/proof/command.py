@@ -1,4 +1,4 @@
-"""`proof`."""
+"""The `proof` command."""
 
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,9 @@ from bandit_tui.core.options import Options
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.counts import count_runs
 from bandit_tui.features.proof.model.defaults import DEFAULT_RUNS, DEFAULT_SEED, check_size, with_defaults
-from bandit_tui.features.proof.views.plot import proof_caption, proof_figures
-from bandit_tui.features.proof.views.report import proof_text
+from bandit_tui.features.proof.views.figures import proof_figures
+from bandit_tui.features.proof.views.pages import proof_text
+from bandit_tui.features.proof.words import proof_caption
 from bandit_tui.kit.cli.files import plot_option, save_plot
 from bandit_tui.kit.cli.launch import Launch, has_terminal
 from bandit_tui.kit.cli.options import game_options, json_option, read_game, runs_option
@@ -27,7 +28,7 @@ _OWN_DEFAULTS = {"arms": "2", "rounds": "1,000", "family": "gaussian"}
 @json_option
 @plot_option
 def proof(runs: int, as_json: bool, plot: Path | None, **game: Any) -> int | Launch:
-    """See the proof of UCB's guarantee on real runs.
+    """See UCB's guarantee, and its proof on real runs.
 
     The means are 0 and 0.5 unless you choose others. All runs have the same machines, and run r has the losses of seed
     S + r, where S is --seed, or 0.
@@ -64,7 +65,7 @@ def _read_settings(game: dict[str, Any]) -> Settings:
 
 
 def _state_own_defaults(command: click.Command) -> None:
-    """The game options' help gives those of a game that is played."""
+    """Put the proof's defaults in the help of the game options, in place of a played game's."""
     for option in command.params:
         if isinstance(option, click.Option) and option.help and option.name in _OWN_DEFAULTS:
             meaning, _, _ = option.help.partition("[default")

@@ -10,10 +10,15 @@ from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
 from bandit_tui.core.machines.concentration import parabola
 from bandit_tui.core.machines.machine import SimpleMachine
 from bandit_tui.features.lab.model import theory
-from bandit_tui.features.lab.model.experiment import LAB_FAMILIES, draw_deviations, make_lab, measure, measured_spread
-from bandit_tui.features.lab.model.machines import lab_families
-from bandit_tui.features.lab.model.subgaussian import psi_curves
-from bandit_tui.features.lab.model.tails import tail_curves
+from bandit_tui.features.lab.model.experiment import (
+    LAB_FAMILIES,
+    draw_deviations,
+    lab_families,
+    make_lab,
+    measure,
+    measured_spread,
+)
+from bandit_tui.features.lab.model.findings import psi_curves, tail_curves
 from tests.games import game_of
 
 

@@ -1,4 +1,4 @@
-"""UCB's bar, Chernoff's λ, sums of machines, and the lab in rewards."""
+"""UCB's bonus, Chernoff's λ, sums of machines, and the lab in rewards."""
 
 import itertools
 
@@ -8,12 +8,19 @@ import pytest
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.families.gaussian import Gaussian
 from bandit_tui.features.lab.model import theory
-from bandit_tui.features.lab.model.bar import try_bars
-from bandit_tui.features.lab.model.dials import LabControls
-from bandit_tui.features.lab.model.experiment import LAB_FAMILIES, draw_deviations, make_lab, measured_spread, run_lab
-from bandit_tui.features.lab.model.spoken import spoken_tails
-from bandit_tui.features.lab.model.sums import PARTNERS, sum_curves
-from bandit_tui.features.lab.views.views import VIEWS, lab_view
+from bandit_tui.features.lab.model.dials import VIEWS, LabControls
+from bandit_tui.features.lab.model.experiment import (
+    LAB_FAMILIES,
+    draw_deviations,
+    lab_in_rewards,
+    make_lab,
+    measure,
+    measured_spread,
+    run_lab,
+    shown_spread,
+)
+from bandit_tui.features.lab.model.findings import PARTNERS, sum_curves, try_bonuses
+from bandit_tui.features.lab.views.pages import lab_view
 from bandit_tui.kit.layout import width_of
 
 
@@ -37,9 +44,9 @@ def test_gaussians_add_their_squares_exactly():
     assert curves.psi == pytest.approx(curves.parabola)
 
 
-def test_the_bars_keep_their_promises():
+def test_the_bonuses_keep_their_promises():
     lab = make_lab()
-    trials = try_bars(lab, measured_spread(np.concatenate(list(draw_deviations(lab)))))
+    trials = try_bonuses(lab, measured_spread(np.concatenate(list(draw_deviations(lab)))))
     assert trials.chosen.too_short == run_lab(lab).miss_rate
     assert trials.chosen.promised == pytest.approx(lab.delta)
     assert trials.ucb[0].promised == pytest.approx(100**-2.5)
@@ -51,10 +58,10 @@ def test_rewards_are_the_mirror_image_and_the_results_stay_in_losses(family, los
     lab = make_lab(family, mean=0.8, n=5, rewards=True)
     in_losses = run_lab(make_lab(family, mean=loss, n=5))
     assert run_lab(lab) == in_losses
-    spoken = spoken_tails(lab)
-    assert spoken.mean == 0.8
-    assert (spoken.measured_low, spoken.miss_rate_low) == (in_losses.measured_high, in_losses.miss_rate)
-    assert spoken.exact_low == pytest.approx(in_losses.exact_high)
+    shown = measure(lab_in_rewards(lab), shown_spread(lab))
+    assert shown.mean == 0.8
+    assert (shown.measured_low, shown.miss_rate_low) == (in_losses.measured_high, in_losses.miss_rate)
+    assert shown.exact_low == pytest.approx(in_losses.exact_high)
 
 
 def test_an_impossible_mean_reward_is_refused_as_it_was_typed():
@@ -78,8 +85,8 @@ def test_every_view_survives_the_ends_of_the_dials(options, rewards):
     lab = make_lab(**options, rewards=rewards)
     deviations = next(draw_deviations(lab))
     for view in VIEWS:
-        assert lab_view(view, LabControls(lab), deviations, False, 58, 17)
-    for view in ("bar", "chernoff", "sums"):
-        lines = lab_view(view, LabControls(lab), deviations, False, 78, 21)
+        assert lab_view(view, LabControls(lab), deviations, 58, 17)
+    for view in ("bonus", "chernoff", "sums"):
+        lines = lab_view(view, LabControls(lab), deviations, 78, 21)
         assert len(lines) <= 21
         assert max(map(width_of, lines)) <= 78

@@ -19,8 +19,8 @@ def race():
 
 # name: (what opens it, the keys pressed)
 SCENES = {
-    "lab-bar": (lab(), "0"),
-    "lab-bar-rewards": (lab(rewards=True), "0"),
+    "lab-bonus": (lab(), "0"),
+    "lab-bonus-rewards": (lab(rewards=True), "0"),
     "lab-tails": (lab(), "1"),
     "lab-sub-gaussian": (lab(), "2"),
     "lab-confidence": (lab(), "3"),

@@ -9,9 +9,9 @@ from tests.driver import opened
 @pytest.mark.parametrize("family", LAB_FAMILIES)
 async def test_all_views_fit_80_by_24(family):
     async with opened(Open(Place.LAB, make_lab(family))) as ui:
-        words = {"0": "short", "1": "Chebyshev", "2": "proxy", "x": "exponential", "3": "miss", "d": "bonus"}
-        for key, word in (words | {"4": "steepness", "5": "the sum"}).items():
-            await ui.press(key)
+        words = {"0": "too small", "1": "Chebyshev", "2": "proxy", "right right up": "ψ = ∞", "3": "miss"}
+        for keys, word in (words | {"right right down": "bonus", "4": "steepness", "5": "the sum"}).items():
+            await ui.press(*keys.split())
             assert word in ui.text
             lines = ui.app.screen.picture.draw(80, 21)
             assert len(lines) <= 21
@@ -24,7 +24,7 @@ async def test_the_pictures_follow_the_dials():
         await ui.finish_work()
         assert "0.01954" in ui.text
         await ui.press("up")
-        assert ui.app.screen.controls.lab.n > 50
+        assert ui.app.screen.state.lab.n > 50
         assert "0.01954" not in ui.text
         await ui.press("down")
         assert "0.01954" in ui.text
@@ -38,13 +38,15 @@ async def test_the_mouse_turns_a_dial_and_changes_the_view():
         assert "miss rate" in ui.text
 
 
-async def test_it_opens_on_a_question_about_ucb_and_d_stays_there():
+async def test_it_opens_on_a_question_about_ucb_and_delta_can_be_tied_to_the_round():
     async with opened(Open(Place.LAB, make_lab())) as ui:
-        assert "How long must UCB's bar be" in ui.text
+        assert "How large must UCB's bonus be" in ui.text
         assert "Markov" not in ui.text
-        await ui.press("d", "up")
-        assert "How long must UCB's bar be" in ui.text
+        await ui.press("right", "right", "up", "left", "up")
+        assert "How large must UCB's bonus be" in ui.text
         assert "round t 20" in ui.text
+        await ui.press("right", "up")
+        assert "risk δ 0.05" in ui.text
 
 
 async def test_turning_lambda_finds_the_best_bound():
@@ -70,15 +72,17 @@ async def test_rewards_are_spoken_in_every_view_and_turn_the_right_way():
     async with opened(Open(Place.LAB, make_lab(mean=0.8, rewards=True))) as ui:
         await ui.press("left", "up")
         assert "true mean μ = 0.9" in ui.text
-        await ui.press("left", "up", "d")
+        await ui.press("left", "up", "left", "left", "up")
+        assert "round t 10" in ui.text
         for key in "012345":
             await ui.press(key)
             assert "m̂" not in ui.text
 
 
-async def test_a_key_asks_for_the_proof():
+async def test_the_menu_asks_for_the_proof():
     async with opened(Open(Place.LAB, make_lab())) as ui:
         requests = []
         ui.app.screen.request = requests.append
-        await ui.click("Proof")
-        assert requests == [Open(Place.PROOF)]
+        (item,) = ui.app.screen.menu_items()
+        await ui.app.screen.run_action(item.action)
+        assert [(request.place, request.arguments) for request in requests] == [(Place.PROOF, ())]

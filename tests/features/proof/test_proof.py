@@ -9,8 +9,9 @@ from bandit_tui.core.options import Options
 from bandit_tui.core.runs.runner import run_simulation
 from bandit_tui.features.proof.model.counts import count_runs
 from bandit_tui.features.proof.model.defaults import proof_settings
-from bandit_tui.features.proof.model.dials import ProofControls
+from bandit_tui.features.proof.model.dials import DIALS
 from bandit_tui.features.proof.model.run import trace_run
+from bandit_tui.features.proof.model.state import ProofState
 from bandit_tui.features.proof.model.theory import threshold, union_bound, union_limit
 from bandit_tui.storage.scenarios import resolve_game
 
@@ -67,7 +68,7 @@ def test_no_late_pull_is_ever_unexplained(seed, family, others, alpha, sigma):
 
 
 def test_a_late_pull_without_a_cause_would_be_noticed(monkeypatch):
-    monkeypatch.setattr("bandit_tui.features.proof.model.events.threshold", lambda *_: 5)
+    monkeypatch.setattr("bandit_tui.features.proof.model.theory.threshold", lambda *_: 5)
     assert count_runs(game(), 3).machines[0].unexplained > 0
     assert trace_run(game()).machines[0].unexplained > 0
 
@@ -113,17 +114,39 @@ def test_thresholds_at_the_extremes():
 
 
 def test_the_sigma_dial_leaves_the_machines_alone():
-    turned = ProofControls.of(game()).turned("sigma", -1).settings
+    turned = DIALS["sigma"].turned(ProofState.of(game()), -1).settings
     assert (turned.sigma, turned.valid_sigma) == (0.7, 1)
 
 
 def test_the_gap_dial_moves_one_machine_as_far_as_its_family_allows():
-    controls = ProofControls.of(game(family="bernoulli", means=(0.9, 0.4, 0.6)))
+    state = ProofState.of(game(family="bernoulli", means=(0.9, 0.4, 0.6)))
     for _ in range(5):
-        controls = controls.turned("gap", 1)
-    assert controls.settings.means == (0.9, 0.4, 0.9)
+        state = DIALS["gap"].turned(state, 1)
+    assert state.settings.means == (0.9, 0.4, 0.9)
 
 
 def test_the_gap_dial_moves_a_scenarios_own_machine():
-    controls = ProofControls.of(resolve_game(Options(seed=1), "jackpot").settings)
-    assert 0 < controls.turned("gap", -1).gap < controls.gap
+    state = ProofState.of(resolve_game(Options(seed=1), "jackpot").settings)
+    assert 0 < DIALS["gap"].turned(state, -1).gap < state.gap
+
+
+def test_a_search_waits_for_the_counts_and_then_for_its_run():
+    state = ProofState.of(game(alpha=0.25, seed=5), runs=3).searching("late")
+    assert state.settings.seed == 5
+    state = state.with_counts(count_runs(state.counted_settings, state.runs))
+    assert (state.settings.seed, state.t) == (6, 1000)
+    state = state.with_run(trace_run(state.settings))
+    assert (state.t, state.sought) == (58, None)
+
+
+def test_a_search_can_find_the_run_that_is_on_show():
+    state = ProofState.of(game(alpha=0.25, seed=6), runs=1)
+    state = state.with_run(trace_run(state.settings)).with_counts(count_runs(state.settings, 1))
+    assert state.searching("late").t == 58
+
+
+def test_runs_of_an_earlier_position_of_the_dials_are_ignored():
+    before = ProofState.of(game(rounds=20), runs=2)
+    state = DIALS["alpha"].turned(before, 1)
+    assert state.with_run(trace_run(before.settings)).run is None
+    assert state.with_counts(count_runs(before.settings, 2)).counts is None

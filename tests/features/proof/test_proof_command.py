@@ -53,9 +53,9 @@ def test_there_is_no_bound_without_its_conditions(cli, options):
     ("options", "said"),
     [
         ("", "The bound is loose: 7.7 times"),
-        ("--rounds 50", "the worst possible play costs only 25"),
+        ("--rounds 50", "the worst possible regret is 25"),
         ("--alpha 0.5 --rounds 50", "promises nothing here: α = 0.5 is not above 2"),
-        ("--sigma 0.5 --noise 1 --rounds 50", "it need not hold"),
+        ("--sigma 0.5 --noise 1 --rounds 50", "the bound need not hold"),
         ("--means 1,1 --rounds 50", "no pull is a mistake"),
         ("--arms 5 --rounds 3", "no rounds to count"),
         ("--rounds 1", "no rounds to count"),

@@ -7,12 +7,13 @@ from tests.features.proof.test_proof_screen import press, proof
 
 # name: (the game, the keys)
 SCENES = {
-    "run": ({}, "1"),
-    "late-pull": ({"alpha": 0.25, "seed": 5, "runs": 3}, "f right right right"),
-    "several-in-rewards": ({"means": (1, 0.5, 0, 1), "rewards": True, "alpha": 0.5, "runs": 3}, "m"),
-    "how-often": ({}, "2"),
-    "how-often-small-alpha": ({"alpha": 0.5}, "2"),
-    "bound": ({}, "3"),
+    "run": ({}, "2"),
+    "late-pull": ({"alpha": 0.25, "seed": 5, "runs": 3}, "x left up up up"),
+    "several-in-rewards": ({"means": (1, 0.5, 0, 1), "rewards": True, "alpha": 0.5, "runs": 3}, "2 right right up"),
+    "how-often": ({}, "3"),
+    "how-often-small-alpha": ({"alpha": 0.5}, "3"),
+    "growth": ({}, "4"),
+    "guarantee": ({}, "1"),
 }
 
 

@@ -1,13 +1,17 @@
+import itertools
+
 import pytest
 
 from bandit_tui.core.options import Options
 from bandit_tui.features.proof.model.counts import count_runs
 from bandit_tui.features.proof.model.defaults import proof_settings
-from bandit_tui.features.proof.model.dials import ProofControls
+from bandit_tui.features.proof.model.dials import VIEWS
 from bandit_tui.features.proof.model.run import trace_run
-from bandit_tui.features.proof.views import views
+from bandit_tui.features.proof.model.state import ProofState
 from bandit_tui.features.proof.views.figures import growth_figure, union_sum_figure
+from bandit_tui.features.proof.views.pages import proof_view
 from bandit_tui.features.proof.views.run import run_picture
+from bandit_tui.features.proof.words import threshold_sentence
 from bandit_tui.kit.layout import width_of
 from bandit_tui.kit.text import plain
 
@@ -28,20 +32,22 @@ GAMES = [
 
 @pytest.mark.parametrize("options", GAMES, ids=str)
 def test_every_view_fits(options):
-    controls = ProofControls.of(proof_settings(Options(**options)))
-    settings = controls.settings
-    run = trace_run(settings)
-    counts = count_runs(settings, 5)
-    for width, height in [(58, 17), (78, 21), (118, 37)]:
-        pages = [views.run_view(controls, None, 1, "", width, height)]
-        for t in {1, min(3, settings.rounds), settings.rounds}:
-            pages.append(views.run_view(controls, run, t, "", width, height))
-        for view in (views.events_view, views.bound_view):
-            pages += [view(settings, counts, width, height), view(settings, None, width, height)]
-        for page in pages:
-            assert len(page) == height
-            assert max(map(width_of, page)) <= width
-            assert not set("ᵢ⁺✕") & set("".join(map(plain, page)))
+    waiting = ProofState.of(proof_settings(Options(**options)), runs=5)
+    settings = waiting.settings
+    ready = waiting.with_run(trace_run(settings)).with_counts(count_runs(settings, 5))
+    states = [waiting, *(ready.in_round(t) for t in (1, 3, settings.rounds))]
+    for (width, height), view, state in itertools.product([(58, 17), (78, 21), (118, 37)], VIEWS, states):
+        page = proof_view(view, state, width, height)
+        assert len(page) == height
+        assert max(map(width_of, page)) <= width
+        assert not set("ᵢ⁺✕") & set("".join(map(plain, page)))
+
+
+@pytest.mark.parametrize(("rounds", "is_too_short"), [(61, True), (62, False)])
+def test_a_threshold_that_cannot_be_passed_is_called_so(rounds, is_too_short):
+    state = ProofState.of(proof_settings(Options(means=(0, 1.2, 9, 9), rounds=rounds)))
+    assert state.truth.thresholds[1] == 58
+    assert ("too short" in threshold_sentence(state)) == is_too_short
 
 
 def test_the_picture_shows_nothing_from_after_its_round():

@@ -13,7 +13,7 @@ from bandit_tui.features.course.model.text import LessonText
 from bandit_tui.features.course.steps import Dial, Experiment, Question, Step, Steps
 from bandit_tui.features.course.views.games import records
 from bandit_tui.features.course.views.pictures import Picture, distribution, guess_grids
-from bandit_tui.features.lab.model.samples import sample_means
+from bandit_tui.features.lab.model.experiment import sample_means
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.kit.numbers import fixed, percent
 

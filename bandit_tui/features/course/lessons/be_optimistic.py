@@ -14,7 +14,7 @@ from bandit_tui.features.course.steps import Dial, Experiment, Question, Step, S
 from bandit_tui.features.course.views.figures import doubt_figure
 from bandit_tui.features.course.views.games import ucbs_table
 from bandit_tui.features.course.views.pictures import best_case_bars, chart, word_table
-from bandit_tui.features.lab.model.samples import sample_means
+from bandit_tui.features.lab.model.experiment import sample_means
 from bandit_tui.game.engine.exploring import exploring_pulls
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.kit.numbers import fixed, one_in

@@ -7,9 +7,15 @@ from bandit_tui.features.course.steps import Dial, Experiment, Question, Step, S
 from bandit_tui.features.course.views.figures import magnifier_figure, relabelled
 from bandit_tui.features.course.views.pictures import Picture, chance_bars, chart, distribution
 from bandit_tui.features.lab.model import theory
-from bandit_tui.features.lab.model.experiment import Tails, draw_deviations, make_lab, measure, measured_spread
-from bandit_tui.features.lab.model.samples import sample_means
-from bandit_tui.features.lab.views.chernoff import chernoff_figure
+from bandit_tui.features.lab.model.experiment import (
+    Tails,
+    draw_deviations,
+    make_lab,
+    measure,
+    measured_spread,
+    sample_means,
+)
+from bandit_tui.features.lab.views.psi import chernoff_figure
 from bandit_tui.kit.numbers import one_in, short
 
 MEAN = 0.3

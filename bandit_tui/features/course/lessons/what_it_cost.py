@@ -11,7 +11,7 @@ from bandit_tui.features.course.model.text import LessonText
 from bandit_tui.features.course.steps import Practice, Question, Step, Steps
 from bandit_tui.features.course.views.games import gap_table, machines_only
 from bandit_tui.features.course.views.pictures import distribution
-from bandit_tui.features.lab.model.samples import sample_means
+from bandit_tui.features.lab.model.experiment import sample_means
 from bandit_tui.kit.numbers import fixed
 
 _REPLAYS = 2_000

@@ -10,8 +10,8 @@ from bandit_tui.features.course.views.figures import exponential_figure, fit_fig
 from bandit_tui.features.course.views.pictures import Picture, amount_bars, chart
 from bandit_tui.features.lab.model import theory
 from bandit_tui.features.lab.model.experiment import Lab, make_lab
-from bandit_tui.features.lab.model.subgaussian import exponential_mean, psi_curves
-from bandit_tui.features.lab.views.sums import sum_figure
+from bandit_tui.features.lab.model.findings import exponential_mean, psi_curves
+from bandit_tui.features.lab.views.psi import sum_figure
 from bandit_tui.kit.numbers import fixed, short
 
 UNLIKE = (Gaussian(0, 0.3), Uniform(0, 0.4))

@@ -2,7 +2,7 @@
 
 from bandit_tui.features.course.views.pictures import Picture, middle
 from bandit_tui.features.proof.model.run import ProofRun
-from bandit_tui.features.proof.views.intervals import interval_bars
+from bandit_tui.features.proof.views.run import interval_bars
 from bandit_tui.kit.charts.axes import HorizontalAxis
 from bandit_tui.kit.charts.histogram import pointer
 from bandit_tui.kit.numbers import fixed

@@ -8,7 +8,7 @@ from bandit_tui.core.confidence import width
 from bandit_tui.core.game import Game
 from bandit_tui.core.machines.concentration import parabola
 from bandit_tui.features.lab.model import theory
-from bandit_tui.features.lab.model.subgaussian import PsiCurves
+from bandit_tui.features.lab.model.findings import PsiCurves
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 
 _CURVE = Look("you")

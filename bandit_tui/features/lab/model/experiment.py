@@ -1,4 +1,4 @@
-"""The concentration lab: one machine, many samples of n real draws, and theory beside them."""
+"""The lab's experiment: one machine, many samples of n real draws, and theory beside them."""
 
 import math
 from collections.abc import Iterator
@@ -7,27 +7,75 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core import confidence, draws, limits
+from bandit_tui.core import confidence, draws, limits, rewards
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES, family_names
 from bandit_tui.core.machines.concentration import Concentration, Spread
+from bandit_tui.core.machines.families.bernoulli import Bernoulli
 from bandit_tui.core.machines.machine import Machine
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.rewards import flip_machines
+from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import canonical_name
 from bandit_tui.features.lab.model import theory
-from bandit_tui.features.lab.model.machines import (
-    has_added_noise,
-    lab_families,
-    lab_settings,
-    mean_as_loss,
-    parse_lab_family,
-)
+from bandit_tui.storage.scenarios import load_scenario
 
-LAB_FAMILIES = lab_families()
+JACKPOT = "jackpot"  # no family, but one fixed machine from the scenario of that name
+
+_DEFAULT_MEANS = {"bernoulli": 0.3}  # 0 for any other family
 DEFAULT_DELTA = 0.05
-
 _MOST_SAMPLES = 100_000
 _MOST_DRAWS = 20_000_000
 _DRAWS_AT_ONCE = 50_000
 _EPSILON_WITHOUT_NOISE = 0.15
+
+
+def lab_families() -> tuple[str, ...]:
+    """Return the names of the machines that the lab has theory for."""
+    names = [name for name, family in SIMPLE_FAMILIES.items() if family.concentration is not Machine.concentration]
+    return (*names, JACKPOT)
+
+
+def parse_lab_family(text: str) -> str:
+    names = family_names(name for name in lab_families() if name != JACKPOT)
+    return canonical_name("family", text, {**names, JACKPOT: ()})
+
+
+def has_added_noise(family: str) -> bool:
+    """Tell whether a family's loss is its mean plus a noise that does not depend on the mean."""
+    return family != JACKPOT and SIMPLE_FAMILIES[family].default_noise is not None
+
+
+def reward_offset(family: str) -> float:
+    """Return the number from which a loss is taken to give a reward. Turning the mean does not change it."""
+    return rewards.reward_offset("bernoulli" if family == Bernoulli.family_name() else "real")
+
+
+def mean_as_loss(family: str, mean_reward: float) -> float:
+    if family == Bernoulli.family_name():
+        Bernoulli(mean_reward)  # so that an impossible mean is refused as it was typed
+    return rewards.flip(reward_offset(family), mean_reward)
+
+
+def lab_settings(family: str, mean: float | None, noise: float | None, sigma: float | None, seed: int) -> Settings:
+    """Return a game on two copies of the lab's machine, so that noise and sigma mean what they do in a game."""
+    if family == JACKPOT:
+        if mean is not None or noise is not None:
+            raise BanditError("the jackpot machine is fixed: it takes neither a mean nor a noise")
+        jackpot = _jackpot_machine()
+        return make_settings(Options(machines=(jackpot, jackpot), sigma=sigma, seed=seed))
+    if mean is None:
+        mean = _DEFAULT_MEANS.get(family, 0.0)
+    return make_settings(Options(family=family, means=(mean, mean), noise=noise, sigma=sigma, seed=seed))
+
+
+def _jackpot_machine() -> Machine:
+    machines = load_scenario(JACKPOT).machines or ()
+    return next(machine for machine in machines if machine.family_name() == "discrete")
+
+
+LAB_FAMILIES = lab_families()
 
 
 class Lab(msgspec.Struct, frozen=True):
@@ -57,8 +105,11 @@ class Lab(msgspec.Struct, frozen=True):
 
     @property
     def width(self) -> float:
-        """Of a confidence interval, on each side of m̂."""
+        """The reach of a confidence interval on each side of m̂."""
         return float(confidence.width(self.sigma, -math.log(self.delta), self.n))
+
+    def draws_like(self, other: "Lab") -> bool:
+        return (self.machine, self.n, self.seed) == (other.machine, other.n, other.seed)
 
     @property
     def sigma_holds(self) -> bool:
@@ -79,7 +130,7 @@ def concentration_of(machine: Machine) -> Concentration:
 
 
 class Tails(msgspec.Struct, frozen=True):
-    """Probabilities are of |m̂ − m| ≥ ε; `_low` and `_high` are its two sides. Bounds may exceed 1."""
+    """What `--json` prints. Chances are of |m̂ − m| ≥ ε, with the sides `_low` and `_high`. Bounds may exceed 1."""
 
     family: str
     mean: float
@@ -120,7 +171,7 @@ def make_lab(
     seed: int = 0,
     rewards: bool = False,
 ) -> Lab:
-    """With `rewards`, a given `mean` is a mean reward."""
+    """Return a lab with its defaults filled in. With `rewards`, a given `mean` is a mean reward."""
     family = parse_lab_family(family)
     if rewards and mean is not None:
         mean = mean_as_loss(family, mean)
@@ -133,7 +184,7 @@ def make_lab(
 
 
 def _default_epsilon(machine: Machine) -> float:
-    """A third of the standard deviation, to two figures."""
+    """Return a third of the standard deviation, to two figures."""
     third = math.sqrt(concentration_of(machine).variance) / 3
     if third == 0:
         return _EPSILON_WITHOUT_NOISE
@@ -141,7 +192,7 @@ def _default_epsilon(machine: Machine) -> float:
 
 
 def draw_deviations(lab: Lab) -> Iterator[Floats]:
-    """m̂ − m of the lab's samples, a millisecond's worth at a time."""
+    """Yield m̂ − m for the lab's samples, a millisecond's worth at a time."""
     machine = lab.machine
     if has_added_noise(lab.family):
         machine = replace(machine, mean=0.0)  # a large mean would round small noise away
@@ -201,3 +252,30 @@ def measure(lab: Lab, spread: Spread) -> Tails:
 def run_lab(lab: Lab) -> Tails:
     deviations = np.concatenate(list(draw_deviations(lab)))
     return measure(lab, measured_spread(deviations))
+
+
+def sample_means(mean: float, n: int, count: int, seed: int) -> Floats:
+    """Return the averages of the first `count` samples of a Bernoulli machine."""
+    drawn = []
+    for deviations in draw_deviations(make_lab(mean=float(mean), n=n, seed=seed)):
+        drawn.append(deviations)
+        if sum(len(part) for part in drawn) >= count:
+            break
+    return np.concatenate(drawn)[:count] + mean
+
+
+def lab_in_rewards(lab: Lab) -> Lab:
+    """Return the lab as it is drawn: under `--rewards`, the mirror image of the lab that is computed in losses."""
+    if not lab.rewards:
+        return lab
+    (machine,) = flip_machines([lab.machine], reward_offset(lab.family))
+    return replace(lab, machine=machine)
+
+
+def shown_deviations(lab: Lab, deviations: Floats) -> Floats:
+    return -deviations if lab.rewards else deviations
+
+
+def shown_spread(lab: Lab) -> Spread:
+    deviations = np.concatenate(list(draw_deviations(lab)))
+    return measured_spread(shown_deviations(lab, deviations))

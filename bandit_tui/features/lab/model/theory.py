@@ -8,11 +8,12 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines.concentration import Concentration, parabola, standard_score
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.regret import Amount
+from bandit_tui.core.settings import DEFAULT_ALPHA
 from bandit_tui.core.special import normal_tail
 
 
 def markov(concentration: Concentration, n: int, epsilon: Floats) -> Floats:
-    """E|m̂ − m| / ε"""
+    """Return Markov's bound, E|m̂ − m| / ε."""
     return concentration.mean_deviation(n) / epsilon
 
 
@@ -21,12 +22,12 @@ def chebyshev(variance: float, n: int, epsilon: Floats) -> Floats:
 
 
 def chernoff(sigma: float, n: int, epsilon: Floats) -> Floats:
-    """For both tails; half of it bounds one."""
+    """Return the Cramér–Chernoff bound on both tails. Half of it bounds one tail."""
     return np.asarray(2 * np.exp(-n * (epsilon / sigma) ** 2 / 2))
 
 
 def chernoff_at(lam: Amount, sigma: float, n: int, epsilon: float) -> Amount:
-    """exp(λ²σ²/2n − λε): every λ ≥ 0 gives a bound on one tail."""
+    """Return exp(λ²σ²/2n − λε), which bounds one tail for every λ ≥ 0."""
     exponent = parabola(sigma**2 / n, np.asarray(lam)) - lam * epsilon
     with np.errstate(over="ignore"):
         bound: Amount = np.exp(exponent)[()]
@@ -34,12 +35,12 @@ def chernoff_at(lam: Amount, sigma: float, n: int, epsilon: float) -> Amount:
 
 
 def best_lambda(sigma: float, n: int, epsilon: float) -> float:
-    """Where `chernoff_at` is lowest. There it is half of `chernoff`."""
+    """Return the λ at which `chernoff_at` is lowest, and equals half of `chernoff`."""
     return n * epsilon / sigma**2
 
 
 def central_limit(variance: float, n: int, epsilon: Floats) -> Floats:
-    """An approximation, which guarantees nothing."""
+    """Return the central limit theorem's approximation of both tails, which is no bound."""
     return 2 * normal_tail(standard_score(variance, n, epsilon))
 
 
@@ -49,19 +50,19 @@ def central_limit_closed_form(variance: float, n: int, epsilon: Floats) -> Float
 
 
 def psi_of_mean(concentration: Concentration, n: int, lam: Floats) -> Floats:
-    """ln E[exp(λ(m̂ − m))]"""
+    """Return ψ(λ) = ln E[exp(λ(m̂ − m))] for the mean of n draws."""
     return n * concentration.psi(lam / n)
 
 
 def exponential_psi(mean: float, lam: Floats, n: int = 1) -> Floats:
-    """ψ of the exponential distribution, which for one draw is infinite from λ = 1/mean on."""
+    """Return ψ of the exponential distribution, which for one draw is infinite from λ = 1/mean on."""
     x = lam * mean / n
     with np.errstate(divide="ignore"):
         return np.asarray(n * (-x - np.log(np.maximum(1 - x, 0))))
 
 
 def variance_proxy(concentration: Concentration) -> float:
-    """The smallest σ² for which ψ stays under the parabola: the largest value of 2ψ(λ)/λ²."""
+    """Return the smallest σ² for which ψ stays under the parabola: the largest value of 2ψ(λ)/λ²."""
     lam = concentration.tightest_lambda
     if abs(lam) < 1e-4:
         return concentration.variance  # the limit at λ = 0
@@ -69,8 +70,13 @@ def variance_proxy(concentration: Concentration) -> float:
 
 
 def hoeffding(machine: Machine) -> float | None:
-    """(b − a)²/4, for a machine whose losses lie between a and b."""
+    """Return (b − a)²/4 for a machine whose losses lie between a and b, or None if they are unbounded."""
     low, high = machine.support
     if math.isinf(high - low):
         return None
     return machine.sigma**2
+
+
+def ucb_risk(t: int) -> float:
+    """Return δ = t^−α, at which an interval's width is UCB's bonus in round t."""
+    return float(t**-DEFAULT_ALPHA)

@@ -12,15 +12,14 @@ from bandit_tui.core.runs.batch import split_seeds
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.defaults import check_size
-from bandit_tui.features.proof.model.events import Truth
-from bandit_tui.features.proof.model.theory import union_bound
+from bandit_tui.features.proof.model.theory import TrueMeans, union_bound
 
 _CURVE_POINTS = 120
 _ROUNDS_PER_REPORT = 8
 
 
 class MachineCounts(msgspec.Struct, frozen=True):
-    """Means over the runs, for a machine with a gap."""
+    """What happened to one machine with a gap, on average over the runs."""
 
     machine: int  # from 1, as in all JSON
     gap: float
@@ -46,12 +45,14 @@ class ProofReport(msgspec.Struct, frozen=True):
 
 
 class ProofCounts(ProofReport, frozen=True, eq=False):
+    """The report, and what the charts and the search need besides."""
+
     settings: Settings
     pseudo_regrets: Floats  # for each run
     has_event: Bools
     has_late_pull: Bools
     too_bad_shares: Floats  # of the runs, for each round
-    too_good_shares: Floats  # the same, on average over the machines with a gap
+    too_good_shares: Floats  # of the runs, for each round, on average over the machines with a gap
     checkpoints: Ints
     pull_curves: Floats  # mean pulls, of shape (checkpoints, machines)
 
@@ -63,7 +64,7 @@ class ProofCounts(ProofReport, frozen=True, eq=False):
 class _Totals:
     """Tables of (runs, machines), and sums over the runs for each round."""
 
-    def __init__(self, truth: Truth, runs: int) -> None:
+    def __init__(self, truth: TrueMeans, runs: int) -> None:
         self.truth = truth
         rounds = truth.settings.rounds
         shape = (runs, truth.settings.arms)
@@ -107,20 +108,20 @@ class _Totals:
 
 
 def checkpoints(rounds: int) -> Ints:
-    """Rounds from 1 to T, evenly spaced on a logarithmic axis."""
+    """Return rounds from 1 to T, evenly spaced on a logarithmic axis."""
     return np.unique(np.geomspace(1, rounds, _CURVE_POINTS).round().astype(np.int64))
 
 
 def guarantee(settings: Settings, rounds: int) -> bounds.Bound | None:
-    """That of the game's UCB, had the game so many rounds."""
+    """Return UCB's bound for a horizon of `rounds`, or None if its conditions fail."""
     return bounds.guarantee(settings.ucb, settings.listed or deal_machines(settings), rounds)
 
 
 def count_runs(settings: Settings, runs: int, progress: Progress = silent) -> ProofCounts:
-    """Run r has the game's machines, and the losses of its seed + r."""
+    """Play UCB `runs` times on the game's machines, and count. Run r has the losses of the game's seed + r."""
     check_size(settings, runs)
     settings = dealt_once(settings)
-    truth = Truth.of(settings)
+    truth = TrueMeans.of(settings)
     totals = _Totals(truth, runs)
     for batch in split_seeds(range(runs), settings.arms):
         totals.play(batch, part(progress, batch.start / runs, batch.stop / runs))

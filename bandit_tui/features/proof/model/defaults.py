@@ -28,7 +28,7 @@ def proof_settings(options: Options) -> Settings:
 
 
 def with_defaults(given: Options, scenario: Options = _NO_SCENARIO) -> Options:
-    """`given`, with the proof's own rounds, family and means where neither it nor the scenario has a say."""
+    """Fill in the proof's own rounds, family and means where neither `given` nor the scenario sets them."""
     if given.rounds is None and scenario.rounds is None:
         given = replace(given, rounds=DEFAULT_ROUNDS)
     # A scenario that speaks of machines has the same ones as when it is played.
@@ -37,12 +37,12 @@ def with_defaults(given: Options, scenario: Options = _NO_SCENARIO) -> Options:
     if given.family is None and scenario.family is None:
         given = replace(given, family=Gaussian.family_name())
     if given.means is None and given.arms in (None, len(DEFAULT_MEANS)):
-        given = replace(given, means=_spoken_default_means(given, scenario))
+        given = replace(given, means=_default_means(given, scenario))
     return given
 
 
-def _spoken_default_means(given: Options, scenario: Options) -> tuple[float, ...] | None:
-    """So that speaking of rewards does not change the game."""
+def _default_means(given: Options, scenario: Options) -> tuple[float, ...] | None:
+    """Return the default means in the game's language, so that `--rewards` does not change the game."""
     in_losses = make_settings(replace(given, means=DEFAULT_MEANS, rewards=False), scenario=scenario)
     rewards = scenario.rewards if given.rewards is None else given.rewards
     return replace(in_losses, rewards=bool(rewards)).spoken_means

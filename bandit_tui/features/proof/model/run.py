@@ -9,7 +9,7 @@ from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.rollout import rollout_stretches
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.proof.model.events import Events, Truth
+from bandit_tui.features.proof.model.theory import Events, TrueMeans
 
 
 class MachineRun(msgspec.Struct, frozen=True):
@@ -26,10 +26,10 @@ class MachineRun(msgspec.Struct, frozen=True):
 
 
 class ProofRun(msgspec.Struct, frozen=True, eq=False):
-    """Row t − 1 of an array belongs to round t."""
+    """One run of UCB. Row t − 1 of each array belongs to round t."""
 
     settings: Settings
-    truth: Truth
+    truth: TrueMeans
     machines: list[MachineRun]
     pulled: Ints
     counts: Floats  # n(t − 1), with one more row for n(T)
@@ -38,7 +38,7 @@ class ProofRun(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def too_bad(self) -> int:
-        """The rounds in which the best machine looked so."""
+        """The number of rounds in which the best machine looked too bad."""
         return int(self.events.too_bad.sum())
 
     @property
@@ -51,15 +51,15 @@ class ProofRun(msgspec.Struct, frozen=True, eq=False):
         return np.flatnonzero(self.events.is_late[rows, self.pulled]) + 1
 
     def bad_machine(self, machine: int | None = None) -> MachineRun | None:
-        """That one, or else the most pulled of those with a gap."""
+        """Return the record of `machine` if it has a gap, or else that of the most pulled machine with one."""
         named = [bad for bad in self.machines if bad.machine == machine]
         return max(named or self.machines, key=lambda bad: bad.pulls, default=None)
 
 
 def trace_run(settings: Settings, progress: Progress = silent) -> ProofRun:
-    """The game's own UCB, on the game's seed."""
+    """Play the game's own UCB on the game's seed, and record every round."""
     settings = dealt_once(settings)
-    truth = Truth.of(settings)
+    truth = TrueMeans.of(settings)
     losses = deal_losses(settings.seed, deal_machines(settings), settings.rounds)
     pulled = _pulls(settings, losses, progress)
     tally = Tally.empty(settings.arms).running(pulled, losses)
@@ -79,7 +79,7 @@ def _pulls(settings: Settings, losses: Floats, progress: Progress) -> Ints:
     return np.concatenate(stretches)
 
 
-def _machine_run(truth: Truth, machine: int, is_pulled: Bools, events: Events) -> MachineRun:
+def _machine_run(truth: TrueMeans, machine: int, is_pulled: Bools, events: Events) -> MachineRun:
     threshold = truth.thresholds[machine]
     return MachineRun(
         machine=machine,

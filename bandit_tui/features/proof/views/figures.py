@@ -1,4 +1,4 @@
-"""The charts of many runs. Rounds lie on a logarithmic axis, where ln T is a straight line."""
+"""The charts of many runs, for the screen and for print. On their logarithmic axis, ln T is a straight line."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.counts import ProofCounts, checkpoints, guarantee
-from bandit_tui.features.proof.model.events import Truth
-from bandit_tui.features.proof.model.theory import chance_bounds, threshold, union_limit
+from bandit_tui.features.proof.model.theory import TrueMeans, chance_bounds, threshold, union_limit
 from bandit_tui.kit.figure import Axis, Figure, Look, Series
 
 TOO_BAD_STYLE = "bad"
@@ -30,7 +29,7 @@ def _by_round(label: str, values: Floats, look: Look) -> Series:
 
 
 def chance_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
-    """A bound above 1 is drawn at 1."""
+    """Return the chart of each event's chance in each round. A bound above 1 is drawn at 1."""
     bound = np.minimum(chance_bounds(settings.alpha, settings.arms, settings.rounds), 1)
     series = []
     if counts:
@@ -41,7 +40,7 @@ def chance_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
     # Nothing is counted while each machine is tried once.
     first = min(settings.arms, settings.rounds - 1)
     counted = [replace(one, x=one.x[first:], y=one.y[first:]) for one in series]
-    return _figure("Chance of each, in round t", "chance", settings.rounds, counted)
+    return _figure("Chance of misleading", "chance", settings.rounds, counted)
 
 
 def union_sum_figure(alpha: float, arms: int, rounds: int, counts: ProofCounts | None = None) -> Figure:
@@ -50,26 +49,26 @@ def union_sum_figure(alpha: float, arms: int, rounds: int, counts: ProofCounts |
         series.append(_by_round("1/(α−2)", np.full(rounds, limit), _LIMIT))
     if counts:
         series.append(_by_round("too bad", counts.too_bad_shares.cumsum(), Look(TOO_BAD_STYLE)))
-    return _figure("Added up to round t", "rounds", rounds, series)
+    return _figure("Those chances, added up", "rounds", rounds, series)
 
 
 def growth_figure(counts: ProofCounts) -> Figure:
-    """UCB never looks at T, so a run's first t rounds are a whole game of t rounds."""
+    """Return the chart of bad pulls against T. UCB never looks at T, so a run's first t rounds are a whole game."""
     return pulls_figure(counts.settings, counts)
 
 
 def pulls_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
-    is_bad = Truth.of(settings).gaps > 0
+    is_bad = TrueMeans.of(settings).gaps > 0
     return _weighted_pulls("Bad pulls, as T grows", settings, counts, is_bad.astype(np.float64))
 
 
 def regret_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
-    figure = _weighted_pulls("Regret: each pull × its gap", settings, counts, Truth.of(settings).gaps)
+    figure = _weighted_pulls("Regret: each pull × its gap", settings, counts, TrueMeans.of(settings).gaps)
     return replace(figure, y_axis=replace(figure.y_axis, label="regret"))
 
 
 def _weighted_pulls(title: str, settings: Settings, counts: ProofCounts | None, weights: Floats) -> Figure:
-    """Where there is no guarantee, the threshold stands in its place."""
+    """Return the chart of pulls × `weights` beside their bound, or beside the threshold if there is no guarantee."""
     horizons = checkpoints(settings.rounds)
     x = horizons.astype(np.float64)
     series = []
@@ -81,7 +80,31 @@ def _weighted_pulls(title: str, settings: Settings, counts: ProofCounts | None, 
     if bounds:
         series.append(Series("bound", x, np.array(bounds) @ weights[bad], _BOUND))
     else:
-        gaps = Truth.of(settings).gaps[bad].tolist()
+        gaps = TrueMeans.of(settings).gaps[bad].tolist()
         thresholds = [[threshold(settings.sigma, settings.alpha, t, gap) for gap in gaps] for t in horizons.tolist()]
         series.append(Series("threshold", x, np.array(thresholds, np.float64) @ weights[bad], _LIMIT))
     return _figure(title, "pulls", settings.rounds, series)
+
+
+def proof_figures(counts: ProofCounts) -> list[Figure]:
+    settings = counts.settings
+    chances = chance_figure(settings, counts)
+    total = union_sum_figure(settings.alpha, settings.arms, settings.rounds, counts)
+    return [
+        _for_print(chances, "How often an average misleads", "chance in round t"),
+        _for_print(total, "Those chances, added up", "expected rounds up to t"),
+        _for_print(pulls_figure(settings, counts), "Pulls of bad machines", "mean pulls up to t"),
+        _for_print(regret_figure(settings, counts), "Regret: each pull × its gap", "mean pseudo-regret"),
+    ]
+
+
+def _for_print(figure: Figure, title: str, unit: str) -> Figure:
+    """Return the figure with whole labels and real superscripts, and with the measured series first."""
+    in_order = sorted(figure.series, key=lambda series: series.is_guide)
+    return replace(
+        figure,
+        title=title,
+        x_axis=replace(figure.x_axis, label="round t"),
+        y_axis=replace(figure.y_axis, label=unit),
+        series=tuple(replace(series, label=series.label.replace("·t^−α", "/tᵅ")) for series in in_order),
+    )

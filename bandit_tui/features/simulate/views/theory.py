@@ -6,7 +6,7 @@ from bandit_tui.core import bounds
 from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.proof.views.guarantee import lai_robbins_remark
+from bandit_tui.features.proof.words import lai_robbins_remark
 from bandit_tui.features.simulate.views.looks import TaggedResult, tagged_results
 from bandit_tui.kit.layout import table, wrap
 from bandit_tui.kit.notation import Notation
