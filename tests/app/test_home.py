@@ -77,7 +77,7 @@ async def test_the_theme_and_the_reels_are_remembered(home):
 
 
 async def test_five_puzzles_by_mouse():
-    async with opened(Open(Place.PUZZLES, seed=1)) as ui:
+    async with opened(Open(Place.PUZZLES, 1)) as ui:
         run = ui.app.screen.run
         for puzzle in run.puzzles:
             assert "Price" not in ui.text

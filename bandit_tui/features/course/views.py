@@ -9,8 +9,7 @@ from bandit_tui.features.course.model import pictures
 from bandit_tui.features.course.model.steps import Step
 from bandit_tui.features.course.race.views import race_picture
 from bandit_tui.features.proof.model.run import ProofRun
-from bandit_tui.features.proof.views.intervals import interval_bars
-from bandit_tui.features.proof.views.run import run_picture
+from bandit_tui.features.proof.views.run import interval_bars, run_picture
 from bandit_tui.game.board.cabinet import REGULAR, TALL
 from bandit_tui.game.board.layout import board
 from bandit_tui.game.board.machines import cabinets

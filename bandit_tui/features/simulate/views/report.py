@@ -9,7 +9,7 @@ from bandit_tui.core.runs.results import Simulation
 from bandit_tui.core.runs.runner import Simulated
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
-from bandit_tui.features.proof.views.guarantee import lai_robbins_remark
+from bandit_tui.features.proof.words import lai_robbins_remark
 from bandit_tui.features.simulate.model import Sweep
 from bandit_tui.features.simulate.views.curves import (
     ChartChoice,

@@ -13,7 +13,7 @@ from bandit_tui.core.text import counted
 from bandit_tui.features.course.model import pictures
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
-from bandit_tui.features.lab.model.samples import sample_means
+from bandit_tui.features.lab.model.experiment import sample_means
 from bandit_tui.game.engine.exploring import exploring_pulls
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.view import view_of

@@ -11,10 +11,16 @@ from bandit_tui.features.course.model.pictures import Bar, BarChart, Histogram, 
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model import theory
-from bandit_tui.features.lab.model.experiment import Lab, Tails, draw_deviations, make_lab, measure, measured_spread
-from bandit_tui.features.lab.model.samples import sample_means
-from bandit_tui.features.lab.model.subgaussian import exponential_mean, psi_curves
-from bandit_tui.features.lab.model.sums import sum_curves
+from bandit_tui.features.lab.model.experiment import (
+    Lab,
+    Tails,
+    draw_deviations,
+    make_lab,
+    measure,
+    measured_spread,
+    sample_means,
+)
+from bandit_tui.features.lab.model.findings import exponential_mean, psi_curves, sum_curves
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 from bandit_tui.kit.numbers import fixed, one_in, short
 

@@ -13,7 +13,7 @@ from bandit_tui.core.settings import DEFAULT_ALPHA
 from bandit_tui.features.course.model.pictures import IndexTable, IndexTries, MoveMarks, WordTable
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
-from bandit_tui.features.lab.model.samples import sample_means
+from bandit_tui.features.lab.model.experiment import sample_means
 from bandit_tui.game.engine.exploring import exploring_pulls
 from bandit_tui.game.review.model.verdict import Verdict, judge
 from bandit_tui.game.review.words.verdict import headline, verdict_paragraphs

@@ -13,7 +13,7 @@ from bandit_tui.features.course.model.steps import Experiment, LessonDial, Pract
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.course.race.model import run_race
 from bandit_tui.features.course.race.words import who_won_on_average, who_won_the_games
-from bandit_tui.features.lab.model.samples import sample_means
+from bandit_tui.features.lab.model.experiment import sample_means
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 from bandit_tui.kit.numbers import fixed, percent
