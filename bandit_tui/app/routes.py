@@ -46,5 +46,5 @@ ROUTES = {
     Place.LESSON: Route("features.course.screens:LessonScreen"),
     Place.RACE: Route("features.course.race.screen:RaceScreen"),
     Place.LAB: Route("features.lab.screen:open_lab", ("speaks_of_rewards",)),
-    Place.PROOF: Route("features.proof.screen:ProofScreen"),
+    Place.PROOF: Route("features.proof.screen:ProofScreen", (), "Proof", "See UCB's guarantee, and why it holds."),
 }

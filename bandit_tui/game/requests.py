@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
@@ -12,9 +11,6 @@ from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.kit.ui.requests import Request
 from bandit_tui.storage.session import Session
-
-if TYPE_CHECKING:  # a game does not wait for the review to be imported
-    from bandit_tui.game.review.model.review import ReviewView
 
 
 @dataclass
@@ -56,7 +52,7 @@ class ReviewRequested(Request):
 
     session: Session
     at: int | None = None  # the round; None for the move that cost most
-    view: "ReviewView" = "replay"
+    view: str = "replay"
     revealed: bool = False  # whether the person has agreed to see what would spoil a game
     first_attempt: Game | None = None  # looked for on disk if it is not given
 

@@ -43,7 +43,7 @@ class Recording(Protocol):
 
 
 class Store(Protocol):
-    """Where one person's games are kept."""
+    """The place where one person's games are kept."""
 
     def record(self, header: Header, path: Path | None = None) -> Recording:
         """Begin to save a new game: under `path`, or else under a name of the store's choice."""

@@ -19,7 +19,7 @@ from bandit_tui.core.settings import Settings
 
 
 class PolicyRuns(msgspec.Struct, frozen=True, eq=False):
-    """All the runs of one policy."""
+    """The results of every run of one policy."""
 
     total_loss: Floats  # per run
     regret: Floats

@@ -75,7 +75,7 @@ def _name_of(code: object) -> str:
 
 
 class _StartingState:
-    """All that a policy can reach, as it is before the first game."""
+    """A record of what a policy can reach, as it is before the first game."""
 
     def __init__(self, code: PolicyCode) -> None:
         self.snapshot = Snapshot(code)

@@ -52,7 +52,7 @@ _REFERENCES: dict[type, tuple[str, ...]] = {
 
 
 class Snapshot:
-    """All the values that a class, a function or an object can reach, and how to restore them as they are now."""
+    """The values that a class, a function or an object can reach, and how to restore them as they are now."""
 
     def __init__(self, root: object) -> None:
         self.values: list[object] = []  # in the order in which they were met

@@ -12,7 +12,7 @@ from textual.widgets import Tabs
 from bandit_tui.core.limits import GAME
 from bandit_tui.game.board.widget import Board
 from bandit_tui.game.requests import RetryRequested, RevealRequested
-from bandit_tui.game.review.model.review import LEADING_RUNS, Review, ReviewView
+from bandit_tui.game.review.model.review import LEADING_RUNS, Review
 from bandit_tui.game.review.model.verdict import Verdict, judge
 from bandit_tui.game.review.views.ledger import regret_page
 from bandit_tui.game.review.views.pages import costliest_page, moves_page
@@ -63,7 +63,7 @@ class ReviewScreen(RunningPage):
     ]
     MENU_ITEMS = (SWITCH_CURVE,)
 
-    def __init__(self, review: Review, view: ReviewView) -> None:
+    def __init__(self, review: Review, view: str) -> None:
         super().__init__(review.session.game.settings)
         self.review = review
         self.hints = review.board().hints

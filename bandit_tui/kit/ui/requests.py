@@ -26,7 +26,6 @@ class Place(Enum):
     RACE = auto()
     LAB = auto()
     PROOF = auto()
-    GUARANTEE = auto()
 
 
 class Request(Message):

@@ -45,7 +45,7 @@ _MOST_GAMES_UNDER_A_SHARED_NAME = 3  # a folder with more is taken for a group t
 
 
 class Conditions(msgspec.Struct, frozen=True):
-    """All that two games must share for their results to be compared."""
+    """The facts that two games must share for their results to be compared."""
 
     seed: int | None
     rounds: int

@@ -32,7 +32,7 @@ _CODE_DIGITS = 6
 
 
 class SeatOrder(msgspec.Struct, frozen=True):
-    """All that a seat's process is told."""
+    """The facts that a seat's process is told."""
 
     folder: str
     game: ClassGame

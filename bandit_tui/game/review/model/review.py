@@ -1,13 +1,9 @@
 """One person's way through a stored game: where they stand in it, and what they may see."""
 
-from typing import Literal, TypeAlias
-
 from bandit_tui.core.game import Game
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.view import View, Visibility, view_of
 from bandit_tui.storage.session import Session
-
-ReviewView: TypeAlias = Literal["replay", "costliest", "moves", "regret"]
 
 LEADING_RUNS = 3  # that the review explains
 

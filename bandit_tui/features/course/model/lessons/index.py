@@ -148,6 +148,5 @@ def _until_over(game: Game, prose: str) -> str:
 
 
 def _short_verdict(verdict: Verdict) -> str:
-    """Return who won, what choices and luck did, and the last remark of the verdict."""
-    who_won, split, *rest = verdict_paragraphs(verdict)
-    return " ".join(plain(paragraph) for paragraph in (who_won, split, rest[-1]))
+    """Return who won and both accuracies."""
+    return " ".join(plain(paragraph) for paragraph in verdict_paragraphs(verdict)[:2])
