@@ -23,7 +23,7 @@ _SINGLE_QUOTE = re.compile("['‘’‚‛]")
 def game_command(settings: Settings, *extra: str) -> str:
     """Return the shortest command that deals this game. It never spells out means that the seed deals."""
     words = ["bandit-tui", "--seed", str(settings.seed)]
-    if settings.machines is None:
+    if not settings.needs_its_scenario:
         if not _means_can_be_typed(settings):
             settings = replace(settings, rewards=False)
         words += _machine_options(settings)
@@ -68,13 +68,16 @@ def _machine_options(settings: Settings) -> list[str]:
 def _other_options(settings: Settings, defaults_too: bool) -> list[str]:
     words = []
     for option, value, default in (
-        ("--rounds", str(settings.rounds), str(DEFAULT_ROUNDS)),
+        ("--rounds", str(settings.rounds), str(sum(settings.stakes or ()) or DEFAULT_ROUNDS)),
         ("--sigma", as_typed(settings.sigma), as_typed(settings.valid_sigma)),
         ("--alpha", as_typed(settings.alpha), as_typed(DEFAULT_ALPHA)),
         ("--rival", settings.rival_policy.spec, DEFAULT_POLICY),
     ):
         if defaults_too or value != default:
             words += [option, value]
+    for option, numbers in (("--stakes", settings.stakes), ("--opening", settings.opening)):
+        if numbers:
+            words += [option, ",".join(map(str, numbers))]
     for flag, is_on in (("shuffle", settings.shuffle), ("rewards", settings.rewards)):
         if is_on:
             words.append(f"--{flag}")

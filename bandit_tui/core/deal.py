@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Bits, Floats, Ints
+from bandit_tui.core.beta import beta_draws
 from bandit_tui.core.draws import Purpose
 from bandit_tui.core.machines.machine import Machine, means_of
-from bandit_tui.core.observed import Tally, paid
+from bandit_tui.core.observed import Opening, Tally, paid
 from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.core.settings import Settings
 
@@ -30,7 +31,30 @@ def deal_means(settings: Settings, seeds: int | Ints) -> Floats:
     """Return the true means in screen order, in shape (seeds, arms)."""
     if settings.listed is not None:
         return means_of(settings.listed)[deal_order(settings, seeds)]
+    if settings.records:
+        return _means_from_records(settings, seeds)
     return settings.machine_class.deal_means(_one_draw_per_machine(settings, seeds, Purpose.MEAN))
+
+
+def _means_from_records(settings: Settings, seeds: int | Ints) -> Floats:
+    """Draw each mean from Beta(1 + losses, 1 + wins), which is exactly what its record leads one to believe."""
+    streams = draws.streams(seeds, Purpose.MEAN_FROM_RECORD, settings.arms)
+    wins, losses = np.broadcast_to(np.array(settings.records, np.float64), (*streams.shape, 2)).transpose(2, 0, 1)
+    return draws.rounded(beta_draws(1 + losses, 1 + wins, streams))
+
+
+def deal_opening(settings: Settings, machines: Sequence[Machine] | None = None) -> Opening | None:
+    """Return the losses that are on record before round 1, or None in a game without an opening."""
+    if settings.records:
+        return Opening(tuple(np.repeat([0.0, 1.0], record) for record in settings.records))
+    if not settings.opening:
+        return None
+    order = deal_order(settings, settings.seed)[0]
+    losses = []
+    for i, machine in enumerate(machines or deal_machines(settings)):
+        numbers = np.arange(1, settings.opening[order[i]] + 1)
+        losses.append(machine.loss(draws.bits(settings.seed, Purpose.OPENING, i, numbers)))
+    return Opening(tuple(losses))
 
 
 def deal_machines(settings: Settings) -> tuple[Machine, ...]:
@@ -82,12 +106,13 @@ def rollout_stretches(
     the first that differs from the guess. The remaining answers make a good next guess.
     """
     tally = Tally.of(past, paid(losses, past), settings.arms)
+    opening = deal_opening(settings)
     played = len(past)
     guess = np.zeros(_SHORTEST_GUESS, np.int64)
     while played < len(losses):
         guess = guess[: len(losses) - played]
         future = tally.running(guess, losses[played : played + len(guess)])
-        answers = policy.choose(settings.observed(future[:-1], played))
+        answers = policy.choose(settings.observed(future[:-1], played, opening))
         last = _last_to_keep(answers, guess)
         yield answers[: last + 1]
 

@@ -23,6 +23,10 @@ class Purpose(IntEnum):
     SAMPLE = 4
     PUZZLE = 5
     DAILY = 6
+    OPENING = 7
+    MEAN_FROM_RECORD = 8
+    TABLE = 9
+    DEALER = 10
 
 
 def absorb(state: Bits, key: int | Ints) -> Bits:
@@ -72,5 +76,10 @@ def normal(h: Bits) -> Floats:
     """Turn random bits into standard normal draws by Box–Muller, rounded so that all maths libraries agree."""
     hi, lo = halves(h)
     z = np.sqrt(-2 * np.log(open_unit(hi))) * np.cos(lo * (2 * np.pi * 2.0**-32))
-    rounded: Floats = np.rint(z * 2.0**20) * 2.0**-20
-    return rounded
+    return rounded(z)
+
+
+def rounded(values: Floats) -> Floats:
+    """Round to multiples of 2⁻²⁰, which hides last-bit differences between maths libraries."""
+    multiples: Floats = np.rint(values * 2.0**20) * 2.0**-20
+    return multiples

@@ -1,5 +1,6 @@
 """A game as it stands: its settings, its machines and its rounds, kept as columns."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, TypeAlias, get_args
@@ -10,8 +11,9 @@ from msgspec.structs import replace
 
 from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints, Words
+from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.machines.machine import Machine, means_of
-from bandit_tui.core.observed import Observed, Tally, paid
+from bandit_tui.core.observed import Observed, Opening, Tally, paid, running_total
 from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.core.regret import Result, Score, result_of
 from bandit_tui.core.settings import Settings
@@ -60,6 +62,16 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
     def means(self) -> Floats:
         return means_of(self.machines)
 
+    @cached_property
+    def opening(self) -> Opening | None:
+        return deal_opening(self.settings, self.machines)
+
+    @property
+    def move_rows(self) -> Ints:
+        """The first row of each move that has been played."""
+        starts = self.settings.move_starts
+        return np.array(starts[: bisect_left(starts, self.played)], np.int64)
+
     @property
     def gaps(self) -> Floats:
         return regret.gaps(self.means)
@@ -83,16 +95,16 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     def observed(self, side: Side) -> Observed:
         """Return what a side knows before the coming round."""
-        return self.settings.observed(self.tally(side), self.played)
+        return self.settings.observed(self.tally(side), self.played, self.opening)
 
     def before_each_round(self, side: Side) -> Iterator[tuple[slice, Observed]]:
         """Yield stretches of rounds, each with what the side knew before every one of its rounds."""
         for rounds, tallies in self._running_tallies(side):
-            yield rounds, self.settings.observed(tallies[:-1], rounds.start)
+            yield rounds, self.settings.observed(tallies[:-1], rounds.start, self.opening)
 
     def after_each_round(self, side: Side) -> Iterator[tuple[slice, Observed]]:
         for rounds, tallies in self._running_tallies(side):
-            yield rounds, self.settings.observed(tallies[1:], rounds.start + 1)
+            yield rounds, self.settings.observed(tallies[1:], rounds.start + 1, self.opening)
 
     def _running_tallies(self, side: Side) -> Iterator[tuple[slice, Tally]]:
         tally = Tally.empty(self.settings.arms)
@@ -134,8 +146,3 @@ def score_of(pulls: Ints, losses: Floats, means: Floats) -> Score:
         regret=float(regret.regret(total, len(pulls), means.min())),
         pseudo_regret=float(regret.pseudo_regret(counts, regret.gaps(means))),
     )
-
-
-def running_total(steps: Floats) -> Floats:
-    """Return the totals after 0, 1, … steps, added up in the order of play."""
-    return np.concatenate([[0.0], steps]).cumsum()

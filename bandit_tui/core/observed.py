@@ -1,5 +1,7 @@
 """All that a policy may know."""
 
+from functools import cached_property
+
 import msgspec
 import numpy as np
 
@@ -16,6 +18,7 @@ class Rules(msgspec.Struct, frozen=True):
     sigma: float
     alpha: float
     kind: LossKind
+    opening_pulls: int  # on record before round 1. The horizon includes them.
     speaks_of_rewards: bool
     reward_offset: float  # a reward is this minus the loss
 
@@ -93,6 +96,9 @@ class Tally(msgspec.Struct, frozen=True, eq=False):
     def __getitem__(self, rows: int | slice | Ints) -> "Tally":
         return Tally(self.counts[rows], self.sums[rows])
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.counts + other.counts, self.sums + other.sums)
+
     def add(self, machine: int, loss: float) -> None:
         self.counts[machine] += 1
         self.sums[machine] += loss
@@ -106,3 +112,19 @@ class Tally(msgspec.Struct, frozen=True, eq=False):
         counts = np.vstack([self.counts, seen])
         sums = np.vstack([self.sums, seen * losses])
         return Tally(counts.cumsum(axis=0), sums.cumsum(axis=0))
+
+
+class Opening(msgspec.Struct, frozen=True, eq=False, dict=True):
+    """The pulls that are on record before round 1. Both players know them, and they cost neither anything."""
+
+    losses: tuple[Floats, ...]  # for each machine
+
+    @cached_property
+    def tally(self) -> Tally:
+        counts = np.array([len(losses) for losses in self.losses], np.float64)
+        return Tally(counts, np.array([running_total(losses)[-1] for losses in self.losses]))
+
+
+def running_total(steps: Floats) -> Floats:
+    """Return the totals after 0, 1, … steps, added up in the order of play."""
+    return np.concatenate([[0.0], steps]).cumsum()

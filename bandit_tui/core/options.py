@@ -4,6 +4,7 @@ import random
 from typing import TypeVar, cast
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from bandit_tui.core import limits
@@ -33,6 +34,9 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     alpha: float | None = None
     rival: str | None = None
     rewards: bool | None = None
+    stakes: tuple[int, ...] | None = None
+    opening: tuple[int, ...] | None = None
+    records: tuple[tuple[int, int], ...] | None = None
     machines: tuple[StoredMachine, ...] | None = None
 
 
@@ -71,10 +75,11 @@ def _draft(options: Options, source: str | None) -> Settings:
     """Return the settings with stand-ins for σ and the rival, which depend on the machines."""
     listed = options.machines or options.means or ()
     has_a_list = options.machines is not None or options.means is not None
+    usual_arms = len(listed) if has_a_list else len(options.records or options.opening or ()) or DEFAULT_ARMS
     draft = Settings(
         seed=random_seed() if options.seed is None else options.seed,
-        arms=_or_default(options.arms, len(listed) if has_a_list else DEFAULT_ARMS),
-        rounds=_or_default(options.rounds, DEFAULT_ROUNDS),
+        arms=_or_default(options.arms, usual_arms),
+        rounds=_or_default(options.rounds, sum(options.stakes or ()) or DEFAULT_ROUNDS),
         family=None,
         means=options.means,
         shuffle=bool(options.shuffle and listed),
@@ -82,6 +87,10 @@ def _draft(options: Options, source: str | None) -> Settings:
         alpha=_or_default(options.alpha, DEFAULT_ALPHA),
         rival=DEFAULT_POLICY,
         rewards=bool(options.rewards),
+        stakes=UNSET if options.stakes is None else options.stakes,
+        opening=UNSET if options.opening is None else options.opening,
+        records=UNSET if options.records is None else options.records,
+        scenario=None if options.records is None else source,  # which alone can deal them again
     )
     if options.machines is not None:
         return replace(draft, machines=options.machines, scenario=source)
@@ -100,6 +109,8 @@ def _or_default(value: Value | None, default: Value) -> Value:
 def _check_agreement(options: Options) -> None:
     if options.machines is not None and (options.means is not None or options.family is not None):
         raise BanditError("a scenario with [[machines]] cannot also set means or family; remove one or the other")
+    for stake in options.stakes or ():  # before they are added up to give the rounds
+        limits.check_whole("each stake", stake, 1, limits.SIMULATION.rounds)
     for name, value in (("noise", options.noise), ("sigma", options.sigma)):
         if value is not None:
             limits.check_positive(name, value)
@@ -118,6 +129,10 @@ def random_seed() -> int:
 
 def _overlay(given: Options, scenario: Options) -> Options:
     """Lay the given options over a scenario's, and drop those of the scenario that would contradict them."""
+    if given.stakes is not None:
+        scenario = replace(scenario, rounds=None)
+    if given.opening is not None:
+        scenario = replace(scenario, records=None)
     if given.means is not None:
         scenario = replace(scenario, arms=None, machines=None)
     if given.family is not None:

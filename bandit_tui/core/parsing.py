@@ -72,11 +72,19 @@ def parse_numbers(name: str, text: str) -> tuple[float, ...]:
 
 
 def parse_pulls(text: str) -> list[int]:
-    """Read a list of machine numbers, from 1. They have no decimals, so any mixture of separators will do."""
+    """Read a list of machine numbers."""
+    return list(parse_counts("the pulls", text))
+
+
+def parse_counts(name: str, text: str) -> tuple[int, ...]:
+    """Read a list of whole numbers. They have no decimals, so any mixture of separators is plain."""
     items = _bare_list(text)
     if not items:
-        return []
-    return [parse_whole("each of the pulls", part) for part in re.split(r" ?[,;] ?| ", items)]
+        return ()
+    parts = re.split(r" ?[,;] ?| ", items)
+    if any(re.fullmatch(r"0\d\d", part) for part in parts):
+        raise BanditError(f"{name} {quoted(text)} can be read in two ways: write 1000, with no comma or space in it")
+    return tuple(parse_whole(f"each of {name}", part) for part in parts)
 
 
 def refuse_decimal_commas(name: str, text: str) -> None:

@@ -1,6 +1,9 @@
 """The recipe for a game, with every default filled in. Dealing it gives the machines."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate, chain
 
 import msgspec
 import numpy as np
@@ -12,7 +15,7 @@ from bandit_tui.core.arrays import Bits, Ints
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.catalog import StoredMachine, simple_family
 from bandit_tui.core.machines.machine import LossKind, Machine, SimpleMachine, loss_kind
-from bandit_tui.core.observed import Observed, Rules, Tally, empirical_means
+from bandit_tui.core.observed import Observed, Opening, Rules, Tally, empirical_means
 from bandit_tui.core.policies.builtin.ucb import UCB
 from bandit_tui.core.policies.catalog import builtin_policy
 from bandit_tui.core.policies.policy import BuiltinPolicy, GuaranteedPolicy
@@ -39,6 +42,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     scenario: str | None = None  # where `machines` came from; only ever printed
     machines: tuple[StoredMachine, ...] | None = None
     # What is UNSET stays out of a file.
+    stakes: tuple[int, ...] | UnsetType = UNSET  # the rounds of each move
+    opening: tuple[int, ...] | UnsetType = UNSET  # the pulls on record of each machine, before any shuffle
+    records: tuple[tuple[int, int], ...] | UnsetType = (
+        UNSET  # or else its wins and losses, from which its mean is dealt
+    )
     unusual_offset: float | UnsetType = msgspec.field(default=UNSET, name="reward_offset")  # see `with_reward_offset`
     scenario_show: str | UnsetType = UNSET  # of a simulation only, whose commands must undo it
 
@@ -55,9 +63,66 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             raise BanditError("give either a family or a list of machines")
         if self.listed is not None and len(self.listed) != self.arms:
             raise BanditError(f"arms is {self.arms}, but {len(self.listed)} machines are listed; leave arms out")
+        self._check_stakes()
+        self._check_opening()
         self.stored_policy(self.rival)
 
+    def _check_stakes(self) -> None:
+        if self.stakes is UNSET:
+            return
+        for stake in self.stakes:
+            limits.check_whole("each stake", stake, 1, limits.SIMULATION.rounds)
+        if sum(self.stakes) != self.rounds:
+            raise BanditError(
+                f"the stakes add up to {sum(self.stakes):,}, but the game has {self.rounds:,} rounds; "
+                "make them agree, or leave rounds out"
+            )
+
+    def _check_opening(self) -> None:
+        if self.records is not UNSET:
+            if self.opening is not UNSET:
+                raise BanditError("opening and records are two ways to say what is on record; give one of them")
+            if self.listed is not None or self.kind != "bernoulli":
+                raise BanditError("records are for Bernoulli machines whose means are dealt; for others, give opening")
+            for number in chain.from_iterable(self.records):
+                limits.check_whole("each number in records", number, 0, limits.MAX_OPENING)
+        for name, entries in (("opening", self.opening), ("records", self.records)):
+            if entries is not UNSET and len(entries) != self.arms:
+                raise BanditError(f"{name} needs an entry for each of the {self.arms} machines, not {len(entries)}")
+        for pulls in self.opening_counts:
+            limits.check_whole("each machine's opening", pulls, 0, limits.MAX_OPENING)
+
+    # Moves, and what is on record before them
+
+    @cached_property
+    def opening_counts(self) -> tuple[int, ...]:
+        """The pulls on record of each machine, before any shuffle; empty in a game without an opening."""
+        if self.records:
+            return tuple(wins + losses for wins, losses in self.records)
+        return self.opening or ()
+
+    @cached_property
+    def move_starts(self) -> Sequence[int]:
+        """The rounds played before each move, and then the game's rounds."""
+        if not self.stakes:
+            return range(self.rounds + 1)
+        return (0, *accumulate(self.stakes))
+
+    def move_at(self, played: int) -> int:
+        """Return the number, from 0, of the move that the round after `played` rounds belongs to."""
+        return bisect_right(self.move_starts, played) - 1
+
+    def rounds_of_move(self, played: int) -> range:
+        """Return the rows of the move that the round after `played` rounds belongs to."""
+        move = self.move_at(played)
+        return range(self.move_starts[move], self.move_starts[move + 1])
+
     # The machines
+
+    @property
+    def needs_its_scenario(self) -> bool:
+        """Whether options alone cannot describe the machines."""
+        return self.machines is not None or self.records is not UNSET
 
     @property
     def machine_class(self) -> type[SimpleMachine]:
@@ -125,11 +190,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def rules(self) -> Rules:
         offset = rewards.reward_offset(self.kind) if self.unusual_offset is UNSET else self.unusual_offset
-        return Rules(self.rounds, self.sigma, self.alpha, self.kind, self.rewards, offset)
+        on_record = sum(self.opening_counts)
+        return Rules(self.rounds + on_record, self.sigma, self.alpha, self.kind, on_record, self.rewards, offset)
 
     def policy(self, spec: str) -> BuiltinPolicy:
         """Return the built-in policy that someone has typed, such as `ucb:alpha=0.5`, set up for this game."""
         return builtin_policy(spec, self.rules)
+
+    def player_policy(self, spec: str) -> BuiltinPolicy:
+        """Return a built-in policy that is to play in the player's place, where it chooses once for each move."""
+        policy = self.policy(spec)
+        if self.stakes and policy.follows_a_schedule:
+            raise BanditError(f"{policy.name} plans every single pull, so it cannot choose moves with stakes")
+        return policy
 
     def stored_policy(self, spec: str) -> BuiltinPolicy:
         """Return the policy that a stored game names. There a value is a loss unless it says otherwise."""
@@ -160,16 +233,24 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def why_no_guarantee(self) -> str | None:
+        if self.opening_counts:
+            return None  # it is not stated for such a game, so there is no condition to fail
         return bounds.failed_conditions(self.guaranteed_policy, self.valid_sigma, self.rounds)
 
     @cached_property
     def _policy_streams(self) -> Bits:
         return draws.streams(self.seed, draws.Purpose.POLICY, self.arms)
 
-    def observed(self, tally: Tally, played: int) -> Observed:
-        """Return what a player knows after `played` rounds. Each further row of the tally is one round later."""
+    def observed(self, tally: Tally, played: int, opening: Opening | None = None) -> Observed:
+        """Return what a player knows after `played` rounds. A tally with more rows goes on, a round for each.
+
+        `tally` holds the player's own pulls, and `opening` must be the game's, if it has one.
+        """
+        assert (opening is not None) == bool(self.opening_counts)
+        if opening:
+            tally = tally + opening.tally
         counts, sums = np.atleast_2d(tally.counts, tally.sums)
-        t: int | Ints = played + 1
+        t: int | Ints = self.rules.opening_pulls + played + 1
         if len(counts) > 1:
             t = t + np.arange(len(counts), dtype=np.int64)[:, None]
         return Observed(counts, sums, empirical_means(counts, sums), t, self.rules, self._policy_streams)

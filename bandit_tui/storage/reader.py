@@ -54,6 +54,8 @@ class _Rounds:
             raise BanditError(f"round {t} should come here; a line is missing, repeated or out of order")
         if not (1 <= row.you <= arms and 1 <= row.rival <= arms):
             raise BanditError(f"a pull is out of range: the machines are 1 to {arms}")
+        if settings.stakes and settings.rounds_of_move(t - 1).start < t - 1 and row.you != self.rows[-1].you:
+            raise BanditError("the pull changes in the middle of a move, which the stakes do not allow")
         if len(row.losses) != arms:
             raise BanditError(f"{arms} machines need {arms} losses, not {len(row.losses)}")
 

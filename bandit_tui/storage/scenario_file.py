@@ -13,7 +13,7 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
 from bandit_tui.core.machines.catalog import ALL_FAMILIES, family_names
 from bandit_tui.core.options import Options, parse_show
-from bandit_tui.core.parsing import parse_number, parse_numbers, parse_whole, refuse_decimal_commas
+from bandit_tui.core.parsing import parse_counts, parse_number, parse_numbers, parse_whole, refuse_decimal_commas
 from bandit_tui.core.text import canonical_name, folded
 from bandit_tui.storage.files import NOT_UTF8, FileError, open_text, parser_cause
 
@@ -39,6 +39,7 @@ _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""  # bare, "quoted"
 _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{16}}")
 # Where msgspec says that a bad value is: `$.rounds`, or `$.machines[2].sd`.
 _LOCATION = re.compile(r"`\$\.(?P<key>\w+)(?:\[(?P<position>\d+)])?")
+_WHOLE_NUMBERS = ("stakes", "opening")  # arrays in which a comma cannot be a decimal point
 _YES_OR_NO = {"true": ("yes", "on"), "false": ("no", "off")}
 _LOSSES_OR_REWARDS = {"losses": ("loss",), "rewards": ("reward",)}
 
@@ -107,6 +108,8 @@ def read_scenario(path: Path) -> Scenario:
     file = read_toml(path, "scenario", limits.MAX_SCENARIO_MB)
     for key, items in file.arrays():
         with _errors_at(file, key, None):
+            if folded(key) in _WHOLE_NUMBERS:
+                continue
             refuse_decimal_commas(key, items)  # TOML reads [0,3, 0,5] as four numbers
     table = _read_table(file, file.table, Scenario, "key")
     machines = table.get("machines")
@@ -172,6 +175,8 @@ def _read_value(key: str, value: Any, annotation: Any) -> Any:
         return _read_numbers(key, value)
     if not isinstance(value, str):
         return value
+    if tuple[int, ...] in expected:
+        return parse_counts(f"the {key}", value)
     if float in expected:
         return parse_number(key, value)
     if int in expected:

@@ -18,7 +18,7 @@ from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 
-FORMAT = 1
+FORMAT = 2  # the newest. A game without stakes, an opening or a set is still stored in format 1.
 _ROUNDS_AT_ONCE = 5_000
 
 
@@ -109,7 +109,7 @@ class Session(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def command_line(self) -> str:
-        names_a_scenario = self.game.settings.machines is not None  # which may set another level
+        names_a_scenario = self.game.settings.needs_its_scenario  # which may set another level
         if self.header.show == "open" and not names_a_scenario:
             return game_command(self.game.settings)
         return game_command(self.game.settings, "--show", self.header.show)
@@ -165,7 +165,7 @@ class Session(msgspec.Struct, frozen=True, eq=False):
 
 def new_header(game: Game, player: str, show: Show, aids: Aids = _USUAL_AIDS, retry_of: Retry | None = None) -> Header:
     return Header(
-        format=FORMAT,
+        format=FORMAT if game.settings.stakes or game.settings.opening_counts else 1,
         player=player,
         started=clock.now().replace(microsecond=0),
         show=show,

@@ -132,3 +132,12 @@ def binomial_chances(n: int, p: float) -> Floats:
     """Return the chances of 0, 1, … n successes in n tries, for p strictly between 0 and 1."""
     k = np.arange(n + 1.0)
     return np.asarray(np.exp(log_choose(n, k) + k * math.log(p) + (n - k) * math.log1p(-p)))
+
+
+def beta_binomial_chances(tries: int, pulls: int, losses: Floats) -> Floats:
+    """Return the chances of 0, 1, … `tries` more losses, under a uniform prior: a row for each record in `losses`."""
+    more = np.arange(tries + 1.0)
+    before = log_choose(pulls, losses)[:, None]
+    after = log_choose(pulls + tries, losses[:, None] + more)
+    chances: Floats = np.exp(log_choose(tries, more) + before - after)
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))

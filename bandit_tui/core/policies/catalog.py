@@ -44,6 +44,8 @@ def builtin_policy(spec: str, rules: Rules, is_stored: bool = False) -> BuiltinP
     names = {policy.name: (policy.title, *policy.other_names) for policy in CATALOG.values()}
     policy = CATALOG[canonical_name("policy", name, names)]
     given = _parse_parameters(policy, listed)
+    if policy.follows_a_schedule and rules.opening_pulls:
+        raise BanditError(f"{policy.name} plans its pulls from an empty record, so it cannot play with an opening")
     if reason := policy.unsuited(rules):
         raise BanditError(reason)
     if rules.speaks_of_rewards:

@@ -91,6 +91,7 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     full_name: ClassVar[str | None] = None  # what its title is short for
     summary: ClassVar[str]  # follows "it"
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    follows_a_schedule: ClassVar[bool] = False  # of single pulls from round 1, which stakes or an opening would upset
     plans_ahead: ClassVar[bool] = False  # slow in a new position, but remembers what it has worked out
 
     spec: str

@@ -15,8 +15,9 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.errors import BanditError, quoted
-from bandit_tui.core.observed import Observed, Tally
+from bandit_tui.core.observed import Observed, Opening, Tally
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.generators import Stage, generators_put_back, seed_generators
 from bandit_tui.core.user_code.user_policy import FAILURES, PolicyCode, UserPolicy
@@ -38,13 +39,21 @@ class ClassPlayer:
         self._t = 1
         self._reward_offset = settings.rules.reward_offset
         try:
-            self.user_object = call_with_counts(code, settings.arms, settings.rounds)()
+            self.user_object = call_with_counts(code, settings.arms, settings.rules.horizon)()
             self._wants_rewards = wants_rewards(self.user_object.update)
         except BanditError as error:
             raise BanditError(f"{policy.spec}: {error}") from None
         except FAILURES as error:
             where = f"{policy.spec} failed before round 1 of seed {settings.seed}"
             raise BanditError(f"{where}: {policy.describe(error)}") from error
+        if opening := deal_opening(settings):
+            self._hear(opening)
+
+    def _hear(self, opening: Opening) -> None:
+        for machine, losses in enumerate(opening.losses):
+            for loss in losses.tolist():
+                self.update(machine, loss)
+                self._t = 1  # these pulls are no rounds
 
     def select(self) -> int:
         try:
@@ -67,10 +76,9 @@ class ClassPlayer:
             raise self._failure(self._policy.describe(error)) from error
         self._t += 1
 
-    def watch(self, machine: int, loss: float) -> None:
-        """Learn from a round that someone else played. Many classes count on a `select` before each `update`."""
+    def skip_choice(self) -> None:
+        """Pass a move that someone else chose. Many classes count on a `select` before a move's `update`s."""
         self.select()
-        self.update(machine, loss)
 
     def _failure(self, cause: str) -> BanditError:
         return self._policy.failure(self._settings.seed, self._t, cause)
@@ -194,10 +202,11 @@ class FunctionPlayer:
         self.user_object = function
         self._settings = settings
         self.tally = Tally.empty(settings.arms)
+        self._opening = deal_opening(settings)
         self._played = 0
 
     def index(self) -> Floats:
-        seen = self._settings.observed(self.tally, self._played)
+        seen = self._settings.observed(self.tally, self._played, self._opening)
         try:
             return checked_index(self._policy, self.user_object, seen)
         except NoIndex as fault:
@@ -210,7 +219,8 @@ class FunctionPlayer:
         self.tally.add(machine, loss)
         self._played += 1
 
-    watch = update  # a round that someone else played teaches a function just as much
+    def skip_choice(self) -> None:
+        """Pass a move that someone else chose, which a function need not be told of."""
 
 
 def _read_only(seen: Observed) -> Observed:

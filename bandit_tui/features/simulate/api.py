@@ -44,7 +44,7 @@ def play(player: Iterable[int] | str | PolicyCode, **game: Any) -> dict[str, Any
         live.play_out(_policy(player, live.settings))
     else:
         for machine in cast(Iterable[int], player):
-            live.pull(_checked_machine(machine, live.settings.arms), SCRIPT)
+            live.move(_checked_machine(machine, live.settings.arms), SCRIPT)
     return dict(msgspec.to_builtins(game_report(live.game, first_machine=0)))
 
 
@@ -106,7 +106,7 @@ def _checked_machine(machine: int, arms: int) -> int:
 
 def _policy(policy: str | PolicyCode, settings: Settings) -> Policy:
     if isinstance(policy, str):
-        return settings.policy(policy)
+        return settings.player_policy(policy)
     return PythonPolicy.of(policy)
 
 

@@ -17,7 +17,7 @@ class BernoulliModel(Model, frozen=True):
     grade_from = (0.05, 0.15, 0.30)
 
     def believed_means(self, seen: Tally) -> Floats:
-        return _chance_of_loss(seen.counts, seen.sums)
+        return chance_of_loss(seen.counts, seen.sums)
 
     def layers(self, reach: int) -> Iterator[Layer]:
         layer = _Triangle(reach)
@@ -26,7 +26,8 @@ class BernoulliModel(Model, frozen=True):
             yield layer
 
 
-def _chance_of_loss(pulls: int | Floats, losses: Floats) -> Floats:
+def chance_of_loss(pulls: int | Floats, losses: Floats) -> Floats:
+    """Return the believed mean of a machine that cost 1 in `losses` of its `pulls`."""
     return (1 + losses) / (2 + pulls)
 
 
@@ -42,7 +43,7 @@ class _Triangle(Layer):
         self._phi = np.zeros((starts[-1], len(_LAMBDAS)), np.float32)
         self._by_pulls = np.split(self._phi, starts[1:-1])
         self._chances = [
-            _chance_of_loss(pulls, np.arange(pulls + 1, dtype=np.float32))[:, None] for pulls in range(most_pulls)
+            chance_of_loss(pulls, np.arange(pulls + 1, dtype=np.float32))[:, None] for pulls in range(most_pulls)
         ]
 
     def add_a_round(self, h: int, most_pulls: int) -> None:
@@ -59,7 +60,7 @@ class _Triangle(Layer):
         losses = seen.sums.astype(np.int64)
         after_a_win = self._phi[_first_row(pulls + 1) + losses]
         after_a_loss = self._phi[_first_row(pulls + 1) + losses + 1]
-        chance = _chance_of_loss(seen.counts, seen.sums)[..., None]
+        chance = chance_of_loss(seen.counts, seen.sums)[..., None]
         return ValueCurves(
             now=self._phi[_first_row(pulls) + losses].astype(np.float64),
             after_a_pull=(1 - chance) * after_a_win + chance * after_a_loss,

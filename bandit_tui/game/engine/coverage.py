@@ -6,6 +6,7 @@ from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.beliefs import Model
 from bandit_tui.game.engine.bernoulli import BernoulliModel
+from bandit_tui.game.engine.exact import is_solvable, most_positions
 from bandit_tui.game.engine.gaussian import GaussianModel
 
 _SMALLEST_SD = 0.1
@@ -14,6 +15,8 @@ _LARGEST_MEAN = 3
 
 
 def why_no_prices(settings: Settings) -> str | None:
+    if settings.stakes:
+        return _why_no_exact_prices(settings, settings.stakes)
     if settings.kind != "bernoulli":
         if settings.family != Gaussian.family_name():
             return "the engine needs all machines Bernoulli, or the gaussian family"
@@ -21,8 +24,17 @@ def why_no_prices(settings: Settings) -> str | None:
             return f"the engine needs an sd from {_SMALLEST_SD} to {_LARGEST_SD}"
         if any(abs(mean) > _LARGEST_MEAN for mean in settings.means or ()):
             return f"the engine needs means within ±{_LARGEST_MEAN}"
-    if settings.rounds > MAX_PRICED_ROUNDS:
-        return f"the engine plans at most {MAX_PRICED_ROUNDS} rounds ahead"
+    if settings.rounds + max(settings.opening_counts, default=0) > MAX_PRICED_ROUNDS:
+        with_opening = ", less the longest opening" if settings.opening_counts else ""
+        return f"the engine plans at most {MAX_PRICED_ROUNDS} rounds ahead{with_opening}"
+    return None
+
+
+def _why_no_exact_prices(settings: Settings, stakes: tuple[int, ...]) -> str | None:
+    if settings.kind != "bernoulli":
+        return "with stakes, the engine needs all machines Bernoulli"
+    if not is_solvable(settings.arms, stakes):
+        return f"the stakes before the last two lead to more than {most_positions(settings.arms):,} positions"
     return None
 
 
@@ -32,7 +44,8 @@ def require_prices(settings: Settings) -> None:
 
 
 def model_for(settings: Settings) -> Model | None:
-    if why_no_prices(settings):
+    """Return the beliefs of the engine for single pulls, or None for a game that this engine does not price."""
+    if settings.stakes or why_no_prices(settings):
         return None
     if settings.kind == "bernoulli":
         return BernoulliModel()

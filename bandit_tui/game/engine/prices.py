@@ -39,7 +39,7 @@ class PlayerPrices(msgspec.Struct, frozen=True, eq=False):
     @property
     def grades(self) -> Ints:
         """Each move's grade, as a position in GRADES."""
-        return grade_of(self.of_moves, self.model)
+        return grade_of(self.of_moves, self.model.grade_from)
 
     @property
     def total(self) -> float:
@@ -48,9 +48,7 @@ class PlayerPrices(msgspec.Struct, frozen=True, eq=False):
     @property
     def accuracy(self) -> float | None:
         """The game's accuracy: 100 for the engine, and near 0 for random play. It can fall below 0."""
-        if self.edge is None:
-            return None
-        return 100 * (1 - self.total / self.edge)
+        return None if self.edge is None else accuracy_of(self.total, self.edge)
 
 
 class GamePrices(msgspec.Struct, frozen=True, eq=False):
@@ -58,8 +56,15 @@ class GamePrices(msgspec.Struct, frozen=True, eq=False):
     rival: PlayerPrices
 
 
-def grade_of(prices: Floats, model: Model) -> Ints:
-    return np.searchsorted(model.grade_from, prices, side="right")
+def accuracy_of(total_price: float, edge: float) -> float | None:
+    """Return 100·(1 − price/edge), or None where too little can be gained for that to mean anything."""
+    if edge < _LEAST_EDGE:
+        return None
+    return 100 * (1 - total_price / edge)
+
+
+def grade_of(prices: Floats, grade_from: tuple[float, float, float]) -> Ints:
+    return np.searchsorted(grade_from, prices, side="right")
 
 
 def seen_before_each_round(game: Game, side: Side, show: Show) -> Tally:
@@ -68,7 +73,8 @@ def seen_before_each_round(game: Game, side: Side, show: Show) -> Tally:
     observed = game.pulls[side][:, None] == machines
     if side == "you" and show != "blind":
         observed |= game.pulls["rival"][:, None] == machines
-    return Tally.empty(len(machines)).running_over(observed, game.losses)[:-1]
+    seen = Tally.empty(len(machines)).running_over(observed, game.losses)[:-1]
+    return seen + game.opening.tally if game.opening else seen
 
 
 def price_games(sessions: Sequence[Session], progress: Progress = silent) -> list[GamePrices | None]:
@@ -94,14 +100,14 @@ def _price_alike(sessions: list[Session], model: Model, progress: Progress) -> l
 
     priced = []
     for (session, side), tally, totals in zip(players, seen, np.split(all_totals, ends[:-1]), strict=True):
-        edge = _edge(session, model, least_loss=float(totals[0].min()))
+        edge = _edge(session, model.believed_means(tally[0]), least_loss=float(totals[0].min()))
         priced.append(PlayerPrices(model, tally, prices_of(totals), session.game.pulls[side], edge))
     return [GamePrices(you, rival) for you, rival in zip(priced[::2], priced[1::2], strict=True)]
 
 
-def _edge(session: Session, model: Model, least_loss: float) -> float | None:
-    """Return the edge, slightly more than perfect play saves over random play, or None if there is no accuracy."""
-    edge = session.game.settings.rounds * model.prior_mean - least_loss
-    if edge < _LEAST_EDGE or not session.game.finished:
+def _edge(session: Session, first_beliefs: Floats, least_loss: float) -> float | None:
+    """Return the edge, slightly more than perfect play saves over random play, or None in an unfinished game."""
+    edge = session.game.settings.rounds * float(first_beliefs.mean()) - least_loss
+    if not session.game.finished:
         return None
     return edge

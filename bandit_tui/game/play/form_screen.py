@@ -62,6 +62,10 @@ _FIELDS = {
     "seed": _Field("Seed", "The same seed deals the same game.", "random"),
     "sigma": _Field("Noise σ", "The noise that the policies believe in.", "the machines'"),
     "alpha": _Field("Exploring α", "How keenly UCB explores. Its guarantee needs more than 2.", "2.5"),
+    "stakes": _Field("Stakes", "The pulls of each move, such as 5, 8, 100, 387. They overrule Rounds.", "1 each"),
+    "opening": _Field(
+        "Opening", "The pulls of each machine that are on record at the start, such as 20, 1, 3.", "none"
+    ),
     "autopilot": _Field("Autopilot", "The policy that u and p let play for you.", choices=(*CATALOG,)),
 }
 
@@ -95,7 +99,7 @@ class FormScreen(ModalScreen[None]):
         """Open on the last game, unless it had a scenario's own machines, which no fields can describe."""
         super().__init__()
         last = last_game
-        if last is None or last.settings.machines is not None:
+        if last is None or last.settings.needs_its_scenario:
             last = NewGame(make_settings(Options()))
         self._last_autopilot = last.autopilot
         self._values = fields_of(last)

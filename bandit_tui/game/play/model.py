@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.options import Options, make_settings, parse_show
-from bandit_tui.core.parsing import as_typed, parse_means, parse_number, parse_whole
+from bandit_tui.core.parsing import as_typed, parse_counts, parse_means, parse_number, parse_whole
 from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.coverage import require_prices
@@ -50,6 +50,8 @@ def fields_of(game: NewGame) -> dict[str, str]:
         "seed": "",
         "arms": str(settings.arms),
         "rounds": str(settings.rounds),
+        "stakes": ", ".join(map(str, settings.stakes or ())),
+        "opening": ", ".join(map(str, settings.opening or ())),
         "family": str(settings.family),
         "means": _means_text(settings),
         "shuffle": "yes" if settings.shuffle else "no",
@@ -85,7 +87,7 @@ def read_fields(fields: Fields, known_autopilot: Policy | None = None) -> NewGam
         require_prices(settings)
     autopilot = known_autopilot
     if autopilot is None or autopilot.spec != fields["autopilot"] or isinstance(autopilot, BuiltinPolicy):
-        autopilot = settings.policy(fields["autopilot"])
+        autopilot = settings.player_policy(fields["autopilot"])
     return NewGame(settings, parse_show(fields["show"]), aids, autopilot)
 
 
@@ -96,13 +98,16 @@ def means_in_the_other_language(fields: Fields) -> str:
 
 
 def _read_settings(fields: Fields) -> Settings:
+    stakes = parse_counts("the stakes", fields["stakes"])
     rival = fields["rival"]
     if fields["parameters"].strip():
         rival += f":{fields['parameters']}"
     options = replace(
         _machine_options(fields),
         seed=_number(fields, "seed", parse_whole),
-        rounds=_number(fields, "rounds", parse_whole),
+        rounds=None if stakes else _number(fields, "rounds", parse_whole),
+        stakes=stakes or None,
+        opening=parse_counts("the opening", fields["opening"]) or None,
         alpha=_number(fields, "alpha", parse_number),
         rival=rival,
     )

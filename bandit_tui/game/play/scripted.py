@@ -25,7 +25,7 @@ def play_scripted(new_game: NewGame, pulls: str | None, name: str, save: Path | 
     live = LiveGame(new_game.settings)
     header = new_header(live.game, name, new_game.show, new_game.aids)
     for number in parse_pulls(pulls or ""):
-        live.pull(number - 1, SCRIPT, new_game.show)
+        live.move(number - 1, SCRIPT, new_game.show)
     is_lost = False
     try:
         if new_game.autopilot:

@@ -45,7 +45,7 @@ class OwnAutopilot:
         from bandit_tui.core.user_code.child import Child  # most games start no process
 
         self._policy = policy
-        self._seed = game.settings.seed
+        self._settings = game.settings
         self.played = game.played
         self._child = Child(partial(_play_ahead, policy, game))
 
@@ -56,12 +56,14 @@ class OwnAutopilot:
 
         match self._child.next_message():
             case int(machine):
-                self.played += 1
+                self.played = self._settings.rounds_of_move(self.played).stop
                 return machine
             case str(failure):
                 raise BanditError(failure)
             case Ended():
-                raise self._policy.failure(self._seed, self.played + 1, "it ended its own process, or crashed Python")
+                raise self._policy.failure(
+                    self._settings.seed, self.played + 1, "it ended its own process, or crashed Python"
+                )
         return None
 
     def close(self) -> None:

@@ -80,6 +80,7 @@ class GameSession:
             raise BanditError("This is the end of the game. Step back to the round that you want to retry from.")
         earlier.require_help_allowed()
         require_genuine(earlier)
+        kept = earlier.game.settings.rounds_of_move(kept).start
         live = LiveGame(earlier.game.settings, earlier.game.prefix(kept))
         header = new_header(live.game, player.name, earlier.header.show, earlier.header.aids, Retry(earlier.id, kept))
         retry = cls(live, header, _recorder_for(header, player), earlier.game, player.store)
@@ -92,6 +93,9 @@ class GameSession:
         live = LiveGame(stored.game.settings, stored.game)
         resumed = cls(live, stored.header, recorder, history.first_attempt(stored), store)
         resumed.notice = stored.notice
+        live.complete_move()  # a crash may have cut a move short
+        if live.played > stored.game.played:
+            resumed._save()
         if stored.header.revealed or store.was_revealed(stored.header):
             resumed._note_means_seen()
         return resumed
@@ -112,6 +116,10 @@ class GameSession:
     @property
     def finished(self) -> bool:
         return self.live.finished
+
+    @property
+    def moves_left(self) -> int:
+        return len(self.settings.move_starts) - 1 - self.settings.move_at(self.live.played)
 
     @property
     def last_machine(self) -> int:
@@ -195,25 +203,25 @@ class GameSession:
     # Pulling
 
     def pull(self, machine: int) -> None:
-        self._play_round(machine, HUMAN)
+        self._play_move(machine, HUMAN)
         self._save()
 
     def finish(self, machine: int) -> None:
         """Play all remaining rounds on one machine."""
         while not self.finished:
-            self._play_round(machine, FINISH)
+            self._play_move(machine, FINISH)
         self._save()
 
-    def run_autopilot(self, rounds: int, seconds: float = math.inf) -> None:
-        """Let the autopilot play so many rounds, or fewer if time runs out. A failure loses none."""
+    def run_autopilot(self, moves: int, seconds: float = math.inf) -> None:
+        """Let the autopilot play so many moves, or fewer if time runs out. A failure loses none."""
         self.session.require_help_allowed()
         deadline = time.monotonic() + seconds
         try:
-            for _ in range(min(rounds, self.settings.rounds - self.live.played)):
+            for _ in range(min(moves, self.moves_left)):
                 machine = self._adviser.next_pull(self.autopilot, self.live)
                 if machine is None:
                     break
-                self._play_round(machine, self.autopilot.spec)
+                self._play_move(machine, self.autopilot.spec)
                 if time.monotonic() > deadline:
                     break
         finally:
@@ -225,15 +233,15 @@ class GameSession:
             self._recorder.save_final(self.live.game)
             self._recorder.close()
 
-    def _play_round(self, machine: int, by: str) -> None:
-        is_last = self.live.played + 1 == self.settings.rounds
+    def _play_move(self, machine: int, by: str) -> None:
+        is_last = self.settings.rounds_of_move(self.live.played).stop == self.settings.rounds
         if is_last and self._store.was_revealed(self.header):  # from another terminal, while this one played on
             self._note_means_seen()
         if is_last and self.header.rated and self._rating_is_taken():
             self._amend(replace(self.header, rated=False))  # stored, since the clock cannot be trusted to tell later
         now = time.monotonic()
         ms = round((now - self._deciding_since) * 1000)
-        self.live.pull(machine, by, self.visibility.end_round(), ms)
+        self.live.move(machine, by, self.visibility.end_round(), ms)
         self._deciding_since = now
         self.notice = None
 

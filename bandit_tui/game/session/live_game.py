@@ -1,7 +1,7 @@
 """A game that grows by a round at constant cost."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import HUMAN, SIDES, Game, Show
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import counted
 from bandit_tui.core.user_code.user_policy import UserPolicy
 
 
@@ -41,7 +42,7 @@ class LiveGame:
 
     def advice(self, policy: Policy) -> int:
         """Return the machine that `policy` would pull in the player's place."""
-        return int(policy.choose(self.settings.observed(self._tally, self.played))[0])
+        return int(policy.choose(self.settings.observed(self._tally, self.played, self._whole.opening))[0])
 
     def pull(self, machine: int, by: str = HUMAN, show: Show = "open", ms: int = 0) -> None:
         row = self.played
@@ -59,25 +60,47 @@ class LiveGame:
         self._tally.add(machine, whole.losses[row, machine])
         self.played += 1
 
+    def move(self, machine: int, by: str = HUMAN, show: Show = "open", ms: int = 0) -> None:
+        """Pull a machine for the whole of the coming move, which is one round unless the game has stakes."""
+        if self.finished and self.settings.stakes:
+            raise BanditError(f"there are more pulls than the game's {counted(len(self.settings.stakes), 'move')}")
+        self.pull(machine, by, show, ms)
+        self.complete_move()
+
+    def complete_move(self) -> None:
+        """Play the rest of a move that is under way."""
+        row = self.played - 1
+        if self.settings.stakes and row >= 0:
+            whole = self._whole
+            for _ in range(self.played, self.settings.rounds_of_move(row).stop):
+                self.pull(whole.pulls["you"][row], whole.by[row], whole.show[row])
+
     def play_out(self, policy: Policy, show: Show = "open") -> None:
         if isinstance(policy, UserPolicy):
             list(self.played_by(policy, show))
         while not self.finished:
-            self.pull(self.advice(policy), policy.spec, show)
+            self.move(self.advice(policy), policy.spec, show)
 
     def played_by(self, policy: UserPolicy, show: Show = "open") -> Iterator[int]:
-        """Play the rest of the game, and yield each pull. The policy first hears the rounds so far."""
-        from bandit_tui.core.user_code.players import fresh_player
+        """Play the rest of the game, and yield each move's machine. The policy first hears the rounds so far."""
+        from bandit_tui.core.user_code.players import fresh_player  # most games need none of this
 
-        game = self.game
         with fresh_player(policy, self.settings) as player:
-            for machine, loss in zip(game.pulls["you"].tolist(), game.paid("you").tolist(), strict=True):
-                player.watch(machine, loss)
+            for row in self.game.move_rows.tolist():
+                player.skip_choice()
+                self._tell(player.update, row)
             while not self.finished:
+                row = self.played
                 machine = player.select()
-                self.pull(machine, policy.spec, show)
+                self.move(machine, policy.spec, show)
                 yield machine
-                player.update(machine, self._whole.losses.item(self.played - 1, machine))
+                self._tell(player.update, row)
+
+    def _tell(self, update: Callable[[int, float], None], row: int) -> None:
+        """Report every pull of the move that begins at this row."""
+        machine = self._whole.pulls["you"].item(row)
+        for each in self.settings.rounds_of_move(row):
+            update(machine, self._whole.losses.item(each, machine))
 
     def _copy(self, past: Game) -> None:
         self.played = past.played

@@ -5,6 +5,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import finite_or_none
 from bandit_tui.core.game import Game, Side
+from bandit_tui.core.observed import Tally
 
 
 class SideReport(msgspec.Struct, frozen=True):
@@ -18,6 +19,11 @@ class SideReport(msgspec.Struct, frozen=True):
     pseudo_regret: float
 
 
+class OpeningReport(msgspec.Struct, frozen=True):
+    pulls: int
+    loss: float  # their total
+
+
 class GameReport(msgspec.Struct, frozen=True):
     """Always in losses."""
 
@@ -27,6 +33,8 @@ class GameReport(msgspec.Struct, frozen=True):
     means: list[float]
     you: SideReport
     rival: SideReport
+    stakes: list[int] | None
+    opening: list[OpeningReport] | None  # for each machine
 
 
 def game_report(game: Game, first_machine: int = 1) -> GameReport:
@@ -38,7 +46,13 @@ def game_report(game: Game, first_machine: int = 1) -> GameReport:
         means=game.means.tolist(),
         you=_side_report(game, "you", first_machine),
         rival=_side_report(game, "rival", first_machine),
+        stakes=list(game.settings.stakes) if game.settings.stakes else None,
+        opening=_opening_report(game.opening.tally) if game.opening else None,
     )
+
+
+def _opening_report(tally: Tally) -> list[OpeningReport]:
+    return [OpeningReport(int(pulls), loss) for pulls, loss in zip(tally.counts, tally.sums.tolist(), strict=True)]
 
 
 def _side_report(game: Game, side: Side, first_machine: int) -> SideReport:

@@ -13,7 +13,7 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS
 from bandit_tui.core.machines.catalog import SIMPLE_FAMILIES
 from bandit_tui.core.options import Options, parse_show
-from bandit_tui.core.parsing import parse_means, parse_number, parse_whole
+from bandit_tui.core.parsing import parse_counts, parse_means, parse_number, parse_whole
 from bandit_tui.core.policies.catalog import CATALOG, names_a_file
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
@@ -39,10 +39,18 @@ class _Parsed(click.ParamType):  # type: ignore[type-arg]  # Click 8.2 takes no 
 NUMBER = _Parsed("number", parse_number)
 WHOLE_NUMBER = _Parsed("whole number", parse_whole)
 
+_COUNTS = _Parsed("list", parse_counts)
+
 _GAME_OPTIONS = (
     click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The same seed deals the same game."),
     click.option("--arms", type=WHOLE_NUMBER, metavar="N", help="How many machines.  [default: 5]"),
     click.option("--rounds", type=WHOLE_NUMBER, metavar="T", help="How many rounds.  [default: 100]"),
+    click.option(
+        "--stakes", type=_COUNTS, metavar="B,B,…", help="Play in moves: each pulls one machine so many times."
+    ),
+    click.option(
+        "--opening", type=_COUNTS, metavar="N,N,…", help="Start with so many pulls of each machine on record."
+    ),
     click.option("--family", metavar="|".join(SIMPLE_FAMILIES), help="The kind of machine.  [default: bernoulli]"),
     click.option("--means", metavar="M,M,…", help="The machines' means, instead of random ones."),
     click.option("--shuffle/--no-shuffle", default=None, help="Shuffle the machines of --means or a scenario."),
@@ -138,7 +146,7 @@ if TYPE_CHECKING:
 
 def load_policy(spec: str, settings: Settings) -> Policy:
     if not names_a_file(spec):
-        return settings.policy(spec)
+        return settings.player_policy(spec)
 
     from bandit_tui.kit.own_policies.file_policy import policy_from_spec
 

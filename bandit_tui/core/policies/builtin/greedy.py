@@ -84,6 +84,7 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
     """Tries each machine m times, then commits: the index is n while t ≤ mN, m̂ at t = mN + 1, and −n after."""
 
     name = "etc"
+    follows_a_schedule = True
     title = "ETC"
     other_names = ("explore-then-commit", "explore-first")
     full_name = "Explore Then Commit"

@@ -9,12 +9,14 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
-from bandit_tui.core.observed import Tally
+from bandit_tui.core.observed import Tally, empirical_means
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.beliefs import Model
+from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.coverage import model_for
 from bandit_tui.game.engine.exploring import would_explore
 from bandit_tui.game.engine.prices import grade_of, seen_before_each_round
+from bandit_tui.game.engine.stakes import Weighing, grades_from, weigh
 from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.storage.session import Session
 
@@ -66,7 +68,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def grade(self) -> int:
-        return int(grade_of(self.prices, self.model)[self.pull])
+        return int(grade_of(self.prices, self.model.grade_from)[self.pull])
 
     @property
     def rounds_left(self) -> int:
@@ -147,6 +149,49 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         return bool(loss > self.model.prior_mean)
 
 
+class StakeMove(Move, frozen=True, eq=False):
+    """A move in a game with stakes. Its `row` is that of its first round."""
+
+    number: int  # from 0
+    weighing: Weighing
+    par: float  # of its table
+
+    @property
+    def stake(self) -> int:
+        return self.weighing.stakes[0]
+
+    @property
+    def grade(self) -> int:
+        return int(grade_of(self.prices, grades_from(self.par))[self.pull])
+
+    @property
+    def difficulty(self) -> float:
+        """What it would have cost to take the machine that looked best, or the one with the best average."""
+        averages = np.where(self.seen.counts > 0, empirical_means(self.seen.counts, self.seen.sums), -np.inf)
+        return float(self.prices[[self.weighing.leader, int(averages.argmin())]].max())
+
+    @property
+    def was_hard_and_right(self) -> bool:
+        """Whether the move was good although a greedy one would have been flagged."""
+        return self.grade == 0 and self.difficulty >= grades_from(self.par)[0]
+
+
+def stake_moves(session: Session, progress: Progress = silent) -> list[StakeMove]:
+    """Price every move of a game with stakes that has prices."""
+    game = session.game
+    stakes = game.settings.stakes or ()
+    seen = seen_before_each_round(game, "you", session.header.show)
+    picks = ucb_pulls(game).tolist() if session.shows_advice else [None] * game.played
+    moves: list[StakeMove] = []
+    for number, row in enumerate(game.move_rows.tolist()):
+        weighing = weigh(seen[row], stakes[number:], progress)
+        par = moves[0].par if moves else weighing.par
+        moves.append(
+            StakeMove(game, row, BernoulliModel(), seen[row], weighing.prices, picks[row], number, weighing, par)
+        )
+    return moves
+
+
 def ucb_pulls(game: Game) -> Ints:
     """Return, for each round, what UCB would have pulled after the player's own pulls."""
     return np.concatenate([game.settings.ucb.choose(seen) for _, seen in game.before_each_round("you")])
@@ -155,6 +200,8 @@ def ucb_pulls(game: Game) -> Ints:
 def price_last_move(session: Session, progress: Progress = silent) -> Move:
     """Return the last move of a game that has prices, with its price."""
     game = session.game
+    if game.settings.stakes:
+        return stake_moves(session, progress)[-1]
     model = model_for(game.settings)
     assert model is not None
     row = game.played - 1

@@ -20,11 +20,13 @@ class ScoreReport(msgspec.Struct, frozen=True):
     luck: float
     total_price: float | None = None
     accuracy: float | None = None
+    score: float | None = None
 
 
 class MoveReport(msgspec.Struct, frozen=True, kw_only=True):
     t: int
     pull: int
+    stake: int
     explored: bool
     ucb_pull: int
     cost: float
@@ -50,11 +52,14 @@ class ReviewReport(msgspec.Struct, frozen=True):
 def review_report(verdict: Verdict) -> ReviewReport:
     game = verdict.game
     prices = verdict.prices
+    yours = _score_report(game.score("you"), prices.you if prices else None)
+    if table := verdict.table:
+        yours = replace(yours, total_price=table.total_price, accuracy=table.accuracy, score=table.score)
     return ReviewReport(
         seed=game.settings.seed,
         rounds=game.settings.rounds,
         played=game.played,
-        you=_score_report(game.score("you"), prices.you if prices else None),
+        you=yours,
         rival=_score_report(game.score("rival"), prices.rival if prices else None),
         moves=list(_move_reports(verdict)),
         margin=verdict.margin,
@@ -76,17 +81,19 @@ def _move_reports(verdict: Verdict) -> Iterator[MoveReport]:
     explored = exploring_pulls(game, "you", verdict.session.header.show)
     picks = ucb_pulls(game)
     costs = game.gaps[pulls]
-    for row in range(game.played):
+    for row in game.move_rows.tolist():
+        stake = len(game.settings.rounds_of_move(row))
         report = MoveReport(
             t=row + 1,
             pull=pulls.item(row) + 1,
+            stake=stake,
             explored=explored.item(row),
             ucb_pull=picks.item(row) + 1,
-            cost=costs.item(row),
+            cost=stake * costs.item(row),
             by=game.by[row],
             show=game.show[row],
         )
         if verdict.moves:
-            move = verdict.moves[row]
+            move = verdict.move_at(row)
             report = replace(report, grade=GRADES[move.grade], price=move.price, best_pull=move.best_pull + 1)
         yield report

@@ -8,14 +8,17 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from bandit_tui.core.arrays import Ints
 from bandit_tui.core.deal import rollout
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, score_of
 from bandit_tui.core.limits import MAX_PRICED_ROUNDS
 from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.game.engine.prices import GamePrices, price_games
-from bandit_tui.game.review.model.move import Move, MoveRun, costly_runs, ucb_pulls
+from bandit_tui.game.engine.coverage import why_no_prices
+from bandit_tui.game.engine.prices import GamePrices, accuracy_of, price_games
+from bandit_tui.game.engine.stakes import engine_pulls, table_score
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Move, MoveRun, StakeMove, costly_runs, stake_moves, ucb_pulls
 from bandit_tui.storage.history import Summary
 from bandit_tui.storage.session import Session
 from bandit_tui.storage.store import FILES, Store
@@ -32,11 +35,42 @@ class Comparison(msgspec.Struct, frozen=True):
     pulls_of_the_best: int
 
 
+class TableVerdict(msgspec.Struct, frozen=True, eq=False):
+    """The exact judgement of a game with stakes."""
+
+    moves: list[StakeMove]
+    engine_pulls: Ints  # in each round, on the same losses
+    is_finished: bool
+
+    @property
+    def total_price(self) -> float:
+        return round(sum(move.price for move in self.moves), 6)
+
+    @property
+    def score(self) -> float | None:
+        if not self.is_finished:
+            return None
+        return table_score((move.price for move in self.moves), self.moves[0].par)
+
+    @property
+    def accuracy(self) -> float | None:
+        return accuracy_of(self.total_price, self.moves[0].weighing.edge) if self.is_finished else None
+
+    @property
+    def key_move(self) -> StakeMove:
+        """The move that mattered most: the costliest flagged one or, if all were good, the hardest."""
+        costliest = max(self.moves, key=lambda move: move.price)
+        if costliest.grade:
+            return costliest
+        return max(self.moves, key=lambda move: (move.was_hard_and_right, move.difficulty))
+
+
 class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     session: Session
     prices: GamePrices | None = None  # None for a game without them, and until the verdict is complete
     comparison: Comparison | None = None
     is_complete: bool = False
+    table: TableVerdict | None = None  # takes the place of `prices` in a game with stakes
 
     @property
     def game(self) -> Game:
@@ -64,6 +98,8 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def moves(self) -> list[Move]:
         """The player's moves, or none if they have no prices."""
+        if self.table:
+            return list(self.table.moves)
         if self.prices is None:
             return []
         yours = self.prices.you
@@ -77,13 +113,22 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def runs(self) -> list[MoveRun]:
+        if self.table:  # every move with stakes stands alone
+            costly = [MoveRun((move,)) for move in self.moves if move.price >= NEGLIGIBLE]
+            return sorted(costly, key=lambda run: run.price, reverse=True)
         return costly_runs(self.moves)
 
     @property
     def flagged_rounds(self) -> list[int]:
-        if self.prices is None:
-            return []
-        return [int(row) + 1 for row in np.flatnonzero(self.prices.you.grades)]
+        return [move.row + 1 for move in self.moves if move.grade]
+
+    @property
+    def score(self) -> float | None:
+        return self.table.score if self.table else None
+
+    def move_at(self, row: int) -> Move:
+        """Return the move that this round belongs to, in a game that has prices."""
+        return self.moves[self.game.settings.move_at(row)]
 
     @property
     def only_machine(self) -> int | None:
@@ -125,9 +170,16 @@ def judge(session: Session, progress: Progress = silent) -> Verdict:
 def judge_all(sessions: Sequence[Session], progress: Progress = silent) -> list[Verdict]:
     all_prices = price_games(sessions, progress)
     return [
-        Verdict(session, prices, _comparison(session), is_complete=True)
+        Verdict(session, prices, _comparison(session), is_complete=True, table=_table_verdict(session, progress))
         for session, prices in zip(sessions, all_prices, strict=True)
     ]
+
+
+def _table_verdict(session: Session, progress: Progress) -> TableVerdict | None:
+    game = session.game
+    if not game.settings.stakes or not game.played or why_no_prices(game.settings):
+        return None
+    return TableVerdict(stake_moves(session, progress), engine_pulls(game, progress), game.finished)
 
 
 def _comparison(session: Session) -> Comparison | None:

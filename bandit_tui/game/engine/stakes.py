@@ -1,0 +1,110 @@
+"""What each machine is worth in a position with stakes, and the score that follows from a table's prices."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.game import Game
+from bandit_tui.core.machines.concentration import beta_binomial_chances
+from bandit_tui.core.observed import Tally, paid
+from bandit_tui.core.progress import Progress, silent
+from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.exact import expected_totals
+from bandit_tui.game.engine.whittle import prices_of
+
+
+class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
+    """One position with stakes, solved exactly. Each array has an entry for each machine that might get the stake."""
+
+    seen: Tally
+    stakes: tuple[int, ...]  # this move's, and those to come
+    totals: Floats  # the loss to expect from all of them, if play is best after this move
+
+    @cached_property
+    def believed_means(self) -> Floats:
+        return chance_of_loss(self.seen.counts, self.seen.sums)
+
+    @cached_property
+    def prices(self) -> Floats:
+        return prices_of(self.totals)
+
+    @property
+    def best_pull(self) -> int:
+        return int(self.prices.argmin())
+
+    @property
+    def leader(self) -> int:
+        """The machine that looks best."""
+        return int(self.believed_means.argmin())
+
+    @property
+    def rounds_after(self) -> int:
+        return sum(self.stakes[1:])
+
+    @property
+    def costs_now(self) -> Floats:
+        """How much more this stake is expected to cost on each machine than on the leader."""
+        return np.asarray(self.stakes[0] * (self.believed_means - self.believed_means.min()))
+
+    @property
+    def worths(self) -> Floats:
+        """How much the later stakes are expected to cost less than on today's leader, by what is then learnt."""
+        later = self.totals - self.stakes[0] * self.believed_means
+        return np.asarray(self.rounds_after * self.believed_means.min() - later)
+
+    def chance_to_change_the_lead(self, machine: int) -> float:
+        """Return the chance that this stake on `machine` leaves another machine than now looking best."""
+        stake = self.stakes[0]
+        pulls = int(self.seen.counts[machine])
+        chances = beta_binomial_chances(stake, pulls, self.seen.sums[machine, None])[0]
+        after = chance_of_loss(pulls + stake, self.seen.sums[machine] + np.arange(stake + 1))
+        best_other = np.delete(self.believed_means, machine).min()
+        changes = after > best_other if machine == self.leader else after < best_other
+        return float(chances[changes].sum())
+
+    @property
+    def edge(self) -> float:
+        """The mean total price of random play from here."""
+        return float(sum(self.stakes) * self.believed_means.mean() - self.totals.min())
+
+    @property
+    def par(self) -> float:
+        """The total price that halves the score of a table that starts here."""
+        return max(1.0, self.edge / 20)
+
+
+def weigh(seen: Tally, stakes: Sequence[int], progress: Progress = silent) -> Weighing:
+    """Solve a position on Bernoulli machines, from which these stakes are still to be played."""
+    return Weighing(seen, tuple(stakes), expected_totals(seen, stakes, progress))
+
+
+def tally_of_records(records: Sequence[Sequence[int]]) -> Tally:
+    """Convert each machine's wins and losses."""
+    wins, losses = np.array(records, np.float64).T
+    return Tally(wins + losses, losses)
+
+
+def grades_from(par: float) -> tuple[float, float, float]:
+    """Return the prices from which a move is an inaccuracy, a mistake and a blunder."""
+    return par / 10, par / 2, 1.5 * par
+
+
+def table_score(prices: Iterable[float], par: float) -> float:
+    """Return 100·2^(−P/par), where P is the total price of the moves that are not good."""
+    flagged = sum(price for price in prices if price >= grades_from(par)[0])
+    return float(100 * 2 ** (-flagged / par))
+
+
+def engine_pulls(game: Game, progress: Progress = silent) -> Ints:
+    """Return the pull in each round of the best play on this game's losses, which sees only its own pulls."""
+    stakes = game.settings.stakes or ()
+    seen = game.opening.tally if game.opening else Tally.empty(game.settings.arms)
+    pulls = np.zeros(game.played, np.int64)
+    for move, row in enumerate(game.move_rows.tolist()):
+        rows = slice(row, row + stakes[move])
+        pulls[rows] = weigh(seen, stakes[move:], progress).best_pull
+        seen = seen + Tally.of(pulls[rows], paid(game.losses[rows], pulls[rows]), game.settings.arms)
+    return pulls
