@@ -16,7 +16,7 @@ from bandit_tui.app.app import BanditApp
 from bandit_tui.app.main import run
 from bandit_tui.core import clock
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.rated import RATED_FORMAT, RATED_SHOW, daily_seed, rated_settings
+from bandit_tui.core.rated import RATED_FORMAT, daily_seed
 from bandit_tui.features.classroom.model.debrief import make_debrief
 from bandit_tui.features.classroom.screens import DebriefApp
 from bandit_tui.game.requests import PlayRequested

@@ -112,9 +112,9 @@ class BanditApp(GameApp):
 
     # Rated games
 
-    def result_screen(self, game: GameSession) -> Page:
+    def result_of_set(self, game: GameSession) -> Page:
         if not game.header.was_begun_as_rated:
-            return super().result_screen(game)
+            return super().result_of_set(game)
         from bandit_tui.features.daily.screens import RatedResultScreen
 
-        return RatedResultScreen(game.session, save_status=game.save_status)
+        return RatedResultScreen(game.session, game.save_status)

@@ -1,17 +1,23 @@
-"""The current time and date, in UTC, so that a day is the same all over the world."""
+"""The time, and the player's own calendar day."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+LOCAL_ZONE: tzinfo | None = None  # None is the computer's own
 
 
 def now() -> datetime:
     return datetime.now(UTC)
 
 
+def day_of(moment: datetime) -> date:
+    """Return the date that the player's calendar shows at this moment."""
+    return moment.astimezone(LOCAL_ZONE).date()
+
+
 def today() -> date:
-    return now().date()
+    return day_of(now())
 
 
 def until_tomorrow() -> timedelta:
-    moment = now()
-    midnight = datetime.combine(moment.date() + timedelta(days=1), time(), UTC)
-    return midnight - moment
+    midnight = datetime.combine(today() + timedelta(days=1), time(), LOCAL_ZONE)
+    return midnight.astimezone(UTC) - now()

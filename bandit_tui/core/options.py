@@ -11,6 +11,7 @@ from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SHOW_LEVELS, Show
 from bandit_tui.core.machines.catalog import DEFAULT_FAMILY, StoredMachine, parse_family, simple_family
+from bandit_tui.core.parsing import list_as_typed
 from bandit_tui.core.policies.catalog import DEFAULT_POLICY
 from bandit_tui.core.settings import DEFAULT_ALPHA, DEFAULT_ARMS, DEFAULT_ROUNDS, Settings
 from bandit_tui.core.text import canonical_name
@@ -55,7 +56,7 @@ def make_settings(
     options = given
     author_of_means = given
     if scenario is not None:
-        options = _overlay(given, scenario)
+        options = overlay(given, scenario)
         # A scenario's means keep their own language, so --rewards does not change its game.
         author_of_means = scenario if given.means is None else options
     _check_agreement(options)
@@ -127,7 +128,7 @@ def random_seed() -> int:
     return random.randrange(100_000, 1_000_000)
 
 
-def _overlay(given: Options, scenario: Options) -> Options:
+def overlay(given: Options, scenario: Options) -> Options:
     """Lay the given options over a scenario's, and drop those of the scenario that would contradict them."""
     if given.stakes is not None:
         scenario = replace(scenario, rounds=None)
@@ -140,3 +141,18 @@ def _overlay(given: Options, scenario: Options) -> Options:
         if simple_family(parse_family(given.family)).default_noise is None:
             scenario = replace(scenario, noise=None)
     return replace(scenario, **{name: value for name, value in asdict(given).items() if value is not None})
+
+
+def option_words(options: Options) -> list[str]:
+    """Return the words of a command line that give these options."""
+    words = []
+    for name, value in asdict(options).items():
+        if isinstance(value, bool):
+            words.append(f"--{name}" if value else f"--no-{name}")
+        elif name == "means" and value:
+            words.append(f"--means={list_as_typed(value)}")
+        elif isinstance(value, tuple):
+            words += [f"--{name}", ",".join(map(str, value))]
+        elif value is not None:
+            words += [f"--{name}", str(value)]
+    return words

@@ -6,7 +6,13 @@ A screen is imported when it is first opened, so that start-up does not grow wit
 from collections.abc import Callable
 from dataclasses import replace
 
-from bandit_tui.game.requests import ContinueRequested, PlayRequested, RevealRequested, ReviewRequested
+from bandit_tui.game.requests import (
+    ContinueRequested,
+    NextTableRequested,
+    PlayRequested,
+    RevealRequested,
+    ReviewRequested,
+)
 from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.session.words import messages_about_saving
 from bandit_tui.kit.notation import Notation
@@ -31,6 +37,8 @@ class GameApp(BaseApp):
                 await self.play(game)
             case ContinueRequested():
                 await self.show_game()
+            case NextTableRequested(table) if self.game and self.game.header.table == table:
+                await self._go_on(self.game)
             case ReviewRequested():
                 await self._review(request)
             case RevealRequested(asker, session, then) if asker in self.screen_stack:
@@ -60,14 +68,23 @@ class GameApp(BaseApp):
         if self.game is None:
             return
         if self.game.finished:
-            await self.start_over_with(self.result_screen(self.game))
+            from bandit_tui.game.result.screen import ResultScreen
+
+            await self.start_over_with(ResultScreen(self.game.session, self.game.first_attempt, self.game.save_status))
         else:
             await self.start_over_with(GameScreen(self.game))
 
-    def result_screen(self, game: GameSession) -> Page:
-        from bandit_tui.game.result.screen import ResultScreen
+    async def _go_on(self, game: GameSession) -> None:
+        if game.session.is_over:
+            await self.start_over_with(self.result_of_set(game))
+        else:
+            game.go_to_next_table()
+            await self.show_game()
 
-        return ResultScreen(game.session, game.first_attempt, game.save_status)
+    def result_of_set(self, game: GameSession) -> Page:
+        from bandit_tui.game.result.screen import SetResultScreen
+
+        return SetResultScreen(game.session, game.save_status)
 
     def close_down(self) -> None:
         self.close_game()
@@ -125,7 +142,11 @@ class GameApp(BaseApp):
         return self.game is not None and self._is_in_play(session) and self.game.session.hides_means
 
     def _is_in_play(self, session: Session) -> bool:
-        return self.game is not None and not self.game.finished and self.game.settings == session.game.settings
+        return (
+            self.game is not None
+            and not self.game.finished
+            and self.game.settings in [table.game.settings for table in session.tables]
+        )
 
     def _note_revealed(self, session: Session) -> None:
         if session.hides_means and session.path:

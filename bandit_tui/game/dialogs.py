@@ -1,10 +1,9 @@
-"""The questions that are asked before a step that cannot be undone in a game."""
+"""The question that is asked before a game's true means are shown."""
 
 from collections.abc import Callable
 
 from textual.binding import Binding
 
-from bandit_tui.core.text import counted
 from bandit_tui.kit.ui.dialogs import Dialog
 
 
@@ -23,15 +22,3 @@ class RevealDialog(Dialog):
 
     def action_reveal(self) -> None:
         self.close_and(self._reveal)
-
-
-class FinishDialog(Dialog):
-    BINDINGS = [Binding("y", "finish", "Finish"), Binding("escape", "close", "Play on", key_display="Esc")]
-
-    def __init__(self, machine: int, rounds: int, finish: Callable[[], object]) -> None:
-        left = counted(rounds, "remaining round")
-        super().__init__(f"Pull machine {machine + 1} for the {left}? This game is rated, and that cannot be undone.")
-        self._finish = finish
-
-    def action_finish(self) -> None:
-        self.close_and(self._finish)

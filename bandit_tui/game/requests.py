@@ -64,3 +64,10 @@ class RevealRequested(Request):
     asker: Screen[None]
     session: Session
     then: Callable[[], object]
+
+
+@dataclass
+class NextTableRequested(Request):
+    """Asks to go on from a table's result: to the set's next table, or to the result of the whole set."""
+
+    table: int  # the one that is being left, so that a second key skips nothing

@@ -118,3 +118,10 @@ def error_band(series: Series, standard_errors: list[float]) -> Band:
 def axis_covering(label: str, series: list[Series], bands: list[Band]) -> Axis:
     edges = [edge for band in bands for edge in (band.low, band.high)]
     return Axis.covering(label, [one.y for one in series] + edges)
+
+
+class Level(msgspec.Struct, frozen=True):
+    """A named value on a ruler from 0 to 100."""
+
+    name: str
+    value: int

@@ -33,6 +33,10 @@ class GoToRound(Target, frozen=True):
     t: int
 
 
+class SelectMove(Target, frozen=True):
+    place: int  # in the list that was clicked
+
+
 class TurnDial(Target, frozen=True):
     dial: int
     steps: int  # 0 only chooses the dial

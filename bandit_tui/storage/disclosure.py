@@ -35,11 +35,10 @@ class Disclosure(msgspec.Struct, frozen=True):
 
 
 def disclosure_of(session: Session) -> Disclosure:
-    """Return what may be shown of a game without revealing it."""
-    if not session.hides_means:
-        return Disclosure("all", seed=True)
+    """Return what may be shown of a game, or of one table of a set, without revealing it."""
     header = session.header
-    return Disclosure(header.show, seed=not (header.was_begun_as_rated or header.hosted))
+    has_a_secret_seed = (header.was_begun_as_rated or bool(header.hosted)) and not session.is_over
+    return Disclosure(header.show if session.hides_means else "all", seed=not has_a_secret_seed)
 
 
 def disclose(session: Session, reveal: bool) -> Disclosure:

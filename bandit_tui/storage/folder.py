@@ -67,7 +67,7 @@ def fresh_path(header: Header, copy: int = 1) -> Path:
     if header.was_begun_as_rated:  # whose seed is a secret until it ends
         parts.append("daily" if header.day else "rated")
     else:
-        parts.append(str(header.settings.seed))
+        parts.append(str(header.set.seed if header.set else header.settings.seed))
     if copy > 1:
         parts.append(str(copy))
     return home() / ("-".join(parts) + SUFFIX)

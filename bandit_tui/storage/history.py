@@ -7,21 +7,23 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import Game, Show
+from bandit_tui.core.game import SIDES, Game, Show
 from bandit_tui.core.limits import MB
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.core.regret import Result
+from bandit_tui.core.rated import RATED_FORMAT
+from bandit_tui.core.regret import Result, result_of
 from bandit_tui.core.text import printable
 from bandit_tui.storage.disclosure import disclosure_of, shown_if
 from bandit_tui.storage.files import FileError
 from bandit_tui.storage.folder import SUFFIX, NoHomeFolder, home, session_files
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.session import Session
+from bandit_tui.storage.session import Header, Session
 
-_CACHE = ".history-cache-4"
+_CACHE = ".history-cache-5"
 _LONGEST_PLAY_MS = 300 * 86_400_000  # so that an edited file cannot overflow the date
 _WORTH_CACHING = MB  # bytes of sessions; fewer are read in no time
 
@@ -49,8 +51,16 @@ class Summary(msgspec.Struct, frozen=True):
     watched: bool
     conditions: str  # the same for games that differ only in their seed
     rated: bool
+    rated_format: int | None
+    rated_id: str | None
     daily: date | None
     last_played: datetime  # by its start and its times to decide
+    table: int | None  # in a set, the one that has been reached
+    tables: int | None
+
+    @property
+    def counts_for_the_rating(self) -> bool:
+        return self.rated and self.rated_format == RATED_FORMAT
 
 
 class Rejected(msgspec.Struct, frozen=True):
@@ -75,43 +85,53 @@ class History(msgspec.Struct, frozen=True):
 
 
 def summarize(session: Session) -> Summary:
-    game = session.game
-    settings = game.settings
+    """Return a game's line in the list. That of a set adds its tables up."""
+    header = session.header
+    settings = session.game.settings
+    games = [table.game for table in session.tables]
+    total_loss, rival_total_loss = (sum(game.total_loss(side) for game in games) for side in SIDES)
     allowed = disclosure_of(session)
     return Summary(
         id=session.id,
         file=printable(str(session.path)),
-        player=session.header.player,
-        started=session.header.started,
-        seed=shown_if(allowed.seed, settings.seed),
+        player=header.player,
+        started=header.started,
+        seed=shown_if(allowed.seed, header.set.seed if header.set else settings.seed),
         arms=settings.arms,
         family=settings.family,
-        scenario=settings.scenario,
+        scenario=header.set.title if header.set else settings.scenario,
         rival=settings.rival,
-        show=session.header.show,
-        rounds=settings.rounds,
-        played=game.played,
-        total_loss=game.total_loss("you"),
-        rival_total_loss=shown_if(allowed.rival, game.total_loss("rival")),
+        show=header.show,
+        rounds=sum(table.settings.rounds for table in header.set.tables) if header.set else settings.rounds,
+        played=sum(game.played for game in games),
+        total_loss=total_loss,
+        rival_total_loss=shown_if(all(disclosure_of(table).rival for table in session.tables), rival_total_loss),
         reward_offset=settings.reward_offset,
-        result=game.result if game.finished else None,
+        result=result_of(total_loss, rival_total_loss) if session.is_over else None,
         marks=session.marks,
-        watched=game.watched,
+        watched=session.game.watched,
         conditions=_conditions(session),
-        rated=session.header.counts_for_the_rating,
-        daily=session.header.day,
+        rated=header.rated is True and (header.was_begun_as_rated or session.is_over),
+        rated_format=None if header.rated is UNSET else header.rated_format or 1,
+        rated_id=_rated_id(header),
+        daily=header.day,
         last_played=_last_played(session),
+        table=header.table or None,
+        tables=len(header.set.tables) if header.set else None,
     )
 
 
 def _last_played(session: Session) -> datetime:
-    milliseconds = min(session.game.ms.sum(dtype=float), _LONGEST_PLAY_MS)
+    milliseconds = min(sum(table.game.ms.sum(dtype=float) for table in session.tables), _LONGEST_PLAY_MS)
     return session.header.started + timedelta(milliseconds=milliseconds)
 
 
 def _conditions(session: Session) -> str:
     settings = session.game.settings
-    rules = (settings.arms, settings.rounds, settings.family, settings.noise, settings.listed, settings.shuffle)
+    rules: tuple[object, ...] = (settings.arms, settings.rounds, settings.family, settings.noise, settings.listed)
+    rules += (settings.shuffle, settings.stakes or (), settings.opening or (), settings.records or ())
+    if session.header.set:
+        rules = (session.header.set.title,)
     return _checksum(msgspec.json.encode([rules, settings.rival_policy.identity, session.header.show])).decode()
 
 
@@ -176,12 +196,22 @@ def read_history(progress: Progress = silent) -> History:
     return make_history(entries)
 
 
+def _rated_id(header: Header) -> str | None:
+    """Return what all rated games on the same machines have in common, in a form that does not give the seed away."""
+    if header.rated is UNSET:
+        return None
+    import hashlib  # a game does not wait for it to start
+
+    first = header.set.tables[0].settings if header.set else header.settings
+    return hashlib.sha256(b"%d" % first.seed).hexdigest()[:16]
+
+
 def _each_rated_once(sessions: list[Summary]) -> list[Summary]:
     """Leave the rating to the copy that was finished first, where a rated game was copied or a daily begun twice."""
-    keepers: dict[date | int | str, Summary] = {}
+    keepers: dict[object, Summary] = {}
     for session in sorted(sessions, key=lambda each: (each.result is None, each.last_played)):
         if session.rated:
-            keepers.setdefault(session.daily or session.seed or session.file, session)
+            keepers.setdefault(session.rated_id, session)
     kept = {session.file for session in keepers.values()}
     return [replace(session, rated=session.file in kept) for session in sessions]
 
@@ -225,7 +255,7 @@ def first_attempt(session: Session) -> Game | None:
         folders.append(home())
     for folder in folders:
         with suppress(BanditError):
-            earlier = read_session(folder / name).game
-            if earlier.settings == session.game.settings:
-                return earlier
+            for table in read_session(folder / name).tables:
+                if table.game.settings == session.game.settings:
+                    return table.game
     return None

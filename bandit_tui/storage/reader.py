@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, TextIO, TypeAlias
 
 import msgspec
 import numpy as np
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.arrays import Bools, Floats
@@ -18,7 +20,7 @@ from bandit_tui.core.limits import MB
 from bandit_tui.core.machines.machine import LossKind, loss_kind
 from bandit_tui.core.text import check_name
 from bandit_tui.storage.files import NOT_UTF8, FileError, Versioned, as_text, check_size, open_text, parser_cause
-from bandit_tui.storage.session import FORMAT, Header, Round, Session
+from bandit_tui.storage.session import FORMAT, Header, Round, Session, Table
 
 if TYPE_CHECKING:  # a game does not wait for zipfile
     from bandit_tui.storage.archive import Member
@@ -96,16 +98,42 @@ def read_member(member: "Member", any_losses: bool = False) -> Session:
 
 
 def _read(file: TextIO, path: Path, any_losses: bool) -> Session:
+    """Read one game, or the tables of a set. A set that stops between two tables stands at the start of the next."""
     lines = _numbered_lines(file, path)
     header = _read_header(lines, path)
-    rounds = _read_rounds(lines, path, header)
-    game = rounds.game()
-    if not any_losses:
-        possible = _possible(game.losses, header.settings.kind)
-        if not possible.all():
-            first_row = np.argwhere(~possible)[0, 0]
-            raise FileError(path, "these machines cannot give such a loss", rounds.line_numbers[first_row])
-    return Session(header, game, path, rounds.cut_bytes)
+    earlier: list[Session] = []
+    while True:
+        rounds = _read_rounds(lines, path, header)
+        session = Session(header, rounds.game(), path, rounds.cut_bytes)
+        if not any_losses:
+            _check_losses(session, rounds.line_numbers, path)
+        if header.is_last_table or not session.game.finished:
+            return replace(session, earlier=tuple(earlier))
+        earlier.append(session)
+        header = _read_next_header(lines, path, header.of_next_table())
+
+
+def _check_losses(session: Session, line_numbers: list[int], path: Path) -> None:
+    possible = _possible(session.game.losses, session.header.settings.kind)
+    if not possible.all():
+        first_row = np.argwhere(~possible)[0, 0]
+        raise FileError(path, "these machines cannot give such a loss", line_numbers[first_row])
+
+
+def _read_next_header(lines: _NumberedLines, path: Path, expected: Header) -> Header:
+    """Read the header of a set's next table. If the file ends before it, the table has not been begun."""
+    for number, line in lines:
+        try:
+            header = replace(msgspec.json.decode(line, type=Header), set=expected.set)
+            if header.table != expected.table:
+                raise BanditError(f"the header of table {expected.table} should come here")
+            _check_header(header)
+        except _BAD_LINE as error:
+            if _was_cut_off(line, error):
+                break
+            raise FileError(path, _cause(error, "table's header"), number) from None
+        return header
+    return expected
 
 
 def _numbered_lines(file: TextIO, path: Path) -> _NumberedLines:
@@ -143,13 +171,25 @@ def _parse_header(line: str, version: int) -> Header:
     limits.check_whole("format", version, 1, FORMAT)
 
     header = msgspec.json.decode(line, type=Header)
+    if header.set is not UNSET:
+        limits.check_whole("the number of tables", len(header.set.tables), 1, limits.MAX_TABLES)
+        for table in header.set.tables:
+            table.settings.check(limits.GAME)
+    if header.table != (UNSET if header.set is UNSET else 1):
+        raise BanditError("a set must begin with its first table")
+    _check_header(header)
+    return header
+
+
+def _check_header(header: Header) -> None:
     header.settings.check(limits.GAME)
+    if header.set and header.table and header.set.tables[header.table - 1] != Table(header.settings, header.show):
+        raise BanditError(f"table {header.table} is not the one that its set lists")
     check_name(header.player)
     limits.check_whole("the year", header.started.year, MINYEAR + 1, MAXYEAR - 1)
     _check_machines(header)
     if header.lesson and header.lesson.compare_with is not None:
         header.settings.stored_policy(header.lesson.compare_with)
-    return header
 
 
 def _check_machines(header: Header) -> None:
@@ -178,6 +218,8 @@ def _read_rounds(lines: _NumberedLines, path: Path, header: Header) -> _Rounds:
             if not _was_cut_off(line, error):
                 raise FileError(path, _cause(error, "round"), number) from None
             rounds.cut_bytes = len(line.encode(errors="surrogateescape"))
+            break
+        if len(rounds.rows) == header.settings.rounds and not header.is_last_table:
             break
     return rounds
 

@@ -1,18 +1,19 @@
 """Reads a scenario's TOML, with names and numbers as on the command line, and errors that name the line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, cast, get_args, get_origin
 
 import msgspec
+from msgspec.structs import replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
 from bandit_tui.core.machines.catalog import ALL_FAMILIES, family_names
-from bandit_tui.core.options import Options, parse_show
+from bandit_tui.core.options import Options, overlay, parse_show
 from bandit_tui.core.parsing import parse_counts, parse_number, parse_numbers, parse_whole, refuse_decimal_commas
 from bandit_tui.core.text import canonical_name, folded
 from bandit_tui.storage.files import NOT_UTF8, FileError, open_text, parser_cause
@@ -40,6 +41,7 @@ _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{16}}")
 # Where msgspec says that a bad value is: `$.rounds`, or `$.machines[2].sd`.
 _LOCATION = re.compile(r"`\$\.(?P<key>\w+)(?:\[(?P<position>\d+)])?")
 _WHOLE_NUMBERS = ("stakes", "opening")  # arrays in which a comma cannot be a decimal point
+_KEYS_OF_A_SET = ("tables", "shuffle_tables", "quiet")
 _YES_OR_NO = {"true": ("yes", "on"), "false": ("no", "off")}
 _LOSSES_OR_REWARDS = {"losses": ("loss",), "rewards": ("reward",)}
 
@@ -101,6 +103,10 @@ class Scenario(Options, frozen=True, kw_only=True):
     compare_with: str | None = None
     show: Show | None = None
     machines_in: Literal["losses", "rewards"] | None = None
+    tables: "tuple[Scenario, ...] | None" = None  # of a set, whose other keys are the tables' defaults
+    shuffle_tables: bool = False
+    quiet: bool = False
+    repeat: int = 1  # of a table
 
 
 def read_scenario(path: Path) -> Scenario:
@@ -111,20 +117,47 @@ def read_scenario(path: Path) -> Scenario:
             if folded(key) in _WHOLE_NUMBERS:
                 continue
             refuse_decimal_commas(key, items)  # TOML reads [0,3, 0,5] as four numbers
-    table = _read_table(file, file.table, Scenario, "key")
-    machines = table.get("machines")
-    if isinstance(machines, list):
-        table["machines"] = [_read_machine(file, machine, position) for position, machine in enumerate(machines)]
+    table = _read_game(file, file.table)
+    tables = table.get("tables")
+    _refuse_keys(file, table, ["repeat"], "belongs under a [[tables]]")
+    if tables is None:
+        _refuse_keys(file, table, _KEYS_OF_A_SET, "is for a set, which has [[tables]]")
+    elif isinstance(tables, list):
+        table["tables"] = [_read_game(file, each) if isinstance(each, dict) else each for each in tables]
+        for each in table["tables"]:
+            _refuse_keys(file, each, (*_KEYS_OF_A_SET, "title", "description"), "goes above the first [[tables]]")
     try:
         scenario = msgspec.convert(table, Scenario)
     except msgspec.ValidationError as error:
         raise FileError(path, parser_cause(error), _line_of_bad_value(file, error)) from None
-    _check_losses_or_rewards(file, scenario)
+    for game in (scenario, *(scenario.tables or ())):
+        _check_losses_or_rewards(file, scenario if game is scenario else table_of(scenario, game))
     return scenario
 
 
+def table_of(scenario: Scenario, table: Scenario) -> Scenario:
+    """Return one table of a set as a scenario of its own. What it leaves open comes from the set."""
+    defaults = replace(scenario, seed=None, tables=None, title="", description="")
+    merged = cast(Scenario, overlay(table, defaults))
+    return merged if merged.machines else replace(merged, machines_in=table.machines_in)
+
+
+def _read_game(file: TomlFile, keys: dict[str, Any]) -> dict[str, Any]:
+    table = _read_table(file, keys, Scenario, "key")
+    machines = table.get("machines")
+    if isinstance(machines, list):
+        table["machines"] = [_read_machine(file, machine, position) for position, machine in enumerate(machines)]
+    return table
+
+
+def _refuse_keys(file: TomlFile, table: Any, keys: Sequence[str], why: str) -> None:
+    for key in keys:
+        if isinstance(table, dict) and key in table:
+            raise FileError(file.path, f"{key} {why}", _line_of(file, key))
+
+
 def _check_losses_or_rewards(file: TomlFile, scenario: Scenario) -> None:
-    if scenario.machines is None and scenario.machines_in:
+    if scenario.machines is None and scenario.machines_in and not scenario.tables:
         cause = "machines_in is for [[machines]]; to list means in rewards, write rewards = true"
         raise FileError(file.path, cause, _line_of(file, "machines_in"))
     if scenario.machines and scenario.rewards and not scenario.machines_in:
@@ -220,7 +253,7 @@ def _line_of_bad_value(file: TomlFile, error: msgspec.ValidationError) -> int | 
 def _line_of(file: TomlFile, key: str, position: int = 0) -> int | None:
     """Return the number of the line that sets `key`, or None if that is not plain to see."""
     lines = file.lines_that_set(key)
-    if key == "machines":  # each machine has a [[machines]] line of its own
+    if key in ("machines", "tables"):  # each has a line of its own
         if position < len(lines):
             return lines[position]
     elif len(lines) == 1:

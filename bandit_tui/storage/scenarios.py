@@ -16,6 +16,9 @@ from bandit_tui.storage.session import Lesson
 
 BUILTIN_SCENARIOS = ("close-race", "needle", "greedy-trap", "jackpot", "overconfident", "testbed")
 
+HIGH_STAKES = "high-stakes"  # a built-in set
+BUILTIN_NAMES = (*BUILTIN_SCENARIOS, HIGH_STAKES)
+
 _LONGEST_LESSON = 300
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 
@@ -33,8 +36,17 @@ def resolve_game(
     if source is None:
         settings = make_settings(_seeded(given, Scenario(), default_seed), size)
         return ResolvedGame(settings, Scenario())
-    source = _canonical_source(source)
+    source = canonical_source(source)
     written = read_scenario(_path_of(source))
+    if written.tables is not None:
+        raise BanditError(f"{source} is a set of several games, so it can only be played; give a single game here")
+    return over_scenario(given, written, source, size, default_seed)
+
+
+def over_scenario(
+    given: Options, written: Scenario, source: str, size: limits.SizeLimit, default_seed: int | None
+) -> ResolvedGame:
+    """Return the game that the options describe on top of a scenario, which errors call `source`."""
     scenario = _in_losses(written)
     try:
         settings = make_settings(_seeded(given, scenario, default_seed), size, scenario, printable(source))
@@ -51,18 +63,24 @@ def resolve_game(
 
 def load_scenario(source: str) -> Scenario:
     """Return a built-in scenario or a scenario file, as it is written."""
-    return read_scenario(_path_of(_canonical_source(source)))
+    return read_scenario(_path_of(canonical_source(source)))
 
 
 def _lesson(scenario: Scenario, given: Options, settings: Settings) -> Lesson | None:
     """Return the scenario's lesson, unless options have replaced the machines that it is about."""
     if given.means is not None or given.family is not None:
         return None
+    lesson = lesson_of(scenario)
+    if scenario.compare_with is not None:
+        return Lesson(lesson.text if lesson else "", settings.policy(scenario.compare_with).spec)
+    return lesson
+
+
+def lesson_of(scenario: Scenario) -> Lesson | None:
+    """Return a scenario's title and description as the text to show before play, if it has either."""
     text = ". ".join(part.rstrip(".") for part in (scenario.title, scenario.description) if part)
     if text and text[-1] not in "?!":
         text += "."
-    if scenario.compare_with is not None:
-        return Lesson(text[:_LONGEST_LESSON], settings.policy(scenario.compare_with).spec)
     return Lesson(text[:_LONGEST_LESSON]) if text else None
 
 
@@ -81,19 +99,19 @@ def _seeded(given: Options, scenario: Scenario, default_seed: int | None) -> Opt
     return replace(given, seed=default_seed)
 
 
-def _canonical_source(source: str) -> str:
+def canonical_source(source: str) -> str:
     """Return the file or built-in name meant. A file wins over another spelling of a name, but not the name."""
     path = Path(source)
     is_a_bare_name = path.name == source and not path.suffix
-    if source in BUILTIN_SCENARIOS or not is_a_bare_name or os.path.lexists(path):
+    if source in BUILTIN_NAMES or not is_a_bare_name or os.path.lexists(path):
         return source
     if os.path.lexists(f"{source}.toml"):
         raise BanditError(f"unknown scenario {quoted(source)}. Did you mean the file {source}.toml?")
-    titles = {name: (load_scenario(name).title,) for name in BUILTIN_SCENARIOS}
+    titles = {name: (load_scenario(name).title,) for name in BUILTIN_NAMES}
     return canonical_name("scenario", source, titles)
 
 
 def _path_of(source: str) -> Path:
-    if source in BUILTIN_SCENARIOS:
+    if source in BUILTIN_NAMES:
         return _BUILTIN_FOLDER / f"{source}.toml"
     return Path(source)

@@ -1,6 +1,6 @@
 """The session format: a header, then a line of JSON per round. Machines count from 1 here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -8,9 +8,11 @@ from typing import Annotated
 
 import msgspec
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from bandit_tui.core import clock
-from bandit_tui.core.command import game_command
+from bandit_tui.core.command import command_text, game_command
+from bandit_tui.core.deal import deal_machines
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SCRIPT, SHOW_LEVELS, Game, Show, by_autopilot
 from bandit_tui.core.machines.catalog import StoredMachine
@@ -45,6 +47,23 @@ class Aids(msgspec.Struct, frozen=True):
 _USUAL_AIDS = Aids()
 
 
+class Table(msgspec.Struct, frozen=True):
+    """One game of a set."""
+
+    settings: Settings
+    show: Show
+
+
+class GameSet(msgspec.Struct, frozen=True):
+    """Several games that are played in order, saved in one file, and given one result."""
+
+    title: str
+    tables: tuple[Table, ...]
+    seed: int | None = None  # None for a rated set, which no options can deal
+    options: tuple[str, ...] = ()  # that deal it again, as the words of a command
+    quiet: bool = False  # whether only the machines and their outcomes are shown until it ends
+
+
 class Header(msgspec.Struct, frozen=True, kw_only=True):
     format: int
     player: str
@@ -62,6 +81,21 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     rated_format: int | UnsetType = UNSET
     daily: date | UnsetType = UNSET
     hosted: bool | UnsetType = UNSET
+    table: int | UnsetType = UNSET  # its place in the set, from 1
+    set: GameSet | UnsetType = UNSET  # a file has it in its first header only
+
+    @property
+    def is_last_table(self) -> bool:
+        """Whether no game of a set comes after this one."""
+        return self.set is UNSET or self.table == len(self.set.tables)
+
+    def of_next_table(self) -> "Header":
+        assert self.set is not UNSET and self.table is not UNSET
+        table = self.set.tables[self.table]
+        machines = deal_machines(table.settings)
+        return replace(
+            self, table=self.table + 1, settings=table.settings, show=table.show, machines=machines, revealed=UNSET
+        )
 
     @property
     def aids(self) -> Aids:
@@ -69,17 +103,13 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def was_begun_as_rated(self) -> bool:
-        return self.rated is not UNSET
-
-    @property
-    def counts_for_the_rating(self) -> bool:
-        """Whether the game is rated in the format that this version rates. Format 1 was stored without its number."""
-        return self.rated is True and (self.rated_format or 1) == RATED_FORMAT
+        """Whether the game was begun as rated, in the format that this version rates."""
+        return self.rated is not UNSET and self.rated_format == RATED_FORMAT
 
     @property
     def day(self) -> date | None:
         """The day of a daily game."""
-        if self.was_begun_as_rated and self.rated_format is UNSET:  # such a daily has its date as its seed
+        if self.rated is not UNSET and self.rated_format is UNSET:  # such a daily has its date as its seed
             with suppress(ValueError):
                 return date.fromisoformat(str(self.settings.seed))
         return self.daily or None
@@ -100,6 +130,18 @@ class Session(msgspec.Struct, frozen=True, eq=False):
     game: Game
     path: Path | None = None  # None for a game that is not saved
     cut_bytes: int = 0  # the length of a last line that a crash cut off
+    earlier: tuple["Session", ...] = ()  # in a set, the tables before this one
+    set_is_over: bool = False  # told to one of those by `tables`
+
+    @property
+    def tables(self) -> tuple["Session", ...]:
+        """Every game so far of a set, or else this one game."""
+        return (*(replace(table, path=self.path, set_is_over=self.is_over) for table in self.earlier), self)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game is finished, and with it any set that it is part of."""
+        return self.set_is_over or (self.game.finished and self.header.is_last_table)
 
     @property
     def id(self) -> str:
@@ -108,7 +150,12 @@ class Session(msgspec.Struct, frozen=True, eq=False):
         return printable(self.path.stem)
 
     @property
-    def command_line(self) -> str:
+    def command_line(self) -> str | None:
+        """The command that deals this game or its set again, if there is one."""
+        if self.header.set is not UNSET:
+            return command_text(["bandit-tui", *self.header.set.options]) if self.header.set.options else None
+        if self.game.settings.needs_its_scenario and self.game.settings.scenario is None:  # a table of a set, retried
+            return None
         names_a_scenario = self.game.settings.needs_its_scenario  # which may set another level
         if self.header.show == "open" and not names_a_scenario:
             return game_command(self.game.settings)
@@ -127,7 +174,7 @@ class Session(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def refuses_help(self) -> bool:
-        return self.header.was_begun_as_rated and not self.game.finished
+        return self.header.was_begun_as_rated and not self.is_over
 
     def require_help_allowed(self) -> None:
         if self.refuses_help:
@@ -136,16 +183,18 @@ class Session(msgspec.Struct, frozen=True, eq=False):
     @property
     def hides_means(self) -> bool:
         """Whether showing the true means would spoil the rest of the game."""
-        return not self.game.finished and self.header.show != "all" and "revealed" not in self.marks
+        is_quiet = self.header.set is not UNSET and self.header.set.quiet
+        has_shown_its_result = self.is_over if is_quiet else self.game.finished
+        return not (has_shown_its_result or self.header.show == "all" or self._was_revealed)
 
     @property
     def marks(self) -> tuple[str, ...]:
         """Every way in which this is not one person's whole first attempt."""
-        pulled_by = set(self.game.by)
+        pulled_by = {by for table in self.tables for by in set(table.game.by)}
         marks = []
-        if not self.game.finished:
+        if not self.is_over:
             marks.append("unfinished")
-        if self.header.revealed or self._showed_more_than_at_the_start:
+        if any(table._was_revealed for table in self.tables):
             marks.append("revealed")
         if self.header.retry_of is not None:
             marks.append("retried")
@@ -158,9 +207,9 @@ class Session(msgspec.Struct, frozen=True, eq=False):
         return tuple(marks)
 
     @property
-    def _showed_more_than_at_the_start(self) -> bool:
+    def _was_revealed(self) -> bool:
         at_the_start = SHOW_LEVELS.index(self.header.show)
-        return any(SHOW_LEVELS.index(show) > at_the_start for show in set(self.game.show))
+        return bool(self.header.revealed) or any(SHOW_LEVELS.index(show) > at_the_start for show in set(self.game.show))
 
 
 def new_header(game: Game, player: str, show: Show, aids: Aids = _USUAL_AIDS, retry_of: Retry | None = None) -> Header:
@@ -178,13 +227,17 @@ def new_header(game: Game, player: str, show: Show, aids: Aids = _USUAL_AIDS, re
     )
 
 
-def encode_session(header: Header, game: Game) -> Iterator[bytes]:
+def encode_session(header: Header, game: Game, earlier: Sequence[Session] = ()) -> Iterator[bytes]:
+    for table in earlier:
+        yield from encode_session(table.header, table.game)
     yield encode_header(header)
     for start in range(0, game.played, _ROUNDS_AT_ONCE):
         yield encode_rounds(game, slice(start, start + _ROUNDS_AT_ONCE))
 
 
 def encode_header(header: Header) -> bytes:
+    if header.table not in (UNSET, 1):
+        header = replace(header, set=UNSET)
     return msgspec.json.encode(header) + b"\n"
 
 

@@ -27,7 +27,8 @@ class SaveStatus(msgspec.Struct, frozen=True):
 class Recording(Protocol):
     """Keeps one game saved as it is played."""
 
-    header: Header  # it may gain a fact during play
+    header: Header  # it may gain a fact during play, or become that of a set's next table
+    earlier: tuple[Session, ...]  # the set's tables before that one
 
     def save(self, game: Game) -> None:
         """Store the rounds that are not stored yet. Trouble shows in `status`, and is never raised."""
@@ -70,6 +71,7 @@ class Recorder:
     def __init__(self, header: Header, path: Path | None = None) -> None:
         """Prepare to save to `path`, or else to a new file in the sessions folder."""
         self.header = header  # it may gain a fact during play
+        self.earlier: tuple[Session, ...] = ()
         self._wanted = path
         self._writer: SessionWriter | None = None
         self._trouble: str | None = None
@@ -79,24 +81,25 @@ class Recorder:
     def resume(cls, path: Path) -> tuple[Self, Session]:
         writer, session = SessionWriter.resume(path)
         recorder = cls(session.header, path)
+        recorder.earlier = session.earlier
         recorder._writer = writer
         return recorder, session
 
     def status(self, game: Game) -> SaveStatus:
-        saved = self._writer.saved if self._writer else 0
+        saved = self._writer.saved if self._writer and self._writer.table == self.header.table else 0
         return SaveStatus(
-            path=self._writer.file.path if self._writer and saved else None,
+            path=self._writer.file.path if self._writer and (saved or self.earlier) else None,
             unsaved=game.played - saved,
-            resumable=saved < game.settings.rounds,
+            resumable=saved < game.settings.rounds or not self.header.is_last_table,
             trouble=self._trouble,
             moved_because=self._moved_because,
         )
 
     def save(self, game: Game) -> None:
-        if not game.played:
+        if not game.played and not self.earlier:
             return
         try:
-            self._current_writer().write(self.header, game)
+            self._current_writer().write(self.header, game, self.earlier)
         except OSError as error:
             self._trouble = os_cause(error)
         else:
@@ -135,6 +138,7 @@ class Recorder:
 
     def _try_the_sessions_folder(self, game: Game) -> None:
         spare = Recorder(self.header)
+        spare.earlier = self.earlier
         spare.save(game)
         if spare._trouble:
             spare.close()

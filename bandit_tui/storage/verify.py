@@ -11,8 +11,11 @@ from bandit_tui.storage.session import Session
 
 def first_difference(session: Session) -> str | None:
     """Say where the machines, a loss or a rival's pull first differ from what the seed deals, if anywhere."""
-    allowed = disclosure_of(session)
-    return _first_wrong_machine(session.game, allowed) or _first_wrong_round(session.game, allowed)
+    for table in session.tables:
+        allowed = disclosure_of(table)
+        if difference := _first_wrong_machine(table.game, allowed) or _first_wrong_round(table.game, allowed):
+            return f"table {table.header.table}: {difference}" if table.header.table else difference
+    return None
 
 
 def require_genuine(session: Session) -> None:
@@ -44,7 +47,7 @@ def _first_wrong_round(game: Game, allowed: Disclosure) -> str | None:
         return None
 
     row = wrong_rows[0]
-    if not allowed.means:
+    if not (allowed.means and allowed.seed):
         return f"round {row + 1} differs from what {which_seed(game, allowed)} deals"
     wrong_machines = np.flatnonzero(wrong_losses[row])
     if wrong_machines.size:

@@ -4,10 +4,12 @@ import io
 import itertools
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
+
+from msgspec import UNSET
 
 from bandit_tui.core.game import Game
 from bandit_tui.storage.files import FileError, FileLock, os_cause, replace_file
@@ -93,12 +95,14 @@ class GrowingFile:
 class SessionWriter:
     """Appends a game's rounds to its file. What cannot be written is kept, and tried again."""
 
-    def __init__(self, file: GrowingFile, lock: FileLock, header: Header) -> None:
+    def __init__(self, file: GrowingFile, lock: FileLock, header: Header | None) -> None:
+        """`header` is the one that the file is to begin with, or None if the first write must replace the file."""
         self.file = file
         self.saved = 0  # rounds that are wholly in the file
+        self.table = header.table if header else UNSET  # of a set, to which those rounds belong
         self._lock = lock
         self._header = header
-        self._unwritten = encode_header(header)
+        self._unwritten = encode_header(header) if header else b""
         self._encoded = 0  # rounds that are in the file or in `_unwritten`
         self._cut_bytes = 0
         self._is_new = True
@@ -108,7 +112,7 @@ class SessionWriter:
         file = GrowingFile.create(path)
         lock = FileLock(path)
         lock.acquire()
-        return cls(file, lock, header)
+        return cls(file, lock, header if header.table in (UNSET, 1) else None)
 
     @classmethod
     def create_in_sessions_folder(cls, header: Header) -> Self:
@@ -128,7 +132,7 @@ class SessionWriter:
         try:
             session = read_session(path)  # again, now that no one else can add to it
             content = _resumable_content(session, path)
-            writer = cls(GrowingFile(path, content), lock, session.header)
+            writer = cls(GrowingFile(path, content), lock, None if session.earlier else session.header)
         except BaseException:
             lock.release()
             raise
@@ -136,14 +140,17 @@ class SessionWriter:
         writer._unwritten = b"" if whole_lines.endswith((b"\n", b"\r")) else b"\n"
         writer._cut_bytes = session.cut_bytes
         writer._is_new = False
+        writer.table = session.header.table
         writer.saved = writer._encoded = session.game.played
         return writer, session
 
-    def write(self, header: Header, game: Game) -> None:
+    def write(self, header: Header, game: Game, earlier: Sequence[Session] = ()) -> None:
         """Append the rounds that the file lacks. A header that has changed means writing it all again."""
         if header != self._header:
-            self.file.rewrite(encode_session(header, game))
+            self.file.rewrite(encode_session(header, game, earlier))
             self._header = header
+            self.table = header.table
+            self._is_new = False
             self._unwritten = b""
             self._cut_bytes = 0
             self.saved = self._encoded = game.played

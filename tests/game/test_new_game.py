@@ -1,7 +1,7 @@
 import pytest
 
 from bandit_tui.game.engine.coverage import why_no_prices
-from bandit_tui.game.session.new_game import good_games, scenario_games
+from bandit_tui.game.play.model import good_games, scenario_games
 from tests.driver import playing
 from tests.games import settings_of
 

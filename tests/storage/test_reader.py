@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.history.export import tidy_lines
-from bandit_tui.game.session.report import game_report
+from bandit_tui.game.review.model.game_report import game_report
 from bandit_tui.storage.disclosure import Disclosure
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.verify import first_difference

@@ -8,8 +8,8 @@ import filelock
 import pytest
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.game.review.model.game_report import game_report
 from bandit_tui.game.session.live_game import LiveGame
-from bandit_tui.game.session.report import game_report
 from bandit_tui.game.session.words import save_messages
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import new_header

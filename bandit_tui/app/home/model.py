@@ -3,7 +3,6 @@
 import msgspec
 
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.rated import RATED_ROUNDS
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import Career
 from bandit_tui.features.daily.model.choice import unfinished_rated_game
@@ -50,6 +49,8 @@ def about_continuing(home: Home) -> Text:
 
 
 def _round_of(game: Summary) -> str:
+    if game.tables:
+        return f"table {game.table} of {game.tables}"
     return f"round {game.played + 1:,} of {game.rounds:,}"
 
 
@@ -59,24 +60,22 @@ def about_the_daily(home: Home) -> Text:
     game = home.career.todays_game
     if game is None:
         return Span("not played yet today", "gold")
-    if not game.rated:
-        return f"not rated today: you have seen its machines. The next is in {time_to_next_daily()}"
     if game.result is None:
         return Span(f"unfinished, at {_round_of(game)}", "gold")
-    return f"you {game.result} today's. The next comes in {time_to_next_daily()}"
+    return f"played today. The next comes in {time_to_next_daily()}"
 
 
 def about_rated_games(home: Home) -> Text:
-    rules = f"{RATED_ROUNDS} rounds, blind"
+    rules = "four tables with rising stakes"
     if home.career is None:
         return rules
     if unfinished := unfinished_rated_game(home.career.history):
         which = "today's daily" if unfinished.daily == home.career.today else "one"
         return Span(f"{which} is unfinished, at {_round_of(unfinished)}", "gold")
     if home.career.rating is None:
-        return f"{rules}. Your first gives you a rating"
+        return f"{rules}, for a rating"
     target = next_to_pass(home.career.rating)
-    return f"{rules}. The next rival to pass: {target.policy.title}, {target.accuracy}"
+    return f"{rules}. Next to pass: {target.title}" if target else rules
 
 
 def about_the_rating(home: Home) -> Text:

@@ -15,7 +15,7 @@ from bandit_tui.app.home import model as words
 from bandit_tui.app.home.model import Home, summary_of
 from bandit_tui.features.course.model.syllabus import where_you_stand
 from bandit_tui.features.daily.model.career import Career, read_career
-from bandit_tui.features.daily.views import rating_ruler, why_greedy_stands_high
+from bandit_tui.features.daily.views import rating_ruler
 from bandit_tui.features.daily.words import standing_line
 from bandit_tui.features.puzzles.model.puzzle import Puzzle
 from bandit_tui.features.puzzles.model.run import own_puzzles
@@ -122,7 +122,7 @@ class HomeScreen(ListPage):
         if self._notice:
             lines = wrap(Span(self._notice, "warn"), width)
         elif self.home.career:
-            lines = [*rating_ruler(self.home.career.rating, width), *why_greedy_stands_high(width)]
+            lines = rating_ruler(self.home.career.rating, width, label_rows=3)
         return indent(padded(lines, _RULER_ROWS), 2)
 
     @on(OptionList.OptionSelected)

@@ -13,11 +13,10 @@ from bandit_tui.core import clock
 from bandit_tui.core.command import command_text
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
-from bandit_tui.core.rated import RATED_ROUNDS, RATED_SHOW
 from bandit_tui.core.text import counted
 from bandit_tui.features.classroom.command import plot_debrief
 from bandit_tui.features.classroom.host.address import invitation_to, listen
-from bandit_tui.features.classroom.model.debrief import make_debrief
+from bandit_tui.features.classroom.model.debrief import CLASS_ROUNDS, make_debrief
 from bandit_tui.features.classroom.model.record import ClassGame, end_path
 from bandit_tui.features.classroom.model.room import Invitation, Room
 from bandit_tui.kit.cli.files import plot_option, require_extra
@@ -75,13 +74,13 @@ def host(
 def _class_game(options: dict[str, Any], show: Show | None, no_hints: bool) -> ClassGame:
     scenario = None if options["scenario"] is None else load_scenario(options["scenario"])
     if options["rounds"] is None and (scenario is None or scenario.rounds is None):
-        options = options | {"rounds": RATED_ROUNDS}
+        options = options | {"rounds": CLASS_ROUNDS}
     resolved = read_game(options, default_seed=0)
     shares_seed = options["seed"] is not None or resolved.scenario.seed is not None or resolved.settings.seed != 0
     settings = resolved.settings
     if settings.listed and not shares_seed:
         settings = replace(settings, shuffle=True)
-    show = show or resolved.scenario.show or RATED_SHOW
+    show = show or resolved.scenario.show or "blind"
     if show == "all":
         raise BanditError("a class cannot play with the means in view; give --show blind or --show open")
     return ClassGame(settings, shares_seed, show, Aids(no_hints=no_hints, lesson=resolved.lesson))

@@ -71,10 +71,10 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
         case pictures.ProofPicture(run, t, is_whole=True):
             return run_picture(run, t, width, height)
         case pictures.PracticeBoard(view, selected, is_whole=True):
-            return board(view, (width, height), BoardState(selected, frame))
+            return board(view, (width, height), BoardState(selected, frame=frame))
         # These stand in its middle.
         case pictures.PracticeBoard(view, selected):
-            block = _machines(view, BoardState(selected, frame), width, height)
+            block = _machines(view, BoardState(selected, frame=frame), width, height)
         case pictures.ProofPicture(run, t):
             block = _intervals(run, t, width)
         case pictures.WordTable(rows, aligns, gap, caption):

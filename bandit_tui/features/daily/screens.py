@@ -11,12 +11,13 @@ from bandit_tui.features.daily.model.choice import (
     daily_game,
     rated_game,
 )
-from bandit_tui.features.daily.views import rating_page
+from bandit_tui.features.daily.views import rating_page, rating_ruler
 from bandit_tui.features.daily.words import after_a_rated_game, share_lines
 from bandit_tui.game.requests import PlayRequested
-from bandit_tui.game.result.screen import ResultScreen
+from bandit_tui.game.result.screen import SetResultScreen
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.game_session import GameSession, Player
+from bandit_tui.kit.layout import centred, fit, padded, paragraphs
 from bandit_tui.kit.text import Line, Span, Text, dim
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.keys import RATED, REVIEW
@@ -25,10 +26,11 @@ from bandit_tui.kit.ui.requests import Open, Place, PrintAtExit, Request, StartO
 from bandit_tui.kit.ui.widgets import Document, Title
 
 _COPIED = Span("Copied, if this terminal has a clipboard. It is also printed when you quit.", "good")
+_ROWS_OF_THE_RATING = 7  # kept from the start, so that nothing moves when it comes
 _WIDEST = 124
 
 
-class RatedResultScreen(ResultScreen):
+class RatedResultScreen(SetResultScreen):
     BINDINGS = [
         Binding("c", "share", "Copy result", tooltip="Copy your result, with nothing that gives a machine away."),
         RATED,
@@ -40,20 +42,22 @@ class RatedResultScreen(ResultScreen):
     _to_share: tuple[str, ...] = ()
     _was_copied = False
 
-    def last_lines(self) -> list[Text]:
+    def last_lines(self, width: int) -> list[Line]:
+        if self.career is None:
+            return padded([], _ROWS_OF_THE_RATING)
+        trouble = self.save_status.trouble if self.save_status else None
         is_daily = self.session.header.day is not None
-        lines: list[Text] = [" ", " "] if is_daily else [" "]  # so that nothing moves when they come
-        if self.career:
-            trouble = self.save_status.trouble if self.save_status else None
-            lines = [*after_a_rated_game(self.career, printable(str(self.session.path)), is_daily, trouble)]
+        texts: list[Text] = [*after_a_rated_game(self.career, printable(str(self.session.path)), is_daily, trouble)]
         if self._was_copied:
-            lines[-1] = _COPIED
-        return lines
+            texts[-1] = _COPIED
+        scale = rating_ruler(self.career.rating, min(width, _WIDEST) - 2)
+        lines = centred([*paragraphs(texts, width), *(fit(text, min(width, _WIDEST) - 2) for text in scale)], width)
+        return padded(lines, max(len(lines), _ROWS_OF_THE_RATING))
 
-    def show_verdicts(self, verdicts: list[Verdict]) -> None:
-        super().show_verdicts(verdicts)
+    def show_verdict(self, verdict: Verdict) -> None:
+        super().show_verdict(verdict)
         if (day := self.session.header.day) and self.session.header.rated:
-            self._to_share = share_lines(self.verdict, day)
+            self._to_share = share_lines(verdict, day)
             self.request(PrintAtExit(self._to_share))
         in_background(self, partial(read_career, ratings=2), self._show_career)
 

@@ -3,7 +3,6 @@
 from datetime import date
 
 from bandit_tui.core import clock
-from bandit_tui.core.rated import RATED_ROUNDS
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import Career
 from bandit_tui.features.daily.model.rating import (
@@ -17,8 +16,6 @@ from bandit_tui.game.review.words.moves import mark_of
 from bandit_tui.game.session.words import day_in_words
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
-
-_MARKS_IN_A_ROW = 10
 
 
 def rating_text(rating: Rating) -> str:
@@ -51,14 +48,16 @@ def standing_line(career: Career) -> Line:
 
 
 def ladder_sentence(rating: Rating) -> str:
-    """Name the next rival to pass, and say what passing takes: a rating more than its standard error above."""
+    """Name the next rule of thumb to pass, which takes a rating more than its standard error above it."""
     if rating.is_provisional:
         return f"It stops being provisional after {counted(GAMES_UNTIL_FIRM - rating.games, 'more game')}."
     target = next_to_pass(rating)
-    rival = f"{target.policy.title} ({target.accuracy})"
-    if rating.value > target.accuracy:
-        return f"You are above {rival}, but not yet by more than the ± error."
-    return f"The next rival to pass is {rival}."
+    if target is None:
+        return "That is clearly better than every rule of thumb."
+    rule = f"{target.title} ({target.mean_score})"
+    if rating.value > target.mean_score:
+        return f"You are above {rule}, but by less than the ± error."
+    return f"The next rule of thumb to pass is {rule}."
 
 
 def time_to_next_daily() -> str:
@@ -87,24 +86,22 @@ def after_a_rated_game(career: Career, file: str, is_daily: bool, save_trouble: 
 
 
 def share_lines(verdict: Verdict, day: date) -> tuple[str, ...]:
-    game = verdict.game
-    rival = game.settings.rival_policy.title
-    outcome = {"won": f"I beat {rival}", "lost": f"{rival} beat me", "tied": f"I tied with {rival}"}[game.result]
-    lower, higher = sorted((game.total_loss("you"), game.total_loss("rival")))
-    score = f"{outcome}, {lower:.0f} to {higher:.0f} (lowest wins)."
-    if verdict.prices and verdict.prices.you.accuracy is not None:
-        score += f" Accuracy {fixed(verdict.prices.you.accuracy, 0)}."
-    marks = "".join(mark_of(move).text for move in verdict.moves)
-    grid = [marks[start : start + _MARKS_IN_A_ROW] for start in range(0, len(marks), _MARKS_IN_A_ROW)]
-    return (f"bandit-tui daily, {day_in_words(day)} {day.year}", score, *grid)
+    """Return a daily's result to share: its score, and a square for each move. Nothing in it points to a machine."""
+    squares = "  ".join("".join(mark_of(move).text for move in table.moves) for table in verdict.tables)
+    wins = sum(table.game.result == "won" for table in verdict.tables)
+    rival = verdict.game.settings.rival_policy.title
+    return (
+        f"bandit-tui daily, {day_in_words(day)}: {fixed(verdict.set_score or 0, 0)}",
+        f"{squares}   beat {rival} {wins} of {len(verdict.tables)}",
+    )
 
 
 def invitation() -> list[Text]:
     return [
         bold("You have no rating yet."),
-        f"A rated game is blind, has {RATED_ROUNDS} rounds, and takes about a minute. Your rating is the mean accuracy "
-        f"of your last {GAMES_IN_A_RATING}: it judges your choices, not who won. It is provisional until you have "
-        f"played {GAMES_UNTIL_FIRM}. This is where the rivals stand.",
+        "A rated game is four tables with rising stakes, and takes about two minutes. Your rating is the mean score of "
+        f"your last {GAMES_IN_A_RATING}, so it judges your choices and not your luck. It is provisional until you have "
+        f"played {GAMES_UNTIL_FIRM}.",
         " ",
         button("d", "Play a rated game"),
     ]
@@ -112,5 +109,5 @@ def invitation() -> list[Text]:
 
 def how_it_is_measured(games: int) -> Span:
     if games == 1:
-        return dim("The accuracy of your one rated game.")
-    return dim(f"The mean accuracy of your last {games} rated games, ± its standard error.")
+        return dim("The score of your one rated game.")
+    return dim(f"The mean score of your last {games} rated games, ± its standard error.")

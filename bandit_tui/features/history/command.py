@@ -95,11 +95,13 @@ def _verify_one(read: Session | Rejected) -> int:
     if isinstance(read, Rejected):
         say(f"Error: {read.file}: {read.reason}")
         return BAD_INPUT
-    game = read.game
     if difference := first_difference(read):
         print_lines([line(f"{read.path}: ", Span(difference, "bad"))])
         return _DIFFERS
-    matches = f"ok, {counted(game.played, 'round')} as {which_seed(game, disclosure_of(read))} deals them"
+    played = counted(sum(table.game.played for table in read.tables), "round")
+    matches = f"ok, {played} as {which_seed(read.game, disclosure_of(read))} deals them"
+    if read.header.set:
+        matches = f"ok, {played} at {counted(len(read.tables), 'table')}, as their seeds deal them"
     print_lines([line(f"{read.path}: ", Span(matches, "good"))])
     return 0
 
@@ -121,9 +123,9 @@ def export(names: tuple[str, ...], output: Path | None, excel: bool, reveal: boo
         raise BanditError(f"there is no session in {names[0]}")
     if reveal and len(sessions) == 1:
         sessions[0].require_help_allowed()
-    games = [(session, disclose(session, reveal)) for session in sessions]
+    games = [(table, disclose(table, reveal)) for session in sessions for table in session.tables]
     for session, allowed in games:
-        if not allowed.means:
+        if not allowed.means and session in sessions:
             remedy = "A rated game stays hidden until it ends" if session.refuses_help else "--reveal fills it in"
             say(f"Note: {session.path} is not finished, so what its player cannot see is left empty. {remedy}.")
     with progress_on_stderr("Exporting", shown=not to_a_person) as progress:

@@ -44,19 +44,27 @@ def tidy_lines(
     most_arms = max(session.game.settings.arms for session, _ in games)
     all_rounds = sum(session.game.played for session, _ in games)
     minus_infinity = "" if excel else "-Inf"  # Excel would run it as a formula
-    yield from csv_lines([_column_names(most_arms) + (["file"] if with_files else [])])
+    with_moves = any(session.header.table or session.game.settings.stakes for session, _ in games)
+    last_columns = [*(["file"] if with_files else []), *(["table", "move", "stake"] if with_moves else [])]
+    yield from csv_lines([_column_names(most_arms) + last_columns])
     done = 0
     for session, allowed in games:
-        ending = "\n"
+        file = ""
         if with_files:
-            (ending,) = csv_lines([("", csv_text(str(session.path)))])
+            file = next(csv_lines([("", csv_text(str(session.path)))])).removesuffix("\n")
         sides = SIDES if allowed.rival else SIDES[:1]
         all_lines = [_side_lines(session, allowed, side, most_arms, minus_infinity) for side in sides]
-        for lines_of_a_round in zip(*all_lines, strict=True):
+        for row, lines_of_a_round in enumerate(zip(*all_lines, strict=True)):
+            move = _move_cells(session, row) if with_moves else ""
             for text in lines_of_a_round:
-                yield text + ending
+                yield f"{text}{file}{move}\n"
             done += 1
             progress(done / all_rounds)
+
+
+def _move_cells(session: Session, row: int) -> str:
+    settings = session.game.settings
+    return f",{session.header.table or ''},{settings.move_at(row) + 1},{len(settings.rounds_of_move(row))}"
 
 
 def _column_names(arms: int) -> list[str]:

@@ -53,6 +53,6 @@ def _cells(summary: Summary, verdict: Verdict | None) -> list[Text]:
 
 
 def _split(verdict: Verdict | None) -> list[str]:
-    if verdict is None or verdict.prices is None:
+    if verdict is None or verdict.prices is None or verdict.earlier:
         return ["", ""]
     return [signed(fixed(part, 1)) for part in rounded_split(verdict)]

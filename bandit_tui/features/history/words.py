@@ -37,7 +37,8 @@ def entry_details(entry: Summary | Rejected, verdict: Verdict | None) -> list[Te
 def record_line(like: Summary, record: Mapping[Result, int] | None) -> Line:
     """Give the wins and losses among the games that differ from this one only in their seed."""
     machines = PurePath(like.scenario).stem if like.scenario else f"{like.arms} {like.family} machines"
-    kind = f"{machines}, {counted(like.rounds, 'round')}, {like.rival}, {like.show}"
+    size = counted(like.tables, "table") if like.tables else counted(like.rounds, "round")
+    kind = f"{machines}, {size}, {like.rival}, {like.show}"
     if record is None:
         return line(bold("You have no record in this kind of game"), f" ({kind}). ", dim(NO_RECORD))
     return line(
@@ -67,7 +68,9 @@ def result_cell(summary: Summary) -> Span:
 
 
 def accuracy_cell(verdict: Verdict | None) -> Text:
-    prices = verdict.prices if verdict else None
+    if verdict and verdict.set_score is not None:
+        return line(dim("score "), Span(fixed(verdict.set_score, 0), "you"))
+    prices = verdict.prices if verdict and not verdict.earlier else None
     if prices is None or prices.you.accuracy is None or prices.rival.accuracy is None:
         return ""
     return line(Span(fixed(prices.you.accuracy, 0), "you"), " : ", Span(fixed(prices.rival.accuracy, 0), "rival"))

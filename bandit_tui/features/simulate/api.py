@@ -3,6 +3,7 @@
 import operator
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any, TypeGuard, cast
 
 import msgspec
@@ -11,7 +12,6 @@ from msgspec.structs import replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.core.game import SCRIPT
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.options import Options
 from bandit_tui.core.parsing import parse_means
@@ -22,13 +22,15 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.python_policy import PythonPolicy
 from bandit_tui.core.user_code.user_policy import PolicyCode
 from bandit_tui.features.simulate.views.spreadsheet import per_run_columns
-from bandit_tui.game.session.live_game import LiveGame
-from bandit_tui.game.session.report import game_report
+from bandit_tui.game.review.model.game_report import session_report
+from bandit_tui.game.session.new_game import play_through
+from bandit_tui.game.sets.dealing import requested_game
 from bandit_tui.kit.own_policies.words import finding_text
 from bandit_tui.storage.scenarios import resolve_game
 
 __all__ = ["BanditError", "Observed", "play", "simulate"]
 
+_MOST_PULLS = limits.GAME.rounds + 1  # so that an endless iterator is refused too
 # Only a scenario can list machines.
 _GAME_OPTIONS = [name for name in Options.__struct_fields__ if name != "machines"] + ["scenario"]
 
@@ -39,13 +41,15 @@ def play(player: Iterable[int] | str | PolicyCode, **game: Any) -> dict[str, Any
     `player` is the machines to pull, or a policy to play every round: a built-in one such as
     "thompson", a class or a function. `game` takes the command line's game options by name.
     """
-    live = LiveGame(_settings(game, limits.GAME))
+    new_game = requested_game(*_options_and_scenario(game))
+    pulls: list[int] = []
     if _is_one_policy(player):
-        live.play_out(_policy(player, live.settings))
+        new_game = replace(new_game, autopilot=_policy(player, new_game.settings))
     else:
-        for machine in cast(Iterable[int], player):
-            live.move(_checked_machine(machine, live.settings.arms), SCRIPT)
-    return dict(msgspec.to_builtins(game_report(live.game, first_machine=0)))
+        arms = max(table.settings.arms for table in new_game.set.tables) if new_game.set else new_game.settings.arms
+        pulls = [_checked_machine(machine, arms) for machine in islice(cast(Iterable[int], player), _MOST_PULLS)]
+    *_, session = play_through(new_game, "", pulls)
+    return dict(msgspec.to_builtins(session_report(session, first_machine=0)))
 
 
 def simulate(
@@ -63,7 +67,7 @@ def simulate(
     `per_run=True` adds the key "per_run": the columns of `--per-run`, as arrays.
     A fault found in a policy of your own is reported as a `UserWarning`.
     """
-    settings = _settings(game, limits.SIMULATION, default_seed=0)
+    settings = resolve_game(*_options_and_scenario(game), limits.SIMULATION, default_seed=0).settings
     if _is_one_policy(policies):
         policies = [policies]
     if not policies:
@@ -76,14 +80,14 @@ def simulate(
     return report
 
 
-def _settings(game: dict[str, Any], size: limits.SizeLimit, default_seed: int | None = None) -> Settings:
+def _options_and_scenario(game: dict[str, Any]) -> tuple[Options, str | None]:
     for name in game:
         if name not in _GAME_OPTIONS:
             raise unknown("option", name, _GAME_OPTIONS)
     scenario = game.pop("scenario", None)
     if scenario is not None:
         scenario = str(scenario)  # it may be a Path
-    return resolve_game(_options(game), scenario, size, default_seed).settings
+    return _options(game), scenario
 
 
 def _options(game: dict[str, Any]) -> Options:

@@ -9,9 +9,22 @@ from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL, CabinetSize
 from bandit_tui.game.board.curves import regret_panel
 from bandit_tui.game.board.machines import all_in_sight, cabinets
 from bandit_tui.game.board.side_panel import side_panel
+from bandit_tui.game.board.stakes import has_bands, stakes_line, stakes_table
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.tables import HEADER_ROWS, index_tables
-from bandit_tui.game.board.words import last_pulls, lead, legend, offer_to_finish, reasoning, tip, totals, welcome
+from bandit_tui.game.board.words import (
+    last_pulls,
+    lead,
+    legend,
+    offer_to_finish,
+    reasoning,
+    stake_outcome,
+    stake_question,
+    table_talk,
+    tip,
+    totals,
+    welcome,
+)
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.layout import apart, beside, boxed, centred, first_fit, indent, padded, paragraphs, width_of, wrap
 from bandit_tui.kit.notation import Notation
@@ -40,11 +53,35 @@ def board(
     """Draw the board at this size. `coach` is the coach's remark, whose rows are kept even while it is empty."""
     width, height = size
     roomy = width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT
+    if view.quiet or has_bands(view):
+        return _plain_board(view, size, state, notes, coach)
     top = [*indent(_heading(view, width, state, notes)), *cabinets(view, state, width, _cabinet_sizes(size, roomy))]
     if coach is not None:
         top += indent(padded(paragraphs(coach, width - 2), _COACH_ROWS))
     below = _panels(view, (width, height - len(top)), replace(state, frame=0), roomy)
     return padded(top + below, height)
+
+
+def _plain_board(
+    view: View, size: tuple[int, int], state: BoardState, notes: Sequence[Text], coach: Sequence[Text] | None
+) -> list[Line]:
+    """Draw a board without tables or a chart: a table with stakes, or a quiet one."""
+    width, height = size
+    top = [score_line(view, width - 2, state)]
+    texts = [*notes, *(coach or ()), *table_talk(view, state)]
+    if view.quiet:
+        sizes = _cabinet_sizes(size, roomy=height >= _ROOMY_HEIGHT)
+        stakes = [stakes_line(view.stakes, view.move, width - 2)] if view.stakes else []
+        body = [
+            *indent(stakes),
+            [],
+            *cabinets(view, state, width, sizes),
+            [],
+            *centred(paragraphs(texts, width - 2), width),
+        ]
+    else:
+        body = stakes_table(view, state, texts, width, height - 1)
+    return padded([*indent(top), *body], height)
 
 
 def _cabinet_sizes(size: tuple[int, int], roomy: bool) -> list[CabinetSize]:
@@ -57,10 +94,12 @@ def _cabinet_sizes(size: tuple[int, int], roomy: bool) -> list[CabinetSize]:
 
 
 def _heading(view: View, width: int, state: BoardState, notes: Sequence[Text]) -> list[Line]:
+    if view.stakes and state.is_in_play:
+        notes = [*notes, joined([stake_outcome(view), stake_question(view, state)], " ")]
     if view.why_no_guarantee and view.hints:
         notes = [*notes, Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")]
     note_lines = [text for note in notes for text in wrap(note, width - 2)[:_ROWS_FOR_A_NOTE]]
-    if state.selected is None:  # a replay, whose machines must not jump as its notes change
+    if not state.is_in_play:  # a replay, whose machines must not jump as its notes change
         return [score_line(view, width - 2, state), *padded(note_lines, max(len(note_lines), _ROWS_FOR_A_NOTE))]
     return [score_line(view, width - 2, state), hint_line(view, state, width - 2), *note_lines]
 
@@ -82,7 +121,7 @@ def _panels(view: View, size: tuple[int, int], state: BoardState, roomy: bool) -
 
 
 def _chart(view: View, width: int, height: int, state: BoardState, roomy: bool) -> list[Line]:
-    if state.selected is not None and not view.played and not view.first_attempt:
+    if state.is_in_play and not view.played and not view.first_attempt:
         lines = centred(paragraphs(welcome(view), width - 2), width)
         return [*padded([], (height - len(lines)) // 2), *lines]
     if roomy and height >= 6:
@@ -120,10 +159,13 @@ def _tables(view: View, width: int, rows: int, roomy: bool, focus: int | None) -
 
 def score_line(view: View, width: int, state: BoardState) -> Line:
     """Draw the board's first line: the round, which game this is, and both totals."""
-    is_in_play = state.selected is not None
+    is_in_play = state.is_in_play
     t = view.played + 1 if is_in_play and not view.finished else view.played
     round_number = line(dim("round "), bold(f"{t:,}"), dim(f"/{view.rounds:,}"))
-    level = [] if view.finished else _LEVELS[view.show]
+    if view.stakes:
+        move = min(view.move + is_in_play, len(view.stakes))
+        round_number = line(dim("move "), bold(f"{move:,}"), dim(f"/{len(view.stakes):,}"))
+    level = [] if view.finished or view.quiet or has_bands(view) else _LEVELS[view.show]
     score = first_fit(width - 2 - width_of(round_number), line(totals(view), lead(view)), totals(view))
     wordings = [joined([round_number, level], "  "), round_number]
     if is_in_play:
@@ -137,6 +179,8 @@ def score_line(view: View, width: int, state: BoardState) -> Line:
 
 def hint_line(view: View, state: BoardState, width: int) -> Line:
     """Draw the one line of guidance above the machines."""
+    if view.stakes:
+        return stakes_line(view.stakes, view.move, width)
     if offer := offer_to_finish(view, state):
         return first_fit(width, *offer)
     advice = tip(view, state)

@@ -52,7 +52,7 @@ def _side_by_side(view: View, state: BoardState, machines: range, size: CabinetS
 def _page_arrow(arrow: str, machine: int, view: View, state: BoardState) -> Span:
     if not 0 <= machine < view.arms:
         return Span("  ")
-    if state.selected is None:
+    if not state.is_in_play:
         return Span(arrow, "key")
     return Span(arrow, "key", SelectMachine(machine))
 
@@ -68,7 +68,7 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
         symbols=resting_symbols(machine, times_pulled, won, was_free=view.kind == "bernoulli"),
         frame=state.frame if you_pulled_it else SPIN_FRAMES,
         selected=state.selected == machine,
-        pullable=state.selected is not None,
+        pullable=state.is_in_play,
         won=you_pulled_it and won,
         rows=tuple(tuple(row) for row in _rows(view, machine, size)),
         footer=_footer(view, machine, size),

@@ -8,8 +8,13 @@ SPIN_FRAMES = 8
 
 
 class BoardState(msgspec.Struct, frozen=True):
-    selected: int | None = None  # None where no one can pull
+    selected: int | None = None
+    awaits_a_choice: bool = False  # in play, but with no machine selected
     frame: int = SPIN_FRAMES  # of the spin after the last pull
     with_luck: bool = False  # chart regret even where pseudo-regret is revealed
     with_tips: bool = False  # in a person's first game
     game_label: Span = Span("")  # its seed, or what a game with a secret seed is called
+
+    @property
+    def is_in_play(self) -> bool:
+        return self.awaits_a_choice or self.selected is not None

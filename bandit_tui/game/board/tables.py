@@ -69,7 +69,9 @@ def _full_header(view: View, table: _Table) -> list[list[str]]:
     if view.hints:
         kind = table.player.reason.kind
         plain.append(f" {INDEX_NAMES[kind]}")
-        symbols.append(words.index + subscript(view.played + 1) if kind is IndexKind.BEST_CASE else "")
+        symbols.append(
+            words.index + subscript(view.opening_pulls + view.played + 1) if kind is IndexKind.BEST_CASE else ""
+        )
     return [plain, symbols]
 
 

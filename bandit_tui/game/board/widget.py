@@ -1,7 +1,9 @@
 """The widget that shows the board in play and in a review, and spins its reels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+from textual.screen import Screen
 from textual.timer import Timer
 
 from bandit_tui.game.board.layout import board
@@ -11,6 +13,9 @@ from bandit_tui.kit.text import Line, Span, Text
 from bandit_tui.kit.ui.canvas import Canvas
 
 _SECONDS_PER_FRAME = 0.04
+_FRAMES_FOR_A_PULL = 3
+_MOST_FRAMES = 30
+_FRAMES_AT_REST = 10  # on a table's last count, before its result
 
 
 class SpinningCanvas(Canvas):
@@ -44,6 +49,7 @@ class Board(SpinningCanvas):
         """Call `make_view` and `make_notes` only when drawing, so that a burst of keys costs one view."""
         super().__init__(self._draw_board)
         self.selected: int | None = None
+        self.awaits_a_choice = False
         self.with_tips = False
         self.game_label = game_label
         self.coach_remark: list[Line] | None = None
@@ -63,5 +69,50 @@ class Board(SpinningCanvas):
     def _draw_board(self, width: int, height: int) -> list[Line]:
         if self._view is None:
             self._view = self._make_view()
-        state = BoardState(self.selected, self.frame, self.with_luck, self.with_tips, self.game_label)
+        state = BoardState(
+            self.selected, self.awaits_a_choice, self.frame, self.with_luck, self.with_tips, self.game_label
+        )
         return board(self._view, (width, height), state, self._make_notes(), self.coach_remark)
+
+
+class Count:
+    """Shows the pulls of a stake one after another. They have all been played and saved before it starts."""
+
+    def __init__(self, screen: Screen[None], show: Callable[[], object], then: Callable[[], object]) -> None:
+        """Call `show` whenever `shown` has changed, and `then` when the count is over."""
+        self.shown: int | None = None  # the rounds to show while it runs
+        self._screen = screen
+        self._show = show
+        self._then = then
+        self._frames: Iterator[int] = iter(())
+        self._timer: Timer | None = None
+
+    def start(self, before: int, after: int, is_last: bool) -> None:
+        """Count from one number of rounds played to another. A big stake starts slowly and speeds up."""
+        stake = after - before
+        frames = min(_FRAMES_FOR_A_PULL * stake, _MOST_FRAMES)
+        shares = np.arange(1, frames + 1) / frames
+        pulls = np.ceil(stake * shares if frames < _MOST_FRAMES else stake**shares).astype(int)
+        self._frames = iter([*(before + pulls).clip(0, after).tolist(), *[after] * (_FRAMES_AT_REST if is_last else 0)])
+        self._timer = self._screen.set_interval(_SECONDS_PER_FRAME, self._next_frame)
+        self._next_frame()
+
+    def skip(self) -> bool:
+        """End the count, and tell whether one was running."""
+        if self._timer is None:
+            return False
+        self._timer.stop()
+        self._timer = None
+        self.shown = None
+        self._then()
+        return True
+
+    def _next_frame(self) -> None:
+        if self._timer is None:
+            return
+        shown = next(self._frames, None)
+        if shown is None:
+            self.skip()
+        elif shown != self.shown:
+            self.shown = shown
+            self._show()

@@ -7,7 +7,7 @@ from bandit_tui.core.policies.policy import IndexKind
 from bandit_tui.core.regret import result_of
 from bandit_tui.core.text import counted
 from bandit_tui.game.board.state import BoardState
-from bandit_tui.game.session.view import PlayerView, View
+from bandit_tui.game.session.view import PlayerView, View, leader_of
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.playback import Playback
@@ -109,7 +109,7 @@ def totals(view: View) -> Line:
     return line(
         dim(f"{notation.words.total}: "),
         bold(f"{'Auto' if view.watched else 'You'} {notation.total(view.you.total_loss, view.played)}", "you"),
-        bold(f"  {view.rival_title} {theirs}", "rival"),
+        "" if view.quiet else bold(f"  {view.rival_title} {theirs}", "rival"),
     )
 
 
@@ -221,3 +221,48 @@ def welcome(view: View) -> list[Text]:
     if view.hints:
         texts.append(f"On these same machines, it {view.rival_summary}.")
     return texts
+
+
+def stake_outcome(view: View) -> Text:
+    """Say what the latest stake has given."""
+    last = view.last_stake
+    if last is None:
+        return ""
+    notation = Notation.of(view)
+    if view.kind != "bernoulli":
+        outcome = notation.outcome(last.loss, last.pulls)
+        return f"Your {counted(last.pulls, 'pull')} of machine {last.machine + 1} {outcome}."
+    good = "paid" if notation.rewards else "was free"
+    return f"Machine {last.machine + 1} {good} {counted(last.pulls - last.loss, 'time')} in {last.pulls:,}."
+
+
+def stake_question(view: View, state: BoardState) -> Text:
+    """Ask which machine gets the coming stake."""
+    if view.finished or view.is_counting:
+        return ""
+    pulls = counted(view.stakes[view.move], "pull")
+    if not view.is_last_move:
+        return bold(f"Which machine gets the next {pulls}?", "gold")
+    if view.quiet or state.selected is None:
+        return bold(f"Which machine gets the last {pulls}?", "gold")
+    which = "the leader, machine" if state.selected == leader_of(view) else "machine"
+    all_in = button("Enter", f"goes all in: {pulls} on {which} {state.selected + 1}.", "enter")
+    return line(bold("Last move. ", "gold"), all_in)
+
+
+def table_talk(view: View, state: BoardState) -> list[Text]:
+    """Return the sentences under the machines of a board that has no tables."""
+    if not state.is_in_play:
+        return []
+    if not view.stakes:
+        return [rules_of_a_pull(view)] if not view.played else []
+    if view.played:
+        return [stake_outcome(view), stake_question(view, state)]
+    if not state.with_tips:
+        return [stake_question(view, state)]
+    aim = "earn as much" if Notation.of(view).rewards else "pay as little"
+    return [
+        dim(rules_of_a_pull(view)),
+        dim(f"Each stake goes on one machine, and shows you more of it. In all, {aim} as you can."),
+        line(stake_question(view, state), "  Press ", Span(f" {pull_keys(view.arms)} ", "key reverse")),
+    ]

@@ -9,6 +9,7 @@ from bandit_tui.core.observed import Tally
 from bandit_tui.game.engine.beliefs import Layer, Model, ValueCurves
 
 _CELLS = 128  # part of the definition of a price: a finer grid would move some by up to 0.04
+_FINE_MEANS = (np.arange(2_000) + 0.5) / 2_000
 _LAMBDAS = np.linspace(0, 1, _CELLS + 1, dtype=np.float32)
 
 
@@ -67,3 +68,16 @@ class _Triangle(Layer):
             first_lambda=0.0,
             step=1 / _CELLS,
         )
+
+
+def belief_density(pulls: float, losses: float, means: Floats) -> Floats:
+    """Return how likely each of these true means is after a record, as shares that add up to 1."""
+    log_density = losses * np.log(means) + (pulls - losses) * np.log1p(-means)
+    density = np.exp(log_density - log_density.max())
+    return np.asarray(density / density.sum())
+
+
+def likely_range(pulls: float, losses: float) -> tuple[float, float]:
+    """Return the range that holds a machine's true mean with a chance of 90%, after this record."""
+    low, high = _FINE_MEANS[np.searchsorted(belief_density(pulls, losses, _FINE_MEANS).cumsum(), [0.05, 0.95])]
+    return float(low), float(high)

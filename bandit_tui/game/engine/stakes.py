@@ -9,7 +9,7 @@ import numpy as np
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
 from bandit_tui.core.machines.concentration import beta_binomial_chances
-from bandit_tui.core.observed import Tally, paid
+from bandit_tui.core.observed import Tally, empirical_means, paid
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.bernoulli import chance_of_loss
 from bandit_tui.game.engine.exact import expected_totals
@@ -39,6 +39,12 @@ class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
     def leader(self) -> int:
         """The machine that looks best."""
         return int(self.believed_means.argmin())
+
+    @property
+    def greedy_pulls(self) -> tuple[int, int]:
+        """The leader, and the machine with the best plain average, an untried one first."""
+        averages = np.where(self.seen.counts > 0, empirical_means(self.seen.counts, self.seen.sums), -np.inf)
+        return self.leader, int(averages.argmin())
 
     @property
     def rounds_after(self) -> int:

@@ -5,7 +5,7 @@ from bandit_tui.kit.layout import beside, wrap
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, Span, bold
 
-_TERM_WIDTH = 19
+_TERM_WIDTH = 21
 _WIDEST = 110
 
 

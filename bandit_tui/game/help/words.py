@@ -19,7 +19,13 @@ _JUDGING = (
     ("insurance ▸", "A flagged move that was UCB's own pick. UCB plays as if the game never ended."),
     ("choices", "The part of your lead that the moves explain: the rival's total price minus yours."),
     ("luck", "The rest of your lead."),
-    ("rating", "The mean accuracy of your last ten rated games."),
+    ("stake", "The number of times that one move pulls its machine."),
+    ("table, set", "One game with stakes, and several games that are played in a row for one result."),
+    ("opening", "The pulls that are on record before the first round. Both players know them, and they cost nothing."),
+    ("leader", "The machine that looks best. A short record counts for less: 2 free of 2 is taken for 75%, not 100%."),
+    ("probably 41–76%", "The band that holds a machine's true odds with a chance of 90%, given its record."),
+    ("score", "100 for a table whose moves were all good. Flagged moves lower it by their prices. A set has the mean."),
+    ("rating", "The mean score of your last ten rated games."),
     ("standard error ±", "How far a mean of several games is likely to be from its true value."),
 )
 _THEORY = (

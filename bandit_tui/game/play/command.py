@@ -5,23 +5,24 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
 from bandit_tui.game.engine.coverage import require_prices
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.sets.dealing import requested_game
 from bandit_tui.kit.cli.launch import Launch, require_terminal
 from bandit_tui.kit.cli.options import (
     at_most_one,
     game_options,
+    given_options,
     json_option,
     load_policy,
     name_option,
     no_hints_option,
     player_name,
-    read_game,
     session_argument,
     show_option,
 )
@@ -64,14 +65,13 @@ def play(
     at_most_one(coach=coach, no_hints=no_hints)
     if as_json and pulls is None and autopilot is None:
         raise BanditError("--json needs a game to report: give --pulls, or --autopilot to play every round")
-    resolved = read_game(options)
+    new_game = requested_game(given_options(options), options["scenario"]).shown_as(show)
     if coach:
-        require_prices(resolved.settings)
-    new_game = NewGame(
-        resolved.settings,
-        show=show or resolved.scenario.show or "open",
-        aids=Aids(coach, no_hints, resolved.lesson),
-        autopilot=None if autopilot is None else load_policy(autopilot, resolved.settings),
+        require_prices(new_game.settings)
+    new_game = replace(
+        new_game,
+        aids=Aids(coach, (no_hints or new_game.aids.no_hints) and not coach, new_game.aids.lesson),
+        autopilot=None if autopilot is None else load_policy(autopilot, new_game.settings),
     )
     player = Player(player_name(name), saves=not no_save)
     if save:

@@ -3,15 +3,20 @@
 from collections.abc import Callable, Mapping
 from typing import TypeAlias, TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.options import Options, make_settings, parse_show
 from bandit_tui.core.parsing import as_typed, parse_counts, parse_means, parse_number, parse_whole
+from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.coverage import require_prices
 from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.sets.dealing import requested_game
+from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, HIGH_STAKES, load_scenario
 from bandit_tui.storage.session import Aids
 
 Fields: TypeAlias = Mapping[str, str]
@@ -131,3 +136,36 @@ def _number(fields: Fields, name: str, parse: Callable[[str, str], Number]) -> N
     if not fields[name].strip():
         return None
     return parse(name, fields[name])
+
+
+class Offer(msgspec.Struct, frozen=True):
+    title: str
+    about: str
+    game: NewGame
+
+
+def good_games() -> list[Offer]:
+    """Return the games that are offered first. All of them have prices."""
+    short = make_settings(Options(rounds=40))
+    return [
+        Offer("Classic", "100 rounds, with UCB's pulls in view", NewGame(make_settings(Options()))),
+        Offer("High stakes", "four tables like the daily's, but unrated", requested_game(Options(), HIGH_STAKES)),
+        Offer(
+            "With a coach", "40 rounds, and a coach judges each move at once", NewGame(short, aids=Aids(coached=True))
+        ),
+        Offer(
+            "Toughest rival",
+            "40 rounds, blind, against a near-perfect planner",
+            NewGame(make_settings(Options(rounds=40, rival=Gittins.name)), "blind"),
+        ),
+        Offer(
+            "Noisy machines",
+            "100 rounds, in which a pull can cost any amount",
+            NewGame(make_settings(Options(family=Gaussian.family_name()))),
+        ),
+    ]
+
+
+def scenario_games() -> list[Offer]:
+    scenarios = {name: load_scenario(name) for name in BUILTIN_SCENARIOS}
+    return [Offer(each.title, each.description, requested_game(Options(), name)) for name, each in scenarios.items()]

@@ -6,9 +6,9 @@ from textual.binding import Binding
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from bandit_tui.core.rated import RATED_ROUNDS
+from bandit_tui.game.play.model import Offer, good_games, scenario_games
 from bandit_tui.game.requests import NewGameRequested
-from bandit_tui.game.session.new_game import NewGame, Offer, good_games, scenario_games
+from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.kit.layout import fit
 from bandit_tui.kit.text import bold, dim, line
 from bandit_tui.kit.ui.keys import LIST_KEYS, RATED
@@ -61,7 +61,7 @@ class NewGameScreen(_OffersScreen):
             offers.insert(0, Offer("Like the last", about, self._last.dealt_again()))
         for offer in offers:
             self.offer(_in_one_line(offer.title, offer.about), offer.game)
-        self.offer(_in_one_line(RATED.description, f"{RATED_ROUNDS} rounds, blind: a fair fight"), Place.RATED_GAME)
+        self.offer(_in_one_line(RATED.description, "four tables with rising stakes, for your rating"), Place.RATED_GAME)
         self.choices.add_option(None)
         self.offer(_in_one_line("More: scenarios", "six games that each teach one thing"), Place.SCENARIOS)
         self.offer(_in_one_line("More: your own", "any machines, rounds and rival"), Place.OWN_GAME)

@@ -1,30 +1,27 @@
 """The screen of a game in play, with its coach."""
 
 from dataclasses import replace
-from functools import partial
 
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 from textual.worker import get_current_worker
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.progress import Progress
-from bandit_tui.game.board.widget import Board
+from bandit_tui.game.board.widget import Board, Count
 from bandit_tui.game.board.words import autopilot_line, pull_keys
+from bandit_tui.game.play.coach import Coach
 from bandit_tui.game.play.model import MachineNumber
 from bandit_tui.game.requests import ContinueRequested, RevealRequested
 from bandit_tui.game.session.game_session import GameSession
+from bandit_tui.game.session.view import View, leader_of
 from bandit_tui.game.session.words import game_label, save_notes
 from bandit_tui.kit.playback import TICK
-from bandit_tui.kit.text import Line, PullMachine, SelectMachine, Span, Text, bold, dim, line
-from bandit_tui.kit.ui.background import in_background
+from bandit_tui.kit.text import PullMachine, SelectMachine, Span, Text
 from bandit_tui.kit.ui.canvas import Canvas
-from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE, HeldKeys
+from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE
 from bandit_tui.kit.ui.page import RunningPage
-from bandit_tui.kit.ui.requests import Ask, Notice
-from bandit_tui.storage.session import Session
+from bandit_tui.kit.ui.requests import Notice
 
 _PULL = Binding(
     "enter,space",
@@ -33,10 +30,6 @@ _PULL = Binding(
     tooltip="Pull a machine by its number or a click; Enter or Space pulls the selected one.",
 )
 _HELP = ("coach", "toggle_run", "autopilot_pull", "speed", "reveal", "curve")
-_WAITING = [
-    line(bold("Coach: ", "gold"), "After each move I tell you its price: how much worse it was than the best move."),
-    line(dim("I do not always agree with ▸, which is only UCB's pick. Press o to hide me.")),
-]
 
 
 class GameScreen(RunningPage):
@@ -60,13 +53,13 @@ class GameScreen(RunningPage):
     def __init__(self, game: GameSession) -> None:
         super().__init__(game.settings)
         self.game = game
-        self.board = Board(game.view, self._notes, game_label(game.header))
-        self.board.selected = game.last_machine
-        self.board.with_tips = game.is_first_ever
+        self.board = Board(self._view, self._notes, game_label(game.header))
+        self._count = Count(self, self.board.game_changed, self._show_new_rounds)
+        self._select_for_the_next_move()
+        self.board.with_tips = not game.earlier if game.settings.stakes else game.is_first_ever
         self.hints = game.session.shows_advice
         self._coach = Coach(self, self.board, game)
         self._number = MachineNumber(game.settings.arms)
-        self._held_keys = HeldKeys()
         self._passing_note: str | None = None
         self._pulls_owed = 0  # by the autopilot, for presses of u
         self._shows_autopilot = game.autopilot != game.settings.ucb
@@ -90,9 +83,12 @@ class GameScreen(RunningPage):
         pull = replace(_PULL, key_display=pull_keys(self.game.settings.arms))
         return [pull, *(key for key in super().own_keys() if key is not _PULL)]
 
+    def _view(self) -> View:
+        return self.game.view(self._count.shown)
+
     def _notes(self) -> list[Text]:
         notes: list[Text] = []
-        if self.game.header.lesson and not self.game.live.played:
+        if self.game.header.lesson and not self.game.live.played and not self.game.earlier:
             notes.append(Span(self.game.header.lesson.text, "gold"))
         if self.game.notice:
             notes.append(Span(self.game.notice, "gold"))
@@ -120,7 +116,18 @@ class GameScreen(RunningPage):
         self._passing_note = None
         self.board.redraw()
 
+    def _select_for_the_next_move(self) -> None:
+        """Select the last machine pulled. With stakes, select none, except the leader for the last move."""
+        if not self.game.settings.stakes:
+            self.board.selected = self.game.last_machine
+            return
+        view = self.game.view()
+        self.board.awaits_a_choice = True
+        self.board.selected = leader_of(view) if view.is_last_move and not view.quiet else None
+
     def action_move(self, step: int) -> None:
+        if self.board.selected is None:
+            step = min(step, 0)
         self.select((self.selected + step) % self.game.settings.arms)
 
     def on_mouse_scroll_down(self) -> None:
@@ -138,7 +145,18 @@ class GameScreen(RunningPage):
 
     # Pulling
 
+    def _ignores_a_pull_key(self) -> bool:
+        """Skip a count, or ignore a held key where one pull too many cannot be made good, and tell whether it did."""
+        if self._count.skip():
+            return True
+        if self.key_is_held and (self.game.settings.stakes or self.game.header.was_begun_as_rated):
+            self._show_note("Here a held key does not pull. Press it once for each move.")
+            return True
+        return False
+
     def action_digit(self, digit: int) -> None:
+        if self._ignores_a_pull_key():
+            return
         try:
             machine = self._number.type(digit)
         except BanditError as error:
@@ -151,29 +169,29 @@ class GameScreen(RunningPage):
             self.action_pull(machine)
 
     def action_pull(self, machine: int) -> None:
-        if not self.game.finished:
-            self._pulls_owed = 0
-            self.game.pull(machine)
+        if self._count.skip() or self.game.finished:
+            return
+        self._pulls_owed = 0
+        before = self.game.live.played
+        self.game.pull(machine)
+        if self.game.settings.stakes and self.app.animation_level != "none":
+            self.select(machine)
+            self._count.start(before, self.game.live.played, is_last=self.game.finished)
+        else:
             self._show_new_rounds()
 
     def action_pull_selected(self) -> None:
-        self.action_pull(self.selected)
+        if self._ignores_a_pull_key():
+            return
+        if self.board.selected is None:
+            self._show_note("Press a machine's number, or select one with ← → first.")
+        else:
+            self.action_pull(self.selected)
 
     def action_finish(self) -> None:
-        if self.game.finished:
-            return
-        finish = partial(self._finish_on, self.selected)
-        if self.game.header.was_begun_as_rated:
-            from bandit_tui.game.dialogs import FinishDialog
-
-            rounds_left = self.game.settings.rounds - self.game.live.played
-            self.request(Ask(self, FinishDialog(self.selected, rounds_left, finish)))
-        else:
-            finish()
-
-    def _finish_on(self, machine: int) -> None:
-        self.game.finish(machine)
-        self._show_new_rounds()
+        if not self.game.finished:
+            self.game.finish(self.selected)
+            self._show_new_rounds()
 
     def action_autopilot_pull(self) -> None:
         self._pulls_owed += 1
@@ -188,14 +206,14 @@ class GameScreen(RunningPage):
             self.set_timer(TICK, self._make_owed_pulls)
 
     def advance(self, rounds: int) -> None:
-        played_before = self.game.live.played
+        moves_before = self.game.moves_left
         try:
             self.game.run_autopilot(rounds, seconds=TICK / 2)  # the other half is for keys and painting
         except BanditError as error:
             self.pause()
             self._pulls_owed = 0
             self.request(Notice(f"{error}. The game so far is kept.", repeat_at_exit=True))
-        if made := self.game.live.played - played_before:
+        if made := moves_before - self.game.moves_left:
             self._pulls_owed = max(self._pulls_owed - made, 0)
             self._show_new_rounds()
         elif self._pulls_owed or self.playback.running:
@@ -210,8 +228,10 @@ class GameScreen(RunningPage):
             self.pause()
             self.request(ContinueRequested())
         else:
-            self.select(self.game.last_machine)
-            self.board.game_changed(spin=self.playback.leisurely)
+            self._select_for_the_next_move()
+            self._number.pending = None
+            self._passing_note = None
+            self.board.game_changed(spin=self.playback.leisurely and not self.game.settings.stakes)
             self._coach.update()
 
     # What is shown
@@ -219,15 +239,15 @@ class GameScreen(RunningPage):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in _HELP and self.game.refuses_help:
             return False
+        if action == "finish" and self.game.settings.stakes:
+            return False
         return action != "coach" or self.hints
 
     def on_key(self, event: events.Key) -> None:
+        if not event.key.isdigit() and event.key not in _PULL.key.split(","):  # those skip the count themselves
+            self._count.skip()
         if event.key in ("o", "p", "u", "v") and self.game.refuses_help:
             self._show_note("This game has no coach, autopilot or reveal.")
-        pulls = event.key.isdigit() or event.key in _PULL.key.split(",")
-        if self._held_keys.is_held(event.key, event.time) and pulls and self.game.header.was_begun_as_rated:
-            event.stop()
-            self._show_note("In a rated game a held key does not pull. Press it once for each pull.")
 
     def action_coach(self) -> None:
         try:
@@ -253,34 +273,3 @@ class GameScreen(RunningPage):
     def _reveal(self) -> None:
         self.game.reveal()
         self.board.game_changed()
-
-
-class Coach:
-    def __init__(self, screen: Screen[None], board: Board, game: GameSession) -> None:
-        self._screen = screen
-        self._board = board
-        self._game = game
-
-    def update(self) -> None:
-        """Show or hide the coach, and have it judge the last move. Its old remark stays until then."""
-        if not self._game.coach_is_on:
-            self._show(None)
-            return
-        self._show(self._board.coach_remark or _WAITING)
-        if self._game.live.played:
-            self._screen.call_after_refresh(self._think)
-
-    def _think(self) -> None:
-        in_background(self._screen, partial(_remark_on_last_move, self._game.session), self._show)
-
-    def _show(self, remark: list[Line] | None) -> None:
-        self._board.coach_remark = remark if self._game.coach_is_on else None
-        self._board.redraw()
-
-
-def _remark_on_last_move(session: Session, progress: Progress) -> list[Line]:
-    # Imported here, so that a game without the coach starts without them.
-    from bandit_tui.game.review.model.move import price_last_move
-    from bandit_tui.game.review.words.moves import coach_remark
-
-    return coach_remark(price_last_move(session, progress))

@@ -2,16 +2,20 @@
 
 import numpy as np
 
+from bandit_tui.core.arrays import Ints
 from bandit_tui.core.game import Game
 from bandit_tui.game.board.curves import regret_panel
 from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.game.review.views.ledger import ledger
 from bandit_tui.game.review.words.moves import (
     legend_of_marks,
     mark_of,
 )
 from bandit_tui.game.review.words.subject import Subject
-from bandit_tui.game.review.words.verdict import lesson_paragraphs, retry_comparison, verdict_paragraphs
+from bandit_tui.game.review.words.verdict import (
+    lesson_paragraphs,
+    retry_comparison,
+    table_paragraphs,
+)
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.layout import centred, indent, paragraphs, sideways_table, width_of
 from bandit_tui.kit.notation import Notation
@@ -37,10 +41,10 @@ def result_page(
     context = [*notes, *retry_comparison(verdict, first_attempt), *lesson_paragraphs(verdict)]
     parts = {
         "banner": _banner(game, width),
-        "verdict": centred(paragraphs(verdict_paragraphs(verdict), width), width),
+        "verdict": centred(paragraphs(table_paragraphs(verdict), width), width),
         "context": paragraphs(context, width),
         "strip": move_strip(verdict, width),
-        "machines": _machines(game, width),
+        "machines": machines_table(game, width),
         "chart": [],
         "last": paragraphs(last, width),
     }
@@ -76,25 +80,27 @@ def _banner(game: Game, width: int) -> list[Line]:
     return centred([Span(row, style) for row in banner(text)], width)
 
 
-def _machines(game: Game, width: int) -> list[Line]:
+def machines_table(game: Game, width: int, engine_pulls: Ints | None = None) -> list[Line]:
     """Draw a table of the best machine, and of as many of the most pulled ones as fit."""
     notation = Notation.of(game.settings)
     quality = notation.words.chance if notation.is_bernoulli else f"True mean {notation.words.noun}"
     names = ("Machine", quality, f"{Subject.of(game).label} pulled", f"{game.settings.rival_policy.title} pulled")
     labels = [dim(name) for name in names]
+    if engine_pulls is not None:
+        labels.append(dim("Best play pulled"))
     pulls = game.tally("you").counts + game.tally("rival").counts
     by_interest = np.lexsort((-pulls, game.gaps > 0)).tolist()
     for count in range(len(by_interest), 0, -1):
-        columns = [_machine_column(game, machine, notation) for machine in sorted(by_interest[:count])]
+        columns = [_machine_column(game, machine, notation, engine_pulls) for machine in sorted(by_interest[:count])]
         if count < len(by_interest):
-            columns.append([dim(f"+{len(by_interest) - count}"), dim("more"), "", ""])
+            columns.append([dim(f"+{len(by_interest) - count}"), dim("more"), *[""] * (len(labels) - 2)])
         lines = sideways_table(labels, columns, width)
         if len(lines) == len(labels):
             break
     return lines
 
 
-def _machine_column(game: Game, machine: int, notation: Notation) -> list[Text]:
+def _machine_column(game: Game, machine: int, notation: Notation, engine_pulls: Ints | None) -> list[Text]:
     mean = game.means[machine]
     name: Text = str(machine + 1)
     if game.gaps[machine] == 0:
@@ -104,21 +110,14 @@ def _machine_column(game: Game, machine: int, notation: Notation) -> list[Text]:
         percent(1 - mean) if notation.is_bernoulli else notation.shown(mean),
         Span(f"{np.count_nonzero(game.pulls['you'] == machine):,}", "you"),
         Span(f"{np.count_nonzero(game.pulls['rival'] == machine):,}", "rival"),
+        *([] if engine_pulls is None else [Span(f"{np.count_nonzero(engine_pulls == machine):,}", "good")]),
     ]
 
 
-def summary(verdict: Verdict, width: int) -> list[Line]:
-    return [
-        *paragraphs([*verdict_paragraphs(verdict), *lesson_paragraphs(verdict)], width),
-        [],
-        *ledger(verdict.game, width),
-        [],
-        same_game(verdict.session),
-    ]
-
-
-def same_game(session: Session) -> Line:
-    return line(dim("To deal this game again: "), session.command_line)
+def same_game(session: Session) -> Text:
+    if session.command_line is None:
+        return ""
+    return line(dim(f"To deal this {'set' if session.header.set else 'game'} again: "), session.command_line)
 
 
 def move_strip(verdict: Verdict, width: int) -> list[Line]:

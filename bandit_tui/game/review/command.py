@@ -7,14 +7,13 @@ import click
 
 from bandit_tui.core.deal import dealt_once
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import Game
 from bandit_tui.core.text import counted
 from bandit_tui.game.board.curves import regret_figure
 from bandit_tui.game.requests import ReviewRequested
+from bandit_tui.game.review.model.game_report import session_report
 from bandit_tui.game.review.model.report import review_report
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.review.views.pages import review_text
-from bandit_tui.game.session.report import game_report
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.captions import machines_sentence
 from bandit_tui.kit.cli.files import plot_option, save_plot
@@ -25,6 +24,8 @@ from bandit_tui.storage.disclosure import disclose, disclosure_of
 from bandit_tui.storage.folder import find_session, home, session_files
 from bandit_tui.storage.reader import NotASession, read_session
 from bandit_tui.storage.session import Session
+
+_MOST_CHARTS = 4
 
 reveal_option = click.option("--reveal", is_flag=True, help="Also show what an unfinished game hides from its player.")
 
@@ -69,7 +70,7 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int | Launch:
     stored = open_session(session)
     if as_json:
         before_revealing(stored, reveal)
-        print_json(game_report(stored.game))
+        print_json(session_report(stored))
         return 0
     require_terminal("bandit-tui replay --json, or bandit-tui play --pulls 1,2,3")
     if reveal:
@@ -88,7 +89,7 @@ def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) 
     SESSION is a path or an id from `sessions`; without it, the latest game.
     """
     stored = open_session(session)
-    if not stored.game.played:
+    if not stored.game.played and not stored.earlier:
         raise BanditError(f"{stored.path} has no rounds to review")
     before_revealing(stored, reveal)
     if has_terminal() and not as_json and plot is None:
@@ -96,7 +97,8 @@ def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) 
     with progress_on_stderr("Reviewing") as progress:
         verdict = judge(stored, progress)
     if plot:
-        save_plot(plot, [regret_figure(view_of(stored.game, "all"))], _caption(stored.game))
+        games = [table.game for table in stored.tables if table.game.played][:_MOST_CHARTS]
+        save_plot(plot, [regret_figure(view_of(game, "all")) for game in games], _caption(stored))
     if as_json:
         print_json(review_report(verdict))
     else:
@@ -104,7 +106,10 @@ def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) 
     return 0
 
 
-def _caption(game: Game) -> str:
+def _caption(session: Session) -> str:
+    if session.header.set:
+        return f"The first tables of the set {session.header.set.title}, in order."
+    game = session.game
     settings = game.settings
     length = counted(settings.rounds, "round")
     if not game.finished:

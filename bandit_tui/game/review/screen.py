@@ -21,7 +21,7 @@ from bandit_tui.game.session.view import view_of
 from bandit_tui.game.session.words import game_label
 from bandit_tui.kit.charts.axes import scrubber
 from bandit_tui.kit.layout import paragraphs
-from bandit_tui.kit.text import GoToRound, Line
+from bandit_tui.kit.text import GoToRound, Line, SelectMove
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.dialogs import ask_for_round
@@ -37,7 +37,7 @@ class ReviewScreen(RunningPage):
     AUTO_FOCUS = ""  # the arrow keys, Home and End step through the rounds
     BINDINGS = [
         Binding("tab", "next_view", "View", key_display="Tab", tooltip="Show the next view."),
-        Binding("right,l", "step(1)", "Step", key_display="←→", tooltip="Go one round back or on."),
+        Binding("right,l", "step(1)", "Step", key_display="←→", tooltip="Go one move back or on."),
         Binding("left,h", "step(-1)"),
         Binding(
             "right_square_bracket",
@@ -86,8 +86,8 @@ class ReviewScreen(RunningPage):
         self._judge()
 
     def _judge(self) -> None:
-        if self.review.may_be_judged and not self.review.verdict.is_complete:
-            in_background(self, partial(judge, self.review.session), self._take_verdict)
+        if self.review.may_be_judged and self.review.whole_verdict is None:
+            in_background(self, partial(judge, self.review.whole), self._take_verdict)
 
     def _take_verdict(self, verdict: Verdict) -> None:
         self.review.take_verdict(verdict)
@@ -104,12 +104,13 @@ class ReviewScreen(RunningPage):
         if self.tabs.view == "regret":
             whole_game = view_of(review.session.game, "all", review.first_attempt)
             return regret_page(review.session.game, whole_game, self.board.with_luck, width, height)
-        return costliest_page(review.verdict, width)
+        return costliest_page(review.whole_verdict or review.verdict, width)
 
     def _draw_scrubber(self, width: int, _height: int) -> list[Line]:
         return [scrubber(self.review.t, self.review.last, width, self.playback)]
 
     def _redraw(self, spin: bool = False) -> None:
+        self.query_one(Title).set_remark(game_label(self.review.session.header))
         if self.tabs.view == "replay":
             self.board.game_changed(spin)
             self.scrubber.redraw()
@@ -144,7 +145,7 @@ class ReviewScreen(RunningPage):
         elif visibility.was_revealed:
             self._reveal()
         else:
-            self.request(RevealRequested(self, self.review.session, self._reveal))
+            self.request(RevealRequested(self, self.review.whole, self._reveal))
 
     def _reveal(self) -> None:
         self.review.visibility.reveal()
@@ -162,7 +163,7 @@ class ReviewScreen(RunningPage):
 
     def advance(self, rounds: int) -> None:
         before = self.review.t
-        self.review.go(before + rounds)
+        self.review.step(rounds)
         self._show_round(spin=self.review.t == before + 1 and self.playback.leisurely)
 
     def action_go(self, t: int) -> None:
@@ -193,8 +194,11 @@ class ReviewScreen(RunningPage):
         self.request(RetryRequested(self.review.session, kept=self.review.row))
 
     def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
-        if isinstance(click.target, GoToRound):
-            self.action_go(click.target.t)
+        match click.target:
+            case GoToRound(t):
+                self.action_go(t)
+            case SelectMove(place):
+                self.action_costly(place)
 
     def on_mouse_scroll_down(self) -> None:
         if self.tabs.view in _VIEWS_OF_ONE_ROUND:

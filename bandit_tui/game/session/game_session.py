@@ -8,20 +8,19 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
-from msgspec import UNSET
 from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import FINISH, HUMAN, Game
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.coverage import require_prices, why_no_prices
 from bandit_tui.game.session.autopilot import Adviser
-from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.game.session.live_game import LiveGame, policy_for
 from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.game.session.view import View, Visibility, view_of
 from bandit_tui.storage import history
+from bandit_tui.storage.history import summarize
 from bandit_tui.storage.session import Header, Retry, Session, new_header
 from bandit_tui.storage.store import FILES, Recording, SaveStatus, Store
 from bandit_tui.storage.verify import require_genuine
@@ -48,6 +47,7 @@ class GameSession:
     ) -> None:
         self.live = live
         self.header = header
+        self.earlier: tuple[Session, ...] = ()  # the finished tables of a set
         self.first_attempt = first_attempt
         self.visibility = Visibility(header.show, was_revealed="all" in live.game.show)
         self.autopilot: Policy = live.settings.ucb
@@ -66,9 +66,7 @@ class GameSession:
     @classmethod
     def new(cls, new_game: NewGame, player: Player, path: Path | None = None) -> Self:
         live = LiveGame(new_game.settings)
-        header = new_header(live.game, player.name, new_game.show, new_game.aids)
-        if new_game.rated:
-            header = replace(header, rated=True, rated_format=RATED_FORMAT, daily=new_game.daily or UNSET)
+        header = new_game.header(live.game, player.name)
         game = cls(live, header, _recorder_for(header, player, path), store=player.store)
         game.autopilot = new_game.autopilot or game.autopilot
         return game
@@ -92,7 +90,11 @@ class GameSession:
         recorder, stored = store.reopen(path)
         live = LiveGame(stored.game.settings, stored.game)
         resumed = cls(live, stored.header, recorder, history.first_attempt(stored), store)
+        resumed.earlier = stored.earlier
         resumed.notice = stored.notice
+        if stored.header.rated and not stored.header.was_begun_as_rated:
+            resumed._amend(replace(stored.header, rated=False))
+            resumed.notice = "This game was begun under the earlier rules of the rating, so it goes on unrated."
         live.complete_move()  # a crash may have cut a move short
         if live.played > stored.game.played:
             resumed._save()
@@ -103,7 +105,7 @@ class GameSession:
     @classmethod
     def resume_unless_held(cls, path: Path, held: "GameSession | None", store: Store = FILES) -> "GameSession":
         """Return the game stored at `path`. If that is the game in hand, its file is open already."""
-        if held and held.is_saved_in(path) and not held.finished:
+        if held and held.is_saved_in(path) and not held.session.is_over:
             return held
         return cls.resume(path, store)
 
@@ -132,11 +134,18 @@ class GameSession:
     def refuses_help(self) -> bool:
         return self.is_in_a_class or self.session.refuses_help
 
-    def view(self) -> View:
-        view = view_of(self.live.game, self.visibility.level, self.first_attempt, hints=self.session.shows_advice)
+    def view(self, played: int | None = None) -> View:
+        """Return what may be shown now or, while a big stake is being counted out, after fewer rounds."""
+        game = self.live.game if played is None else self.live.game.prefix(played)
+        view = view_of(game, self.visibility.level, self.first_attempt, hints=self.session.shows_advice)
+        if self.header.set and self.header.set.quiet:
+            view = replace(view, quiet=True)
         return view.without_regret() if self.is_in_a_class else view
 
-    def as_new_game(self) -> NewGame:
+    def as_new_game(self) -> NewGame | None:
+        """Return a game like this one, unless it is a table of a set."""
+        if self.header.set:
+            return None
         return NewGame(self.settings, self.header.show, self.header.aids, self.autopilot)
 
     @property
@@ -156,7 +165,7 @@ class GameSession:
 
     @property
     def session(self) -> Session:
-        return Session(self.header, self.live.game, self.path)
+        return Session(self.header, self.live.game, self.path, earlier=self.earlier)
 
     def is_saved_in(self, path: Path) -> bool:
         return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
@@ -180,7 +189,7 @@ class GameSession:
 
     def note_revealed(self, stored: Session) -> None:
         """Mark this game as revealed if `stored`, whose means were shown, has the same settings."""
-        if stored.game.settings == self.settings and not self.finished:
+        if not self.finished and any(table.game.settings == self.settings for table in stored.tables):
             self._note_means_seen()
 
     def _note_means_seen(self) -> None:
@@ -227,6 +236,25 @@ class GameSession:
         finally:
             self._save()
 
+    def go_to_next_table(self) -> None:
+        """Leave a finished table of a set for the next."""
+        if not self.finished or self.header.is_last_table:
+            return
+        self.earlier += (Session(self.header, self.live.game),)
+        header = self.header.of_next_table()
+        self.live = LiveGame(header.settings)
+        self.visibility = Visibility(header.show)
+        self.coach_is_on = self.coach_is_on and why_no_prices(header.settings) is None
+        try:
+            self.autopilot = policy_for(header.settings, self.autopilot)
+        except BanditError:  # it cannot play this table's machines
+            self.autopilot = header.settings.ucb
+        self._adviser.close()
+        self._deciding_since = time.monotonic()
+        if self._recorder:
+            self._recorder.earlier = self.earlier
+        self._amend(header)
+
     def close(self) -> None:
         self._adviser.close()
         if self._recorder:
@@ -237,7 +265,7 @@ class GameSession:
         is_last = self.settings.rounds_of_move(self.live.played).stop == self.settings.rounds
         if is_last and self._store.was_revealed(self.header):  # from another terminal, while this one played on
             self._note_means_seen()
-        if is_last and self.header.rated and self._rating_is_taken():
+        if is_last and self.header.is_last_table and self.header.rated and self._rating_is_taken():
             self._amend(replace(self.header, rated=False))  # stored, since the clock cannot be trusted to tell later
         now = time.monotonic()
         ms = round((now - self._deciding_since) * 1000)
@@ -246,10 +274,11 @@ class GameSession:
         self.notice = None
 
     def _rating_is_taken(self) -> bool:
-        """Tell whether another game on the same machines has been finished as a rated one."""
+        """Tell whether this daily, or a copy of this rated game, has been finished as rated in another file."""
+        summary = summarize(self.session)
         with suppress(BanditError):  # without a sessions folder there is no such game
             games = self._store.history().sessions
-            return any(game.rated and game.result and game.seed == self.settings.seed for game in games)
+            return any(game.rated and game.result and game.rated_id == summary.rated_id for game in games)
         return False
 
     def _save(self) -> None:

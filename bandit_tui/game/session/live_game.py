@@ -125,3 +125,8 @@ def _unplayed(settings: Settings) -> Game:
         show=np.empty(rounds, object),
         by=np.empty(rounds, object),
     )
+
+
+def policy_for(settings: Settings, policy: Policy) -> Policy:
+    """Return the policy set up for another game, whose rules may give its parameters other defaults."""
+    return policy if isinstance(policy, UserPolicy) else settings.player_policy(policy.spec)

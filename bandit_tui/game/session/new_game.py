@@ -1,18 +1,20 @@
 """A game that is about to begin, and the few good ones that are offered first."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from bandit_tui.core.game import Show
-from bandit_tui.core.machines.families.continuous import Gaussian
-from bandit_tui.core.options import Options, make_settings, random_seed
-from bandit_tui.core.policies.builtin.gittins import Gittins
+from bandit_tui.core.game import SCRIPT, Game, Show
+from bandit_tui.core.options import random_seed
 from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.settings import Settings
-from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, resolve_game
-from bandit_tui.storage.session import Aids
+from bandit_tui.game.session.live_game import LiveGame, policy_for
+from bandit_tui.storage.session import FORMAT, Aids, GameSet, Header, Session, new_header
 
 
 class NewGame(msgspec.Struct, frozen=True):
@@ -22,43 +24,51 @@ class NewGame(msgspec.Struct, frozen=True):
     autopilot: Policy | None = None  # None for UCB
     rated: bool = False
     daily: date | None = None
+    set: GameSet | None = None  # of which this is the first table
+
+    def shown_as(self, show: Show | None) -> "NewGame":
+        """Return the game with this `--show` level, if one is given, on every table."""
+        if show is None:
+            return self
+        if self.set is None:
+            return replace(self, show=show)
+        tables = tuple(replace(table, show=show) for table in self.set.tables)
+        return replace(
+            self, show=show, set=replace(self.set, tables=tables, options=(*self.set.options, "--show", show))
+        )
+
+    def header(self, game: Game, player: str) -> Header:
+        """Return the header with which this game, once dealt, is stored."""
+        header = new_header(game, player, self.show, self.aids)
+        if self.set:
+            header = replace(header, format=FORMAT, table=1, set=self.set)
+        if self.rated:
+            header = replace(header, rated=True, rated_format=RATED_FORMAT, daily=self.daily or UNSET)
+        return header
 
     def dealt_again(self) -> "NewGame":
         return replace(self, settings=replace(self.settings, seed=random_seed()))
 
 
-class Offer(msgspec.Struct, frozen=True):
-    title: str
-    about: str
-    game: NewGame
+def play_through(new_game: NewGame, player: str, pulls: Iterable[int]) -> Iterator[Session]:
+    """Play a game or a set with no screen: by these pulls, from 0, or else by its autopilot.
 
-
-def good_games() -> list[Offer]:
-    """Return the games that are offered first. All of them have prices."""
-    short = make_settings(Options(rounds=40))
-    return [
-        Offer("Classic", "100 rounds, with UCB's pulls in view", NewGame(make_settings(Options()))),
-        Offer(
-            "With a coach", "40 rounds, and a coach judges each move at once", NewGame(short, aids=Aids(coached=True))
-        ),
-        Offer(
-            "Toughest rival",
-            "40 rounds, blind, against a near-perfect planner",
-            NewGame(make_settings(Options(rounds=40, rival=Gittins.name)), "blind"),
-        ),
-        Offer(
-            "Noisy machines",
-            "100 rounds, in which a pull can cost any amount",
-            NewGame(make_settings(Options(family=Gaussian.family_name()))),
-        ),
-    ]
-
-
-def scenario_games() -> list[Offer]:
-    offers = []
-    for name in BUILTIN_SCENARIOS:
-        resolved = resolve_game(Options(), name)
-        scenario = resolved.scenario
-        game = NewGame(resolved.settings, scenario.show or "open", Aids(lesson=resolved.lesson))
-        offers.append(Offer(scenario.title, scenario.description, game))
-    return offers
+    The session is yielded as each table is left, also if the autopilot fails there.
+    """
+    live = LiveGame(new_game.settings)
+    header = new_game.header(live.game, player)
+    earlier: tuple[Session, ...] = ()
+    waiting = deque(pulls)
+    while True:
+        while waiting and (header.is_last_table or not live.finished):
+            live.move(waiting.popleft(), SCRIPT, header.show)
+        try:
+            if new_game.autopilot:
+                live.play_out(policy_for(live.settings, new_game.autopilot), header.show)
+        finally:
+            yield Session(header, live.game, earlier=earlier)
+        if header.is_last_table or not live.finished:
+            return
+        earlier += (Session(header, live.game),)
+        header = header.of_next_table()
+        live = LiveGame(header.settings)

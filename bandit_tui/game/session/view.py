@@ -1,12 +1,16 @@
 """What may be shown of a game. A view holds no seed and nothing hidden, so it is safe to draw or to send anywhere."""
 
+from collections.abc import Iterator
+
 import msgspec
+import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import SHOW_LEVELS, Game, Show, Side
 from bandit_tui.core.machines.machine import LossKind
 from bandit_tui.core.policies.policy import Reason
+from bandit_tui.game.engine.bernoulli import chance_of_loss
 
 _RECENT = 32
 
@@ -24,6 +28,14 @@ class Pull(msgspec.Struct, frozen=True):
     loss: float
 
 
+class StakeOutcome(msgspec.Struct, frozen=True):
+    """What the latest move of a game with stakes has given so far."""
+
+    machine: int
+    pulls: int
+    loss: float
+
+
 class PlayerView(msgspec.Struct, frozen=True, eq=False):
     counts: Floats
     means: Floats  # the averages so far, and 0 for a machine not yet pulled
@@ -33,6 +45,10 @@ class PlayerView(msgspec.Struct, frozen=True, eq=False):
     pulls: Ints
     last: Pull | None
     curves: RunningTotals
+
+    @property
+    def sums(self) -> Floats:
+        return self.counts * self.means
 
     @property
     def total_loss(self) -> float:
@@ -65,10 +81,24 @@ class View(msgspec.Struct, frozen=True, eq=False):
     rival: PlayerView | None
     truth: TrueMeans | None
     first_attempt: RunningTotals | None  # in a retry
+    opening_pulls: int
+    stakes: tuple[int, ...]  # empty in a game of single pulls
+    move: int  # the one that is coming or under way, from 0
+    last_stake: StakeOutcome | None
+    quiet: bool = False  # whether only the machines and their outcomes are to be shown
 
     @property
     def finished(self) -> bool:
         return self.played == self.rounds
+
+    @property
+    def is_last_move(self) -> bool:
+        return self.move == len(self.stakes) - 1
+
+    @property
+    def is_counting(self) -> bool:
+        """Whether a move with a stake is only partly shown."""
+        return bool(self.stakes) and self.played != sum(self.stakes[: self.move])
 
     @property
     def players(self) -> list[PlayerView]:
@@ -83,7 +113,6 @@ class View(msgspec.Struct, frozen=True, eq=False):
 
 def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bool = True) -> View:
     settings = game.settings
-    paid = game.paid("you")
     return View(
         arms=settings.arms,
         rounds=settings.rounds,
@@ -99,12 +128,32 @@ def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bo
         rival_summary=settings.rival_policy.summary,
         ucb_title=settings.ucb_title,
         why_no_guarantee=settings.why_no_guarantee,
-        recent=tuple(paid[game.pulls["you"] == machine][-_RECENT:] for machine in range(settings.arms)),
+        recent=tuple(_recent_losses(game)),
         you=_player(game, "you", show),
         rival=None if show == "blind" else _player(game, "rival", show),
         truth=_truth(game) if show == "all" else None,
         first_attempt=_curves(first_attempt, "you", show) if first_attempt else None,
+        opening_pulls=settings.rules.opening_pulls,
+        stakes=settings.stakes or (),
+        move=settings.move_at(game.played),
+        last_stake=_last_stake(game),
     )
+
+
+def _last_stake(game: Game) -> StakeOutcome | None:
+    if not (game.settings.stakes and game.played):
+        return None
+    losses = game.paid("you")[game.settings.rounds_of_move(game.played - 1).start :]
+    return StakeOutcome(int(game.pulls["you"][-1]), len(losses), float(losses.sum()))
+
+
+def _recent_losses(game: Game) -> Iterator[Floats]:
+    paid = game.paid("you")
+    for machine in range(game.settings.arms):
+        losses = paid[game.pulls["you"] == machine]
+        if game.opening and not game.settings.records:  # records do not say in which order their pulls came
+            losses = np.concatenate([game.opening.losses[machine], losses])
+        yield losses[-_RECENT:]
 
 
 def _player(game: Game, side: Side, show: Show) -> PlayerView:
@@ -173,3 +222,11 @@ class Visibility:
         most_shown = self._most_shown
         self._most_shown = self.level
         return most_shown
+
+
+def leader_of(view: View) -> int:
+    """Return the machine that looks best: by the engine's belief for Bernoulli machines, else by its average."""
+    you = view.you
+    if view.kind == "bernoulli":
+        return int(chance_of_loss(you.counts, you.sums.round()).argmin())
+    return int(np.where(you.counts > 0, you.means, np.inf).argmin())

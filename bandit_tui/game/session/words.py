@@ -17,10 +17,17 @@ _LONGEST_NAME = 14
 
 def game_label(header: Header) -> Span:
     """Name a game by its seed or, where the seed would let the player look its machines up, in another way."""
+    label = label_of_the_whole(header)
+    if header.set:
+        return label.with_text(f"{label.text}, table {header.table} of {len(header.set.tables)}")
+    return label
+
+
+def label_of_the_whole(header: Header) -> Span:
     if header.hosted:
         return Span(header.player[:_LONGEST_NAME], "gold")
     if not header.was_begun_as_rated:
-        return dim(f"seed {header.settings.seed}")
+        return dim(f"seed {header.set.seed if header.set else header.settings.seed}")
     if header.day is None:
         return Span("rated", "gold")
     if header.day == clock.today():

@@ -19,7 +19,7 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import canonical_name, check_name, printable
 from bandit_tui.kit.cli.output import say
-from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, ResolvedGame, resolve_game
+from bandit_tui.storage.scenarios import BUILTIN_NAMES, ResolvedGame, resolve_game
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -55,7 +55,7 @@ _GAME_OPTIONS = (
     click.option("--means", metavar="M,M,…", help="The machines' means, instead of random ones."),
     click.option("--shuffle/--no-shuffle", default=None, help="Shuffle the machines of --means or a scenario."),
     click.option("--noise", type=NUMBER, metavar="S", help="A Gaussian's sd or a uniform's half-width."),
-    click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN_SCENARIOS)}."),
+    click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN_NAMES)}."),
     click.option("--sigma", type=NUMBER, metavar="S", help="The noise σ that policies assume."),
     click.option("--alpha", type=NUMBER, metavar="A", help="UCB's α, which scales its bonus.  [default: 2.5]"),
     click.option(

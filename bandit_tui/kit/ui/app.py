@@ -15,7 +15,7 @@ from textual.theme import Theme, ThemeProvider
 from textual.widget import Widget
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.kit.ui.keys import MENU, action_name, key_name, usual_name
+from bandit_tui.kit.ui.keys import MENU, HeldKeys, action_name, key_name, usual_name
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Ask, Notice, PrintAtExit, Request, StartOver
 from bandit_tui.kit.ui.themes import DAY, NIGHT, THEMES, first_theme
@@ -35,6 +35,8 @@ class BaseApp(App[None]):
         """Take the request that opens the first screen."""
         super().__init__()
         self.exit_messages: list[str] = []  # for the terminal, once the app has gone
+        self.key_is_held = False  # whether the key that is being acted on is a repeat
+        self._held_keys = HeldKeys()
         self._opening = opening
 
     def on_load(self) -> None:
@@ -48,6 +50,7 @@ class BaseApp(App[None]):
     def on_key(self, event: events.Key) -> None:
         """Give a key its usual name. This runs just before Textual looks it up, unless a text field took it."""
         event.key = usual_name(event.key)
+        self.key_is_held = self._held_keys.is_held(event.key, event.time)
 
     async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
         if isinstance(action, str) and action_name(action) in self.withheld:

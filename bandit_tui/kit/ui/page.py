@@ -53,6 +53,11 @@ class Page(Screen[None]):
         yield from self.compose_body()
         yield self.key_bar
 
+    @property
+    def key_is_held(self) -> bool:
+        """Whether the key that is being acted on is a repeat of one that is held down."""
+        return bool(getattr(self.app, "key_is_held", False))
+
     def request(self, request: Request) -> None:
         """Post a request straight to the app, so that it keeps its place among the keys."""
         self.app.post_message(request)

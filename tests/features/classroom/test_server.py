@@ -9,7 +9,6 @@ import aiohttp
 import psutil
 import pytest
 
-from bandit_tui.core.rated import rated_settings
 from bandit_tui.features.classroom.host import connection, server
 from bandit_tui.features.classroom.host.address import invitation_to, listen
 from bandit_tui.features.classroom.model.record import ClassGame

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from bandit_tui.core.observed import Tally, paid
-from bandit_tui.core.rated import RATED_ROUNDS, rated_settings
 from bandit_tui.core.runs.side_by_side import Runs
-from bandit_tui.features.daily.model.rating import RIVAL_LEVELS, Rating, habits_of, next_to_pass, rating_of
+from bandit_tui.features.classroom.model.debrief import RIVAL_LEVELS
+from bandit_tui.features.daily.model.rating import Rating, habits_of, next_to_pass, rating_of
 from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.game.review.model.verdict import judge

@@ -12,18 +12,36 @@ from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.policies.builtin.gittins import Gittins
+from bandit_tui.core.policies.builtin.greedy import EpsilonGreedy, ExploreThenCommit, Greedy, UniformPlay
+from bandit_tui.core.policies.builtin.thompson import Thompson
+from bandit_tui.core.policies.builtin.ucb import KLUCB, MOSS, UCB, UCBDelta
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.core.rated import RATED_SHOW, rated_settings
 from bandit_tui.core.regret import Result
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.classroom.model.hand_ins import HandIn, each_student_once, judge_class, students_by_file
-from bandit_tui.features.daily.model.rating import RIVAL_LEVELS, RivalLevel
 from bandit_tui.game.engine.exploring import explores, exploring_pulls
 from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move
 from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.kit.figure import Level
 from bandit_tui.storage.history import Rejected
 
 DEBRIEF_VIEWS = ("Result", "Exploring", "Accuracy", "Luck", "Mistake")
+CLASS_ROUNDS = 40  # of a class's game, unless the lecturer asks for another
+# Each rival's mean accuracy in that game. docs/engine.md gives the method.
+RIVAL_LEVELS = [
+    Level(UniformPlay.title, 3),
+    Level(ExploreThenCommit.title, 3),
+    Level(UCB.title, 56),
+    Level(UCBDelta.title, 61),
+    Level(MOSS.title, 66),
+    Level(Thompson.title, 77),
+    Level(EpsilonGreedy.title, 83),
+    Level(KLUCB.title, 87),
+    Level(Greedy.title, 91),
+    Level(Gittins.title, 100),
+]
 _COMMON = 0.25  # of the class, and at least two students
 
 
@@ -108,12 +126,13 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
         return [accuracy for accuracy in found if accuracy is not None]
 
     @property
-    def rival_levels(self) -> list[RivalLevel]:
+    def rival_levels(self) -> list[Level]:
         """The accuracies to compare with: every rival's in the rated game, or else that of the class's own rival."""
-        if self.settings == rated_settings(self.settings.seed) and self.verdicts[0].session.header.show == RATED_SHOW:
+        usual_game = make_settings(Options(seed=self.settings.seed, rounds=CLASS_ROUNDS))
+        if self.settings == usual_game and self.verdicts[0].session.header.show == "blind":
             return RIVAL_LEVELS
         rivals = [verdict.prices.rival.accuracy or 0 for verdict in self.verdicts if verdict.prices]
-        return [RivalLevel(type(self.settings.rival_policy), round(fmean(rivals)))]
+        return [Level(self.rival, round(fmean(rivals)))]
 
 
 class Slide(msgspec.Struct, frozen=True):

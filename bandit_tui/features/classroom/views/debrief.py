@@ -6,7 +6,6 @@ import numpy as np
 
 from bandit_tui.features.classroom import words
 from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide
-from bandit_tui.features.daily.views import rivals_ruler
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position
 from bandit_tui.features.puzzles.views import position_cabinets
 from bandit_tui.features.puzzles.words import which_machine
@@ -14,6 +13,7 @@ from bandit_tui.game.review.model.move import Move
 from bandit_tui.game.review.views.moves import position_table
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import column_of
+from bandit_tui.kit.charts.ruler import ruler
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Figure, Look, Points, Series, axis_covering, error_band
 from bandit_tui.kit.layout import at_most, centred, in_columns, paragraphs, wrap
 from bandit_tui.kit.numbers import fixed
@@ -41,9 +41,9 @@ def debrief_page(debrief: Debrief, slide: Slide, width: int, height: int) -> lis
         return wrap(words.NO_ACCURACY, width)
     if slide.view == "Luck":
         return _above_a_chart(words.on_luck(debrief), _luck_figure(debrief), width, height)
-    ruler = [*_stacks(debrief.accuracies, width), *rivals_ruler(width, levels=debrief.rival_levels)]
+    scale = [*_stacks(debrief.accuracies, width), *ruler(debrief.rival_levels, width)]
     names = [[], *_names(debrief, width)] if slide.names else []
-    return [*paragraphs(words.on_accuracy(debrief), width), [], *ruler, *names]
+    return [*paragraphs(words.on_accuracy(debrief), width), [], *scale, *names]
 
 
 def debrief_text(debrief: Debrief, width: int) -> list[Line]:

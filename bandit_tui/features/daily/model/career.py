@@ -1,13 +1,13 @@
 """Where a player stands, from their stored games: their rated games, their streak and today's daily."""
 
-from collections.abc import Sequence
-from datetime import date, timedelta
+from collections.abc import Collection, Sequence
+from datetime import UTC, date, datetime, time, timedelta
 
 import msgspec
 
 from bandit_tui.core import clock
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.core.rated import daily_seed
+from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.features.daily.model.rating import GAMES_IN_A_RATING, Rating, rating_of
 from bandit_tui.game.review.model.verdict import Verdict, verdicts_by_file
 from bandit_tui.storage.history import History, Summary
@@ -19,7 +19,7 @@ _ONE_DAY = timedelta(days=1)
 
 class RatedGame(msgspec.Struct, frozen=True):
     summary: Summary
-    accuracy: float
+    score: float
     verdict: Verdict
 
 
@@ -35,7 +35,7 @@ class Career(msgspec.Struct, frozen=True):
 
     def rating_after(self, games: int) -> Rating | None:
         """Return the rating after the first so many of the `latest` games."""
-        return rating_of([game.accuracy for game in self.latest[:games]])
+        return rating_of([game.score for game in self.latest[:games]])
 
     def place_of(self, file: str) -> int | None:
         """Return the position of this file's game among the `latest`, if it is one of them."""
@@ -52,35 +52,54 @@ class Career(msgspec.Struct, frozen=True):
 
 def career_of(history: History, progress: Progress = silent, ratings: int = 1, store: Store = FILES) -> Career:
     """Work out where a player stands. Only the games that the last so many `ratings` rest on are priced."""
-    finished = [game for game in reversed(history.sessions) if game.rated and game.result]
+    finished = [game for game in reversed(history.sessions) if game.counts_for_the_rating and game.result]
     wanted = finished[-(GAMES_IN_A_RATING + ratings - 1) :]
     verdicts = verdicts_by_file(wanted, progress, store)
     latest = []
     for summary in wanted:
         verdict = verdicts.get(summary.file)
-        if verdict and verdict.prices and verdict.prices.you.accuracy is not None:
-            latest.append(RatedGame(summary, verdict.prices.you.accuracy, verdict))
+        if verdict and verdict.set_score is not None:
+            latest.append(RatedGame(summary, verdict.set_score, verdict))
     return Career(history, clock.today(), len(finished), latest)
 
 
 def streak(games: Sequence[Summary], today: date) -> int:
     """Count the days in a row whose daily is finished. Today's does not break it while it can be played."""
-    days = {game.daily for game in games if game.rated and game.result}
-    day = today
-    if day not in days:
-        day -= _ONE_DAY
+    finished = [game for game in games if game.daily and game.result]
+    days = {game.daily for game in finished if game.daily and game.rated_format == RATED_FORMAT}
+    last = today if today in days else today - _ONE_DAY
+    length = _days_in_a_row(days, last)
+    first = last - (length - 1) * _ONE_DAY if length else today
+    if any(day < first for day in days):
+        return length
+    return length + _streak_of_format_1([game for game in finished if game.rated_format != RATED_FORMAT], first)
+
+
+def _streak_of_format_1(games: list[Summary], goes_on: date) -> int:
+    """Count the streak of dailies that went by UTC's day, if a daily on the local day `goes_on` continues it."""
+    if not games:
+        return 0
+    last = max(games, key=lambda game: game.daily or date.min)
+    assert last.daily
+    last_chance = datetime.combine(last.daily + _ONE_DAY, time.max, UTC)
+    played_on = clock.day_of(last.started)
+    if goes_on > clock.day_of(last_chance):
+        return 0
+    by_utc = _days_in_a_row({game.daily for game in games}, last.daily)
+    by_calendar = _days_in_a_row({clock.day_of(game.started) for game in games}, played_on)
+    return max(by_utc, by_calendar)
+
+
+def _days_in_a_row(days: Collection[date | None], last: date) -> int:
     length = 0
-    while day in days:
+    while last - length * _ONE_DAY in days:
         length += 1
-        day -= _ONE_DAY
     return length
 
 
 def game_of_day(day: date, games: Sequence[Summary]) -> Summary | None:
-    """Return the day's rated daily, or else any game on its machines."""
-    seed = daily_seed(day)
-    on_its_machines = [game for game in games if game.daily == day or game.seed == seed]
-    return max(on_its_machines, key=lambda game: game.rated, default=None)
+    """Return the day's daily that counts for the rating, if it has been begun."""
+    return next((game for game in games if game.daily == day and game.counts_for_the_rating), None)
 
 
 def read_career(progress: Progress = silent, ratings: int = 1, store: Store = FILES) -> Career:

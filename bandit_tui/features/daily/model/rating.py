@@ -1,4 +1,4 @@
-"""The rating, the rivals to pass, and the habits behind a player's mistakes."""
+"""The rating, the rules of thumb to pass, and the habits behind a player's mistakes."""
 
 import math
 import statistics
@@ -6,12 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from bandit_tui.core.policies.builtin.gittins import Gittins
-from bandit_tui.core.policies.builtin.greedy import EpsilonGreedy, ExploreThenCommit, Greedy, UniformPlay
-from bandit_tui.core.policies.builtin.thompson import Thompson
-from bandit_tui.core.policies.builtin.ucb import KLUCB, MOSS, UCB, UCBDelta
-from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB, RuleOfThumb
 
 GAMES_IN_A_RATING = 10
 GAMES_UNTIL_FIRM = 5
@@ -26,15 +22,15 @@ class Rating(msgspec.Struct, frozen=True):
     def is_provisional(self) -> bool:
         return self.games < GAMES_UNTIL_FIRM
 
-    def is_clearly_above(self, accuracy: float) -> bool:
+    def is_clearly_above(self, score: float) -> bool:
         if self.is_provisional or self.standard_error is None:
             return False
-        return self.value - self.standard_error > accuracy
+        return self.value - self.standard_error > score
 
 
-def rating_of(accuracies: Sequence[float]) -> Rating | None:
-    """Return the rating that these accuracies give, the oldest first, or None if there are none."""
-    latest = accuracies[-GAMES_IN_A_RATING:]
+def rating_of(scores: Sequence[float]) -> Rating | None:
+    """Return the rating that these scores give, the oldest first, or None if there are none."""
+    latest = scores[-GAMES_IN_A_RATING:]
     if not latest:
         return None
     standard_error = None
@@ -43,34 +39,14 @@ def rating_of(accuracies: Sequence[float]) -> Rating | None:
     return Rating(statistics.fmean(latest), standard_error, len(latest))
 
 
-class RivalLevel(msgspec.Struct, frozen=True):
-    policy: type[BuiltinPolicy]
-    accuracy: int
-
-
-# From the weakest up. docs/engine.md gives the method.
-RIVAL_LEVELS = [
-    RivalLevel(UniformPlay, 3),
-    RivalLevel(ExploreThenCommit, 3),
-    RivalLevel(UCB, 56),
-    RivalLevel(UCBDelta, 61),
-    RivalLevel(MOSS, 66),
-    RivalLevel(Thompson, 77),
-    RivalLevel(EpsilonGreedy, 83),
-    RivalLevel(KLUCB, 87),
-    RivalLevel(Greedy, 91),
-    RivalLevel(Gittins, 100),
-]
-
-
-def next_to_pass(rating: Rating) -> RivalLevel:
-    """Return the weakest rival that is not passed. A provisional rating looks to the rival above it."""
-    for level in RIVAL_LEVELS:
-        if rating.is_provisional and level.accuracy >= rating.value:
-            return level
-        if not rating.is_provisional and not rating.is_clearly_above(level.accuracy):
-            return level
-    return RIVAL_LEVELS[-1]
+def next_to_pass(rating: Rating) -> RuleOfThumb | None:
+    """Return the weakest rule of thumb that is not passed, or None if all are."""
+    for rule in RULES_OF_THUMB:
+        if rating.is_provisional and rule.mean_score >= rating.value:
+            return rule
+        if not rating.is_provisional and not rating.is_clearly_above(rule.mean_score):
+            return rule
+    return None
 
 
 class Habits(msgspec.Struct, frozen=True):
@@ -85,6 +61,6 @@ class Habits(msgspec.Struct, frozen=True):
 
 
 def habits_of(games: Iterable[Verdict]) -> Habits:
-    moves = [move for game in games for move in game.moves]
+    moves = [move for game in games for table in game.tables for move in table.moves]
     exploring = sum(move.price for move in moves if move.explores)
     return Habits(exploring, sum(move.price for move in moves) - exploring)

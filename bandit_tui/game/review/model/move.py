@@ -9,7 +9,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
-from bandit_tui.core.observed import Tally, empirical_means
+from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.beliefs import Model
 from bandit_tui.game.engine.bernoulli import BernoulliModel
@@ -82,7 +82,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
     @property
     def pools_both_players(self) -> bool:
         """Whether what was seen holds pulls of the rival's."""
-        return bool(self.seen.counts.sum() > self.row)
+        return bool(self.seen.counts.sum() > self.game.settings.rules.opening_pulls + self.row)
 
     @property
     def is_insurance(self) -> bool:
@@ -166,9 +166,8 @@ class StakeMove(Move, frozen=True, eq=False):
 
     @property
     def difficulty(self) -> float:
-        """What it would have cost to take the machine that looked best, or the one with the best average."""
-        averages = np.where(self.seen.counts > 0, empirical_means(self.seen.counts, self.seen.sums), -np.inf)
-        return float(self.prices[[self.weighing.leader, int(averages.argmin())]].max())
+        """The price of the worse of the two greedy choices."""
+        return float(self.prices[list(self.weighing.greedy_pulls)].max())
 
     @property
     def was_hard_and_right(self) -> bool:

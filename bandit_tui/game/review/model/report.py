@@ -49,7 +49,19 @@ class ReviewReport(msgspec.Struct, frozen=True):
     margin_from_luck: float | None
 
 
-def review_report(verdict: Verdict) -> ReviewReport:
+class SetReviewReport(msgspec.Struct, frozen=True):
+    score: float | None
+    tables: list[ReviewReport]
+
+
+def review_report(verdict: Verdict) -> ReviewReport | SetReviewReport:
+    """Return the review of a game, or of each table of a set that has been begun, as JSON data."""
+    if not verdict.session.header.set:
+        return _game_review(verdict)
+    return SetReviewReport(verdict.set_score, [_game_review(table) for table in verdict.tables if table.game.played])
+
+
+def _game_review(verdict: Verdict) -> ReviewReport:
     game = verdict.game
     prices = verdict.prices
     yours = _score_report(game.score("you"), prices.you if prices else None)

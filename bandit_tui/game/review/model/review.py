@@ -12,18 +12,37 @@ class Review:
     """A stored game at round `t`. The board is as it stood after that round, and the move on show is that round's."""
 
     def __init__(
-        self, session: Session, first_attempt: Game | None = None, at: int | None = None, revealed: bool = False
+        self, whole: Session, first_attempt: Game | None = None, at: int | None = None, revealed: bool = False
     ) -> None:
         """Start at round `at` or, without it, at the costliest move once the verdict is in."""
-        self.session = session
+        self.whole = whole  # the game, or the set
+        self.tables = [table for table in whole.tables if table.game.played] or [whole]
+        self.table = 0
         self.first_attempt = first_attempt
-        self.verdict = Verdict(session)
+        self.whole_verdict: Verdict | None = None
         self.t = at or 0
-        self.visibility = Visibility(session.header.show)
-        if revealed or not session.hides_means:
+        self.visibility = Visibility(whole.header.show)
+        if revealed or not any(table.hides_means for table in self.tables):
             self.visibility.reveal()
         self._has_moved = at is not None
         self._waiting_jump = 0
+
+    @property
+    def session(self) -> Session:
+        """The game on show."""
+        return self.tables[self.table]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict on the game on show."""
+        return self.whole_verdict.tables[self.table] if self.whole_verdict else Verdict(self.session)
+
+    @property
+    def costliest(self) -> list[tuple[int, int]]:
+        """The table and the round of each run of costly moves, the costliest first."""
+        verdicts = self.whole_verdict.tables if self.whole_verdict else ()
+        runs = [(run.price, table, run.costliest.row + 1) for table, each in enumerate(verdicts) for run in each.runs]
+        return [(table, t) for _, table, t in sorted(runs, key=lambda run: -run[0])]
 
     @property
     def last(self) -> int:
@@ -40,31 +59,51 @@ class Review:
         return self.visibility.was_revealed and self.last > 0
 
     def board(self) -> View:
-        hints = self.session.game.finished or self.session.shows_advice
+        hints = self.session.shows_advice or (self.session.game.finished and not self.session.game.settings.stakes)
         return view_of(self.session.game.prefix(self.t), self.visibility.level, self.first_attempt, hints)
 
     def take_verdict(self, verdict: Verdict) -> None:
-        self.verdict = verdict
+        self.whole_verdict = verdict
         if self._waiting_jump:
             self.go_to_flagged(self._waiting_jump)
-        elif verdict.runs and not self._has_moved:
-            self.t = verdict.runs[0].costliest.row + 1
+        elif not self._has_moved:
+            self.go_to_costly(0)
+            self._has_moved = False
 
     def go(self, t: int) -> None:
-        self.t = min(max(t, 0), self.last)
+        """Go to the end of the move that round `t` belongs to."""
+        t = min(max(t, 0), self.last)
+        self.t = min(self.session.game.settings.rounds_of_move(t - 1).stop, self.last) if t else 0
         self._has_moved = True
 
+    def step(self, moves: int) -> None:
+        """Go so many moves on or back. From either end of a table, a step leads to the table beside it."""
+        if moves > 0 and self.t == self.last and self.table + 1 < len(self.tables):
+            self.table += 1
+            self.go(0)
+        elif moves < 0 and self.t == 0 and self.table > 0:
+            self.table -= 1
+            self.go(self.last)
+        else:
+            settings = self.session.game.settings
+            move = min(max(settings.move_at(self.t) + moves, 0), len(settings.move_starts) - 1)
+            self.go(settings.move_starts[move])
+
     def go_to_costly(self, place: int) -> None:
-        """Go to the costliest move of the run at this place, counted from 0, if there are so many."""
-        if place < len(self.verdict.runs):
-            self.go(self.verdict.runs[place].costliest.row + 1)
+        """Go to the run of costly moves at this place, counted from 0, if there are so many."""
+        if place < len(self.costliest):
+            self.table, t = self.costliest[place]
+            self.go(t)
 
     def go_to_flagged(self, direction: int) -> None:
         """Go to the next flagged move, or with −1 the previous, wrapping round. It waits for the verdict."""
-        if not self.verdict.is_complete:
+        if self.whole_verdict is None:
             self._waiting_jump = direction
             return
-        start = self.t if self._has_moved else 0
-        flagged = self.verdict.flagged_rounds[::direction]
-        ahead = [t for t in flagged if (t - start) * direction > 0]
-        self.go([*ahead, *flagged, self.t][0])
+        here = (0, 0)
+        if self._has_moved:
+            here = (self.table, self.session.game.settings.rounds_of_move(self.row).start + 1 if self.t else 0)
+        flagged = [(table, t) for table, each in enumerate(self.whole_verdict.tables) for t in each.flagged_rounds]
+        ahead = [place for place in flagged[::direction] if place != here and (place > here) == (direction > 0)]
+        self.table, t = [*ahead, *flagged[::direction], (self.table, self.t)][0]
+        self.go(t)

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from statistics import fmean
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Ints
 from bandit_tui.core.deal import rollout
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game, score_of
-from bandit_tui.core.limits import MAX_PRICED_ROUNDS
 from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.coverage import why_no_prices
@@ -24,6 +26,7 @@ from bandit_tui.storage.session import Session
 from bandit_tui.storage.store import FILES, Store
 
 _VISIBLE = 0.1  # the least difference that shows at one decimal
+_LONGEST_JUDGED = 5_000  # rounds, which a set with stakes can have
 LATEST_JUDGED = 50  # so that a long list opens as quickly as a short one
 
 
@@ -71,6 +74,7 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     comparison: Comparison | None = None
     is_complete: bool = False
     table: TableVerdict | None = None  # takes the place of `prices` in a game with stakes
+    earlier: tuple["Verdict", ...] = ()  # on the tables of a set that came before this one
 
     @property
     def game(self) -> Game:
@@ -126,6 +130,19 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     def score(self) -> float | None:
         return self.table.score if self.table else None
 
+    @property
+    def tables(self) -> tuple["Verdict", ...]:
+        """The verdicts on every game so far of a set, or else this one."""
+        return (*self.earlier, self)
+
+    @property
+    def set_score(self) -> float | None:
+        """The mean score of the tables, once the set is over and if each has one."""
+        scores = [table.score for table in self.tables if table.score is not None]
+        if not self.session.is_over or len(scores) < len(self.session.tables):
+            return None
+        return fmean(scores)
+
     def move_at(self, row: int) -> Move:
         """Return the move that this round belongs to, in a game that has prices."""
         return self.moves[self.game.settings.move_at(row)]
@@ -168,11 +185,17 @@ def judge(session: Session, progress: Progress = silent) -> Verdict:
 
 
 def judge_all(sessions: Sequence[Session], progress: Progress = silent) -> list[Verdict]:
-    all_prices = price_games(sessions, progress)
-    return [
-        Verdict(session, prices, _comparison(session), is_complete=True, table=_table_verdict(session, progress))
-        for session, prices in zip(sessions, all_prices, strict=True)
-    ]
+    """Judge games and sets. Games that are judged together share the engine's work."""
+    tables = [table for session in sessions for table in session.tables]
+    judged = (
+        Verdict(table, prices, _comparison(table), is_complete=True, table=_table_verdict(table, progress))
+        for table, prices in zip(tables, price_games(tables, progress), strict=True)
+    )
+    verdicts = []
+    for session in sessions:
+        *earlier, last = islice(judged, len(session.earlier) + 1)
+        verdicts.append(replace(last, earlier=tuple(earlier)))
+    return verdicts
 
 
 def _table_verdict(session: Session, progress: Progress) -> TableVerdict | None:
@@ -197,7 +220,7 @@ def latest_verdicts(
     summaries: Sequence[Summary], progress: Progress = silent, store: Store = FILES
 ) -> dict[str, Verdict]:
     """Judge those of the latest games that may have prices, by file."""
-    short = [summary for summary in summaries[:LATEST_JUDGED] if summary.rounds <= MAX_PRICED_ROUNDS]
+    short = [summary for summary in summaries[:LATEST_JUDGED] if summary.rounds <= _LONGEST_JUDGED]
     return verdicts_by_file(short, progress, store)
 
 

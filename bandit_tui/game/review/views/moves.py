@@ -37,7 +37,8 @@ class _Columns:
 
     def __init__(self, verdict: Verdict, count: int, cursor: int | None) -> None:
         self._game = verdict.game
-        self._moves = verdict.moves
+        self._moves = [move for move in verdict.moves if move.grade]
+        self._has_prices = bool(verdict.moves)
         self._first_rows = np.arange(count) * self._game.played // count
         self._at_cursor = None
         if cursor is not None:
@@ -61,13 +62,13 @@ class _Columns:
     def flags(self) -> Line:
         """Mark the costliest flagged move in each column."""
         cells = [Span(" ")] * len(self._first_rows)
-        if not self._moves:
+        if not self._has_prices:
             return line(" " * _GUTTER, self._clickable(cells, cursor_on_blank="▲"))
         ends = [*self._first_rows[1:], self._game.played]
         for column, (start, end) in enumerate(zip(self._first_rows, ends, strict=True)):
-            costliest = max(self._moves[start : max(end, start + 1)], key=lambda move: move.price)
-            if costliest.grade:
-                cells[column] = mark_of(costliest)
+            flagged = [move for move in self._moves if start <= move.row < max(end, start + 1)]
+            if flagged:
+                cells[column] = mark_of(max(flagged, key=lambda move: move.price))
         return line(dim("flagged ".rjust(_GUTTER)), self._clickable(cells, cursor_on_blank="▲"))
 
     def _label(self, machine: int, is_shared: bool) -> Span:

@@ -20,7 +20,7 @@ from bandit_tui.game.review.words.verdict import verdict_details, verdict_paragr
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.layout import at_most, indent, padded, paragraphs, wrap
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import GoToRound, Line, Span, Text, bold, clickable, dim, joined, line
+from bandit_tui.kit.text import Line, SelectMove, Span, Text, bold, clickable, dim, joined, line
 
 _WIDEST_PROSE = 110
 _ROWS_FOR_A_COMMENT = 9  # so that the timeline stands still from move to move
@@ -32,22 +32,21 @@ _PRICE = (
 
 
 def costliest_page(verdict: Verdict, width: int) -> list[Line]:
-    """Draw the verdict, and then the moves that cost most or, without prices, the pseudo-regret."""
+    """Draw the verdict on a game or a set, and then the moves that cost most or, without prices, the pseudo-regret."""
     width = min(width, _WIDEST_PROSE)
     lines = paragraphs([*verdict_paragraphs(verdict), *verdict_details(verdict)], width)
-    if verdict.prices is None:
-        return [*lines, [], *ledger(verdict.game, width)] if verdict.is_complete else lines
-    if not verdict.runs:
+    if not any(table.moves for table in verdict.tables):
+        return [*lines, [], *ledger(verdict.game, width)] if verdict.is_complete and not verdict.earlier else lines
+    runs = [(table.session.header, run) for table in verdict.tables for run in table.runs]
+    runs.sort(key=lambda each: -each[1].price)
+    if not runs:
         return [*lines, [], line("No move had a price of as much as 0.01.")]
-    for number, run in enumerate(verdict.runs[:LEADING_RUNS], 1):
-        lines += [[], *_remark(number, run, width)]
-    return [*lines, [], *paragraphs(_footnotes(verdict), width)]
-
-
-def _remark(number: int, run: MoveRun, width: int) -> list[Line]:
-    heading = line(Span(f"{number}", "key"), "  ", run_heading(run))
-    body = _explanation(run.costliest, run_reason(run), width - 3)
-    return [*wrap(clickable(heading, GoToRound(run.costliest.row + 1)), width), *indent(body, 3)]
+    for place, (header, run) in enumerate(runs[:LEADING_RUNS]):
+        table = f"Table {header.table}. " if header.table else ""
+        heading = line(Span(f"{place + 1}", "key"), "  ", table, run_heading(run))
+        body = _explanation(run.costliest, run_reason(run), width - 3)
+        lines += [[], *wrap(clickable(heading, SelectMove(place)), width), *indent(body, 3)]
+    return [*lines, [], *paragraphs(_footnotes([run for _, run in runs[LEADING_RUNS:]]), width)]
 
 
 def _explanation(move: Move, sentence: str, width: int) -> list[Line]:
@@ -57,9 +56,9 @@ def _explanation(move: Move, sentence: str, width: int) -> list[Line]:
     return lines
 
 
-def _footnotes(verdict: Verdict) -> list[Text]:
+def _footnotes(others: list[MoveRun]) -> list[Text]:
     notes: list[Text] = []
-    if others := verdict.runs[LEADING_RUNS:]:
+    if others:
         moves = counted(sum(len(run.moves) for run in others), "other move")
         notes.append(f"{moves} had a total price of {fixed(sum(run.price for run in others))}.")
     return [*notes, dim(_PRICE)]
@@ -79,7 +78,7 @@ def _comment(verdict: Verdict, row: int, width: int) -> list[Line]:
         ucb = f"{settings.ucb_title} would have pulled machine {pick + 1}."
         heading = joined([bold(f"Round {row + 1:,}"), *circumstances(verdict.game, row)], "  ")
         return paragraphs([heading, hindsight(verdict.game, row), ucb], width)
-    move = verdict.moves[row]
+    move = verdict.move_at(row)
     heading = joined([price_heading(move), *circumstances(verdict.game, row)], "  ")
     return [
         *wrap(heading, width),
@@ -89,6 +88,8 @@ def _comment(verdict: Verdict, row: int, width: int) -> list[Line]:
 
 
 def review_text(verdict: Verdict, width: int) -> list[Line]:
+    if verdict.earlier:
+        return costliest_page(verdict, width)
     return [
         *costliest_page(verdict, width),
         [],

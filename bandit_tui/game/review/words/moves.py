@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from bandit_tui.core.game import FINISH, Game, by_autopilot
 from bandit_tui.core.text import counted
 from bandit_tui.game.engine.prices import GRADES
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, MoveRun
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, MoveRun, StakeMove
 from bandit_tui.game.review.model.review import Review
+from bandit_tui.game.review.words.stakes import stake_heading, stake_reason, with_record
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
@@ -46,6 +47,8 @@ _SENTENCES = {
 
 def reason(move: Move, who: str | None = None) -> str:
     """Explain a move in one sentence, from what had been seen before it."""
+    if isinstance(move, StakeMove):
+        return stake_reason(move.weighing, move.pull, Notation.of(move.game.settings))
     return _SENTENCES[move.kind].format(
         you=who or Subject.of(move.game).name,
         pulled=_with_record(move, move.pull),
@@ -57,13 +60,12 @@ def reason(move: Move, who: str | None = None) -> str:
 
 
 def _with_record(move: Move, machine: int) -> str:
-    record = Notation.of(move.game.settings).record(move.seen.counts[machine], move.seen.sums[machine])
-    return f"machine {machine + 1} ({record})"
+    return with_record(move.seen, machine, Notation.of(move.game.settings))
 
 
 def why_ucb_differs(move: Move) -> str:
     """Explain a flagged move that was UCB's own pick. Return nothing for any other move."""
-    if not move.is_insurance:
+    if not move.is_insurance or isinstance(move, StakeMove):
         return ""
     ucb = move.game.settings.ucb_title
     if move.pull not in move.game.pulls["you"][: move.row]:
@@ -76,6 +78,8 @@ def why_ucb_differs(move: Move) -> str:
 
 def price_heading(move: Move) -> Line:
     """Name a move's round, its price and its grade."""
+    if isinstance(move, StakeMove):
+        return stake_heading(move)
     which = bold(f"Round {move.row + 1}")
     if move.price < NEGLIGIBLE:
         return line(which, " was a best move")
@@ -108,7 +112,7 @@ def run_reason(run: MoveRun) -> str:
     """Explain a run of moves by its costliest."""
     move = run.costliest
     sentence = reason(move)
-    if move.game.by[move.row] == FINISH:
+    if move.game.by[move.row] == FINISH and not isinstance(move, StakeMove):
         when = f"In round {move.row + 1}, which the Finish key played, "
     elif len(run.moves) > 1:
         when = f"In round {move.row + 1}, "
@@ -134,6 +138,9 @@ def hindsight(game: Game, row: int) -> str:
     notation = Notation.of(game.settings)
     machine = game.pulls["you"][row]
     outcome = f"The pull of machine {machine + 1} {notation.pull_outcome(game.losses[row, machine])}."
+    if len(rows := game.settings.rounds_of_move(row)) > 1:
+        loss = float(game.losses[rows.start : rows.stop, machine].sum())
+        outcome = f"The {len(rows):,} pulls of machine {machine + 1} {notation.outcome(loss, len(rows))}."
     if game.gaps[machine] == 0:
         return f"{outcome} That machine is truly the best."
     return f"{outcome} Its true mean is {notation.gap(game.gaps[machine])} worse than the best."
@@ -154,7 +161,7 @@ def circumstances(game: Game, row: int) -> list[Span]:
 def mark_of(move: Move) -> Span:
     if move.is_insurance:
         return INSURANCE_MARK
-    if move.grade == 0 and move.price >= NEGLIGIBLE:
+    if move.grade == 0 and move.price >= NEGLIGIBLE and not isinstance(move, StakeMove):
         return CLOSE_MARK
     return GRADE_MARKS[move.grade]
 
@@ -171,7 +178,7 @@ def replay_notes(review: Review) -> list[Text]:
     if review.t == 0:
         notes.append(dim("This is the board before the first pull. Press → to step through the game."))
     elif review.verdict.moves:
-        notes.append(move_remark(review.verdict.moves[review.row]))
+        notes.append(move_remark(review.verdict.move_at(review.row)))
     return notes
 
 

@@ -7,6 +7,7 @@ from bandit_tui.core.text import counted
 from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.engine.prices import GamePrices
 from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.game.review.words.stakes import score_sentence, table_totals
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, signed
@@ -19,12 +20,34 @@ _MOST_DIGITS = 9
 
 def verdict_paragraphs(verdict: Verdict) -> list[Text]:
     """Say who won, how well they chose, and what that does not show."""
+    if verdict.earlier:
+        return set_paragraphs(verdict)
+    return table_paragraphs(verdict)
+
+
+def set_paragraphs(verdict: Verdict) -> list[Text]:
+    """Give a set's score, and say at how many tables the rival was beaten."""
+    you = Subject.of(verdict.tables[0].game)
+    rival = verdict.game.settings.rival_policy.title
+    finished = [table.game for table in verdict.tables if table.game.finished]
+    wins = sum(game.result == "won" for game in finished)
+    paragraphs: list[Text] = [f"{you.name} beat {rival} at {wins} of {counted(len(finished), 'table')}."]
+    if verdict.set_score is not None:
+        paragraphs.insert(0, score_sentence(verdict.set_score, "The set's score is"))
+    return [paragraph for paragraph in [*paragraphs, _no_credit(verdict)] if paragraph]
+
+
+def table_paragraphs(verdict: Verdict) -> list[Text]:
+    """Give the verdict on one game, also if it is a table of a set."""
     game = verdict.game
     paragraphs: list[Text] = [headline(game)]
     if not game.played:
         return paragraphs
     if reason := why_no_prices(game.settings):
         paragraphs += [_pseudo_regrets(game), dim(f"The moves of this game cannot be judged: {reason}.")]
+    elif table := verdict.table:
+        score = "" if table.score is None else score_sentence(table.score, "The table's score is")
+        paragraphs = [score, table_totals(verdict, table)]
     elif verdict.prices:
         paragraphs += [
             _accuracy(verdict, verdict.prices),
@@ -41,7 +64,7 @@ def verdict_paragraphs(verdict: Verdict) -> list[Text]:
 
 def verdict_details(verdict: Verdict) -> list[Text]:
     """Split the lead into choices and luck, in numbers, and say what the prices assume."""
-    if verdict.prices is None:
+    if verdict.prices is None or verdict.earlier:
         return []
     you = Subject.of(verdict.game)
     settings = verdict.game.settings
@@ -165,9 +188,10 @@ def _pseudo_regrets(game: Game) -> str:
 
 def _no_credit(verdict: Verdict) -> Text:
     session = verdict.session
+    made_by = Counter(by for table in session.tables for by in table.game.by[table.game.move_rows])
     reasons = []
-    for by, moves in Counter(session.game.by).items():
-        how_many = "every move" if moves == session.game.played else counted(moves, "move")
+    for by, moves in made_by.items():
+        how_many = "every move" if moves == made_by.total() else counted(moves, "move")
         if by == SCRIPT:
             reasons.append(f"a script made {how_many}")
         elif by_autopilot(by):
@@ -195,6 +219,8 @@ def retry_comparison(retry: Verdict, first: Verdict | None) -> list[Text]:
 def _attempt(verdict: Verdict, rounds: int) -> str:
     game = verdict.game
     outcome = Notation.of(game.settings).outcome(game.prefix(rounds).total_loss("you"), rounds)
+    if verdict.score is not None and rounds == game.settings.rounds:
+        return f"{outcome}, score {fixed(verdict.score, 0)}"
     if verdict.prices is None:
         return outcome
     yours = verdict.prices.you
@@ -205,7 +231,7 @@ def _attempt(verdict: Verdict, rounds: int) -> str:
 
 def lesson_paragraphs(verdict: Verdict) -> list[Text]:
     lesson = verdict.session.header.aids.lesson
-    if lesson is None:
+    if lesson is None or verdict.session.header.set:
         return []
     found: list[Text] = [Span(lesson.text, "gold")]
     if other := verdict.comparison:

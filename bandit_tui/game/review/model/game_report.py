@@ -6,6 +6,8 @@ import numpy as np
 from bandit_tui.core.arrays import finite_or_none
 from bandit_tui.core.game import Game, Side
 from bandit_tui.core.observed import Tally
+from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.storage.session import Session
 
 
 class SideReport(msgspec.Struct, frozen=True):
@@ -71,3 +73,16 @@ def _side_report(game: Game, side: Side, first_machine: int) -> SideReport:
         regret=score.regret,
         pseudo_regret=score.pseudo_regret,
     )
+
+
+class SetReport(msgspec.Struct, frozen=True):
+    score: float | None  # None until the set is over, and unless every table has a score
+    tables: list[GameReport]
+
+
+def session_report(session: Session, first_machine: int = 1) -> GameReport | SetReport:
+    """Return a game or a set as JSON data. A table that has not been reached is left out."""
+    if not session.header.set:
+        return game_report(session.game, first_machine)
+    tables = [game_report(table.game, first_machine) for table in session.tables]
+    return SetReport(judge(session).set_score if session.is_over else None, tables)

@@ -1,0 +1,48 @@
+"""The coach's remark on the board."""
+
+from functools import partial
+
+from textual.screen import Screen
+
+from bandit_tui.core.progress import Progress
+from bandit_tui.game.board.widget import Board
+from bandit_tui.game.session.game_session import GameSession
+from bandit_tui.kit.text import Line, bold, dim, line
+from bandit_tui.kit.ui.background import in_background
+from bandit_tui.storage.session import Session
+
+_WAITING = [
+    line(bold("Coach: ", "gold"), "After each move I tell you its price: how much worse it was than the best move."),
+    line(dim("I do not always agree with ▸, which is only UCB's pick. Press o to hide me.")),
+]
+
+
+class Coach:
+    def __init__(self, screen: Screen[None], board: Board, game: GameSession) -> None:
+        self._screen = screen
+        self._board = board
+        self._game = game
+
+    def update(self) -> None:
+        """Show or hide the coach, and have it judge the last move. Its old remark stays until then."""
+        if not self._game.coach_is_on:
+            self._show(None)
+            return
+        self._show(self._board.coach_remark or _WAITING)
+        if self._game.live.played:
+            self._screen.call_after_refresh(self._think)
+
+    def _think(self) -> None:
+        in_background(self._screen, partial(_remark_on_last_move, self._game.session), self._show)
+
+    def _show(self, remark: list[Line] | None) -> None:
+        self._board.coach_remark = remark if self._game.coach_is_on else None
+        self._board.redraw()
+
+
+def _remark_on_last_move(session: Session, progress: Progress) -> list[Line]:
+    # Imported here, so that a game without the coach starts without them.
+    from bandit_tui.game.review.model.move import price_last_move
+    from bandit_tui.game.review.words.moves import coach_remark
+
+    return coach_remark(price_last_move(session, progress))

@@ -1,0 +1,1 @@
+"""Sets of several games, and the dealer of the high-stakes ones."""
