@@ -50,7 +50,8 @@ def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
         return _play_rounds(batch, policy.choose, count_pulls)
     if batch.one_at_a_time:
         pulls = Games(batch.settings, batch.seeds).play_each(policy, batch.rounds, count_pulls)
-        return _play_rounds(batch, lambda seen: pulls[:, seen.t - 1].astype(np.int64), ignore_pulls)
+        first_t = batch.settings.rules.opening_pulls + 1
+        return _play_rounds(batch, lambda seen: pulls[:, seen.t - first_t].astype(np.int64), ignore_pulls)
     check = BatchCheck(policy, batch.settings, batch.seeds, batch.checked_games)
     with check.playing() as choose:
         result = _play_rounds(batch, choose, count_pulls)
@@ -67,8 +68,13 @@ def _play_rounds(batch: Batch, choose: Callable[[Observed], Ints], count_pulls: 
     checkpoint_at = {t: checkpoint for checkpoint, t in enumerate(batch.checkpoints)}
     flat_gaps = runs.gaps.ravel("F")
 
+    stakes = iter(batch.settings.stakes or ())
+    move_end = 0
     for t in range(1, batch.rounds + 1):
-        cells, losses = runs.pull(choose(runs.seen(t)), t)
+        if t > move_end:
+            pulls = choose(runs.seen(t))
+            move_end += next(stakes, 1)
+        cells, losses = runs.pull(pulls, t)
         if t in checkpoint_at:
             curves.record(checkpoint_at[t], runs.pseudo_regret(), losses, flat_gaps[cells])
         if t % _ROUNDS_PER_REPORT == 0:
@@ -118,9 +124,10 @@ def pulls_in(batches: Sequence[Batch]) -> int:
     return sum(len(batch.seeds) * batch.rounds for batch in batches)
 
 
-def work_per_run(rounds: int, arms: int) -> int:
+def work_per_run(settings: Settings) -> int:
     """Estimate the work of one run, in units of one machine's index in one round."""
-    return rounds * (arms + _WORK_PER_PULL)
+    moves = len(settings.move_starts) - 1
+    return moves * settings.arms + settings.rules.horizon * _WORK_PER_PULL
 
 
 def most_batches(seeds: range) -> int:

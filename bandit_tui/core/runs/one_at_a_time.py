@@ -37,7 +37,8 @@ from bandit_tui.core.user_code.reachable import Snapshot
 from bandit_tui.core.user_code.user_policy import PolicyCode, UserPolicy
 
 _LOSSES_AT_ONCE = 5_000
-_TRIAL_ROUNDS = 500  # over all its games
+_TRIAL_ROUNDS = 500  # of each game
+_TRIAL_MOVES = 500  # over all its games
 _MOST_TRIAL_GAMES = 5
 
 
@@ -59,13 +60,17 @@ class Games:
     def play(
         self, player: UserPlayer, run: int, rounds: int, count_pulls: Callable[[int], None] = ignore_pulls
     ) -> list[int]:
-        """Play the first `rounds` rounds of one game, and return the player's pulls."""
-        pulls = []
+        """Play the first `rounds` rounds of one game, and return the player's pulls. It chooses once a move."""
+        pulls: list[int] = []
+        stakes = iter(self._settings.stakes or ())
+        move_end = 0
         rounds_at_once = _LOSSES_AT_ONCE // self._settings.arms
         for first in range(1, rounds + 1, rounds_at_once):
             stretch = range(first, min(first + rounds_at_once, rounds + 1))
             for losses in self._machines.all_losses(run, stretch).tolist():
-                machine = player.select()
+                if len(pulls) == move_end:
+                    machine = player.select()
+                    move_end += next(stakes, 1)
                 player.update(machine, losses[machine])
                 pulls.append(machine)
             count_pulls(len(stretch))
@@ -92,7 +97,8 @@ class Trial(msgspec.Struct, frozen=True):
 def try_out(policy: UserPolicy, settings: Settings, seeds: range) -> Trial:
     """Play the first few games twice, or the start of one long game, to see how fast and repeatable a policy is."""
     rounds = min(settings.rounds, _TRIAL_ROUNDS)
-    count = min(math.ceil(_TRIAL_ROUNDS / rounds), _MOST_TRIAL_GAMES)
+    moves = settings.move_at(rounds - 1) + 1  # only a choice can show that two games differ
+    count = min(math.ceil(_TRIAL_MOVES / moves), _MOST_TRIAL_GAMES)
     games = Games(settings, seeds[:count])
     try:
         first = games.play_each(policy, rounds, quiet=True)
@@ -102,7 +108,8 @@ def try_out(policy: UserPolicy, settings: Settings, seeds: range) -> Trial:
         raise
     started = time.perf_counter()
     second = games.play_each(policy, rounds, quiet=True)
-    seconds_per_round = (time.perf_counter() - started) / second.size
+    pulls_heard = len(games.seeds) * (settings.rules.opening_pulls + rounds)
+    seconds_per_pull = (time.perf_counter() - started) / pulls_heard
 
     two_games = Games(settings, seeds[:2])
     draws = [_states_in_game(policy, two_games, run, rounds) for run in range(len(two_games.seeds))]
@@ -111,7 +118,7 @@ def try_out(policy: UserPolicy, settings: Settings, seeds: range) -> Trial:
         is_repeatable=is_repeatable,
         has_unseeded_generator=not is_repeatable and _states_in_game(policy, two_games, 0, rounds).own != draws[0].own,
         shares_a_stream=len(draws) == 2 and not draws[0].used.isdisjoint(draws[1].used),
-        seconds_per_game=seconds_per_round * settings.rounds,
+        seconds_per_game=seconds_per_pull * settings.rules.horizon,
     )
 
 

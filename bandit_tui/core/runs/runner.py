@@ -179,7 +179,7 @@ def seeds_from(first: int, runs: int) -> range:
 
 def _count_workers(settings: Settings, games: int, jobs: int | None) -> int:
     most = most_workers(jobs)
-    if games * work_per_run(settings.rounds, settings.arms) <= _WORTH_WORKERS:
+    if games * work_per_run(settings) <= _WORTH_WORKERS:
         return 1
     return most
 

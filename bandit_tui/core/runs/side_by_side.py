@@ -10,9 +10,11 @@ import numpy as np
 
 from bandit_tui.core import draws, regret
 from bandit_tui.core.arrays import Bits, Floats, Ints
-from bandit_tui.core.deal import deal_means, deal_order
-from bandit_tui.core.observed import Observed, empirical_means
+from bandit_tui.core.deal import deal_means, deal_opening, deal_order
+from bandit_tui.core.observed import Observed, Tally, empirical_means
 from bandit_tui.core.settings import Settings
+
+_OPENING_DRAWS_AT_ONCE = 20_000
 
 
 class BatchOfMachines(msgspec.Struct, frozen=True, eq=False):
@@ -39,8 +41,36 @@ class BatchOfMachines(msgspec.Struct, frozen=True, eq=False):
 
     def losses(self, cells: Ints, t: int | Ints) -> Floats:
         """Draw the losses of these cells only, in round t."""
+        return self._losses_from(draws.absorb(self._flat_streams[cells], t), cells)
+
+    def opening(self, seeds: Ints) -> Tally | None:
+        """Return the tally that each of these machines' runs has on record before round 1, if there is an opening."""
         settings = self.settings
-        bits = draws.absorb(self._flat_streams[cells], t)
+        if not settings.opening:
+            records = deal_opening(settings)  # the same in every run
+            return records.tally if records else None
+        flat_streams = draws.streams(seeds, draws.Purpose.OPENING, settings.arms).ravel("F")
+        flat_sums = np.zeros(len(flat_streams))
+        for place, pulls in enumerate(settings.opening):
+            cells = np.flatnonzero(self._flat_listed_as == place)
+            flat_sums[cells] = self._sum_of_losses(cells, flat_streams[cells], pulls)
+        flat_counts = np.array(settings.opening, np.float64)[self._flat_listed_as]
+        return Tally(flat_counts.reshape(self.means.shape, order="F"), flat_sums.reshape(self.means.shape, order="F"))
+
+    def _sum_of_losses(self, cells: Ints, streams: Bits, pulls: int) -> Floats:
+        """Add up the first `pulls` losses of each cell's stream, and hold only a few of them at a time."""
+        sums = np.zeros(len(cells))
+        pulls_at_once = max(_OPENING_DRAWS_AT_ONCE // len(cells), 1)
+        for first in range(1, pulls + 1, pulls_at_once):
+            numbers = np.arange(first, min(first + pulls_at_once, pulls + 1))
+            bits = draws.absorb(streams, numbers[:, None])
+            losses = self._losses_from(bits.ravel(), np.tile(cells, len(numbers))).reshape(bits.shape)
+            sums = np.vstack([sums, losses]).cumsum(axis=0)[-1]  # one by one, to round as a single game does
+        return sums
+
+    def _losses_from(self, bits: Bits, cells: Ints) -> Floats:
+        """Turn random bits into a loss of each cell's machine."""
+        settings = self.settings
         if settings.machines is None:
             return settings.machine_class.losses(bits, self._flat_means[cells], settings.noise or 0.0)
 
@@ -84,17 +114,25 @@ class BatchTally:
 
 
 class Runs:
-    """The games of many seeds, played side by side and all in the same round."""
+    """The games of many seeds, played side by side and all in the same round. `tally` leaves out the opening."""
 
     def __init__(self, settings: Settings, seeds: Ints) -> None:
         self.machines = BatchOfMachines.deal(settings, seeds)
         self.gaps = np.asfortranarray(regret.gaps(self.machines.means))
         self.tally = BatchTally(len(seeds), settings.arms)
+        self._opening = self.machines.opening(seeds)
         self._rules = settings.rules
         self._policy_streams = np.asfortranarray(draws.streams(seeds, draws.Purpose.POLICY, settings.arms))
 
     def seen(self, t: int) -> Observed:
-        return Observed(self.tally.counts, self.tally.sums, self.tally.means, t, self._rules, self._policy_streams)
+        """Return what a policy knows before round t. Its counts, sums and t include the opening."""
+        tally = self.tally
+        if self._opening is None:
+            return Observed(tally.counts, tally.sums, tally.means, t, self._rules, self._policy_streams)
+        known = Tally(tally.counts, tally.sums) + self._opening
+        means = empirical_means(known.counts, known.sums)
+        t += self._rules.opening_pulls
+        return Observed(known.counts, known.sums, means, t, self._rules, self._policy_streams)
 
     def pull(self, pulls: Ints, t: int) -> tuple[Ints, Floats]:
         """Make one pull in each run, and return the cells that were pulled and their losses."""

@@ -55,9 +55,19 @@ def join_batches(results: Iterable[BatchResult], runs: int, arms: int, checkpoin
     )
 
 
+def why_no_bounds(settings: Settings) -> str | None:
+    """Return what the guarantees and Lai and Robbins' bound assume that is not so in this game, if anything."""
+    assumptions = []
+    if max(settings.stakes or (1,)) > 1:
+        assumptions.append("chooses in every round")
+    if settings.rules.opening_pulls:
+        assumptions.append("starts with nothing on record")
+    return f"they are for a policy that {' and '.join(assumptions)}" if assumptions else None
+
+
 def summarize_policy(settings: Settings, policy: Policy, runs: PolicyRuns, first_policy_loss: Floats) -> PolicyResult:
     guarantee = _NO_BOUND
-    if settings.listed:
+    if settings.listed and not why_no_bounds(settings):
         guarantee = _reported(bounds.guarantee(policy, settings.listed, settings.rounds))
     against_first = compare(runs.total_loss, first_policy_loss)
     worst_run = int(runs.pseudo_regret.argmax())
@@ -88,7 +98,8 @@ def summarize_simulation(settings: Settings, runs: int, policies: list[PolicyRes
     floor = _NO_BOUND
     if settings.listed:
         means = [machine.mean for machine in settings.listed]
-        floor = _reported(bounds.lai_robbins(settings.listed, settings.rounds))
+        if not why_no_bounds(settings):
+            floor = _reported(bounds.lai_robbins(settings.listed, settings.rounds))
     return Simulation(
         seed=settings.seed,
         runs=runs,
@@ -122,7 +133,7 @@ def _share(holds: Bools) -> float:
 
 def _bound_curve(settings: Settings, policy: Policy, rounds: list[int]) -> list[float] | None:
     """Return the policy's regret bound at each of these rounds, or None unless it holds at all of them."""
-    if settings.listed is None:
+    if settings.listed is None or why_no_bounds(settings):
         return None
     curve = []
     for t in rounds:
@@ -136,8 +147,11 @@ def _bound_curve(settings: Settings, policy: Policy, rounds: list[int]) -> list[
 def _command_to_open(settings: Settings, policy: Policy) -> str | None:
     if not limits.GAME.fits(settings.arms, settings.rounds):
         return None
-    if isinstance(policy, BuiltinPolicy):
+    if settings.records and settings.scenario is None:  # they came from the API, and no option takes them
+        return None
+    is_builtin = isinstance(policy, BuiltinPolicy)
+    if is_builtin and not settings.stakes:  # a rival ignores stakes, and would play another game
         return game_command(replace(settings, rival=policy.spec))
-    if names_a_file(policy.spec):
+    if is_builtin or names_a_file(policy.spec):
         return game_command(settings, "--autopilot", policy.spec)
     return None

@@ -50,10 +50,10 @@ class ClassPlayer:
             self._hear(opening)
 
     def _hear(self, opening: Opening) -> None:
+        self._t = 1 - self._settings.rules.opening_pulls  # these pulls lead up to round 1
         for machine, losses in enumerate(opening.losses):
             for loss in losses.tolist():
                 self.update(machine, loss)
-                self._t = 1  # these pulls are no rounds
 
     def select(self) -> int:
         try:
@@ -81,7 +81,11 @@ class ClassPlayer:
         self.select()
 
     def _failure(self, cause: str) -> BanditError:
-        return self._policy.failure(self._settings.seed, self._t, cause)
+        seed = self._settings.seed
+        if self._t < 1:
+            where = f"in the opening of seed {seed}, which update() hears before any select()"
+            return BanditError(f"{self._policy.spec} failed {where}: {cause}")
+        return self._policy.failure(seed, self._t, cause)
 
 
 def _whole_number(answer: Any) -> int | None:
