@@ -7,7 +7,7 @@ from bandit_tui.core.text import counted
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import short
 
-_MOST_MEANS = 10
+_MOST_LISTED = 10
 _NAMED_AFTER_PEOPLE = ("bernoulli", "gaussian")
 _PLURALS = {"loss": "losses", "reward": "rewards"}
 
@@ -17,7 +17,8 @@ def runs_caption(settings: Settings, runs: int) -> str:
 
 
 def class_game_sentence(settings: Settings) -> str:
-    return f"{machines_sentence(settings)} {counted(settings.rounds, 'round')} against {settings.rival_policy.title}."
+    length = f"{counted(settings.rounds, 'round')} against {settings.rival_policy.title}."
+    return " ".join([machines_sentence(settings), length, *stakes_and_opening(settings)])
 
 
 def family_title(family: str) -> str:
@@ -37,6 +38,8 @@ def machines_sentence(settings: Settings, varied: Collection[str] = ()) -> str:
         sentence += f" ({settings.machine_class.noise_label} {short(settings.noise, 6)})"
     if "means" in varied:
         return f"{sentence}."
+    if settings.listed is None and settings.records:
+        return f"{sentence}, with means dealt from their records for each seed."
     if settings.listed is None:
         return f"{sentence}, with means dealt {settings.machine_class.dealt_from} for each seed."
     sentence += f", with {means_phrase([machine.mean for machine in settings.listed], settings)}"
@@ -50,18 +53,44 @@ def means_phrase(means: Sequence[float], settings: Settings) -> str:
     notation = Notation.of(settings)
     values = [notation.value(mean) for mean in means]
     listed = ", ".join(short(value, 4) for value in values)
-    if len(values) > _MOST_MEANS:
+    if len(values) > _MOST_LISTED:
         listed = f"from {short(min(values), 4)} to {short(max(values), 4)}"
     return f"mean {_PLURALS[notation.words.noun]} {listed}"
 
 
 def runs_sentence(settings: Settings, runs: int, varied: Collection[str] = ()) -> str:
+    """Describe the runs, and then their stakes and their opening, if they have any."""
     size = f"Runs: {runs:,}"
     if "rounds" not in varied:
         size += f" of {counted(settings.rounds, 'round')}"
-    if runs == 1:
-        return f"{size}, on seed {settings.seed}."
-    return f"{size}, on seeds {settings.seed} to {settings.seed + runs - 1}."
+    seeds = f"seed {settings.seed}" if runs == 1 else f"seeds {settings.seed} to {settings.seed + runs - 1}"
+    return " ".join([f"{size}, on {seeds}.", *stakes_and_opening(settings)])
+
+
+def stakes_and_opening(settings: Settings) -> list[str]:
+    """Return a sentence for the game's stakes and one for its opening, where it has them."""
+    sentences = []
+    if settings.stakes:
+        moves = counted(len(settings.stakes), "move")
+        sentences.append(f"Stakes: {moves} of {_counts_phrase(settings.stakes, 'round')}.")
+    if settings.records and settings.arms <= _MOST_LISTED:
+        records = ", ".join(f"{wins} of {wins + losses}" for wins, losses in settings.records)
+        sentences.append(f"Opening: the machines have won {records} pulls before round 1.")
+    elif settings.opening_counts:
+        pulls = _counts_phrase(settings.opening_counts, "pull")
+        sentences.append(f"Opening: the machines have {pulls} on record before round 1.")
+    return sentences
+
+
+def _counts_phrase(counts: Sequence[int], noun: str) -> str:
+    """Return a phrase such as "5, 8, 100 rounds", or only the range of a long list."""
+    if len(counts) == 1:
+        return counted(counts[0], noun)
+    if min(counts) == max(counts):
+        return f"{counted(counts[0], noun)} each"
+    if len(counts) > _MOST_LISTED:
+        return f"{min(counts):,} to {max(counts):,} {noun}s each"
+    return f"{', '.join(map(str, counts))} {noun}s"
 
 
 def parameters_sentence(settings: Settings, varied: Collection[str] = ()) -> str:

@@ -24,7 +24,7 @@ from bandit_tui.kit.cli.options import load_policies, say_finding
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.tables import csv_lines
-from bandit_tui.storage.scenarios import resolve_game
+from bandit_tui.storage.scenarios import load_scenario, resolve_game
 
 
 @click.command()
@@ -109,7 +109,11 @@ def _settings(game: dict[str, Any], sweep: Sweep | None) -> list[Settings]:
     def resolve(given: Options) -> Settings:
         return resolve_game(given, game["scenario"], limits.SIMULATION, default_seed=0).settings
 
-    return sweep.settings(options.given_options(game), resolve)
+    given = options.given_options(game)
+    sweep.check_is_free(given)
+    if game["scenario"] is not None:
+        sweep.check_is_free(load_scenario(game["scenario"]))
+    return sweep.settings(given, resolve)
 
 
 def _run(

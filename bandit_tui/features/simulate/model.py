@@ -42,6 +42,15 @@ class Sweep(msgspec.Struct, frozen=True):
     def is_whole(self) -> bool:
         return self.name in _WHOLE
 
+    def check_is_free(self, options: Options) -> None:
+        """Refuse to sweep a setting that the stakes or the opening of these options fix."""
+        if self.name == "rounds" and options.stakes:
+            raise BanditError("--sweep cannot vary rounds in a game with stakes, since the stakes add up to its rounds")
+        if self.name == "arms" and (options.opening or options.records):
+            raise BanditError(
+                "--sweep cannot vary arms in a game with an opening, since the opening has an entry for each machine"
+            )
+
     def settings(self, given: Options, resolve: Callable[[Options], Settings]) -> list[Settings]:
         """Return the settings for each value, which differ in nothing else. All are checked before any is played."""
         option = "means" if self.name == GAP else self.name

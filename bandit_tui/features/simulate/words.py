@@ -6,7 +6,9 @@ from bandit_tui.core import bounds
 from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.runs.runner import Simulated
+from bandit_tui.core.runs.summary import why_no_bounds
 from bandit_tui.core.settings import Settings
+from bandit_tui.features.proof.words import lai_robbins_remark
 from bandit_tui.features.simulate.model import GAP, Sweep
 from bandit_tui.kit.captions import machines_sentence, parameters_sentence, runs_sentence
 from bandit_tui.kit.notation import Notation
@@ -36,7 +38,21 @@ def on_the_two_regrets(simulation: Simulation) -> str:
     return remark
 
 
-def on_the_guarantee(result: PolicyResult, policy: Policy, settings: Settings) -> str | None:
+def on_the_bounds(simulation: Simulation, policies: Sequence[Policy], settings: Settings) -> list[str]:
+    """Explain the guarantees and Lai and Robbins' bound, or why this game has none."""
+    if reason := why_no_bounds(settings):
+        return [f"The guarantees and Lai and Robbins' lower bound do not cover this game: {reason}."]
+    remarks = []
+    for result, policy in zip(simulation.policies, policies, strict=True):
+        if remark := _on_the_guarantee(result, policy, settings):
+            remarks.append(remark)
+    if simulation.lai_robbins is not None:
+        worst = bounds.worst_regret(settings.listed or (), settings.rounds)
+        remarks.append(lai_robbins_remark(simulation.lai_robbins, worst, Notation.of(settings)))
+    return remarks
+
+
+def _on_the_guarantee(result: PolicyResult, policy: Policy, settings: Settings) -> str | None:
     """Say why a policy's guarantee does not hold or is of no use here, or return None if neither is so."""
     if isinstance(policy, GuaranteedPolicy):
         reason = bounds.failed_conditions(policy, settings.valid_sigma, settings.rounds)

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from bandit_tui.core import bounds
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.runs.results import Simulation
 from bandit_tui.core.runs.runner import Simulated
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
-from bandit_tui.features.proof.words import lai_robbins_remark
 from bandit_tui.features.simulate.model import Sweep
 from bandit_tui.features.simulate.views.curves import (
     ChartChoice,
@@ -21,11 +19,12 @@ from bandit_tui.features.simulate.views.curves import (
 )
 from bandit_tui.features.simulate.words import (
     SCORE_GLOSS,
-    on_the_guarantee,
+    on_the_bounds,
     on_the_two_regrets,
     sweep_caption,
     with_error,
 )
+from bandit_tui.kit.captions import stakes_and_opening
 from bandit_tui.kit.layout import paragraphs, table, wrap
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, percent, short
@@ -40,7 +39,7 @@ def simulation_text(simulated: Simulated, choice: ChartChoice, width: int) -> li
     result = simulated.report
     notation = Notation.of(settings)
     sections = [
-        [_heading(result, settings)],
+        [_heading(result, settings), *paragraphs(stakes_and_opening(settings), width)],
         [*_scores(result, notation), *wrap(dim(SCORE_GLOSS), width)],
         *(chart_lines(figure, width) for figure in simulation_figures(result, notation, choice)),
         _pulls_section(result, notation),
@@ -130,13 +129,7 @@ def _theory_section(simulation: Simulation, settings: Settings, policies: Sequen
     ]
     rows += [_theory_row(tagged, notation) for tagged in tagged_results(simulation)]
 
-    remarks = [on_the_two_regrets(simulation)]
-    for result, policy in zip(simulation.policies, policies, strict=True):
-        if remark := on_the_guarantee(result, policy, settings):
-            remarks.append(remark)
-    if simulation.lai_robbins is not None:
-        worst = bounds.worst_regret(settings.listed or (), settings.rounds)
-        remarks.append(lai_robbins_remark(simulation.lai_robbins, worst, notation))
+    remarks = [on_the_two_regrets(simulation), *on_the_bounds(simulation, policies, settings)]
     return [[bold("Measured regret beside theory")], *table(rows, "<>>>>"), *paragraphs(map(dim, remarks), width)]
 
 
