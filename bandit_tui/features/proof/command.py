@@ -20,6 +20,7 @@ from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.scenarios import load_scenario
 
 _OWN_DEFAULTS = {"arms": "2", "rounds": "1,000", "family": "gaussian"}
+_REFUSED = ("stakes", "opening")
 
 
 @click.command()
@@ -64,12 +65,16 @@ def _read_settings(game: dict[str, Any]) -> Settings:
     return read_game(game | defaults, default_seed=DEFAULT_SEED).settings
 
 
-def _state_own_defaults(command: click.Command) -> None:
-    """Put the proof's defaults in the help of the game options, in place of a played game's."""
+def _adapt_help(command: click.Command) -> None:
+    """Put the proof's defaults in the help of the game options, and hide those that it refuses."""
     for option in command.params:
-        if isinstance(option, click.Option) and option.help and option.name in _OWN_DEFAULTS:
+        if not isinstance(option, click.Option):
+            continue
+        if option.name in _REFUSED:
+            option.hidden = True
+        if option.help and option.name in _OWN_DEFAULTS:
             meaning, _, _ = option.help.partition("[default")
             option.help = f"{meaning}[default: {_OWN_DEFAULTS[option.name]}]"
 
 
-_state_own_defaults(proof)
+_adapt_help(proof)

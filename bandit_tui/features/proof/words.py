@@ -50,7 +50,7 @@ def nothing_to_show(state: ProofState) -> str | None:
 # The guarantee
 
 
-def guarantee_opening(policy: GuaranteedPolicy) -> str:
+def guarantee_introduction(policy: GuaranteedPolicy) -> str:
     return (
         f"{policy.title}'s guarantee limits its regret: how much worse it does, on average, than always pulling the "
         "best machine. Each pull of a bad machine adds that machine's gap Δ, the distance of its mean from the best."
@@ -92,6 +92,8 @@ def guarantee_remarks(state: ProofState, bound: bounds.Bound) -> list[Text]:
             f"In your game, {state.guaranteed_policy.title}'s pseudo-regret (its pulls × their gaps) was "
             f"{notation.regret(game.score('rival').pseudo_regret)}. The bound limits the average of many such games."
         )
+    elif state.game_differs:
+        remarks.append("Unlike your game, these figures are for single pulls with nothing on record.")
     if floor := bounds.lai_robbins(machines, rounds):
         remarks.append(dim(lai_robbins_remark(floor.regret, worst, notation)))
     return remarks

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from bandit_tui.core import limits
+from bandit_tui.core.deal import deal_means
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.runs.batch import Batch, play_batch
 from bandit_tui.features.course.race.model import Race, RaceRecord, run_race, with_fresh_runs
@@ -83,3 +84,19 @@ def test_the_picture_has_a_sign_for_each_game():
     assert grid.count("○") + grid.count("×") == race.ucb_ahead
     assert grid.count("●") + grid.count("■") == race.greedy_ahead
     assert grid.count("×") + grid.count("■") == race.greedy_stuck
+
+
+def curves_of(settings):
+    race = run_race(settings, runs=5, rounds=60)
+    return race.greedy.total_loss.tolist(), race.ucb.total_loss.tolist()
+
+
+def test_the_race_leaves_out_stakes_and_an_opening():
+    assert curves_of(settings_of(stakes=(2, 8), opening=(9, 0, 2))) == curves_of(settings_of(arms=3))
+
+
+def test_the_race_keeps_the_means_that_records_dealt_also_in_fresh_runs():
+    settings = settings_of(records=((8, 8), (0, 1), (1, 3)))
+    listed = settings_of(means=tuple(deal_means(settings, settings.seed)[0].tolist()))
+    assert curves_of(settings) == curves_of(listed)
+    assert curves_of(with_fresh_runs(settings)) == curves_of(with_fresh_runs(listed))

@@ -4,7 +4,7 @@ from bandit_tui.features.proof.model.dials import DIALS
 from bandit_tui.features.proof.model.state import ProofState
 from bandit_tui.features.proof.views.pages import proof_view
 from bandit_tui.kit.text import plain
-from tests.games import game_of
+from tests.games import game_of, settings_of
 
 
 def page_of(state, width=200, height=40):
@@ -46,3 +46,22 @@ def test_the_table_of_fifty_machines_follows_the_machine_dial(size):
         page = page_of(state, *size)
         assert f" {state.machine + 1} {state.gap:.2f} " in page
         assert "only as ln T." in page
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"stakes": (10, 90)},
+        {"opening": (9, 0, 2), "means": (0.1, 0.5, 0.7), "shuffle": True},
+        {"records": ((8, 8), (0, 1), (1, 3)), "rival": "ucb:alpha=4"},
+    ],
+)
+def test_a_game_with_stakes_or_an_opening_lends_only_its_machines(options):
+    game = game_of([], **options)
+    state = ProofState.of(game.settings, None, game)
+    plain_settings = settings_of(means=tuple(game.means.tolist()), rival=game.settings.rival)
+    assert state.settings == plain_settings
+    page = page_of(state)
+    assert "UCB's pulls" not in page
+    assert "In your game" not in page
+    assert "Unlike your game" in page

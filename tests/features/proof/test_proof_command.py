@@ -92,3 +92,15 @@ def test_a_rival_gets_a_note(cli):
 def test_its_help_gives_its_own_defaults_and_leaves_the_others(cli):
     assert "[default: gaussian]" in cli("proof --help").words
     assert "[default: bernoulli]" in cli("simulate --help").words
+
+
+@pytest.mark.parametrize("key", ["stakes", "opening"])
+def test_stakes_and_an_opening_are_refused_and_not_offered(cli, key):
+    assert "so leave out --stakes and --opening" in cli(f"proof --{key} 2,8").refusal
+    assert f"--{key}" not in cli("proof --help").words
+
+
+@pytest.mark.parametrize("text", ["stakes = [2, 8]", "opening = [2, 8]", "records = [[1, 2], [3, 4]]"])
+def test_a_scenario_with_stakes_or_an_opening_is_refused(cli, text):
+    write("table.toml", text)
+    assert "so choose a scenario without" in cli("proof --scenario table.toml").refusal

@@ -11,6 +11,7 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.progress import Progress, part, silent
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.core.settings import Settings
+from bandit_tui.features.proof.model.defaults import plain_game
 
 RUNS = 100
 ROUNDS = 5_000
@@ -100,8 +101,11 @@ class Race(msgspec.Struct, frozen=True, eq=False):
 
 
 def run_race(settings: Settings, runs: int = RUNS, rounds: int = ROUNDS, progress: Progress = silent) -> Race:
-    """Play both policies on the games with seeds S, S + 1 and so on. UCB has the α and σ of `settings`."""
-    settings = replace(settings, rounds=rounds)
+    """Play both policies on the games with seeds S, S + 1 and so on, without stakes or an opening.
+
+    UCB has the α and σ of `settings`.
+    """
+    settings = replace(plain_game(settings), rounds=rounds)
     seeds = _seed_after(settings.seed, np.arange(runs, dtype=np.int64))
     checkpoints = np.unique(np.linspace(0, rounds, _STEPS + 1).round().astype(np.int64))
     greedy = _play(settings, settings.policy(Greedy.name), seeds, checkpoints, part(progress, 0, 0.5))
@@ -111,7 +115,7 @@ def run_race(settings: Settings, runs: int = RUNS, rounds: int = ROUNDS, progres
 
 def with_fresh_runs(settings: Settings, runs: int = RUNS) -> Settings:
     """Return the settings of a race that shares no game with the race of `settings`."""
-    return replace(settings, seed=int(_seed_after(settings.seed, np.array(runs, np.int64))))
+    return replace(plain_game(settings), seed=int(_seed_after(settings.seed, np.array(runs, np.int64))))
 
 
 def _seed_after(seed: int, steps: Ints) -> Ints:

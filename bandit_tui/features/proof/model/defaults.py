@@ -1,9 +1,10 @@
 """The game that the proof is shown on, and how large it may be."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from bandit_tui.core import limits
-from bandit_tui.core.deal import deal_means
+from bandit_tui.core.deal import deal_means, dealt_once
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.options import Options, make_settings
@@ -29,6 +30,8 @@ def proof_settings(options: Options) -> Settings:
 
 def with_defaults(given: Options, scenario: Options = _NO_SCENARIO) -> Options:
     """Fill in the proof's own rounds, family and means where neither `given` nor the scenario sets them."""
+    _check_is_plain(given, "leave out --stakes and --opening")
+    _check_is_plain(scenario, "choose a scenario without stakes, an opening or records")
     if given.rounds is None and scenario.rounds is None:
         given = replace(given, rounds=DEFAULT_ROUNDS)
     # A scenario that speaks of machines has the same ones as when it is played.
@@ -39,6 +42,20 @@ def with_defaults(given: Options, scenario: Options = _NO_SCENARIO) -> Options:
     if given.means is None and given.arms in (None, len(DEFAULT_MEANS)):
         given = replace(given, means=_default_means(given, scenario))
     return given
+
+
+def _check_is_plain(options: Options, remedy: str) -> None:
+    if (options.stakes, options.opening, options.records) != (None, None, None):
+        raise BanditError(
+            f"the proof is for a UCB that chooses in every round and starts with nothing on record, so {remedy}"
+        )
+
+
+def plain_game(settings: Settings) -> Settings:
+    """Return the game on the same machines without its stakes or its opening."""
+    if settings.records:  # without them, the seed would deal other means
+        settings = dealt_once(settings)
+    return replace(settings, stakes=UNSET, opening=UNSET, records=UNSET)
 
 
 def _default_means(given: Options, scenario: Options) -> tuple[float, ...] | None:

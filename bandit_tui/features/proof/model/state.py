@@ -13,7 +13,7 @@ from bandit_tui.core.options import Options
 from bandit_tui.core.policies.policy import GuaranteedPolicy
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.counts import ProofCounts
-from bandit_tui.features.proof.model.defaults import DEFAULT_RUNS, check_size, most_runs, proof_settings
+from bandit_tui.features.proof.model.defaults import DEFAULT_RUNS, check_size, most_runs, plain_game, proof_settings
 from bandit_tui.features.proof.model.run import ProofRun
 from bandit_tui.features.proof.model.theory import TrueMeans
 
@@ -24,7 +24,7 @@ class ProofState(msgspec.Struct, frozen=True, eq=False):
     """Runs take time, so a screen plays them and hands them to `with_run` and `with_counts`."""
 
     settings: Settings  # as the dials stand, with the seed of the one run on show
-    opening: Settings  # before any dial was turned; its seed is the first of the many runs
+    initial: Settings  # before any dial was turned; its seed is the first of the many runs
     wanted_runs: int
     game: Game | None  # the finished game from which the proof was opened
     machine: int  # the machine that is followed, and whose gap the dial turns
@@ -39,7 +39,7 @@ class ProofState(msgspec.Struct, frozen=True, eq=False):
         """Start in the last round, on the machine with the smallest gap, which is the hardest to tell from the best."""
         if settings is None:
             settings = game.settings if game else proof_settings(Options())
-        settings = dealt_once(settings)
+        settings = dealt_once(plain_game(settings))
         truth = TrueMeans.of(settings)
         closest = min(truth.bad_machines, key=lambda machine: truth.gaps[machine], default=settings.arms - 1)
         return cls(settings, settings, runs or DEFAULT_RUNS, game, closest, settings.rounds)
@@ -55,7 +55,7 @@ class ProofState(msgspec.Struct, frozen=True, eq=False):
     @property
     def counted_settings(self) -> Settings:
         """The settings of the first of the many runs."""
-        return replace(self.settings, seed=self.opening.seed)
+        return replace(self.settings, seed=self.initial.seed)
 
     @property
     def runs(self) -> int:
@@ -75,9 +75,14 @@ class ProofState(msgspec.Struct, frozen=True, eq=False):
         return self.run if self.run and self.run.settings == self.settings else None
 
     @property
+    def game_differs(self) -> bool:
+        """Whether the finished game had stakes or an opening, which the proof leaves out."""
+        return self.game is not None and self.game.settings != plain_game(self.game.settings)
+
+    @property
     def compared_game(self) -> Game | None:
         """The finished game, while the dials still describe it and if its rival has a guarantee."""
-        if self.game is None or self.counted_settings != self.opening:
+        if self.game is None or self.game_differs or self.counted_settings != self.initial:
             return None
         return self.game if isinstance(self.game.settings.rival_policy, GuaranteedPolicy) else None
 

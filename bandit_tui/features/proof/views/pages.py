@@ -37,8 +37,8 @@ def _guarantee_view(state: ProofState, width: int, height: int) -> list[Line]:
     settings = state.settings
     policy = state.guaranteed_policy
     formula = words.guarantee_formula(policy, Notation.of(settings))
-    opening: list[Text] = [words.guarantee_opening(policy), formula, words.guarantee_conditions(state)]
-    above = [*_air(height), *paragraphs(opening, width), *_air(height)]
+    introduction: list[Text] = [words.guarantee_introduction(policy), formula, words.guarantee_conditions(state)]
+    above = [*_air(height), *paragraphs(introduction, width), *_air(height)]
     bound = bounds.guarantee(policy, deal_machines(settings), settings.rounds)
     if bound is None:
         return padded(above, height)
