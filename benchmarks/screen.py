@@ -73,7 +73,7 @@ def keys(home: Path, long_game: Path) -> None:
         "late": (("resume", str(late)), "12345"),
         "pull against gittins": (("--seed", "1", "--rival", "gittins"), "12345"),
         "jump in a 100,000-round replay": (("replay", str(long_game)), ("\x1b[F", "\x1b[H")),
-        "turn of the lab's n near 10,000": (("tails", "--n", "10000"), "-+"),
+        "turn of the lab's n near 10,000": (("tails", "--n", "10000"), "jk"),
     }
     times: dict[str, list[float]] = {name: [] for name in cases}
     with ExitStack() as stack:
@@ -158,14 +158,14 @@ def _open_home(games: int) -> tuple[float, float]:
         terminal.send("home")
         terminal.settle(0.5)
         start = time.perf_counter()
-        drawn = terminal.time_until("side by side", "\r")
+        drawn = terminal.time_until("choose a game", "\r")
         terminal.wait_for(f"{games:,} played")
         return drawn, time.perf_counter() - start
 
 
 def autopilot() -> None:
     with started("--seed", "1", "--rounds", "10000") as terminal:
-        seconds = terminal.time_until("Guarantee", "++++p")
+        seconds = terminal.time_until("To deal this game", "++++p")
     print(f"the autopilot at full speed plays {10_000 / seconds:,.0f} rounds a second")
 
 
