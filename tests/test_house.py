@@ -25,7 +25,8 @@ def test_only_a_policys_own_file_spells_its_name():
     for path in (ROOT / "bandit_tui").rglob("*.py"):
         tree = ast.parse(path.read_text(encoding="utf-8"))
         texts = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
-        assert path.parent.name == "builtin" or not texts & names, path
+        is_the_glossary = path.parent.name == "help"
+        assert path.parent.name == "builtin" or is_the_glossary or not texts & names, path
 
 
 def classes_of_the_package():

@@ -14,7 +14,7 @@ async def test_esc_goes_back_a_step_and_then_home():
         for _ in range(3):
             await ui.press("escape")
             screens.append(ui.screen)
-        assert screens == ["End", "Home", "Home"]
+        assert screens == ["Result", "Home", "Home"]
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ async def test_esc_goes_back_a_step_and_then_home():
         "Lab": "Lab",
         "none yet": "Rating",
         "Your games": "Sessions",
-        "Lesson 4": "Lesson",
+        "Proof": "Proof",
     }.items(),
 )
 async def test_the_mouse_alone_goes_there_and_back(row, screen):

@@ -26,9 +26,8 @@ async def test_a_signal_lets_the_screen_that_is_opening_be_built():
 @pytest.mark.parametrize(
     ("way_there", "screen", "question", "screen_below"),
     [
-        (["f", "e"], "Review", "g", "End"),
-        (["f", "r"], "Replay", "g", "End"),
-        (["f", "o"], "Proof", "g", "End"),
+        (["f", "e"], "Review", "g", "Result"),
+        (["f", "ctrl+p", *"proof", "enter", "2"], "Proof", "g", "Result"),
         (["1"], "Game", "v", "Home"),
     ],
 )

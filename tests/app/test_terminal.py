@@ -34,7 +34,7 @@ def test_a_burst_of_300_keys_plays_a_whole_game(quit_key, environment, home):
     with started("--rounds", "300", **environment) as terminal:
         terminal.wait_for("round 1/300")
         terminal.send("".join(str(pull + 1) for pull in pulls) + "111")
-        terminal.wait_for("Same game")
+        terminal.wait_for("To deal this game again")
         terminal.send(quit_key)
         assert terminal.exit_code() == 0
         assert restored(terminal)

@@ -21,9 +21,11 @@ async def test_a_whole_game_by_every_kind_of_pull(size, home):
         await ui.press("left", "left", "f", "1", "enter", "space")
         assert ui.screen == "Result"
         assert all(text in ui.text for text in ("You beat UCB", "bandit-tui --seed 4866"))
-        await ui.press("tab")
+        await ui.press("e", "tab", "tab", "tab")
         assert "Δ × n" in ui.text
-        await ui.press("g")
+        await ui.press("escape")
+        await ui.choose("Guarantee")
+        await ui.finish_work()
         assert "α/(α − 2)" in ui.text
     (session,) = stored_games(home)
     assert (session.game.pulls["you"] + 1).tolist() == [2, 3, 1, 4, 5] + [3] * 95

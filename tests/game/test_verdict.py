@@ -67,7 +67,7 @@ def test_a_machine_is_said_to_have_started_badly_only_if_it_did():
     for seed in range(60):
         session = session_of("greedy", "blind", seed=seed, rounds=40)
         game = session.game
-        if found := re.search(r"machine (\d), started badly \((\d+) free of (\d+)\)", words(session)):
+        if found := re.search(r"machine (\d), started badly \((\d+) free of (\d+)", words(session)):
             machine, free, pulls = map(int, found.groups())
             first_losses = game.paid("you")[game.pulls["you"] == machine - 1][:pulls]
             assert game.gaps[machine - 1] == 0
@@ -202,7 +202,7 @@ def test_every_kind_of_reason_occurs_and_what_it_claims_is_true():
 def check_claims(sentence, move, earlier, losses):
     results = [[loss for pull, loss in zip(earlier, losses, strict=True) if pull == i] for i in range(3)]
     looks = [(1 + sum(seen)) / (2 + len(seen)) for seen in results]
-    for number, free, pulls in re.findall(r"machine (\d) \((\d+) free of (\d+)\)", sentence):
+    for number, free, pulls in re.findall(r"machine (\d) \((\d+) free of (\d+)", sentence):
         assert (results[int(number) - 1].count(0), len(results[int(number) - 1])) == (int(free), int(pulls))
     for left in re.findall(r"(\d+) rounds? left", sentence):
         assert int(left) == 60 - len(earlier)
@@ -235,7 +235,7 @@ def test_a_rival_that_is_another_ucb_is_told_apart_from_the_games_own(cli):
 def test_the_printed_review_makes_one_remark_of_a_run(cli):
     review = cli("review", store("game.jsonl", [4] * 100, show="blind")).words
     assert review.count("you stayed on machine 5") == 1
-    assert "moves on machine 5, at a total price" in review
+    assert "costly moves on machine 5, priced at" in review
 
 
 @given(

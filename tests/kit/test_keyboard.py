@@ -21,7 +21,7 @@ async def send(ui, sequence):
 async def test_a_capital_letter_does_what_the_small_one_does(sequence):
     async with playing() as ui:
         await send(ui, sequence)
-        assert ui.screen == "End"
+        assert ui.screen == "Result"
 
 
 async def test_the_keypads_plus_and_minus_change_the_speed():

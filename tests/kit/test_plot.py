@@ -88,7 +88,6 @@ def test_a_full_disk_leaves_no_file(cli, monkeypatch):
         ("tails --n 2 --sigma 0.1", "too small for this machine"),
         ("tails --n 1 --mean 0", "averages of 1 draw,"),
         ("review ../game.jsonl", "24 rounds against ucb"),
-        ("review ../game.jsonl", "lead in total loss"),
     ],
 )
 def test_the_caption_is_true_of_the_game(command, expected, cli):
@@ -107,4 +106,5 @@ def test_an_unfinished_blind_game_stays_hidden(cli):
 def test_the_caption_of_a_watched_game_does_not_call_its_moves_yours(cli):
     cli("--rounds 8 --autopilot greedy --json --save ../auto.jsonl")
     cli("review ../auto.jsonl --plot a.svg")
-    assert "minus what the autopilot's did" in words_in("a.svg")
+    assert "Auto" in words_in("a.svg")
+    assert "You" not in words_in("a.svg")

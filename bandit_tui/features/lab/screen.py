@@ -25,7 +25,7 @@ class LabScreen(DialPage[LabControls]):
     DIALS = DIALS
     BINDINGS = [
         *dial_keys(VIEWS),
-        Binding("r", "reseed", "Redraw", tooltip="Draw new samples, with the next seed."),
+        Binding("r", "reseed", "New draws", tooltip="Draw new samples, with the next seed."),
         Binding(LAB.key, "stay"),
     ]
     MENU_ITEMS = (MenuItem("Proof", "proof", "See UCB's guarantee, and its proof on real runs."),)

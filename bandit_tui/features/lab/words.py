@@ -56,7 +56,7 @@ def confidence_caption(lab: Lab, t: int | None) -> Span:
     promise = "An interval misses on each side with a chance of at most δ. Raise δ to see more misses."
     if not lab.sigma_holds:
         promise = "σ is too small, so an interval may miss more often than δ."
-    return dim(f"{promise} Turn the dial ‹δ free› to tie δ to the round, as UCB does.")
+    return dim(f"{promise} Turn the dial ‹δ fixed› to tie δ to the round, as UCB does.")
 
 
 def psi_verdict(lab: Lab) -> Span:

@@ -26,9 +26,9 @@ class ProofScreen(DialPage[ProofState]):
     DIALS = DIALS
     BINDINGS = [
         *dial_keys(VIEWS),
-        Binding("enter", "find('event')", "Find", key_display="Enter", tooltip="Find a run with a misleading average."),
-        Binding("x", "find('late')", "Find late", tooltip="Find a run with a late pull, one past the threshold."),
-        Binding("r", "find('any')", "Next run", tooltip="Play the same machines with the next seed's draws."),
+        Binding("enter", "find('event')", "Bad luck", key_display="Enter", tooltip="Find a misleading average."),
+        Binding("slash", "find('late')", "Late pull", key_display="/", tooltip="Find a pull past the threshold."),
+        Binding("r", "find('any')", "New draws", tooltip="Play the same machines with the next seed's draws."),
         Binding("g", "ask_round", "Go to", tooltip="Go to a round by its number. Home and End go to the ends."),
         Binding("full_stop", "step(1)", "Step", key_display=", .", tooltip="Go one round back or on."),
         Binding("comma", "step(-1)"),

@@ -223,7 +223,7 @@ def run_sentence(state: ProofState, bad: MachineRun) -> Span:
         return Span("Searching the runs…", "warn")
     if state.not_found:
         what = "a late pull" if state.not_found == "late" else "a misleading average"
-        return Span(f"No run of {state.runs:,} has {what}. Try a lower α.", "warn")
+        return Span(f"No run of {state.runs:,} has {what}. A lower α or σ makes them likelier.", "warn")
     start = f"This run has {_amount(bad.pulls, 'pull')} of machine {bad.machine + 1}"
     if bad.unexplained:
         return dim(f"{start}, {bad.unexplained:,} of them late with no cause. That is a bug in this program.")

@@ -102,7 +102,7 @@ def _terms_of_ucb(notation: Notation) -> Glossary:
         (
             "bonus ───",
             f"The allowance for doubt, σ√(2α ln t/{words.count}) in round t. σ is how noisy UCB believes the machines "
-            "are, and α how keenly it explores. An untried machine's bonus is infinite.",
+            "are, and α its caution: more makes it explore more. An untried machine's bonus is infinite.",
         ),
         ("▸", f"The machine with the {words.best} index, which UCB pulls next. In your table, it is UCB's advice."),
         ("◇", "The guess of a rival that does not use a bonus."),

@@ -46,7 +46,7 @@ class GameScreen(RunningPage):
         Binding(
             "o", "coach", "Coach", tooltip="Show or hide the price of each move, and why. Marks the game as coached."
         ),
-        Binding("p", "toggle_run", "Auto", tooltip="Run or pause the autopilot, a policy that plays for you."),
+        Binding("p", "toggle_run", "Run", tooltip="Run or pause the autopilot, a policy that plays for you."),
         Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means. The game is marked as revealed."),
         Binding("right,l", "move(1)", "Pick", key_display="←→", tooltip="Select a machine. h and l too."),
         Binding("left,h", "move(-1)"),

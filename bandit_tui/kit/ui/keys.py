@@ -30,7 +30,7 @@ EVERYWHERE = (NEW, LEARN, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
 REVIEW = Binding("e", "review", "Review", tooltip="Step through the game, and see what each move cost and why.")
 RATED = Binding("d", "rated", "Rated game", tooltip="Play a short game that counts for your rating.")
 RATING = Binding("m", "rating", "Your rating", tooltip="See your rating, its history, and whom to pass next.")
-NAMES = Binding("v", "names", "Names", tooltip="Show or hide the students' names.")
+NAMES = Binding("w", "names", "Who", tooltip="Show or hide the students' names.")
 
 LIST_KEYS = (
     Binding("down,j", "next", "Select", key_display="↑↓", tooltip="Select a row. Page keys, Home and End too."),

@@ -43,7 +43,7 @@ async def test_the_lobby_holds_sixty(size, room, snapshot):
         await ui.until("60 joined")
         assert ui.text.count("Student") == 60
         assert picture(ui) == snapshot(extension_class=TextFile)
-        await ui.press("v")
+        await ui.press("w")
         assert "Student" not in ui.text
 
 
@@ -59,7 +59,7 @@ async def test_no_key_or_click_leads_out_of_a_seat(seed, room, monkeypatch):
     allowed = (
         {"Game", "Help", "Menu", "Waiting"}
         if is_shared
-        else {"Game", "Help", "Menu", "End", "Review", "Replay", "RoundDialog"}
+        else {"Game", "Help", "Menu", "Result", "Review", "RoundDialog"}
     )
     app = seat_in(room, shares_seed=is_shared)
     opened = set()

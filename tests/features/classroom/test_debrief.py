@@ -76,11 +76,11 @@ def test_a_class_without_a_finished_game_is_refused(cli):
 
 
 @pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
-@pytest.mark.parametrize("keys", ["left right", "tab", "tab tab", "v", "left left", "enter", "enter enter"])
+@pytest.mark.parametrize("keys", ["left right", "tab", "tab tab", "w", "left left", "enter", "enter enter"])
 async def test_screen(keys, size, snapshot):
     async with running(DebriefApp(make_debrief([store_class("class", 24)])), size) as ui:
         await ui.press(*keys.split())
-        assert ("Student" in ui.text) == (keys == "v")
+        assert ("Student" in ui.text) == (keys == "w")
         assert picture(ui) == snapshot(extension_class=TextFile)
 
 

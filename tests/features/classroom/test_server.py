@@ -59,7 +59,7 @@ async def test_a_seat_plays_and_reviews_and_nothing_else(show, cli):
             assert "Cumulative regret" not in before_the_end
             await ann.until("Your accuracy was", "f")
             await ann.until("Every move", "agowe")
-            await ann.until("Replay round", "br")
+            await ann.until("had a price of", "br]")
             await namesake.until("Your accuracy was", "f")
     first, second = stored_games(FOLDER)
     assert first.marks == ()
@@ -203,7 +203,7 @@ async def test_the_lecturer_sees_the_room_and_then_the_debrief():
             terminal.send("y")
             terminal.wait_for("of 1 beat UCB")
             assert "Ann" not in terminal.text
-            terminal.send("v")
+            terminal.send("w")
             terminal.wait_for("[/]Ann")
         terminal.send("q")
         assert terminal.exit_code() == 0

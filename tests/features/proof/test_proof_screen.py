@@ -42,7 +42,7 @@ async def test_the_formulas_answer_while_the_runs_are_still_being_counted(monkey
 
 async def test_keys_find_a_late_pull_and_step_around_it():
     async with proof(alpha=0.25, seed=5, runs=3) as ui:
-        await press(ui, "x")
+        await press(ui, "/")
         assert "seed 6" in ui.text
         assert "Round 58: UCB pulls machine 2 late" in ui.text
         await press(ui, "comma")
@@ -57,7 +57,7 @@ async def test_keys_find_a_late_pull_and_step_around_it():
 
 async def test_it_says_when_there_is_nothing_to_find():
     async with proof(runs=5) as ui:
-        await press(ui, "x")
+        await press(ui, "/")
         assert "No run of 5 has a late pull" in ui.text
         await press(ui, "r")
         assert "seed 1" in ui.text

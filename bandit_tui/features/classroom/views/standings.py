@@ -103,7 +103,7 @@ def _class_histogram(game: GameTable, width: int) -> list[Line]:
     bins = min(max(2 * len(regrets) ** 0.5, _FEWEST_BINS), _MOST_BINS)
     bin_width = (axis.high - axis.low) / bins
     ahead = sum(student.beats_the_rival() for student in game.students)
-    note = f"  {ahead} of {len(regrets)} finished ahead of {rival_title}"
+    note = f"  (By total loss, {ahead} of {len(regrets)} finished ahead of {rival_title}.)"
     label = f"{rival_title}, on average" if game.is_pooled else rival_title
     return [
         line(bold("Pseudo-regret"), dim(note)),

@@ -29,7 +29,7 @@ _STEP = 100  # rounds
 
 class RaceScreen(RunningPage):
     BINDINGS = [
-        Binding("p,space", "toggle_run", "Pause", tooltip="Pause or run; at the end, watch it again. Space too."),
+        Binding("p,space", "toggle_run", "Run", tooltip="Pause or run; at the end, watch it again. Space too."),
         Binding("end", f"go({ROUNDS})", "Skip", key_display="End", tooltip="Skip to the end."),
         Binding("r", "fresh_runs", "New draws", tooltip="Race again, in other games of the same kind."),
         Binding("tab", "next_view", "View", key_display="Tab", tooltip="Show the averages, or every game."),
@@ -64,12 +64,12 @@ class RaceScreen(RunningPage):
 
     def own_keys(self) -> list[Binding]:
         """Return the keys, with the first two named for what they would do now."""
-        pause, skip, *others = super().own_keys()
+        run, skip, *others = super().own_keys()
         if self.t == ROUNDS:
-            return [replace(pause, description="Again"), replace(skip, show=False), *others]
-        if not self.playback.running:
-            return [replace(pause, description="Run"), skip, *others]
-        return [pause, skip, *others]
+            return [replace(run, description="Again"), replace(skip, show=False), *others]
+        if self.playback.running:
+            return [replace(run, description="Pause"), skip, *others]
+        return [run, skip, *others]
 
     def _start(self) -> None:
         # The clock starts now, so that it can be paused, but no round passes until the runs are there.

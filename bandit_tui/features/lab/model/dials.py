@@ -143,7 +143,7 @@ DIALS: dict[str, Dial[LabControls]] = {
     "epsilon": _lab_dial("error", "ε", "epsilon", _SCALES, ("tails", "chernoff")),
     "delta": dataclasses.replace(_RISK, applies=lambda now: now.t is None),
     "round": Dial("round", lambda now: f"t {now.t:,}", _turn_round, _VIEWS_OF_DELTA, lambda now: now.t is not None),
-    "tie": Dial("", lambda now: "δ = t^−α" if now.t else "δ free", _turn_tie, _VIEWS_OF_DELTA),
+    "tie": Dial("", lambda now: "δ = t^−α" if now.t else "δ fixed", _turn_tie, _VIEWS_OF_DELTA),
     "sigma": _lab_dial("noise", "σ", "sigma", _SCALES, _VIEWS_OF_SAMPLES),
     "lambda": Dial("steepness", lambda now: f"λ {short(now.lam)}", _turn_lambda, ("chernoff",)),
     "exponential": Dial(

@@ -12,7 +12,7 @@ from bandit_tui.core.runs.batch import split_seeds
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.defaults import check_size
-from bandit_tui.features.proof.model.theory import TrueMeans, union_bound
+from bandit_tui.features.proof.model.theory import KnownMachines, union_bound
 
 _CURVE_POINTS = 120
 _ROUNDS_PER_REPORT = 8
@@ -64,7 +64,7 @@ class ProofCounts(ProofReport, frozen=True, eq=False):
 class _Totals:
     """Tables of (runs, machines), and sums over the runs for each round."""
 
-    def __init__(self, truth: TrueMeans, runs: int) -> None:
+    def __init__(self, truth: KnownMachines, runs: int) -> None:
         self.truth = truth
         rounds = truth.settings.rounds
         shape = (runs, truth.settings.arms)
@@ -121,7 +121,7 @@ def count_runs(settings: Settings, runs: int, progress: Progress = silent) -> Pr
     """Play UCB `runs` times on the game's machines, and count. Run r has the losses of the game's seed + r."""
     check_size(settings, runs)
     settings = dealt_once(settings)
-    truth = TrueMeans.of(settings)
+    truth = KnownMachines.of(settings)
     totals = _Totals(truth, runs)
     for batch in split_seeds(range(runs), settings.arms):
         totals.play(batch, part(progress, batch.start / runs, batch.stop / runs))

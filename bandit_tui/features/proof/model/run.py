@@ -8,7 +8,7 @@ from bandit_tui.core.deal import deal_losses, deal_machines, dealt_once, rollout
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.proof.model.theory import Events, TrueMeans
+from bandit_tui.features.proof.model.theory import Events, KnownMachines
 
 
 class MachineRun(msgspec.Struct, frozen=True):
@@ -28,7 +28,7 @@ class ProofRun(msgspec.Struct, frozen=True, eq=False):
     """One run of UCB. Row t − 1 of each array belongs to round t."""
 
     settings: Settings
-    truth: TrueMeans
+    truth: KnownMachines
     machines: list[MachineRun]
     pulled: Ints
     counts: Floats  # n(t − 1), with one more row for n(T)
@@ -58,7 +58,7 @@ class ProofRun(msgspec.Struct, frozen=True, eq=False):
 def trace_run(settings: Settings, progress: Progress = silent) -> ProofRun:
     """Play the game's own UCB on the game's seed, and record every round."""
     settings = dealt_once(settings)
-    truth = TrueMeans.of(settings)
+    truth = KnownMachines.of(settings)
     losses = deal_losses(settings.seed, deal_machines(settings), settings.rounds)
     pulled = _pulls(settings, losses, progress)
     tally = Tally.empty(settings.arms).running(pulled, losses)
@@ -78,7 +78,7 @@ def _pulls(settings: Settings, losses: Floats, progress: Progress) -> Ints:
     return np.concatenate(stretches)
 
 
-def _machine_run(truth: TrueMeans, machine: int, is_pulled: Bools, events: Events) -> MachineRun:
+def _machine_run(truth: KnownMachines, machine: int, is_pulled: Bools, events: Events) -> MachineRun:
     threshold = truth.thresholds[machine]
     return MachineRun(
         machine=machine,

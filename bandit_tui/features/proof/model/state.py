@@ -15,7 +15,7 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.counts import ProofCounts
 from bandit_tui.features.proof.model.defaults import DEFAULT_RUNS, check_size, most_runs, proof_settings
 from bandit_tui.features.proof.model.run import ProofRun
-from bandit_tui.features.proof.model.theory import TrueMeans
+from bandit_tui.features.proof.model.theory import KnownMachines
 
 Sought: TypeAlias = Literal["event", "late", "any"]
 
@@ -40,13 +40,13 @@ class ProofState(msgspec.Struct, frozen=True, eq=False):
         if settings is None:
             settings = game.settings if game else proof_settings(Options())
         settings = dealt_once(settings)
-        truth = TrueMeans.of(settings)
+        truth = KnownMachines.of(settings)
         closest = min(truth.bad_machines, key=lambda machine: truth.gaps[machine], default=settings.arms - 1)
         return cls(settings, settings, runs or DEFAULT_RUNS, game, closest, settings.rounds)
 
     @property
-    def truth(self) -> TrueMeans:
-        return TrueMeans.of(self.settings)
+    def truth(self) -> KnownMachines:
+        return KnownMachines.of(self.settings)
 
     @property
     def gap(self) -> float:

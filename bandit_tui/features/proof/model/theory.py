@@ -52,7 +52,7 @@ class Events(msgspec.Struct, frozen=True, eq=False):
     unexplained: Bools  # for each machine: whether it would be late with neither event
 
 
-class TrueMeans(msgspec.Struct, frozen=True, eq=False):
+class KnownMachines(msgspec.Struct, frozen=True, eq=False):
     """What the proof knows of the machines, and UCB does not."""
 
     settings: Settings
@@ -62,7 +62,7 @@ class TrueMeans(msgspec.Struct, frozen=True, eq=False):
     thresholds: Floats  # infinite for a machine without a gap
 
     @classmethod
-    def of(cls, settings: Settings) -> "TrueMeans":
+    def of(cls, settings: Settings) -> "KnownMachines":
         means = deal_means(settings, settings.seed)[0]
         gaps = regret.gaps(means)
         thresholds = np.full(settings.arms, np.inf)

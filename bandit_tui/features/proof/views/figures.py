@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.counts import ProofCounts, checkpoints, guarantee
-from bandit_tui.features.proof.model.theory import TrueMeans, chance_bounds, threshold, union_limit
+from bandit_tui.features.proof.model.theory import KnownMachines, chance_bounds, threshold, union_limit
 from bandit_tui.kit.figure import Axis, Figure, Look, Series
 
 TOO_BAD_STYLE = "bad"
@@ -58,12 +58,12 @@ def growth_figure(counts: ProofCounts) -> Figure:
 
 
 def pulls_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
-    is_bad = TrueMeans.of(settings).gaps > 0
+    is_bad = KnownMachines.of(settings).gaps > 0
     return _weighted_pulls("Bad pulls, as T grows", settings, counts, is_bad.astype(np.float64))
 
 
 def regret_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
-    figure = _weighted_pulls("Regret: each pull × its gap", settings, counts, TrueMeans.of(settings).gaps)
+    figure = _weighted_pulls("Regret: each pull × its gap", settings, counts, KnownMachines.of(settings).gaps)
     return replace(figure, y_axis=replace(figure.y_axis, label="regret"))
 
 
@@ -80,7 +80,7 @@ def _weighted_pulls(title: str, settings: Settings, counts: ProofCounts | None, 
     if bounds:
         series.append(Series("bound", x, np.array(bounds) @ weights[bad], _BOUND))
     else:
-        gaps = TrueMeans.of(settings).gaps[bad].tolist()
+        gaps = KnownMachines.of(settings).gaps[bad].tolist()
         thresholds = [[threshold(settings.sigma, settings.alpha, t, gap) for gap in gaps] for t in horizons.tolist()]
         series.append(Series("threshold", x, np.array(thresholds, np.float64) @ weights[bad], _LIMIT))
     return _figure(title, "pulls", settings.rounds, series)

@@ -70,7 +70,7 @@ def _totals(game: Game, width: int) -> list[list[Text]]:
     notation = Notation.of(game.settings)
     rows: list[list[Text]] = [
         ["pseudo-regret", dim(f"Σ Δ × {notation.words.count}")],
-        ["regret", dim("with luck")],
+        ["regret", dim("as drawn")],
         [f"total {notation.words.noun}", ""],
     ]
     for side in SIDES:

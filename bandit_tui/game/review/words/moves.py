@@ -93,15 +93,11 @@ def run_heading(run: MoveRun) -> Line:
         return price_heading(run.costliest)
     first = run.moves[0].row + 1
     last = run.moves[-1].row + 1
-    how_many = str(len(run.moves))
-    if len(run.moves) <= last - first:
-        how_many += f" of {last - first + 1}"
     where = "worse-looking machines"
     if len(run.machines) == 1:
         where = f"machine {run.costliest.pull + 1}"
-    return line(
-        bold(f"Rounds {first}–{last}"), f": {how_many} moves on {where}, at a total price of ", bold(fixed(run.price))
-    )
+    how_many = f": {len(run.moves)} costly moves on {where}, priced at "
+    return line(bold(f"Rounds {first}–{last}"), how_many, bold(fixed(run.price)))
 
 
 def run_reason(run: MoveRun) -> str:

@@ -48,10 +48,12 @@ def verdict_details(verdict: Verdict) -> list[Text]:
     rival = settings.rival_policy.title
     choices, luck = (signed(fixed(part, 1)) for part in rounded_split(verdict))
     lead = signed(fixed(verdict.margin, 1))
-    details: list[Text] = [f"{you.possessive} lead of {lead} is {choices} from choices and {luck} from luck."]
+    details: list[Text] = []
+    if any(rounded_split(verdict)):
+        details.append(f"{you.possessive} lead of {lead} is {choices} from choices and {luck} from luck.")
     if verdict.session.header.show != "blind" and not verdict.copied_the_rival:
         details.append(
-            dim(f"{rival}'s pulls were in view, so the counts below include them. Their help counts as luck.")
+            dim(f"The counts below include {rival}'s pulls, which were in view. What they taught is counted as luck.")
         )
     if settings.listed:
         details.append(dim("The means were listed, but the moves are judged as if they had been dealt at random."))
@@ -104,12 +106,14 @@ def _how_both_are_true(verdict: Verdict) -> str:
     if not verdict.was_misled:
         return ""
     rival = verdict.game.settings.rival_policy.title
-    both = f"{rival} still pulled better machines, and so has less pseudo-regret"
+    both = f"{rival} still pulled better machines (less pseudo-regret)"
     if verdict.bad_start is None:
         return f"{both}: accuracy judges by what was known, and not by the true means."
     best, seen = verdict.bad_start
     record = Notation.of(verdict.game.settings).record(seen.counts[best], seen.sums[best])
-    return f"{both}, because the best one, machine {best + 1}, started badly ({record}) and looked worse than it was."
+    if verdict.session.header.show != "blind":
+        record += ", counting both players"
+    return f"{both}, because the best one, machine {best + 1}, started badly ({record})."
 
 
 def _insurance(verdict: Verdict, prices: GamePrices) -> str:
