@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from bandit_tui.core import draws
@@ -77,7 +78,11 @@ def _one_draw_per_machine(settings: Settings, seeds: int | Ints, purpose: Purpos
 
 def dealt_once(settings: Settings) -> Settings:
     """Return the same game with its machines listed in place, so that another seed changes only the losses."""
-    return with_machines(settings, deal_machines(settings))
+    listed = with_machines(settings, deal_machines(settings))
+    if not settings.opening_counts:
+        return listed
+    counts = np.array(settings.opening_counts)[deal_order(settings, settings.seed)[0]]
+    return replace(listed, opening=tuple(counts.tolist()), records=UNSET)
 
 
 def with_machines(settings: Settings, machines: Sequence[Machine]) -> Settings:

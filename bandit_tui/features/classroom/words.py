@@ -14,6 +14,10 @@ from bandit_tui.kit.text import Span, Text, bold, dim, line
 
 PSEUDO_REGRET_GLOSS = "Pseudo-regret: how far each pull's mean was from the best mean, added up."
 ACCURACY_GLOSS = "Accuracy: how well one chose. The best pulls score 100, random ones about 0."
+SCORE_GLOSS = "Score: how well one chose at the tables of a set, from 0 to 100."
+NO_LUCK_WITH_STAKES = (
+    "The rival chooses in every round and the students only at each stake, so a lead is not split here."
+)
 NO_ACCURACY = "These games have no accuracy: the engine cannot price their moves, or the choices matter too little."
 _KINDS = {
     Kind.NOT_EXPLORING: "playing safe when it paid to learn more",
@@ -87,6 +91,6 @@ def on_the_mistake(mistake: Mistake, students: int) -> list[Text]:
 
 
 def why_no_mistake(debrief: Debrief) -> str:
-    if debrief.verdicts[0].prices:
+    if debrief.verdicts[0].moves:
         return "No student made a mistake: every move was the best pull, or as good."
     return "The engine cannot price the moves of this game, so no mistake can be named."

@@ -15,7 +15,7 @@ from bandit_tui.game.review.model.report import review_report
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.review.views.pages import review_text
 from bandit_tui.game.session.view import view_of
-from bandit_tui.kit.captions import machines_sentence
+from bandit_tui.kit.captions import machines_sentence, stakes_and_opening
 from bandit_tui.kit.cli.files import plot_option, save_plot
 from bandit_tui.kit.cli.launch import Launch, has_terminal, require_terminal
 from bandit_tui.kit.cli.options import json_option, session_argument
@@ -115,4 +115,5 @@ def _caption(session: Session) -> str:
     if not game.finished:
         length = f"{game.played:,} of {length}"
     played = f"Played: {length} against {settings.rival}, on seed {settings.seed}."
-    return f"{machines_sentence(dealt_once(settings))} {played}"
+    listed = dealt_once(settings)
+    return " ".join([machines_sentence(listed), *stakes_and_opening(listed), played])

@@ -122,17 +122,17 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
     @property
     def accuracies(self) -> list[float]:
         """Each student's accuracy, in the order of the verdicts. The list is empty for a game that has no accuracy."""
-        found = [verdict.prices.you.accuracy for verdict in self.verdicts if verdict.prices]
+        found = [verdict.accuracy for verdict in self.verdicts]
         return [accuracy for accuracy in found if accuracy is not None]
 
     @property
     def rival_levels(self) -> list[Level]:
-        """The accuracies to compare with: every rival's in the rated game, or else that of the class's own rival."""
+        """The accuracies to compare with: every rival's in the usual game, or else that of the class's own rival."""
         usual_game = make_settings(Options(seed=self.settings.seed, rounds=CLASS_ROUNDS))
         if self.settings == usual_game and self.verdicts[0].session.header.show == "blind":
             return RIVAL_LEVELS
         rivals = [verdict.prices.rival.accuracy or 0 for verdict in self.verdicts if verdict.prices]
-        return [Level(self.rival, round(fmean(rivals)))]
+        return [Level(self.rival, round(fmean(rivals)))] if rivals else []
 
 
 class Slide(msgspec.Struct, frozen=True):
@@ -158,7 +158,7 @@ class Slide(msgspec.Struct, frozen=True):
 
 def make_debrief(paths: Sequence[Path], progress: Progress = silent) -> Debrief:
     """Debrief the kind of game that most students finished, counting each student once."""
-    judged = list(judge_class(paths, progress))
+    judged = [_unless_a_set(each) for each in judge_class(paths, progress)]
     rejected = [each for each in judged if isinstance(each, Rejected)]
     games = [each for each in judged if isinstance(each, Verdict)]
     verdicts = _largest_pool(games)
@@ -176,6 +176,13 @@ def make_debrief(paths: Sequence[Path], progress: Progress = silent) -> Debrief:
         left_out=len(games) - len(verdicts),
         rejected=rejected,
     )
+
+
+def _unless_a_set(judged: Verdict | Rejected) -> Verdict | Rejected:
+    if isinstance(judged, Verdict) and judged.session.header.set:
+        reason = "it is a set of tables, which standings can rank and a debrief cannot show"
+        return Rejected.of(str(judged.session.path), reason)
+    return judged
 
 
 def _largest_pool(games: list[Verdict]) -> list[Verdict]:

@@ -54,9 +54,13 @@ class Conditions(msgspec.Struct, frozen=True):
     alpha: float
     rival: tuple[str | float, ...]
     show: Show
+    stakes: tuple[int, ...]
+    on_record: tuple[object, ...]  # the opening, or else the records
+    of_the_set: tuple[object, ...] = ()  # a set's title and its number of tables
 
     @classmethod
     def of(cls, session: Session) -> Self:
+        session = session.tables[0]  # the first table's seed tells one set from another
         settings = session.game.settings
         return cls(
             seed=settings.seed,
@@ -66,10 +70,15 @@ class Conditions(msgspec.Struct, frozen=True):
             alpha=settings.alpha,
             rival=settings.rival_policy.identity,
             show=session.header.show,
+            stakes=settings.stakes or (),
+            on_record=settings.records or settings.opening or (),
+            of_the_set=(session.header.set.title, len(session.header.set.tables)) if session.header.set else (),
         )
 
     @classmethod
     def but_for_the_seed(cls, session: Session) -> Self:
+        if session.header.set:
+            return replace(cls.of(session), seed=None, rounds=0, machines=(), stakes=(), on_record=())
         settings = session.game.settings
         dealt = (settings.family, settings.arms, settings.noise)
         return replace(cls.of(session), seed=None, machines=settings.listed or dealt)
@@ -94,13 +103,16 @@ class HandIn(msgspec.Struct, frozen=True):
     rival_accuracy: float | None
     marks: tuple[str, ...]
     is_hosted: bool
+    finished: bool
+    set_title: str | None  # a set counts as one game: its tables are added up, and its score is its accuracy
     fingerprint: bytes  # two files that share it are copies of one game
 
     @classmethod
     def of(cls, verdict: Verdict, reveal: bool = False) -> Self:
         session = verdict.session
         allowed = disclose(session, reveal)
-        score = verdict.game.score("you")
+        games = [table.game for table in verdict.tables]
+        score = _total([game.score("you") for game in games])
         return cls(
             player=session.header.player,
             file=printable(str(session.path)),
@@ -108,27 +120,33 @@ class HandIn(msgspec.Struct, frozen=True):
             settings=verdict.game.settings,
             conditions=Conditions.of(session),
             pool=Conditions.but_for_the_seed(session),
-            played=verdict.game.played,
+            played=sum(game.played for game in games),
             allowed=allowed,
             total_loss=score.total_loss,
             regret=shown_if(allowed.rival, score.regret),
             pseudo_regret=shown_if(allowed.means, score.pseudo_regret),
-            rival_score=_whole_score_of_rival(verdict.game) if allowed.means else None,
-            accuracy=verdict.prices.you.accuracy if verdict.prices else None,
-            rival_accuracy=verdict.prices.rival.accuracy if verdict.prices else None,
+            rival_score=_total([_whole_score_of_rival(game) for game in games]) if allowed.means else None,
+            accuracy=verdict.set_score if session.header.set else verdict.accuracy,
+            rival_accuracy=verdict.prices.rival.accuracy if verdict.prices and not session.header.set else None,
             marks=session.marks,
             is_hosted=bool(session.header.hosted),
+            finished=session.is_over,
+            set_title=session.header.set.title if session.header.set else None,
             fingerprint=_fingerprint(session),
         )
-
-    @property
-    def finished(self) -> bool:
-        return self.played == self.settings.rounds
 
     def beats_the_rival(self, by_accuracy: bool = False) -> bool:
         if by_accuracy and self.accuracy is not None and self.rival_accuracy is not None:
             return self.accuracy > self.rival_accuracy
         return self.rival_score is not None and result_of(self.total_loss, self.rival_score.total_loss) == "won"
+
+
+def _total(scores: Sequence[Score]) -> Score:
+    return Score(
+        total_loss=sum(score.total_loss for score in scores),
+        regret=sum(score.regret for score in scores),
+        pseudo_regret=sum(score.pseudo_regret for score in scores),
+    )
 
 
 def _whole_score_of_rival(game: Game) -> Score:
@@ -142,9 +160,10 @@ def _whole_score_of_rival(game: Game) -> Score:
 
 def _fingerprint(session: Session) -> bytes:
     """Hash the pulls and their times. Untimed pulls could agree by chance, so the header and folder count too."""
-    game = session.game
-    content = game.pulls["you"].tobytes() + game.ms.tobytes()
-    if np.count_nonzero(game.ms) < _FEWEST_TIMED_PULLS:
+    pulls = np.concatenate([table.game.pulls["you"] for table in session.tables])
+    ms = np.concatenate([table.game.ms for table in session.tables])
+    content = pulls.tobytes() + ms.tobytes()
+    if np.count_nonzero(ms) < _FEWEST_TIMED_PULLS:
         content += encode_header(session.header) + os.fsencode(session.path.parent if session.path else "")
     return hashlib.sha256(content).digest()
 

@@ -55,7 +55,7 @@ class GameTable(msgspec.Struct, frozen=True):
     @property
     def command(self) -> str | None:
         """The command that deals the table's game, unless the table is pooled or the settings may not be shown."""
-        if self.is_pooled or not self.shows_settings:
+        if self.is_pooled or self.example.set_title or not self.shows_settings:
             return None
         return game_command(self.settings, "--show", self.example.conditions.show)
 

@@ -39,6 +39,8 @@ def debrief_page(debrief: Debrief, slide: Slide, width: int, height: int) -> lis
         return _mistake_page(debrief, slide, width, tall=height >= _ROWS_FOR_TALL_MACHINES)
     if not debrief.accuracies:
         return wrap(words.NO_ACCURACY, width)
+    if slide.view == "Luck" and debrief.settings.stakes:
+        return wrap(words.NO_LUCK_WITH_STAKES, width)
     if slide.view == "Luck":
         return _above_a_chart(words.on_luck(debrief), _luck_figure(debrief), width, height)
     scale = [*_stacks(debrief.accuracies, width), *ruler(debrief.rival_levels, width)]

@@ -10,6 +10,7 @@ from bandit_tui.core.text import counted
 from bandit_tui.features.classroom.model.hand_ins import HandIn
 from bandit_tui.features.classroom.model.standings import GameTable, Placing, Standings
 from bandit_tui.features.classroom.words import ACCURACY_GLOSS, PSEUDO_REGRET_GLOSS
+from bandit_tui.features.simulate.words import SCORE_GLOSS
 from bandit_tui.kit.captions import class_game_sentence
 from bandit_tui.kit.charts.histogram import axis_around, histogram, pointer
 from bandit_tui.kit.layout import at_most, paragraphs, table, wrap
@@ -38,7 +39,8 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
     if len(standings.tables) > len({each.placings[0].hand_in.pool for each in standings.tables}):
         lines += [[dim("Some of these games differ only in their seed. --pool ranks them together.")], []]
     if standings.tables:
-        lines += [*paragraphs([dim(PSEUDO_REGRET_GLOSS), dim(ACCURACY_GLOSS)], width), []]
+        grades = {SCORE_GLOSS if each.example.set_title else ACCURACY_GLOSS for each in standings.tables}
+        lines += [*paragraphs([dim(gloss) for gloss in (PSEUDO_REGRET_GLOSS, *sorted(grades))], width), []]
     if standings.rejected:
         lines.append([bold(f"{counted(len(standings.rejected), 'file')} rejected")])
         lines += [line(Span(entry.file, "bad"), f": {entry.reason}") for entry in standings.rejected]
@@ -46,7 +48,10 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
 
 
 def _heading(game: GameTable, width: int) -> list[Line]:
-    order = dim(f"Ranked by {'accuracy' if game.by_accuracy else f'total {Notation.of(game.settings).words.noun}'}.")
+    total = f"total {Notation.of(game.settings).words.noun}"
+    order = dim(f"Ranked by {_grade_name(game) if game.by_accuracy else total}.")
+    if game.example.set_title:
+        return [[bold(f"{game.example.set_title}, over all its tables")], [order]]
     if game.command:
         return [[bold(game.command)], [order]]
     if game.is_pooled and (game.settings.listed is None or game.shows_settings):
@@ -55,9 +60,13 @@ def _heading(game: GameTable, width: int) -> list[Line]:
     return [[bold(f"A game of {size} that no one has finished")], [order]]
 
 
+def _grade_name(game: GameTable) -> str:
+    return "score" if game.example.set_title else "accuracy"
+
+
 def _ranking(game: GameTable, files: dict[str, str]) -> list[Line]:
     notation = Notation.of(game.settings)
-    headings = ("#", "player", f"total {notation.words.noun}", "pseudo-regret", "accuracy", "file", "marks")
+    headings = ("#", "player", f"total {notation.words.noun}", "pseudo-regret", _grade_name(game), "file", "marks")
     header: list[Text] = [dim(heading) for heading in headings]
     rows = [_player_row(placing, files, notation) for placing in game.placings]
     if not game.is_pooled and game.example.rival_score:
@@ -88,7 +97,7 @@ def _rival_row(against: HandIn, score: Score, notation: Notation) -> list[Text]:
     cells = (
         "",
         f"{against.settings.rival_policy.title} (rival)",
-        notation.total(score.total_loss, against.settings.rounds),
+        notation.total(score.total_loss, against.played if against.set_title else against.settings.rounds),
         notation.regret(score.pseudo_regret),
         _accuracy(against.rival_accuracy),
     )
@@ -120,6 +129,7 @@ def _table_report(game: GameTable) -> dict[str, object]:
     return {
         "command": game.command,
         "show": game.example.conditions.show,
+        "set": game.example.set_title,
         "settings": shown_if(game.command is not None, game.settings),
         "rival": shown_if(not game.is_pooled, game.example.rival_score),
         "players": [_player_report(placing) for placing in game.placings],
@@ -138,7 +148,7 @@ def _player_report(placing: Placing) -> dict[str, object]:
         "pseudo_regret": hand_in.pseudo_regret,
         "marks": placing.marks,
         "accuracy": hand_in.accuracy,
-        "seed": shown_if(hand_in.allowed.seed, hand_in.settings.seed),
+        "seed": shown_if(hand_in.allowed.seed and not hand_in.set_title, hand_in.settings.seed),
     }
 
 

@@ -143,6 +143,13 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
             return None
         return fmean(scores)
 
+    @property
+    def accuracy(self) -> float | None:
+        """The player's accuracy, with stakes or without. None until the game ends, or where it has no prices."""
+        if self.table:
+            return self.table.accuracy
+        return self.prices.you.accuracy if self.prices else None
+
     def move_at(self, row: int) -> Move:
         """Return the move that this round belongs to, in a game that has prices."""
         return self.moves[self.game.settings.move_at(row)]
