@@ -1,12 +1,16 @@
 """Draws a puzzle before and after the choice, and the end of a run."""
 
+from enum import IntEnum, auto
+from typing import TypeAlias
+
 from bandit_tui.features.puzzles import words
 from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
 from bandit_tui.game.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet, resting_symbols
+from bandit_tui.game.board.stakes import stakes_line
 from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.board.words import pull_keys
-from bandit_tui.kit.layout import centred, padded, paragraphs, sideways_table
+from bandit_tui.kit.layout import centred, first_fit, padded, paragraphs, sideways_table
 from bandit_tui.kit.numbers import fixed, percent
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
@@ -14,8 +18,24 @@ _MARKS = {True: Span("●", "good"), False: Span("×", "bad bold")}
 _MOST_MARKS = 20
 _ROWS_FOR_TALL_MACHINES = 30
 _ANSWER_ROWS = 11
+_ANSWER_ROWS_WITH_STAKES = 13
 _WIDEST_TEXT = 76
+_WIDEST_STAKES = 64
 _MOST_SPACING = 6
+
+
+class _Need(IntEnum):
+    """The order in which the parts of a puzzle are given room on a low screen."""
+
+    ALWAYS = auto()
+    PRICES = auto()
+    QUESTION = auto()
+    NOTE = auto()
+    SPACE = auto()
+
+
+_Part: TypeAlias = tuple[_Need, list[Line]]
+_GAP: _Part = (_Need.SPACE, [[]])
 
 
 def progress_line(run: PuzzleRun) -> Line:
@@ -31,7 +51,7 @@ def puzzle_page(run: PuzzleRun, width: int, height: int) -> list[Line]:
     if run.is_over:
         lines = _prose([*words.run_summary(run), " ", button("Enter", "More puzzles", "enter")], width)
     else:
-        lines = _puzzle(run, width, tall=height >= _ROWS_FOR_TALL_MACHINES)
+        lines = _puzzle(run, width, height)
     return [*padded([], (height - len(lines)) // 2), *lines]
 
 
@@ -39,23 +59,48 @@ def _prose(texts: list[Text], width: int) -> list[Line]:
     return centred(paragraphs(texts, min(width - 2, _WIDEST_TEXT)), width)
 
 
-def _puzzle(run: PuzzleRun, width: int, tall: bool) -> list[Line]:
+def _puzzle(run: PuzzleRun, width: int, height: int) -> list[Line]:
     puzzle = run.puzzle
-    if run.chosen is None:
-        best = None
-        press = line("Press ", Span(f" {pull_keys(len(puzzle.wins))} ", "key reverse"), " or click a machine.")
-        below = _prose([*words.RULES, " ", press], width)
-    else:
-        best = puzzle.answer
-        onward = button("Enter", "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score", "enter")
-        answer: list[Text] = [words.right_or_wrong(puzzle, run.chosen), words.puzzle_reason(puzzle, run.chosen)]
-        below = _price_table(puzzle, run.chosen, width)
-        below += _prose([dim(words.PRICE_GLOSS), " ", *answer, " ", onward], width)
-    return [
-        *_prose([words.which_machine(puzzle.rounds_left), words.puzzle_origin(run)], width),
-        *position_cabinets(puzzle, width, tall, run.chosen, best, pullable=best is None),
-        *padded(below, max(len(below), _ANSWER_ROWS)),
+    best = None if run.chosen is None else puzzle.answer
+    tall = height >= _ROWS_FOR_TALL_MACHINES
+    stakes = [stakes_line(puzzle.stakes, 0, min(width - 2, _WIDEST_STAKES))] if puzzle.stakes else []
+    above = [
+        (_Need.QUESTION, _prose([words.puzzle_question(puzzle)], width)),
+        (_Need.NOTE, _prose([words.puzzle_origin(run)], width)),
+        (_Need.ALWAYS, centred(stakes, width)),
+        (_Need.ALWAYS, position_cabinets(puzzle, width, tall, run.chosen, best, pullable=best is None)),
     ]
+    below = _invitation(puzzle, width) if run.chosen is None else _answer(run, run.chosen, width)
+    # Room is kept for the answer, so that the machines do not move when it comes.
+    spare = (_ANSWER_ROWS_WITH_STAKES if puzzle.stakes else _ANSWER_ROWS) - sum(len(lines) for _, lines in below)
+    return _what_fits([*above, *below, *[_GAP] * spare], height)
+
+
+def _invitation(puzzle: Puzzle, width: int) -> list[_Part]:
+    press = line("Press ", Span(f" {pull_keys(len(puzzle.wins))} ", "key reverse"), " or click a machine.")
+    return [(_Need.NOTE, _prose(words.puzzle_rules(puzzle), width)), _GAP, (_Need.ALWAYS, _prose([press], width))]
+
+
+def _answer(run: PuzzleRun, chosen: int, width: int) -> list[_Part]:
+    puzzle = run.puzzle
+    onward = button("Enter", "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score", "enter")
+    return [
+        (_Need.PRICES, _price_table(puzzle, chosen, width)),
+        (_Need.NOTE, _prose([dim(words.PRICE_GLOSS)], width)),
+        _GAP,
+        (_Need.ALWAYS, _prose([words.right_or_wrong(puzzle, chosen), words.puzzle_reason(puzzle, chosen)], width)),
+        _GAP,
+        (_Need.ALWAYS, _prose([onward], width)),
+    ]
+
+
+def _what_fits(parts: list[_Part], height: int) -> list[Line]:
+    """Return the lines of the parts in order, leaving out the least needed parts if there is no room for all."""
+    kept: list[list[Line]] = [[] for _ in parts]
+    for place, (need, lines) in sorted(enumerate(parts), key=lambda entry: entry[1][0]):
+        if need is _Need.ALWAYS or sum(map(len, kept)) + len(lines) <= height:
+            kept[place] = lines
+    return [row for lines in kept for row in lines]
 
 
 def position_cabinets(
@@ -93,11 +138,15 @@ def _record(position: Position, machine: int, size: CabinetSize) -> tuple[tuple[
     if not wins + losses:
         return (dim("new" if size is NARROW else "untried"),), ()
     if size is NARROW:
-        return (bold(f"{wins} $", "good"),), (Span(f"{losses} ·"),)
+        free = first_fit(size.inner, *(bold(text, "good") for text in (f"{wins} $", f"{wins}$", str(wins))))
+        return tuple(free), tuple(first_fit(size.inner, f"{losses} ·", f"{losses}·", str(losses)))
+    record = f"{wins} of {wins + losses}"
+    if len(record) > size.inner:
+        return (bold(str(wins)),), (bold(f"of {wins + losses}"),)
     marks = (Span("$" * wins, "good"), dim("·" * losses))
     if position.seen.counts.max() > size.inner:  # one record is too long to draw, so none is drawn
         marks = (Span(""), Span(""))
-    return (bold(f"{wins} of {wins + losses}"),), marks
+    return (bold(record),), marks
 
 
 def _price_table(puzzle: Puzzle, chosen: int, width: int) -> list[Line]:

@@ -3,14 +3,28 @@
 from bandit_tui.core.text import counted
 from bandit_tui.features.puzzles.model.puzzle import Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
+from bandit_tui.game.review.words.stakes import stake_reason
+from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
-RULES: list[Text] = [
-    line(dim("A pull is free ("), Span("$", "good"), dim(") or costs 1 (·). Each machine shows how many were free.")),
-    dim("Lose as little as you can, over all the rounds that are left."),
-]
+_A_PULL = line(
+    dim("A pull is free ("), Span("$", "good"), dim(") or costs 1 (·). Each machine shows how many were free.")
+)
+_A_STAKE = dim("A stake is that many pulls of one machine. You choose again after each.")
+_THE_AIM = dim("Lose as little as you can, over all the rounds that are left.")
+
+
+def puzzle_rules(puzzle: Puzzle) -> list[Text]:
+    return [_A_PULL, _A_STAKE, _THE_AIM] if puzzle.stakes else [_A_PULL, _THE_AIM]
+
+
+def puzzle_question(puzzle: Puzzle) -> Line:
+    if not puzzle.stakes:
+        return which_machine(puzzle.rounds_left)
+    left = "This is the last stake." if len(puzzle.stakes) == 1 else f"{len(puzzle.stakes)} stakes are left."
+    return line(bold(left, "gold"), bold(" Which machine gets this stake?"))
 
 
 def which_machine(rounds_left: int) -> Line:
@@ -22,7 +36,8 @@ def puzzle_origin(run: PuzzleRun) -> Text:
     if run.puzzle in run.own:
         return Span("From a game of your own.", "you")
     if twin := run.twin:
-        return Span(f"The last puzzle had these machines too, with {counted(twin.rounds_left, 'round')} left.", "you")
+        left = f"stakes {', '.join(map(str, twin.stakes))}" if twin.stakes else counted(twin.rounds_left, "round")
+        return Span(f"The last puzzle had these machines too, with {left} left.", "you")
     return " "
 
 
@@ -35,6 +50,9 @@ def right_or_wrong(puzzle: Puzzle, chosen: int) -> Line:
 
 def puzzle_reason(puzzle: Puzzle, chosen: int) -> str:
     """Explain why the answer beats the chosen machine or, after a right choice, the most tempting other one."""
+    if puzzle.stakes:
+        reason = stake_reason(puzzle.weighing, chosen, Notation())
+        return f"Explore. {reason}" if puzzle.calls_for_exploring and len(puzzle.stakes) > 1 else reason
     if puzzle.rounds_left == 1:
         likeliest = f"machine {puzzle.answer + 1} is likeliest to be free"
         return f"In the last round, learning is worth nothing. Only this pull counts, and {likeliest}."

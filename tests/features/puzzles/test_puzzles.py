@@ -21,7 +21,7 @@ from bandit_tui.storage.profile import load_profile
 from bandit_tui.storage.reader import read_session
 from tests.games import session_of, settings_of, store
 
-BANK = [puzzle for puzzles in read_bank() for puzzle in puzzles]
+BANK = read_bank()
 
 
 def test_the_bank_has_the_engines_prices_and_one_clear_answer_each():
@@ -54,9 +54,10 @@ def test_no_rule_of_thumb_solves_more_than_60_percent_of_200(seed):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_any_five_hold_a_pair_that_differs_only_in_the_rounds_left(seed):
+def test_any_five_hold_both_kinds_and_a_pair_that_differs_only_in_what_is_left(seed):
     puzzles = deal_puzzles(seed, 5)
     (pair,) = [(a, b) for a, b in itertools.pairwise(puzzles) if a.has_the_machines_of(b)]
+    assert {puzzle.stakes is None for puzzle in puzzles} == {True, False}
     assert pair[0].answer != pair[1].answer
 
 
@@ -64,7 +65,8 @@ def test_a_seed_deals_the_same_puzzles(cli):
     report = cli("puzzles --seed 7 --count 12 --json").json
     assert report["puzzles"][:5] == cli("puzzles --seed 7 --json").json["puzzles"]
     assert report["puzzles"][:5] != cli("puzzles --seed 8 --json").json["puzzles"]
-    assert set(report["puzzles"][11]) == {"wins", "losses", "rounds_left", "prices"}
+    assert {tuple(puzzle) for puzzle in report["puzzles"]} == {("wins", "losses", "rounds_left", "stakes", "prices")}
+    assert {type(puzzle["stakes"]) for puzzle in report["puzzles"]} == {list, type(None)}
     assert "--count" in cli("puzzles --count 1001 --json").refusal
 
 
@@ -93,6 +95,18 @@ def test_your_own_mistake_returns_until_it_is_solved():
     assert first.key in {Position.of(move.seen, move.rounds_left).key for move in verdict.moves if move.grade}
     assert [puzzle.key for puzzle in waiting_puzzles([], {first.key: False})] == [first.key]
     assert first not in waiting_puzzles([verdict], {first.key: True})
+
+
+def test_a_key_of_a_released_profile_still_names_its_puzzle():
+    (puzzle,) = waiting_puzzles([], {"0-0 6-4 / 40": False})
+    assert (puzzle.key, puzzle.wins, puzzle.rounds_left, puzzle.stakes) == ("0-0 6-4 / 40", (0, 6), 40, None)
+
+
+def test_a_mistake_after_an_opening_counts_the_opening_and_returns():
+    verdict = judge(session_of([1] * 20, "blind", means=(0.1, 0.9), opening=(60, 30), rounds=20))
+    first, *_ = waiting_puzzles([verdict], {})
+    assert first.seen.counts.sum() + first.rounds_left == 110
+    assert [puzzle.key for puzzle in waiting_puzzles([], {first.key: False})] == [first.key]
 
 
 def test_an_autopilots_mistakes_are_not_yours():

@@ -1,7 +1,8 @@
-"""A puzzle: the machines' records and the rounds left, with the price of every pull."""
+"""A puzzle: the machines' records and the rounds or stakes left, with the price of every pull."""
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 import msgspec
@@ -12,40 +13,53 @@ from bandit_tui.core.limits import MAX_PRICED_ROUNDS
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.bernoulli import BernoulliModel
+from bandit_tui.game.engine.exact import is_solvable
 from bandit_tui.game.engine.exploring import would_explore
+from bandit_tui.game.engine.stakes import Weighing, grades_from, weigh
 from bandit_tui.game.engine.whittle import expected_losses, prices_of
 
 CLEAR_MARGIN = 0.03
 MOST_MACHINES = 5
 
-_KEY = re.compile(r"(\d{1,3}-\d{1,3} ){2,5}/ \d{1,3}", re.ASCII)
+_MOST_STAKED = 5_000  # rounds in a key, since the work grows with the square of a stake
+_KEY = re.compile(r"((?:\d{1,6}-\d{1,6} ){2,5})/ (?:(\d{1,3})|stakes (\d{1,4}(?:,\d{1,4}){0,199}))", re.ASCII)
 
 
 class Position(msgspec.Struct, frozen=True):
     wins: tuple[int, ...]  # free pulls, for each machine
     losses: tuple[int, ...]
-    rounds_left: int  # this one included
+    rounds_left: int  # this move's included
+    stakes: tuple[int, ...] | None = None  # this move's and those to come; None where each move is a single pull
 
     @classmethod
-    def of(cls, seen: Tally, rounds_left: int) -> Self:
+    def of(cls, seen: Tally, rounds_left: int, stakes: tuple[int, ...] | None = None) -> Self:
         wins = (seen.counts - seen.sums).astype(int)
-        return cls(tuple(wins.tolist()), tuple(seen.sums.astype(int).tolist()), rounds_left)
+        return cls(tuple(wins.tolist()), tuple(seen.sums.astype(int).tolist()), rounds_left, stakes)
 
     @classmethod
     def from_key(cls, key: str) -> Self | None:
-        if not _KEY.fullmatch(key):
+        """Return the position that a key names, or None if the key is damaged or would take too long to solve."""
+        match = _KEY.fullmatch(key)
+        if not match:
             return None
-        *records, rounds_left = map(int, re.findall(r"\d+", key))
-        position = cls(tuple(records[::2]), tuple(records[1::2]), rounds_left)
-        if rounds_left < 1 or position.seen.counts.max() + rounds_left > MAX_PRICED_ROUNDS:
-            return None
-        return position
+        records, rounds, stakes = (tuple(map(int, re.findall(r"\d+", part))) for part in match.groups(""))
+        position = cls(records[::2], records[1::2], sum(rounds or stakes), stakes or None)
+        return position if position._is_within_limits else None
+
+    @property
+    def _is_within_limits(self) -> bool:
+        if self.stakes:
+            return (
+                min(self.stakes) > 0 and self.rounds_left <= _MOST_STAKED and is_solvable(len(self.wins), self.stakes)
+            )
+        return 0 < self.rounds_left <= MAX_PRICED_ROUNDS - int(self.seen.counts.max())
 
     @property
     def key(self) -> str:
-        """A name such as "0-0 6-4 / 40", which is the same in any order of the machines."""
+        """A name such as "0-0 6-4 / 40" or "0-0 6-4 / stakes 3,40", which is the same in any order of the machines."""
         records = [f"{wins}-{losses}" for wins, losses in sorted(zip(self.wins, self.losses, strict=True))]
-        return f"{' '.join(records)} / {self.rounds_left}"
+        left = f"stakes {','.join(map(str, self.stakes))}" if self.stakes else self.rounds_left
+        return f"{' '.join(records)} / {left}"
 
     @property
     def seen(self) -> Tally:
@@ -60,22 +74,41 @@ class Position(msgspec.Struct, frozen=True):
         return (self.wins, self.losses) == (other.wins, other.losses)
 
 
-class Puzzle(Position, frozen=True):
+class Puzzle(Position, frozen=True, kw_only=True, dict=True):
     """A position with the price of pulling each machine. The fields are the keys of the JSON."""
 
     prices: tuple[float, ...]
 
     @classmethod
     def at(cls, position: Position, prices: Floats) -> Self:
-        return cls(position.wins, position.losses, position.rounds_left, tuple(prices.tolist()))
+        return cls(position.wins, position.losses, position.rounds_left, position.stakes, prices=tuple(prices.tolist()))
+
+    @classmethod
+    def weighed(cls, weighing: Weighing) -> Self:
+        """Return the puzzle of a solved position with stakes."""
+        puzzle = cls.at(Position.of(weighing.seen, sum(weighing.stakes), weighing.stakes), weighing.prices)
+        vars(puzzle)["weighing"] = weighing  # solving it again could keep a key waiting
+        return puzzle
+
+    @cached_property
+    def weighing(self) -> Weighing:
+        """The exact solution of a puzzle with stakes."""
+        assert self.stakes
+        return weigh(self.seen, self.stakes)
 
     @property
     def answer(self) -> int:
         return int(np.argmin(self.prices))
 
     @property
+    def margin(self) -> float:
+        """The price of the second-best machine."""
+        return sorted(self.prices)[1]
+
+    @property
     def is_clear(self) -> bool:
-        return sorted(self.prices)[1] >= CLEAR_MARGIN
+        """Whether the answer stands out. With stakes, that is when any other move would be flagged."""
+        return self.margin >= (grades_from(self.weighing.par)[0] if self.stakes else CLEAR_MARGIN)
 
     def explores(self, machine: int) -> bool:
         return would_explore(BernoulliModel(), self.seen, machine)
@@ -101,15 +134,17 @@ class Puzzle(Position, frozen=True):
             wins=tuple(self.wins[machine] for machine in order),
             losses=tuple(self.losses[machine] for machine in order),
             rounds_left=self.rounds_left,
+            stakes=self.stakes,
             prices=tuple(self.prices[machine] for machine in order),
         )
 
 
 def solve(positions: Sequence[Position], progress: Progress = silent) -> list[Puzzle]:
-    """Price every pull in each position, in one pass of the engine for each number of machines."""
-    solved: dict[Position, Puzzle] = {}
-    for arms in {len(position.wins) for position in positions}:
-        alike = [position for position in positions if len(position.wins) == arms]
+    """Price every pull in each position. Those of single pulls share one pass for each number of machines."""
+    solved = {each: Puzzle.weighed(weigh(each.seen, each.stakes, progress)) for each in positions if each.stakes}
+    without_stakes = [position for position in positions if not position.stakes]
+    for arms in {len(position.wins) for position in without_stakes}:
+        alike = [position for position in without_stakes if len(position.wins) == arms]
         tallies = [position.seen for position in alike]
         seen = Tally(np.array([tally.counts for tally in tallies]), np.array([tally.sums for tally in tallies]))
         rounds_left = np.array([position.rounds_left for position in alike])

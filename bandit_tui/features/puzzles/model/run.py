@@ -1,13 +1,14 @@
-"""A run of puzzles, dealt from the bank that ships with the game and from the player's own mistakes.
+"""A run of puzzles, dealt from the banks that ship with the game and from the player's own mistakes.
 
-
-The bank holds sets of five, of which no rule of thumb solves more than three. The first two of a set are a pair: the
-same machines with other rounds left, and another answer.
+`bank.jsonl` holds the puzzles of single pulls. Each line of `stakes.jsonl` holds puzzles with stakes, and names those
+of single pulls that make them up to a set of five, of which no rule of thumb solves more than two. A set has one pair:
+the same machines with other rounds or stakes left, and another answer.
 """
 
 import math
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from itertools import groupby
 
 import msgspec
 import numpy as np
@@ -17,7 +18,7 @@ from bandit_tui.core.game import FINISH, HUMAN
 from bandit_tui.core.options import random_seed
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position, Puzzle, solve
-from bandit_tui.game.review.model.move import Move
+from bandit_tui.game.review.model.move import Move, StakeMove
 from bandit_tui.game.review.model.verdict import Verdict, latest_verdicts
 from bandit_tui.storage.history import History
 from bandit_tui.storage.profile import load_profile
@@ -26,25 +27,44 @@ from bandit_tui.storage.store import FILES, Store
 SET_SIZE = 5
 MOST_PUZZLES = 1_000
 _MOST_PER_GAME = 3
+_MOST_WEIGHED_AGAIN = 20  # each takes a solution of its own; the others wait until these are solved
 
 
-def read_bank() -> list[list[Puzzle]]:
-    content = files(__package__).joinpath("bank.jsonl").read_bytes()
-    return msgspec.json.Decoder(list[Puzzle]).decode_lines(content)
+class PuzzleSet(msgspec.Struct, frozen=True):
+    """One line of `stakes.jsonl`. The two of a pair stand next to each other."""
+
+    single_pulls: list[int]  # places in `read_bank()`
+    with_stakes: list[Puzzle]
+
+
+def read_bank() -> list[Puzzle]:
+    """Return the puzzles of single pulls."""
+    lines = msgspec.json.Decoder(list[Puzzle]).decode_lines(files(__package__).joinpath("bank.jsonl").read_bytes())
+    return [puzzle for puzzles in lines for puzzle in puzzles]
+
+
+def read_sets() -> list[list[Puzzle]]:
+    """Return every set of five that can be dealt."""
+    bank = read_bank()
+    lines = msgspec.json.Decoder(PuzzleSet).decode_lines(files(__package__).joinpath("stakes.jsonl").read_bytes())
+    return [[bank[place] for place in line.single_pulls] + line.with_stakes for line in lines]
+
+
+def grouped(puzzles: Iterable[Puzzle]) -> list[list[Puzzle]]:
+    """Put the two of each pair in one list, and every other puzzle in a list of its own."""
+    return [list(group) for _, group in groupby(puzzles, key=lambda puzzle: (puzzle.wins, puzzle.losses))]
 
 
 def deal_puzzles(seed: int, count: int) -> list[Puzzle]:
-    """Deal puzzles from the bank. The two of a pair stay together, with their machines in the same order."""
-    bank = read_bank()
+    """Deal puzzles from the banks. The two of a pair stay together, with their machines in the same order."""
+    sets = read_sets()
     dealt: list[Puzzle] = []
-    for number in _shuffled(len(bank), seed)[: math.ceil(count / SET_SIZE)]:
-        first, second, *singles = bank[number]
-        pair = [[first, second][place] for place in _shuffled(2, seed, number, 0)]
-        in_this_set = [pair, *([single] for single in singles)]
-        for place in _shuffled(len(in_this_set), seed, number, 1):
-            group = in_this_set[place]
+    for number in _shuffled(len(sets), seed)[: math.ceil(count / SET_SIZE)]:
+        groups = grouped(sets[number])
+        for place in _shuffled(len(groups), seed, number, 1):
+            group = groups[place]
             machines = _shuffled(len(group[0].wins), seed, number, 2, place)
-            dealt += [puzzle.reordered(machines) for puzzle in group]
+            dealt += [group[which].reordered(machines) for which in _shuffled(len(group), seed, number, 0)]
     return dealt[:count]
 
 
@@ -58,15 +78,23 @@ def waiting_puzzles(
 ) -> list[Puzzle]:
     """Return the unsolved puzzles of these games, after any missed earlier. `asked` tells which keys are solved."""
     waiting: dict[str, Puzzle] = {}
-    for verdict in verdicts:
-        for puzzle in _puzzles_in(verdict):
+    tables = [table for verdict in verdicts for table in (*getattr(verdict, "earlier", ()), verdict)]
+    for table in tables:
+        for puzzle in _puzzles_in(table):
             if not asked.get(puzzle.key):
                 waiting.setdefault(puzzle.key, puzzle)
-    older = [Position.from_key(key) for key, solved in asked.items() if not solved and key not in waiting]
-    for puzzle in solve([position for position in older if position], progress):
+    older = [key for key, solved in asked.items() if not solved and key not in waiting]
+    for puzzle in solve(_positions_of(older), progress):
         if puzzle.is_clear:
             waiting[puzzle.key] = puzzle
     return sorted(waiting.values(), key=lambda puzzle: puzzle.key not in asked)
+
+
+def _positions_of(keys: Iterable[str]) -> list[Position]:
+    """Return the positions that these keys name, with only the first few of those that have stakes."""
+    positions = [position for key in keys if (position := Position.from_key(key))]
+    with_stakes = [position for position in positions if position.stakes]
+    return [position for position in positions if not position.stakes] + with_stakes[:_MOST_WEIGHED_AGAIN]
 
 
 def _puzzles_in(verdict: Verdict) -> list[Puzzle]:
@@ -77,12 +105,17 @@ def _puzzles_in(verdict: Verdict) -> list[Puzzle]:
     found = []
     for run in verdict.runs:
         moves = sorted(filter(_is_your_own_mistake, run.moves), key=lambda move: move.price, reverse=True)
-        puzzles = (Puzzle.at(Position.of(move.seen, move.rounds_left), move.prices) for move in moves)
-        if clear := next((puzzle for puzzle in puzzles if puzzle.is_clear), None):
+        if clear := next((puzzle for puzzle in map(_puzzle_of, moves) if puzzle.is_clear), None):
             found.append(clear)
         if len(found) == _MOST_PER_GAME:
             break
     return found
+
+
+def _puzzle_of(move: Move) -> Puzzle:
+    if isinstance(move, StakeMove):
+        return Puzzle.weighed(move.weighing)
+    return Puzzle.at(Position.of(move.seen, move.rounds_left), move.prices)
 
 
 def _is_your_own_mistake(move: Move) -> bool:
