@@ -112,9 +112,9 @@ def test_a_last_stake_is_not_taken_for_single_pulls():
     assert Position.from_key(position.key).stakes == (40,)
 
 
-def test_your_own_puzzle_is_not_solved_again_when_you_answer(monkeypatch):
-    (puzzle,) = waiting_puzzles([table()], {})
+def test_your_own_puzzle_is_not_solved_again(monkeypatch):
     monkeypatch.setattr(puzzle_module, "weigh", None)
+    (puzzle,) = waiting_puzzles([table()], {})
     assert words.puzzle_reason(puzzle, 0).startswith("Explore. ")
 
 
