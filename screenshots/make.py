@@ -17,7 +17,7 @@ from bandit_tui.app.main import run
 from bandit_tui.core import clock
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.rated import RATED_FORMAT, daily_seed
-from bandit_tui.features.classroom.model.debrief import make_debrief
+from bandit_tui.features.classroom.model.debrief import CLASS_ROUNDS, make_debrief
 from bandit_tui.features.classroom.screens import DebriefApp
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.session.game_session import GameSession, Player
@@ -27,6 +27,9 @@ from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.files import write_new_file
 from bandit_tui.storage.folder import home
 from bandit_tui.storage.session import encode_session, new_header
+from bandit_tui.game.sets.dealing import rated_set, requested_game
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
+from tests.games import game_of, move_by, store, store_set
 from benchmarks.common import scratch_home
 from screenshots.camera import develop, photograph
 
@@ -75,8 +78,9 @@ async def stills() -> None:
 
 async def home_and_puzzle() -> None:
     """After a week of dailies."""
-    for days_ago, style in enumerate(("kl-ucb", "thompson", "greedy", "epsilon-greedy", "thompson", "moss", "ucb"), 1):
-        store_play(home() / f"{days_ago}.jsonl", style, daily_seed(clock.today() - timedelta(days_ago)), days_ago)
+    for days_ago, rule in enumerate(reversed(RULES_OF_THUMB[1:]), 1):
+        day = clock.today() - timedelta(days_ago)
+        store_set(home() / f"{days_ago}.jsonl", rated_set(daily_seed(day)), rule, daily=day)
     async with BanditApp(PLAYER, Open(Place.HOME)).run_test(size=(80, 24)) as pilot:
         await settle(pilot, "")
         await shoot(pilot, "", "home")
@@ -90,20 +94,22 @@ async def debrief() -> None:
     folder.mkdir()
     styles = ("greedy", "thompson", "epsilon-greedy:epsilon=0.3", "kl-ucb", "etc:m=3", "ucb:alpha=0.5", "moss")
     for seed in range(42):
-        store_play(folder / f"{seed}.jsonl", styles[seed % len(styles)], seed)
+        pulls = game_of(styles[seed % len(styles)], seed=seed, rounds=CLASS_ROUNDS).pulls["you"]
+        store(folder / f"{seed}.jsonl", pulls, str(seed), "blind", seed=seed, rounds=CLASS_ROUNDS)
     async with DebriefApp(make_debrief([folder])).run_test(size=(80, 24)) as pilot:
         await pilot.press("left", "left")
         await shoot(pilot, "", "debrief")
 
 
-def store_play(path: Path, style: str, seed: int, days_ago: int = 0) -> None:
-    live = LiveGame(rated_settings(seed))
-    policy = live.settings.policy(style)
-    while not live.finished:
-        live.pull(live.advice(policy), show=RATED_SHOW)
-    header = new_header(live.game, path.stem, RATED_SHOW)
-    header = replace(header, rated=True, rated_format=RATED_FORMAT, daily=clock.today() - timedelta(days_ago))
-    write_new_file(path, encode_session(replace(header, started=header.started - timedelta(days_ago)), live.game))
+async def stakes() -> None:
+    """The first table of a set, after a move and at its end."""
+    session = GameSession.new(requested_game(Options(seed=SEED), "high-stakes"), PLAYER)
+    async with BanditApp(PLAYER, PlayRequested(session)).run_test(size=(80, 24)) as pilot:
+        pilot.app.animation_level = "none"
+        await shoot(pilot, str(move_by(RULES_OF_THUMB[-1], session) + 1), "stakes")
+        while not session.finished:
+            await settle(pilot, str(move_by(RULES_OF_THUMB[-1], session) + 1))
+        await shoot(pilot, "", "table")
 
 
 def figures() -> None:
@@ -139,6 +145,6 @@ def _flattened(picture: Image.Image) -> Image.Image:
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
     with scratch_home():
-        for pictures in (stills, film, home_and_puzzle, debrief):
+        for pictures in (stills, film, stakes, home_and_puzzle, debrief):
             asyncio.run(pictures())
     figures()

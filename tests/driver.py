@@ -65,6 +65,12 @@ class Driver:
         self.burst(*digits)
         await self.settle()
 
+    async def play_out_the_set(self, key="1"):
+        """Put every stake on one machine, and go on after each table."""
+        while self.screen in ("Game", "Result"):
+            await self.press(key if self.screen == "Game" else "enter")
+        await self.finish_work()
+
     async def click(self, text):
         """On the last place where this text stands."""
         places = [(cell_len(row[: row.rindex(text)]), y) for y, row in enumerate(self.rows) if text in row]

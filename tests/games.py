@@ -1,6 +1,12 @@
 """Games for the tests to look at."""
 
 import json
+from contextlib import closing
+import numpy as np
+from msgspec.structs import replace
+from bandit_tui.core.observed import Tally
+from bandit_tui.game.session.game_session import GameSession, Player
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from pathlib import Path
 
 from bandit_tui.core import limits
@@ -43,6 +49,23 @@ def store(path, pulls=OPENING, name="zoe", show="open", **options):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(b"".join(encode_session(new_header(live.game, name, show), live.game)))
     return path
+
+
+def store_set(path, new_game, rule=RULES_OF_THUMB[-1], name="zoe", **facts):
+    """Play a whole set by a rule of thumb. `facts` replace those in its header."""
+    game = GameSession.new(new_game, Player(name), Path(path))
+    game._amend(replace(game.header, **facts))
+    with closing(game):
+        while not game.session.is_over:
+            game.go_to_next_table()
+            game.pull(move_by(rule, game))
+    return Path(path)
+
+
+def move_by(rule, game):
+    seen = game.live.game.observed("you")
+    stakes = game.settings.stakes[-game.moves_left :]
+    return rule.choose(Tally(seen.counts, seen.sums), stakes, np.arange(game.settings.arms))
 
 
 def edit(path, line, **changes):

@@ -19,7 +19,10 @@ class MemoryStore:
         return MemoryRecording(self, header, Path(f"game-{len(self.sessions)}"))
 
     def reopen(self, path):
-        return MemoryRecording(self, self.sessions[path].header, path), self.sessions[path]
+        session = self.sessions[path]
+        recording = MemoryRecording(self, session.header, path)
+        recording.earlier = session.earlier
+        return recording, session
 
     def read(self, path):
         return self.sessions[path]
@@ -39,11 +42,12 @@ class MemoryStore:
 class MemoryRecording:
     def __init__(self, store, header, path):
         self.store, self.header, self.path = store, header, path
+        self.earlier = ()
 
     def save(self, game):
         from bandit_tui.storage.session import Session
 
-        self.store.sessions[self.path] = Session(self.header, game, self.path)
+        self.store.sessions[self.path] = Session(self.header, game, self.path, earlier=self.earlier)
 
     save_final = save
 
@@ -86,8 +90,10 @@ def a_rated_game(player):
 
     daily_game(player).pull(0)
     game = daily_game(player)
-    assert (game.live.played, game.view().rival) == (1, None)
-    game.finish(1)
+    assert (game.live.played, game.view().rival) == (game.settings.stakes[0], None)
+    while not game.session.is_over:
+        game.go_to_next_table()
+        game.pull(1)
     assert "Streak 1 day" in plain(standing_line(read_career(store=player.store)))
 
 

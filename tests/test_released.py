@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import closing
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -14,11 +15,13 @@ from bandit_tui.storage.history import read_history
 from bandit_tui.storage.profile import Profile, load_profile
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import encode_session
+from bandit_tui.game.session.game_session import GameSession
 from tests.games import FIXTURES
 
 OLDER = FIXTURES / "release-1.0" / "files"
 NEWER = FIXTURES / "release-1.1"
-SESSIONS = sorted([*OLDER.glob("*.jsonl"), *NEWER.rglob("*.jsonl")])
+LATEST = FIXTURES / "release-2.0"
+SESSIONS = sorted([*OLDER.glob("*.jsonl"), *NEWER.rglob("*.jsonl"), LATEST / "stakes.jsonl"])
 
 
 def lines_of(path):
@@ -58,14 +61,32 @@ def test_a_game_whose_options_are_now_refused_has_a_command_that_deals_it(name, 
     assert again == cli("replay --json", session.path).json
 
 
-def test_rated_games_keep_their_rating_and_their_days(cli, home, monkeypatch):
+def test_earlier_rated_games_are_listed_and_keep_their_streak_and_the_rating_starts_again(cli, home, monkeypatch):
     shutil.copytree(NEWER / "home", home)
     monkeypatch.setattr(clock, "now", lambda: datetime(2026, 12, 29, 12, tzinfo=UTC))
-    monkeypatch.setattr("bandit_tui.core.rated.RATED_ROUNDS", 41)
     report = cli("sessions --json").json
-    assert (report["rated_games"], report["streak"]) == (3, 2)
-    assert report["rating"] == pytest.approx(27.4754, abs=1e-4)
-    assert unfinished_rated_game(read_history()).daily == date(2026, 12, 29)
+    assert (report["rating"], report["rated_games"], report["streak"]) == (None, 0, 2)
+    assert [game["rated"] for game in report["sessions"]] == [True] * 4
+    assert unfinished_rated_game(read_history()) is None
+
+
+def test_an_earlier_rated_game_that_was_left_unfinished_resumes_unrated(home):
+    shutil.copytree(NEWER / "home", home)
+    path = home / "20261229-090000-zoe-20261229.jsonl"
+    before = read_session(path).game.pulls["you"].tolist()
+    with closing(GameSession.resume(path)) as game:
+        assert "goes on unrated" in game.notice
+        game.finish(0)
+    session = read_session(path)
+    assert session.game.pulls["you"].tolist() == before + [0] * (40 - len(before))
+    assert not session.header.rated
+
+
+def test_a_set_deals_and_scores_as_it_did(cli):
+    stored = cli("review --json", LATEST / "high-stakes.jsonl").json
+    again = cli("--scenario high-stakes --seed 7 --autopilot ucb --json --save again").json
+    assert cli("replay --json", LATEST / "high-stakes.jsonl").json == again
+    assert stored["score"] == cli("review --json again").json["score"]
 
 
 def test_the_profile_opens_whole(home):

@@ -9,10 +9,14 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from bandit_tui.core import clock
 from bandit_tui.features.puzzles.model import run as puzzle_run
+from bandit_tui.game.sets.dealing import rated_set
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
+from tests.games import store_set
 from tests.driver import playing
 from tests.games import edit, game_of, store, write
 
 PULLS = "123414554454122333335333"  # on seed 4866, with a few slips
+TABLE = {"stakes": (5, 8, 100, 387), "records": ((8, 8), (0, 1), (1, 3)), "show": "blind", "no_hints": True}
 SIZES = [(80, 24), (120, 40)]
 
 # name: (the game, the machines pulled, the keys pressed after that)
@@ -53,8 +57,12 @@ SCENES = {
     "rating": ({}, "", "escape m"),
     "rating-none": ({}, "", "escape m"),
     "daily": ({}, "", "escape down down down enter"),
-    "daily-end": ({}, "", "escape down down down enter 1 2 3 4 5 1 f y"),
-    "daily-finish": ({}, "", "escape down down down enter 1 2 f"),
+    "daily-end": ({}, "", "escape down down down enter"),
+    "stakes": (TABLE, "", "2"),
+    "stakes-last-move": (TABLE, "", "2 3 3"),
+    "stakes-end": (TABLE, "", "2 3 3 enter"),
+    "stakes-review": (TABLE, "", "2 3 3 enter e tab"),
+    "stakes-open": ({"stakes": (5, 20, 75), "opening": (3, 3, 3, 3, 3)}, "", "2"),
     "puzzle": ({}, "", "escape end up up up up enter"),
     "puzzle-answer": ({}, "", "escape end up up up up enter 1"),
     "help": ({}, "", "?"),
@@ -97,10 +105,10 @@ def store_past_games(home):
 
 
 def store_rated_games(home):
-    for day, policy in enumerate(["ucb", "moss", "thompson", "ucb", "kl-ucb", "thompson", "gittins"], 3):
-        options = {"seed": 20260300 + day, "rounds": 40}
-        path = store(home / f"{day}.jsonl", game_of(policy, **options).pulls["you"], show="blind", **options)
-        edit(path, 0, rated=True, started=f"2026-03-{day:02}T12:00:00Z")
+    home.mkdir()
+    for day, rule in enumerate(RULES_OF_THUMB[1:], 3):
+        started = datetime(2026, 3, day, 12, tzinfo=UTC)
+        store_set(home / f"{day}.jsonl", rated_set(day), rule, started=started, daily=started.date())
 
 
 @pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
@@ -114,6 +122,7 @@ async def test_screen(scene, size, snapshot, home, monkeypatch):
     if scene in ("home-rated", "rating"):
         store_rated_games(home)
     monkeypatch.setattr(clock, "now", lambda: datetime(2026, 3, 10, 14, 30, tzinfo=UTC))
+    monkeypatch.setattr(clock, "LOCAL_ZONE", UTC)
     monkeypatch.setattr(puzzle_run, "random_seed", lambda: 1)
     async with playing(size=size, **game) as ui:
         await ui.hold(pulls)
@@ -121,6 +130,8 @@ async def test_screen(scene, size, snapshot, home, monkeypatch):
         for key in keys.split():
             await ui.press(key)
             await ui.finish_work()
+        if scene == "daily-end":
+            await ui.play_out_the_set()
         for field in ui.app.screen.query("Input"):
             field.cursor_blink = False
         await ui.settle()

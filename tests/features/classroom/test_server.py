@@ -32,7 +32,7 @@ async def seated(url, name="Ann"):
 
 @asynccontextmanager
 async def served_here():
-    game = ClassGame(rated_settings(0), False, "blind", Aids())
+    game = ClassGame(settings_of(seed=0, rounds=40), False, "blind", Aids())
     with listen("127.0.0.1", 0) as listener, closing(Room(FOLDER, game, CODE, 5)) as room:
         url = invitation_to(listener, "").urls[0]
         async with server.serving(room, listener):
@@ -179,7 +179,7 @@ def test_what_cannot_be_hosted_is_refused(cli, monkeypatch):
     for options, cause in {"--show all": "means in view", "--seats 0": "--seats", "--bind x": "IP address"}.items():
         assert cause in cli(f"host --port 0 {options}").refusal
     assert list(Path().iterdir()) == []
-    with closing(Room(FOLDER, ClassGame(rated_settings(0), False, "blind", Aids()), CODE, 5)) as room:
+    with closing(Room(FOLDER, ClassGame(settings_of(seed=0, rounds=40), False, "blind", Aids()), CODE, 5)) as room:
         room.join("Ann")
         assert "another host" in cli("host --port 0 --folder class").refusal
     assert "plays another game" in cli("host --port 0 --folder class --rounds 9").refusal

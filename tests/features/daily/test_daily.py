@@ -3,19 +3,22 @@
 import errno
 import shutil
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
 
 import pytest
 from textual import events
 
 from bandit_tui.core import clock
 from bandit_tui.core.rated import daily_seed
-from bandit_tui.features.daily.model.choice import new_daily, unfinished_rated_game
+from bandit_tui.features.daily.model.choice import daily_game, new_daily, unfinished_rated_game
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.history import read_history
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.writer import GrowingFile
+from bandit_tui.features.daily.model.career import read_career
+from bandit_tui.game.sets.dealing import rated_set
 from tests.driver import PLAYER, opened, playing
 from tests.games import FIXTURES, stored_games
 
@@ -28,6 +31,7 @@ def set_clock(monkeypatch):
         monkeypatch.setattr(clock, "now", lambda: MONDAY + timedelta(days=day, **later))
 
     set_to(0)
+    monkeypatch.setattr(clock, "LOCAL_ZONE", UTC)
     return set_to
 
 
@@ -36,8 +40,7 @@ def daily():
 
 
 async def finish(ui):
-    await ui.hold("123")
-    await ui.press("f", "y")
+    await ui.play_out_the_set()
     await ui.until("Streak")
 
 
@@ -58,8 +61,11 @@ async def test_a_week_of_dailies(set_clock, cli, home):
     rating = cli("sessions --json").json["rating"]
     set_clock(1, minutes=5)
     async with daily() as ui:
-        await ui.choose("Again")
-        await ui.press("5", "f")
+        await ui.finish_work()
+        await ui.press("e")
+        await ui.finish_work()
+        await ui.press("home", "b", "2")
+        assert ui.app.game.header.retry_of
     async with daily() as ui:
         await ui.until("Streak 2 days")
         assert ui.screen == "RatedResult"
@@ -68,12 +74,13 @@ async def test_a_week_of_dailies(set_clock, cli, home):
     set_clock(3)  # Wednesday was missed, and Thursday's game is abandoned
     assert standing() == (2, 0)
     async with daily() as ui:
-        await ui.hold("545")
+        await ui.press("1", "2")
     assert standing() == (2, 0)
 
     set_clock(4)
     async with daily() as ui:
-        assert "round 4/40 daily of 4 March" in ui.text
+        assert "daily of 4 March" in ui.text
+        assert ui.app.game.live.played == sum(ui.app.game.settings.stakes[:2])
         await finish(ui)
         assert "Today's daily is waiting." in ui.text
     async with daily() as ui:
@@ -82,7 +89,7 @@ async def test_a_week_of_dailies(set_clock, cli, home):
 
     set_clock(5, hours=14, minutes=59)  # it counts for the day on which it began
     async with daily() as ui:
-        await ui.hold("1")
+        await ui.press("1")
         set_clock(5, hours=15, minutes=1)
         await finish(ui)
     assert standing() == (5, 3)
@@ -92,7 +99,7 @@ async def test_a_week_of_dailies(set_clock, cli, home):
 
     rated = [game for game in stored_games(home) if not game.header.retry_of]
     assert [game.header.day.day for game in rated] == [1, 2, 4, 5, 6, 7]
-    mean = sum(judge(game).prices.you.accuracy for game in rated) / 6
+    mean = sum(judge(game).set_score for game in rated) / 6
     assert cli("sessions --json").json["rating"] == pytest.approx(mean)
 
 
@@ -100,22 +107,25 @@ async def test_the_lines_to_share_are_copied_and_printed_and_name_no_machine(set
     async with daily() as ui:
         await finish(ui)
         await ui.press("c")
-        title, score, *grid = ui.app.clipboard.splitlines()
-        assert title == "bandit-tui daily, 1 March 2027"
-        assert "Accuracy" in score
-        assert [len(row) for row in grid] == [10] * 4
-        assert set("".join(grid)) <= set("■□!?×")
-    assert ui.app.exit_messages[-6:] == [title, score, *grid]
+        title, squares = ui.app.clipboard.splitlines()
+        verdict = judge(ui.app.game.session)
+        assert title == f"bandit-tui daily, 1 March 2027: {verdict.set_score:.0f}"
+        tables, wins = squares.split("   beat UCB ")
+        assert [len(table) for table in tables.split()] == [len(table.game.settings.stakes) for table in verdict.tables]
+        assert set(tables) <= set("■□!?× ")
+        assert wins == f"{sum(table.game.result == 'won' for table in verdict.tables)} of 4"
+    assert ui.app.exit_messages[-2:] == [title, squares]
 
 
 async def test_an_unfinished_rated_game_gives_no_help_and_comes_back(cli, home):
     async with opened(Open(Place.RATED_GAME)) as ui:
-        await ui.hold("12")
+        await ui.press("1")
         seed = str(ui.app.game.settings.seed)
+        played = ui.app.game.settings.stakes[0]
         assert "▸" not in ui.text
         assert "index" not in ui.text
         await ui.press("v", "o", "p", "u")
-        assert (ui.screen, ui.app.game.live.played, ui.app.game.session.marks) == ("Game", 2, ("unfinished",))
+        assert (ui.screen, ui.app.game.live.played, ui.app.game.session.marks) == ("Game", played, ("unfinished",))
         await ui.press("s")
         await ui.finish_work()
         for keys in (["e", "v"], ["b"]):
@@ -132,7 +142,13 @@ async def test_an_unfinished_rated_game_gives_no_help_and_comes_back(cli, home):
     ):
         assert "A rated game has no reveal" in cli(command).refusal
     async with opened(Open(Place.RATED_GAME)) as ui:
-        assert (ui.app.game.live.played, str(ui.app.game.settings.seed)) == (2, seed)
+        assert (ui.app.game.live.played, str(ui.app.game.settings.seed)) == (played, seed)
+
+
+def play_out(game):
+    while not game.session.is_over:
+        game.go_to_next_table()
+        game.pull(1)
 
 
 def rated_files(cli):
@@ -144,26 +160,26 @@ async def test_a_copy_or_a_clock_set_back_changes_no_rating(set_clock, cli, home
         await finish(ui)
         path = ui.app.game.path
         set_clock(0, hours=-2)
-        await ui.choose("Again")
-        await ui.press("1")
+        await ui.press("e")
+        await ui.finish_work()
+        await ui.press("home", "b", "1")
     assert rated_files(cli) == [str(path)]
     shutil.copy(path, home / "copy.jsonl")
     assert len(rated_files(cli)) == 1
 
 
 def test_of_two_windows_the_one_that_finishes_first_keeps_the_rating(set_clock, cli):
-    earlier = new_daily(read_history(), PLAYER)
+    earlier = new_daily(PLAYER)
     set_clock(0, minutes=5)
-    later = new_daily(read_history(), PLAYER)
+    later = new_daily(PLAYER)
     with closing(earlier), closing(later):
         earlier.pull(0)
-        later.finish(1)
+        play_out(later)
         assert rated_files(cli) == [str(later.path)]
         assert unfinished_rated_game(read_history()) is None
-        earlier.finish(2)
+        play_out(earlier)
     assert rated_files(cli) == [str(later.path)]
-    headers = [read_session(game.path).header for game in (earlier, later)]
-    assert [(header.rated, header.rated_format) for header in headers] == [(False, 1), (True, 1)]
+    assert cli("sessions --json").json["rated_games"] == 1
 
 
 def test_the_dailys_seed_is_pinned_and_is_not_the_date():
@@ -176,33 +192,30 @@ async def test_a_daily_that_cannot_be_saved_says_so(set_clock, monkeypatch):
 
     monkeypatch.setattr(GrowingFile, "append", fail)
     async with daily() as ui:
-        await ui.press("f", "y")
+        await ui.play_out_the_set()
         await ui.until("not rated until it can be saved: no space left on device")
 
 
-async def test_in_a_rated_game_f_asks_first():
+async def test_no_key_spends_every_stake_at_once():
     async with opened(Open(Place.RATED_GAME)) as ui:
         await ui.press("1", "f", "f")
-        assert "Pull machine 1 for the 39 remaining rounds?" in ui.text
-        await ui.press("escape")
-        assert ui.app.game.live.played == 1
+        assert ui.app.game.live.played == ui.app.game.settings.stakes[0]
 
 
-@pytest.mark.parametrize("key", ["3", "enter"])
-@pytest.mark.parametrize(("seconds_apart", "pulls"), [(0.033, 1), (0.09, 1), (0.13, 30)])
-async def test_in_a_rated_game_a_held_key_pulls_once_and_quick_taps_all_count(key, seconds_apart, pulls):
-    async with opened(Open(Place.RATED_GAME)) as ui:
-        for number in range(30):
-            event = events.Key(key, None)
+@pytest.mark.parametrize(("seconds_apart", "moves"), [(0.033, 1), (0.09, 1), (0.13, 8)])
+async def test_with_stakes_a_held_key_pulls_once_and_quick_taps_all_count(seconds_apart, moves):
+    async with playing(stakes=(3,) * 10) as ui:
+        for number in range(8):
+            event = events.Key("3", None)
             event.time = 100 + number * seconds_apart
             ui.app.post_message(event)
         await ui.settle()
-        assert ui.app.game.live.played == pulls
+        assert ui.app.game.live.played == 3 * moves
 
 
 async def test_an_unfinished_rated_game_does_not_hold_back_the_export_of_its_folder(cli, home):
     async with opened(Open(Place.RATED_GAME)) as ui:
-        await ui.hold("12")
+        await ui.press("1")
     cli("play --seed 5 --rounds 3 --pulls 1,2,3 --save", home / "whole.jsonl")
     exported = cli("export --reveal", home)
     assert exported.code == 0
@@ -210,13 +223,36 @@ async def test_an_unfinished_rated_game_does_not_hold_back_the_export_of_its_fol
     assert sum(row.endswith("whole.jsonl") for row in exported.out.splitlines()) == 6
 
 
-async def test_a_daily_whose_machines_were_played_before_is_not_rated(set_clock, cli):
-    async with playing(seed=daily_seed(MONDAY.date())) as ui:
-        await ui.press("1")
-    async with daily() as ui:
-        assert "this game is not rated" in ui.text
-        await ui.press("f")
-    assert cli("sessions --json").json["rated_games"] == 0
+def test_no_option_deals_the_dailys_tables(set_clock, cli):
+    secret = daily_seed(MONDAY.date())
+    first_table = rated_set(secret).settings
+    assert cli(f"--scenario high-stakes --seed {secret} --autopilot ucb --json --save set.jsonl").code == 0
+    assert first_table.seed not in [table.game.settings.seed for table in read_session(Path("set.jsonl")).tables]
+    assert "seed" in cli(f"--scenario high-stakes --seed {secret | 2**63} --autopilot ucb --json").refusal
+
+
+@pytest.mark.parametrize("hours", [-12, -8, 0, 5.5, 14])
+def test_the_day_is_the_players_own(hours, monkeypatch):
+    zone = timezone(timedelta(hours=hours))
+    monkeypatch.setattr(clock, "LOCAL_ZONE", zone)
+    for day, hour in ((1, 9), (2, 18), (3, 0), (4, 23)):
+        monkeypatch.setattr(clock, "now", lambda day=day, hour=hour: datetime(2027, 3, day, hour, tzinfo=zone))
+        with closing(new_daily(PLAYER)) as game:
+            play_out(game)
+        assert (game.header.day.day, read_career().streak) == (day, day)
+
+
+@pytest.mark.parametrize("hours", [-12, -8, 0, 5.5, 14])
+@pytest.mark.parametrize("utc_hour", [0, 12, 23])
+def test_no_streak_breaks_by_the_upgrade(hours, utc_hour, home, monkeypatch):
+    """The stored dailies are those of 27 and 28 December, so under their rules the 29th, in UTC, goes on."""
+    shutil.copytree(FIXTURES / "release-1.1" / "home", home)
+    monkeypatch.setattr(clock, "LOCAL_ZONE", timezone(timedelta(hours=hours)))
+    monkeypatch.setattr(clock, "now", lambda: datetime(2026, 12, 29, utc_hour, tzinfo=UTC))
+    assert read_career().streak == 2
+    with closing(daily_game(PLAYER)) as game:
+        play_out(game)
+    assert read_career().streak == 3
 
 
 def test_released_sessions_are_listed_reviewed_and_unrated(cli, home):
