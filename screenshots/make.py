@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from msgspec.structs import replace
 from PIL import Image
 from textual.pilot import Pilot
 
@@ -16,22 +15,19 @@ from bandit_tui.app.app import BanditApp
 from bandit_tui.app.main import run
 from bandit_tui.core import clock
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.rated import RATED_FORMAT, daily_seed
+from bandit_tui.core.rated import daily_seed
 from bandit_tui.features.classroom.model.debrief import CLASS_ROUNDS, make_debrief
 from bandit_tui.features.classroom.screens import DebriefApp
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.new_game import NewGame
-from bandit_tui.kit.ui.requests import Open, Place
-from bandit_tui.storage.files import write_new_file
-from bandit_tui.storage.folder import home
-from bandit_tui.storage.session import encode_session, new_header
 from bandit_tui.game.sets.dealing import rated_set, requested_game
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
-from tests.games import game_of, move_by, store, store_set
+from bandit_tui.kit.ui.requests import Open, Place
+from bandit_tui.storage.folder import home
 from benchmarks.common import scratch_home
 from screenshots.camera import develop, photograph
+from tests.games import game_of, move_by, store, store_set
 
 FOLDER = Path(__file__).parent
 PLAYER = Player("you", saves=False)

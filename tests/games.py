@@ -2,16 +2,17 @@
 
 import json
 from contextlib import closing
-import numpy as np
-from msgspec.structs import replace
-from bandit_tui.core.observed import Tally
-from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from pathlib import Path
 
+import numpy as np
+from msgspec.structs import replace
+
 from bandit_tui.core import limits
+from bandit_tui.core.observed import Tally
 from bandit_tui.core.options import Options
+from bandit_tui.game.session.game_session import GameSession, Player
 from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.scenarios import resolve_game
 from bandit_tui.storage.session import Session, encode_session, new_header

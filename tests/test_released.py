@@ -3,7 +3,7 @@
 import json
 import shutil
 from contextlib import closing
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -11,11 +11,11 @@ import pytest
 from bandit_tui.core import clock
 from bandit_tui.features.classroom.model.record import read_room
 from bandit_tui.features.daily.model.choice import unfinished_rated_game
+from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.storage.history import read_history
 from bandit_tui.storage.profile import Profile, load_profile
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import encode_session
-from bandit_tui.game.session.game_session import GameSession
 from tests.games import FIXTURES
 
 OLDER = FIXTURES / "release-1.0" / "files"

@@ -11,9 +11,8 @@ from bandit_tui.core import clock
 from bandit_tui.features.puzzles.model import run as puzzle_run
 from bandit_tui.game.sets.dealing import rated_set
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
-from tests.games import store_set
 from tests.driver import playing
-from tests.games import edit, game_of, store, write
+from tests.games import edit, store, store_set, write
 
 PULLS = "123414554454122333335333"  # on seed 4866, with a few slips
 TABLE = {"stakes": (5, 8, 100, 387), "records": ((8, 8), (0, 1), (1, 3)), "show": "blind", "no_hints": True}

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import shutil
 from contextlib import closing
 from pathlib import Path
 

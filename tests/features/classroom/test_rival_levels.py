@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 
 from bandit_tui.core.observed import Tally, paid
+from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.features.classroom.model.debrief import CLASS_ROUNDS, RIVAL_LEVELS
-from bandit_tui.features.daily.model.rating import Rating, habits_of, next_to_pass, rating_of
 from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.game.review.model.verdict import judge
 from tests.games import session_of, settings_of
 
-from bandit_tui.core.policies.catalog import CATALOG
 LADDER_GAMES = int(os.environ.get("LADDER_GAMES", 2_000))
 
 
@@ -43,5 +42,3 @@ def test_a_level_is_its_rivals_mean_accuracy(level):
     assert accuracies[3] == pytest.approx(one_game.you.accuracy, abs=1e-3)
     standard_error = accuracies.std() / LADDER_GAMES**0.5
     assert abs(level.value - accuracies.mean()) < 0.5 + 3 * standard_error
-
-

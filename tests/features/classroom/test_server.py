@@ -16,7 +16,7 @@ from bandit_tui.features.classroom.model.room import Room
 from bandit_tui.storage.session import Aids
 from benchmarks.hosting import CODE, Host, Student
 from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal
-from tests.games import stored_games, write
+from tests.games import settings_of, stored_games, write
 
 FOLDER = Path("class")
 

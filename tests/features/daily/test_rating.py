@@ -1,18 +1,11 @@
-import os
-
-import numpy as np
 import pytest
 
-from bandit_tui.core.observed import Tally, paid
-from bandit_tui.core.runs.side_by_side import Runs
-from bandit_tui.features.classroom.model.debrief import RIVAL_LEVELS
 from bandit_tui.features.daily.model.rating import Rating, habits_of, next_to_pass, rating_of
-from bandit_tui.game.engine.bernoulli import BernoulliModel
-from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from tests.games import session_of
 
-from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
+
 def test_the_rating_is_the_mean_of_the_last_ten():
     rating = rating_of([0, 0, *[70, 90] * 5])
     assert (rating.value, rating.games) == (80, 10)
