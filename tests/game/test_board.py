@@ -119,7 +119,7 @@ def test_no_bar_is_clipped_in_the_early_rounds(game):
 def test_at_80_by_24_the_marker_has_a_label_and_the_words_come_before_the_symbols(game):
     words, symbols = (plain(line) for line in drawn(game_of(**game))[7:9])
     assert re.search(r"pulls +average +index +▸ (UCB's pick|by UCB) .* ▸ next", words)
-    assert re.search(r"n +(loss m̂ +B|reward μ̂ +UCB) ", symbols)
+    assert re.search(r"(n +loss m̂ +B|Ti reward μ̂ +UCB) ", symbols)
 
 
 def test_ucbs_reason_is_true_in_every_round():

@@ -87,7 +87,7 @@ def test_one_lucky_machine_is_not_called_skill():
 def test_copying_ucb_is_said():
     text = words(session_of(game_of("ucb").pulls["you"].tolist(), "blind"))
     assert "You made exactly UCB's moves, so both have accuracy 72." in text
-    assert "0.0 from choices and 0.0 from luck" in text
+    assert "from choices" not in text  # there is no lead to split
 
 
 def test_a_watched_game_is_not_yours(cli, home):
@@ -126,7 +126,7 @@ def test_a_game_without_prices_gets_the_hindsight_figures_and_the_reason():
 
 def test_what_the_prices_assume_is_said():
     assert "means were listed" in words(session_of(means=(0.1, 0.2, 0.3, 0.4, 0.5)))
-    assert "UCB's pulls were in view" in words(session_of())
+    assert "UCB's pulls, which were in view" in words(session_of())
     assert "in view" not in words(session_of(show="blind"))
 
 

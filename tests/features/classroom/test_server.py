@@ -59,7 +59,7 @@ async def test_a_seat_plays_and_reviews_and_nothing_else(show, cli):
             assert "Cumulative regret" not in before_the_end
             await ann.until("Your accuracy was", "f")
             await ann.until("Every move", "agowe")
-            await ann.until("had a price of", "br]")
+            await ann.until("Your accuracy was", "br\t")
             await namesake.until("Your accuracy was", "f")
     first, second = stored_games(FOLDER)
     assert first.marks == ()
