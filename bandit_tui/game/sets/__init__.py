@@ -1,0 +1,1 @@
+"""Sets of tables with stakes, which are played in order and have one result."""
