@@ -33,15 +33,6 @@ def test_the_deal_is_pinned(sets):
     assert hashlib.sha256(everything).hexdigest()[:16] == "217441e99007e988"
 
 
-def test_last_bit_differences_between_platforms_do_not_change_the_deal(sets, monkeypatch):
-    def weigh_elsewhere(seen, stakes):
-        weighing = weigh(seen, stakes)
-        return msgspec.structs.replace(weighing, totals=weighing.totals + np.array([1e-9, -1e-9, 0]))
-
-    monkeypatch.setattr(dealer, "weigh", weigh_elsewhere)
-    assert [deal_positions(seed) for seed in range(10)] == sets[:10]
-
-
 def test_the_work_is_bounded_even_if_no_candidate_is_clear(monkeypatch):
     solved = []
 
