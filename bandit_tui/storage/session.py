@@ -52,6 +52,7 @@ class Table(msgspec.Struct, frozen=True):
 
     settings: Settings
     show: Show
+    title: str = ""
 
 
 class GameSet(msgspec.Struct, frozen=True):
@@ -83,6 +84,10 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     hosted: bool | UnsetType = UNSET
     table: int | UnsetType = UNSET  # its place in the set, from 1
     set: GameSet | UnsetType = UNSET  # a file has it in its first header only
+
+    @property
+    def table_title(self) -> str:
+        return printable(self.set.tables[self.table - 1].title) if self.set and self.table else ""
 
     @property
     def is_last_table(self) -> bool:

@@ -38,7 +38,7 @@ def test_the_work_is_bounded_even_if_no_candidate_is_clear(monkeypatch):
 
     def weigh_as_a_tie(seen, stakes):
         solved.append(stakes)
-        return msgspec.structs.replace(weigh(seen, stakes), totals=np.zeros(3))
+        return msgspec.structs.replace(weigh(seen, stakes), totals=np.zeros(len(seen.counts)))
 
     monkeypatch.setattr(dealer, "weigh", weigh_as_a_tie)
     assert len(deal_positions(0)) == 4
@@ -52,13 +52,15 @@ def test_a_set_starts_small_ends_big_and_repeats_no_shape(sets):
         assert rounds[0] == min(rounds)
         assert rounds[-1] >= 2 * max(rounds[:-1])
         assert len({table.kind for table in tables}) == 4
-        assert all(len(table.records) == 3 and table.stakes[-1] == max(table.stakes) for table in tables)
+        assert all(table.stakes[-1] == max(table.stakes) for table in tables)
 
 
 def test_the_right_first_move_is_clear_and_may_stand_anywhere(sets):
     weighings = [weigh(tally_of_records(table.records), table.stakes) for tables in sets for table in tables]
     margins = np.array([np.sort(weighing.prices)[1] / weighing.par for weighing in weighings])
     assert np.mean(margins >= 0.2) > 0.9
+    assert {len(each.prices) for each in weighings} == {2, 3, 4}
+    weighings = [each for each in weighings if len(each.prices) == 3]
     for places in ([each.best_pull for each in weighings], [each.seen.counts.argmax() for each in weighings]):
         assert min(Counter(places)[place] for place in range(3)) > len(places) / 3 - 18  # three standard errors
 
@@ -69,7 +71,7 @@ def mean_regret(rule, table, generator, games=200):
     seen = Tally(np.tile(start.counts, (games, 1)), np.tile(start.sums, (games, 1)))
     means = generator.beta(1 + seen.sums, 1 + seen.counts - seen.sums)
     for move, stake in enumerate(table.stakes):
-        pulls = stake * np.eye(3, dtype=int)[rule.index(seen, table.stakes[move:]).argmin(axis=1)]
+        pulls = stake * np.eye(len(table.records), dtype=int)[rule.index(seen, table.stakes[move:]).argmin(axis=1)]
         seen = seen + Tally(pulls, generator.binomial(pulls, means))
     return ((seen.counts - start.counts) * (means - means.min(axis=1, keepdims=True))).sum() / games
 

@@ -106,7 +106,8 @@ def test_export_names_each_rows_table_move_and_stake(scenario, cli):
 
 def test_an_unfinished_set_gives_no_later_table_away(scenario, cli):
     cli(f"--scenario {scenario} --pulls 2,3,1,1,2 --json --save set.jsonl")
-    assert "0.6" not in cli("export set.jsonl").out
+    rows = [row for row in csv.DictReader(io.StringIO(cli("export set.jsonl").out)) if row["table"] == "2"]
+    assert {(row["side"], row["pseudo_regret"], row["loss_1"]) for row in rows} == {("you", "", "")}
     assert "--reveal" in cli("review set.jsonl --json").refusal
 
 

@@ -28,7 +28,7 @@ _MOST_MACHINES = 5
 _WIDEST = 110
 _MOST_SPACING = 6
 _ROWS_TO_TALK = 3
-_SHADES = "─░▒▓█"
+_HEIGHTS = "▁▂▃▄▅▆▇"
 _BAND_LABEL = 21  # cells
 
 
@@ -38,13 +38,13 @@ def has_bands(view: View) -> bool:
     return bool(view.stakes) and is_small and not view.hints and view.show != "open"
 
 
-def stakes_line(stakes: Sequence[int], move: int, width: int) -> Line:
+def stakes_line(stakes: Sequence[int], move: int, width: int, title: str = "") -> Line:
     """Draw the stakes, with this move's lit. Past ones give way first, and then the most distant."""
     cells = [dim(f"{stake:,}") for stake in stakes[max(move - _MOST_MACHINES, 0) : move]]
     past = len(cells)
     cells += [bold(f" {stake:,} ", "gold reverse") for stake in stakes[move : move + 1]]
     cells += [bold(f"{stake:,}") for stake in stakes[move + 1 : move + width]]
-    heading = dim("Stakes  ")
+    heading = line(bold(f"{title}   ") if title else "", dim("Stakes  "))
     if move < len(stakes):
         remark = dim(f"this move pulls {counted(stakes[move], 'time')}")
         if width_of(line(heading, joined(cells, "  "), remark)) + 2 < width:
@@ -66,7 +66,7 @@ def stakes_table(view: View, state: BoardState, texts: Sequence[Text], width: in
         machines = _machines(view, state, size, width)
         if len(machines) <= room and view.arms * size.pitch <= width:
             break
-    parts = [[stakes_line(view.stakes, view.move, width)], machines, bands, talk]
+    parts = [[stakes_line(view.stakes, view.move, width, state.table_title)], machines, bands, talk]
     spare = room - len(machines)
     lines = padded([], max(spare - len(parts), 0) // 2)
     for place, part in enumerate(parts):
@@ -121,10 +121,10 @@ def _band(view: View, machine: int, cells: int) -> Line:
     low, high = 100 * (1 - highest_mean), 100 * (1 - lowest_mean)  # of the chance that a pull is free
     means = np.linspace(1, 0, cells).clip(0.001, 0.999)
     density = belief_density(pulls, losses, means)
-    shades = np.ceil(density / density.max() * (len(_SHADES) - 1)).astype(int).clip(1)
+    heights = np.rint(density / density.max() * (len(_HEIGHTS) - 1)).astype(int)
     columns = np.arange(cells)
     is_inside = (column_of(low, cells) <= columns) & (columns <= column_of(high, cells))
-    characters = [_SHADES[shade] for shade in np.where(is_inside, shades, 0)]
+    characters = [_HEIGHTS[height] for height in np.where(is_inside, heights, 0)]
     is_moving = view.last_stake is not None and view.last_stake.machine == machine
     styles = np.where(is_inside, "gold" if is_moving else "you", "frame").tolist()
     if view.truth:

@@ -14,6 +14,7 @@ class BoardState(msgspec.Struct, frozen=True):
     with_luck: bool = False  # chart regret even where pseudo-regret is revealed
     with_tips: bool = False  # in a person's first game
     game_label: Span = Span("")  # its seed, or what a game with a secret seed is called
+    table_title: str = ""  # in a set
 
     @property
     def is_in_play(self) -> bool:

@@ -51,6 +51,7 @@ class Board(SpinningCanvas):
         self.selected: int | None = None
         self.awaits_a_choice = False
         self.with_tips = False
+        self.table_title = ""
         self.game_label = game_label
         self.coach_remark: list[Line] | None = None
         self._make_view = make_view
@@ -70,7 +71,13 @@ class Board(SpinningCanvas):
         if self._view is None:
             self._view = self._make_view()
         state = BoardState(
-            self.selected, self.awaits_a_choice, self.frame, self.with_luck, self.with_tips, self.game_label
+            self.selected,
+            self.awaits_a_choice,
+            self.frame,
+            self.with_luck,
+            self.with_tips,
+            self.game_label,
+            self.table_title,
         )
         return board(self._view, (width, height), state, self._make_notes(), self.coach_remark)
 

@@ -260,9 +260,9 @@ def table_talk(view: View, state: BoardState) -> list[Text]:
         return [stake_outcome(view), stake_question(view, state)]
     if not state.with_tips:
         return [stake_question(view, state)]
-    aim = "earn as much" if Notation.of(view).rewards else "pay as little"
+    aim = "Earn as much" if Notation.of(view).rewards else "Pay as little"
     return [
         dim(rules_of_a_pull(view)),
-        dim(f"Each stake goes on one machine, and shows you more of it. In all, {aim} as you can."),
+        dim(f"A stake is a number of pulls, all on one machine. {aim} as you can."),
         line(stake_question(view, state), "  Press ", Span(f" {pull_keys(view.arms)} ", "key reverse")),
     ]

@@ -54,6 +54,7 @@ class GameScreen(RunningPage):
         super().__init__(game.settings)
         self.game = game
         self.board = Board(self._view, self._notes, game_label(game.header))
+        self.board.table_title = game.header.table_title
         self._count = Count(self, self.board.game_changed, self._show_new_rounds)
         self._select_for_the_next_move()
         self.board.with_tips = not game.earlier if game.settings.stakes else game.is_first_ever

@@ -15,7 +15,7 @@ from bandit_tui.game.review.words.verdict import set_paragraphs, table_paragraph
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.figure import Axis, Look, Series
-from bandit_tui.kit.layout import apart, beside, centred, indent, padded, paragraphs, table, width_of, window
+from bandit_tui.kit.layout import apart, at_most, beside, centred, indent, padded, paragraphs, table, width_of, window
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.pixels import banner
@@ -25,6 +25,7 @@ _WIDEST = 110
 _ROWS_FOR_A_REASON = 5  # so that nothing jumps from move to move
 _LEAST_CHART = (36, 5)  # width and height
 _TALLEST_CHART = 18
+_WIDEST_TITLE = 20
 _MOST_MARKS = 12
 
 
@@ -101,7 +102,7 @@ def tables_list(verdict: Verdict) -> list[Line]:
         notation = Notation.of(game.settings)
         rows.append(
             [
-                str(number),
+                at_most(f"{number}  {each.session.header.table_title}".strip(), _WIDEST_TITLE),
                 [mark_of(move) for move in each.moves[:_MOST_MARKS]] if each.table else "",
                 "" if each.score is None else bold(fixed(each.score, 0)),
                 Span(notation.total(game.total_loss("you"), game.played), "you"),
@@ -109,4 +110,4 @@ def tables_list(verdict: Verdict) -> list[Line]:
                 dim(game.result if game.finished else "unfinished"),
             ]
         )
-    return table(rows, "><>>><", gap=3)
+    return table(rows, "<<>>><", gap=3)

@@ -39,7 +39,7 @@ class _Answer(IntEnum):
 
     LEADER = 0
     LEAST_TRIED = 1
-    THIRD = 2
+    RUNNER_UP = 2  # of the others
 
 
 class _Shape(msgspec.Struct, frozen=True):
@@ -49,6 +49,7 @@ class _Shape(msgspec.Struct, frozen=True):
     early_stakes: tuple[tuple[int, ...], ...]  # the choices for each
     rounds: tuple[int, ...]
     odds: tuple[int, int, int]  # of each answer
+    machines: tuple[int, ...] = (3,)  # the choices
     most_pulls: int = 40  # on any record
     margin: float = 0.25  # the least price of a wrong first move, in pars
     bait: float = 0.5  # the chance that the best average is meant to mislead; if it always did, that would be a tell
@@ -65,29 +66,29 @@ class _Draw(IntEnum):
     PLACE = 5
     ORDER = 6
     BAIT = 7
+    MACHINES = 8
 
 
 # A leader that deserves even a tiny first stake tends to deserve them all, which is dull, so there its odds are low.
 _FIRST_SHAPES = (
-    _Shape("Warm-up", ((3, 4, 5, 6), (10, 15, 20)), (60, 80, 100), (0, 1, 1), most_pulls=20, margin=0.35),
-    _Shape("Short fuse", ((15, 20, 25), (4, 5, 6)), (80, 100), (6, 1, 1), most_pulls=20, margin=0.35),
+    _Shape("Warm-up", ((3, 4, 5, 6), (10, 15, 20)), (60, 80, 100), (0, 1, 1), (2, 3), 20, margin=0.35),
+    _Shape("Short fuse", ((15, 20, 25), (4, 5, 6)), (80, 100), (6, 1, 1), (2, 3), 20, margin=0.35),
 )
 _SMALL_STARTS = (
-    _Shape("Staircase", ((3, 4, 5, 6), (8, 10, 12), (20, 25, 30, 40)), (150, 200, 300), (0, 1, 1)),
-    _Shape("Camel", ((5, 6, 8, 10), (30, 40, 50), (4, 5, 8)), (150, 200, 250), (0, 1, 2)),
-    _Shape("Plateau", ((10, 12, 15), (10, 12, 15), (15, 20, 25)), (100, 120, 150), (1, 1, 4)),
+    _Shape("Staircase", ((3, 4, 5, 6), (8, 10, 12), (20, 25, 30, 40)), (150, 200, 300), (0, 1, 1), (3, 4)),
+    _Shape("Camel", ((5, 6, 8, 10), (30, 40, 50), (4, 5, 8)), (150, 200, 250), (0, 1, 2), (3, 4)),
+    _Shape("Plateau", ((10, 12, 15), (10, 12, 15), (15, 20, 25)), (100, 120, 150), (1, 1, 4), (3, 4)),
 )
 _BIG_STARTS = (
     _Shape("Deep end", ((30, 40, 50, 60), (4, 5, 6, 8), (10, 15, 20)), (200, 250, 300), (4, 1, 1)),
-    _Shape("Countdown", ((25, 30, 40), (10, 12, 15), (3, 4, 5)), (120, 150, 200), (4, 1, 0)),
+    _Shape("Countdown", ((25, 30, 40), (10, 12, 15), (3, 4, 5)), (120, 150, 200), (4, 1, 0), (3, 4)),
 )
 _LAST_SHAPES = (
-    _Shape("Skyscraper", ((4, 5, 6), (10, 12, 15), (50, 75, 100)), (600, 750, 1000), (0, 1, 0), margin=0.2, bait=1),
+    _Shape("Skyscraper", ((4, 5, 6), (10, 12, 15), (50, 75, 100)), (600, 750, 1000), (0, 2, 1), margin=0.2, bait=1),
     _Shape("Long haul", ((10, 12, 15), (75, 100), (20, 25, 30)), (1000, 1200, 1500), (0, 1, 3), margin=0.2, bait=1),
     _Shape("Ski jump", ((50, 60, 75, 100), (8, 10, 12), (20, 25, 40)), (1000, 1200), (6, 1, 1), margin=0.2),
 )
 
-_MACHINES = 3
 _CANDIDATES = 5_000
 _MOST_SOLVED = 4  # for each table, which bounds the time
 # By the rough index, how far the wrong machines are behind the right one.
@@ -124,10 +125,11 @@ def _one_of(items: Sequence[_Item], state: Bits) -> _Item:
 
 
 def _deal_table(state: Bits, table: int, shape: _Shape) -> StartingPosition:
-    answers = [answer for answer in _Answer for _ in range(shape.odds[answer])]
+    machines = _one_of(shape.machines, _keyed(state, _Draw.MACHINES, table))
+    answers = [answer for answer in list(_Answer)[:machines] for _ in range(shape.odds[answer])]
     answer = _one_of(answers, _keyed(state, _Draw.ANSWER, table))
     stakes = _draw_stakes(_keyed(state, _Draw.STAKE, table), shape)
-    candidates = _draw_records(state, table, shape)
+    candidates = _draw_records(state, table, machines, shape.most_pulls)
     is_baited = draws.unit(_keyed(state, _Draw.BAIT, table)).item() < shape.bait
     seen = _first_clear(_ranked(candidates, stakes, answer, is_baited), stakes, answer, shape.margin)
     records = [(int(pulls - losses), int(losses)) for pulls, losses in zip(seen.counts, seen.sums, strict=True)]
@@ -140,27 +142,28 @@ def _draw_stakes(state: Bits, shape: _Shape) -> tuple[int, ...]:
     return (*early, rounds - sum(early))
 
 
-def _draw_records(state: Bits, table: int, shape: _Shape) -> Tally:
+def _draw_records(state: Bits, table: int, machines: int, most_pulls: int) -> Tally:
     """Draw candidates, a row for each, that are easy to read. The first machine is well tried, and the last least."""
-    entries = np.arange(_CANDIDATES * _MACHINES).reshape(-1, _MACHINES)
-    fewest = np.array([12, 3, 0])
-    most = np.array([shape.most_pulls, 10, 4])
+    entries = np.arange(_CANDIDATES * machines).reshape(-1, machines)
+    fewest = np.array([12, *[3] * (machines - 2), 0])
+    most = np.array([most_pulls, *[10] * (machines - 2), 4])
     pulls = fewest + np.floor(draws.unit(_keyed(state, _Draw.PULLS, table, entries)) * (most - fewest + 1))
     losses = np.floor(draws.unit(_keyed(state, _Draw.LOSSES, table, entries)) * (pulls + 1))
     means = chance_of_loss(pulls, losses)
-    lowest, second, highest = np.sort(means).T
+    lowest, second, highest = np.sort(means)[:, [0, 1, -1]].T
     has_a_leader = (second - lowest >= 0.015) & (means[:, -1] > lowest)
     is_close = (highest - lowest <= 0.35) & (lowest >= 0.25) & (lowest <= 0.6)
-    has_a_least_tried = pulls[:, 1] > pulls[:, 2]
+    has_a_least_tried = pulls[:, :-1].min(axis=1) > pulls[:, -1]
     is_in_the_running = (pulls[:, -1] > 0) | (lowest >= 0.38)  # beside a strong leader, an untried machine just sits
     return Tally(pulls, losses)[np.flatnonzero(has_a_leader & is_close & has_a_least_tried & is_in_the_running)]
 
 
 def _answering(seen: Tally, answer: _Answer) -> Ints:
-    """Return the machine that plays this part in each candidate. The leader is one of the first two."""
-    leader = chance_of_loss(seen.counts, seen.sums).argmin(axis=1)
-    machines: tuple[Ints, ...] = (leader, np.full_like(leader, 2), 1 - leader)
-    return machines[answer]
+    """Return the machine that plays this part in each candidate. The last machine is the least tried."""
+    others = np.argsort(chance_of_loss(seen.counts, seen.sums)[:, :-1], axis=1, kind="stable")
+    if answer == _Answer.LEAST_TRIED:
+        return np.full(len(others), others.shape[1])
+    return others[:, 0 if answer == _Answer.LEADER else 1]
 
 
 def _rough_index(seen: Tally, stakes: tuple[int, ...]) -> Floats:
@@ -173,9 +176,10 @@ def _rough_index(seen: Tally, stakes: tuple[int, ...]) -> Floats:
 def _ranked(seen: Tally, stakes: tuple[int, ...], answer: _Answer, is_baited: bool) -> Tally:
     """Sort the candidates by cheap tests, of which the earlier count for more. Equals keep their random order."""
     right = _answering(seen, answer)
-    is_right = right[:, None] == np.arange(_MACHINES)
+    is_right = right[:, None] == np.arange(seen.counts.shape[1])
     index = _rough_index(seen, stakes)
-    nearer, further = np.sort(index[~is_right].reshape(len(index), -1) - index[is_right][:, None]).T
+    behind = index[~is_right].reshape(len(index), -1) - index[is_right][:, None]
+    nearer, further = behind.min(axis=1), behind.max(axis=1)
     exploring = _second_moves_that_explore(seen, stakes, is_right)
     by_average = best_average(seen, stakes).argmin(axis=1)
     if answer == _Answer.LEADER:

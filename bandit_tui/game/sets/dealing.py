@@ -55,7 +55,7 @@ def _dealt(scenario: Scenario, source: str, seed: int, given: Options) -> NewGam
             table = replace(table, seed=bits % (limits.MAX_SEED + 1))
         settings = over_scenario(given, table, f"{source}, table {place + 1}", limits.GAME, None).settings
         show = "blind" if scenario.quiet else table.show or "open"
-        tables.append(Table(replace(settings, scenario=None), show))
+        tables.append(Table(replace(settings, scenario=None), show, table.title[: limits.MAX_NAME]))
     if sum(table.settings.rounds for table in tables) > limits.GAME.rounds:
         raise BanditError(f"the tables of {source} may have at most {limits.GAME.rounds:,} rounds in all")
     game_set = GameSet(
@@ -72,7 +72,9 @@ def _tables_in_order(scenario: Scenario, source: str, seed: int) -> list[Scenari
     if source == HIGH_STAKES:
         from bandit_tui.game.sets.dealer import deal_positions  # most games start without the dealer
 
-        written = tuple(Scenario(records=each.records, stakes=each.stakes) for each in deal_positions(seed))
+        written = tuple(
+            Scenario(title=each.kind, records=each.records, stakes=each.stakes) for each in deal_positions(seed)
+        )
     for table in written:
         limits.check_whole("repeat", table.repeat, 1, limits.MAX_TABLES)
     limits.check_whole("the number of tables", sum(table.repeat for table in written), 1, limits.MAX_TABLES)

@@ -24,7 +24,7 @@ async def test_the_longest_reason_leaves_room_for_the_stakes_and_the_way_on(size
             assert text in ui.text
         asked = ui.rows
         await ui.press("1")
-        for text in ("[ 1 ]", "6 of 10", LONGEST_REASON, "0.33", "Next puzzle"):
+        for text in ("Stakes 1 10", "6 of 10", LONGEST_REASON, "0.33", "Next puzzle"):
             assert text in ui.text
         if size != (60, 20):
             assert words.PRICE_GLOSS in ui.text

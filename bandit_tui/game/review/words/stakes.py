@@ -12,6 +12,7 @@ from bandit_tui.kit.numbers import fixed, percent
 from bandit_tui.kit.text import Line, Span, bold, dim, line
 
 _NOTHING = 0.05  # an amount that would be shown as 0.0
+_UNLIKELY = 0.01
 
 
 def stake_reason(weighing: Weighing, pull: int, notation: Notation) -> str:
@@ -26,7 +27,7 @@ def stake_reason(weighing: Weighing, pull: int, notation: Notation) -> str:
     else:
         costs = f"{stake} should {_amount(now, notation)} on {on_best} than on {on_other}"
     if not weighing.rounds_after:
-        return f"No stake was left to learn for, so only the odds counted: {costs}."
+        return f"No stake was left to learn for, so only the odds counted: the {costs}."
     later = round(round(float(weighing.prices[other]), 1) + now, 1)  # so that the figures add up to the price shown
     after = f"in the {counted(weighing.rounds_after, 'round')} after"
     if abs(later) < _NOTHING:
@@ -36,9 +37,15 @@ def stake_reason(weighing: Weighing, pull: int, notation: Notation) -> str:
     else:
         link = "But" if now > 0 else "And"
         lesson = f"{link} what machine {best + 1} would teach was worth {fixed(later, 1)} more {after}."
-    chances = [percent(weighing.chance_to_change_the_lead(machine)) for machine in (best, other)]
-    change = f"The chance of a new leader was {chances[0]} with machine {best + 1}, and {chances[1]} with {other + 1}."
-    return f"{costs}. {lesson} {change}"
+    return f"The {costs}. {lesson} {_chance_of_a_change(weighing, best, other)}"
+
+
+def _chance_of_a_change(weighing: Weighing, best: int, other: int) -> str:
+    on_best, on_other = (weighing.chance_to_change_the_lead(machine) for machine in (best, other))
+    if max(on_best, on_other) < _UNLIKELY:
+        return "Neither was likely to change which machine looks best."
+    first = f"Trying {best + 1} had a chance of {percent(on_best)} to change which machine looks best"
+    return f"{first}, and trying {other + 1}, {percent(on_other)}."
 
 
 def _amount(more_loss: float, notation: Notation) -> str:
