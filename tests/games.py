@@ -66,7 +66,7 @@ def store_set(path, new_game, rule=RULES_OF_THUMB[-1], name="zoe", **facts):
 def move_by(rule, game):
     seen = game.live.game.observed("you")
     stakes = game.settings.stakes[-game.moves_left :]
-    return rule.choose(Tally(seen.counts, seen.sums), stakes, np.arange(game.settings.arms))
+    return rule.choose(Tally(seen.counts[0], seen.sums[0]), stakes, np.arange(game.settings.arms))
 
 
 def edit(path, line, **changes):

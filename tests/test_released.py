@@ -66,7 +66,7 @@ def test_earlier_rated_games_are_listed_and_keep_their_streak_and_the_rating_sta
     monkeypatch.setattr(clock, "now", lambda: datetime(2026, 12, 29, 12, tzinfo=UTC))
     report = cli("sessions --json").json
     assert (report["rating"], report["rated_games"], report["streak"]) == (None, 0, 2)
-    assert [game["rated"] for game in report["sessions"]] == [True] * 4
+    assert [game["rated"] for game in report["sessions"]] == [False, True, True, True]  # the first is unfinished
     assert unfinished_rated_game(read_history()) is None
 
 

@@ -20,7 +20,7 @@ from bandit_tui.core.limits import MB
 from bandit_tui.core.machines.machine import LossKind, loss_kind
 from bandit_tui.core.text import check_name
 from bandit_tui.storage.files import NOT_UTF8, FileError, Versioned, as_text, check_size, open_text, parser_cause
-from bandit_tui.storage.session import FORMAT, Header, Round, Session, Table
+from bandit_tui.storage.session import FORMAT, Header, Round, Session
 
 if TYPE_CHECKING:  # a game does not wait for zipfile
     from bandit_tui.storage.archive import Member
@@ -183,8 +183,10 @@ def _parse_header(line: str, version: int) -> Header:
 
 def _check_header(header: Header) -> None:
     header.settings.check(limits.GAME)
-    if header.set and header.table and header.set.tables[header.table - 1] != Table(header.settings, header.show):
-        raise BanditError(f"table {header.table} is not the one that its set lists")
+    if header.set and header.table:
+        listed = header.set.tables[header.table - 1]
+        if (listed.settings, listed.show) != (header.settings, header.show):
+            raise BanditError(f"table {header.table} is not the one that its set lists")
     check_name(header.player)
     limits.check_whole("the year", header.started.year, MINYEAR + 1, MAXYEAR - 1)
     _check_machines(header)

@@ -24,13 +24,13 @@ def sets():
 
 def test_the_deal_is_pinned(sets):
     assert [(table.records, table.stakes) for table in deal_positions(2**64 - 1)] == [
-        (((10, 3), (3, 1), (5, 3)), (25, 6, 69)),
-        (((1, 2), (4, 2), (15, 6)), (3, 12, 30, 105)),
+        (((10, 3), (3, 1)), (25, 6, 69)),
+        (((5, 2), (6, 3), (17, 6), (1, 2)), (3, 12, 30, 105)),
         (((10, 6), (5, 1), (1, 0)), (40, 6, 15, 239)),
         (((4, 1), (1, 0), (10, 4)), (60, 8, 40, 1092)),
     ]
     everything = msgspec.json.encode([[(table.records, table.stakes) for table in tables] for tables in sets])
-    assert hashlib.sha256(everything).hexdigest()[:16] == "217441e99007e988"
+    assert hashlib.sha256(everything).hexdigest()[:16] == "dc6f14103cdf3e56"
 
 
 def test_the_work_is_bounded_even_if_no_candidate_is_clear(monkeypatch):
@@ -42,7 +42,7 @@ def test_the_work_is_bounded_even_if_no_candidate_is_clear(monkeypatch):
 
     monkeypatch.setattr(dealer, "weigh", weigh_as_a_tie)
     assert len(deal_positions(0)) == 4
-    assert len(solved) == 16
+    assert len(solved) == 24
 
 
 def test_a_set_starts_small_ends_big_and_repeats_no_shape(sets):

@@ -71,7 +71,7 @@ class _Draw(IntEnum):
 
 # A leader that deserves even a tiny first stake tends to deserve them all, which is dull, so there its odds are low.
 _FIRST_SHAPES = (
-    _Shape("Warm-up", ((3, 4, 5, 6), (10, 15, 20)), (60, 80, 100), (0, 1, 1), (2, 3), 20, margin=0.35),
+    _Shape("Warm-up", ((3, 4, 5, 6), (10, 15, 20)), (60, 80, 100), (0, 1, 3), (2, 3), 20, margin=0.35),
     _Shape("Short fuse", ((15, 20, 25), (4, 5, 6)), (80, 100), (6, 1, 1), (2, 3), 20, margin=0.35),
 )
 _SMALL_STARTS = (
@@ -90,7 +90,7 @@ _LAST_SHAPES = (
 )
 
 _CANDIDATES = 5_000
-_MOST_SOLVED = 4  # for each table, which bounds the time
+_MOST_SOLVED = 6  # for each table, which bounds the time
 # By the rough index, how far the wrong machines are behind the right one.
 _CLEAR_GAP = 0.02
 _CLOSE_GAP = 0.07

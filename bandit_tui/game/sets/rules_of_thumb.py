@@ -71,7 +71,7 @@ def _optimism_with_a_clock(seen: Tally, stakes: Sequence[int]) -> Floats:
 
 
 RULES_OF_THUMB = (
-    RuleOfThumb("Random", "Pick any machine, without looking at the records.", 11, _no_preference),
+    RuleOfThumb("Random", "Pick any machine, without looking at the records.", 12, _no_preference),
     RuleOfThumb(
         "Believed mean",
         "Pick the machine that is most likely to be free next time, trusting a short record less than a long one.",
@@ -91,7 +91,7 @@ RULES_OF_THUMB = (
         "Cheap probes",
         "Pick the least tried machine if the stake is at most a tenth of the rounds left, "
         "and otherwise the one that looks best.",
-        52,
+        54,
         _cheap_probes,
     ),
     RuleOfThumb(
@@ -100,7 +100,7 @@ RULES_OF_THUMB = (
     RuleOfThumb(
         "Hope, then bank",
         "Give every machine a large benefit of the doubt, but put the last stake on the one that looks best.",
-        70,
+        71,
         _optimism_until_the_last_move,
     ),
     RuleOfThumb(
