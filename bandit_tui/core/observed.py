@@ -128,3 +128,14 @@ class Opening(msgspec.Struct, frozen=True, eq=False, dict=True):
 def running_total(steps: Floats) -> Floats:
     """Return the totals after 0, 1, … steps, added up in the order of play."""
     return np.concatenate([[0.0], steps]).cumsum()
+
+
+def observed_after(tally: Tally, played: int, opening: Opening | None, rules: Rules, streams: Bits) -> Observed:
+    """Return what a player knows from its own pulls and the opening. A tally with more rows goes on, a round each."""
+    if opening:
+        tally = tally + opening.tally
+    counts, sums = np.atleast_2d(tally.counts, tally.sums)
+    t: int | Ints = rules.opening_pulls + played + 1
+    if len(counts) > 1:
+        t = t + np.arange(len(counts), dtype=np.int64)[:, None]
+    return Observed(counts, sums, empirical_means(counts, sums), t, rules, streams)

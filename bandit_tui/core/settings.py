@@ -6,16 +6,15 @@ from functools import cached_property
 from itertools import accumulate, chain
 
 import msgspec
-import numpy as np
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from bandit_tui.core import bounds, draws, limits, rewards
-from bandit_tui.core.arrays import Bits, Ints
+from bandit_tui.core.arrays import Bits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.catalog import StoredMachine, simple_family
 from bandit_tui.core.machines.machine import LossKind, Machine, SimpleMachine, loss_kind
-from bandit_tui.core.observed import Observed, Opening, Rules, Tally, empirical_means
+from bandit_tui.core.observed import Observed, Opening, Rules, Tally, observed_after
 from bandit_tui.core.policies.builtin.ucb import UCB
 from bandit_tui.core.policies.catalog import builtin_policy
 from bandit_tui.core.policies.policy import BuiltinPolicy, GuaranteedPolicy
@@ -247,10 +246,4 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         `tally` holds the player's own pulls, and `opening` must be the game's, if it has one.
         """
         assert (opening is not None) == bool(self.opening_counts)
-        if opening:
-            tally = tally + opening.tally
-        counts, sums = np.atleast_2d(tally.counts, tally.sums)
-        t: int | Ints = self.rules.opening_pulls + played + 1
-        if len(counts) > 1:
-            t = t + np.arange(len(counts), dtype=np.int64)[:, None]
-        return Observed(counts, sums, empirical_means(counts, sums), t, self.rules, self._policy_streams)
+        return observed_after(tally, played, opening, self.rules, self._policy_streams)

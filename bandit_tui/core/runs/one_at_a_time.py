@@ -26,6 +26,7 @@ from bandit_tui.core.runs.side_by_side import BatchOfMachines
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, Stage, generator_states, next_draws, seed_generators
 from bandit_tui.core.user_code.players import (
+    Briefing,
     FunctionPlayer,
     NoIndex,
     UserPlayer,
@@ -82,7 +83,7 @@ class Games:
         """Play every game from a fresh start, and return the pulls in shape (runs, rounds)."""
         pulls = np.empty((len(self.seeds), rounds), np.int16)
         for run in range(len(self.seeds)):
-            with fresh_player(policy, self.settings_of(run), quiet) as player:
+            with fresh_player(policy, Briefing.of(self.settings_of(run)), quiet) as player:
                 pulls[run] = self.play(player, run, rounds, count_pulls)
         return pulls
 
@@ -130,7 +131,7 @@ class _GeneratorStates(msgspec.Struct, frozen=True):
 
 
 def _states_in_game(policy: UserPolicy, games: Games, run: int, rounds: int) -> _GeneratorStates:
-    with fresh_player(policy, games.settings_of(run), quiet=True) as player:
+    with fresh_player(policy, Briefing.of(games.settings_of(run)), quiet=True) as player:
         own = generator_states(Snapshot(player.user_object).values)
         before = own | generator_states(GLOBAL_GENERATORS)
         games.play(player, run, rounds)
@@ -191,7 +192,7 @@ class BatchCheck:
         games = Games(self._settings, self._seeds[run : run + 1])
         settings = games.settings_of(0)
         with fresh_code(self._policy, settings.seed, quiet=True) as function:
-            player = _ChecksumPlayer(self._policy, function, settings)
+            player = _ChecksumPlayer(self._policy, function, Briefing.of(settings))
             player.asks_twice = asks_twice
             try:
                 games.play(player, 0, rounds)

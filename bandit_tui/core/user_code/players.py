@@ -10,17 +10,19 @@ from functools import partial
 from inspect import Parameter
 from typing import Any, TypeAlias
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from bandit_tui.core import draws
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.errors import BanditError, quoted
-from bandit_tui.core.observed import Observed, Opening, Tally
+from bandit_tui.core.observed import Observed, Opening, Rules, Tally, observed_after
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.generators import Stage, generators_put_back, seed_generators
-from bandit_tui.core.user_code.user_policy import FAILURES, PolicyCode, UserPolicy
+from bandit_tui.core.user_code.user_policy import FAILURES, Interface, PolicyCode, UserPolicy
 
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 _COUNT = r"(n|num|nb|no|number|total|max)?_?(of_)?"
@@ -30,48 +32,81 @@ _PERHAPS_ROUNDS = re.compile(rf"{_COUNT}(steps|trials|pulls|plays|turns|iteratio
 _NUMBER_KINDS = "biuf"  # NumPy's letters for booleans, integers and floats
 
 
+class _Outcome(float):
+    """A Bernoulli outcome. It is a float that can also index a list, as in `counts[arm][reward] += 1`."""
+
+    def __index__(self) -> int:
+        return int(self)
+
+    def __rsub__(self, other: float) -> float:
+        """Keep `1 - loss` an outcome."""
+        difference = other - float(self)
+        return _ZERO_OR_ONE.get(difference, difference) if isinstance(other, int) else difference
+
+
+_ZERO_OR_ONE: dict[float, float] = {0.0: _Outcome(0), 1.0: _Outcome(1)}
+
+
+class Briefing(msgspec.Struct, frozen=True, eq=False):
+    """All that a player is told before a game. It holds nothing of the machines."""
+
+    game: str  # what messages call it
+    arms: int
+    rules: Rules
+    opening: Opening | None
+    seed: int  # of the policy's own random numbers
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Briefing":
+        return cls(f"seed {settings.seed}", settings.arms, settings.rules, deal_opening(settings), settings.seed)
+
+
 class ClassPlayer:
     """Plays one game with a class that has `select` and `update`."""
 
-    def __init__(self, policy: UserPolicy, code: PolicyCode, settings: Settings) -> None:
+    def __init__(self, policy: UserPolicy, code: PolicyCode, briefing: Briefing) -> None:
         self._policy = policy
-        self._settings = settings
+        self._briefing = briefing
         self._t = 1
-        self._reward_offset = settings.rules.reward_offset
+        self._reward_offset = briefing.rules.reward_offset
+        self._hears_whole_numbers = briefing.rules.kind == "bernoulli"
+        self._interface = policy.interface
         try:
-            self.user_object = call_with_counts(code, settings.arms, settings.rules.horizon)()
-            self._wants_rewards = wants_rewards(self.user_object.update)
+            self.user_object = call_with_counts(code, briefing.arms, briefing.rules.horizon)()
+            self._wants_rewards = wants_rewards(getattr(self.user_object, self._interface.update), self._interface)
         except BanditError as error:
             raise BanditError(f"{policy.spec}: {error}") from None
         except FAILURES as error:
-            where = f"{policy.spec} failed before round 1 of seed {settings.seed}"
+            where = f"{policy.spec} failed before round 1 of {briefing.game}"
             raise BanditError(f"{where}: {policy.describe(error)}") from error
-        if opening := deal_opening(settings):
-            self._hear(opening)
+        if briefing.opening:
+            self._hear(briefing.opening)
 
     def _hear(self, opening: Opening) -> None:
-        self._t = 1 - self._settings.rules.opening_pulls  # these pulls lead up to round 1
+        self._t = 1 - self._briefing.rules.opening_pulls  # these pulls lead up to round 1
         for machine, losses in enumerate(opening.losses):
             for loss in losses.tolist():
                 self.update(machine, loss)
 
     def select(self) -> int:
         try:
-            answer = self.user_object.select()
+            answer = getattr(self.user_object, self._interface.select)()
         except FAILURES as error:
             raise self._failure(self._policy.describe(error)) from error
         machine = _whole_number(answer)
-        if machine is None or not 0 <= machine < self._settings.arms:
-            wanted = f"a machine is a whole number (an int) from 0 to {self._settings.arms - 1}"
-            raise self._failure(f"select() returned {quoted(answer)}, but {wanted}")
+        if machine is None or not 0 <= machine < self._briefing.arms:
+            wanted = f"a machine is a whole number (an int) from 0 to {self._briefing.arms - 1}"
+            raise self._failure(f"{self._interface.select}() returned {quoted(answer)}, but {wanted}")
         return machine
 
     def update(self, machine: int, loss: float) -> None:
         result = loss
         if self._wants_rewards:
             result = self._reward_offset - loss
+        if self._hears_whole_numbers:
+            result = _ZERO_OR_ONE.get(result, result)
         try:
-            self.user_object.update(machine, result)
+            getattr(self.user_object, self._interface.update)(machine, result)
         except FAILURES as error:
             raise self._failure(self._policy.describe(error)) from error
         self._t += 1
@@ -81,11 +116,11 @@ class ClassPlayer:
         self.select()
 
     def _failure(self, cause: str) -> BanditError:
-        seed = self._settings.seed
+        game = self._briefing.game
         if self._t < 1:
-            where = f"in the opening of seed {seed}, which update() hears before any select()"
+            where = f"in the opening of {game}, which update() hears before any select()"
             return BanditError(f"{self._policy.spec} failed {where}: {cause}")
-        return self._policy.failure(seed, self._t, cause)
+        return self._policy.failure(game, self._t, cause)
 
 
 def _whole_number(answer: Any) -> int | None:
@@ -145,11 +180,14 @@ def _check_is_for_rounds(parameter: Parameter) -> None:
         )
 
 
-def wants_rewards(update: Callable[..., Any]) -> bool:
+def wants_rewards(update: Callable[..., Any], interface: Interface) -> bool:
+    if interface.hears:
+        return interface.hears == "reward"
     names = [parameter.name for parameter in _positional(_signature(update))]
     if len(names) < 2 or names[1] not in ("loss", "reward"):
+        method = interface.update
         raise BanditError(
-            f"write update(arm, loss) or update(arm, reward), not update({', '.join(names)}): "
+            f"write {method}(arm, loss) or {method}(arm, reward), not {method}({', '.join(names)}): "
             "the second name decides which of the two it is given"
         )
     return names[1] == "reward"
@@ -201,20 +239,20 @@ def checked_index(policy: UserPolicy, function: PolicyCode, seen: Observed) -> F
 class FunctionPlayer:
     """Plays one game with an array function, as a batch with one row."""
 
-    def __init__(self, policy: UserPolicy, function: PolicyCode, settings: Settings) -> None:
+    def __init__(self, policy: UserPolicy, function: PolicyCode, briefing: Briefing) -> None:
         self._policy = policy
         self.user_object = function
-        self._settings = settings
-        self.tally = Tally.empty(settings.arms)
-        self._opening = deal_opening(settings)
+        self._briefing = briefing
+        self.tally = Tally.empty(briefing.arms)
+        self._streams = draws.streams(briefing.seed, draws.Purpose.POLICY, briefing.arms)
         self._played = 0
 
     def index(self) -> Floats:
-        seen = self._settings.observed(self.tally, self._played, self._opening)
+        seen = observed_after(self.tally, self._played, self._briefing.opening, self._briefing.rules, self._streams)
         try:
             return checked_index(self._policy, self.user_object, seen)
         except NoIndex as fault:
-            raise self._policy.failure(self._settings.seed, self._played + 1, str(fault)) from fault.__cause__
+            raise self._policy.failure(self._briefing.game, self._played + 1, str(fault)) from fault.__cause__
 
     def select(self) -> int:
         return int(self.index().argmin())
@@ -258,10 +296,10 @@ def fresh_code(policy: UserPolicy, seed: int, quiet: bool = False) -> Iterator[P
 
 
 @contextmanager
-def fresh_player(policy: UserPolicy, settings: Settings, quiet: bool = False) -> Iterator[UserPlayer]:
-    """Give a new player of the policy for the game with the settings' seed."""
-    with fresh_code(policy, settings.seed, quiet) as code:
+def fresh_player(policy: UserPolicy, briefing: Briefing, quiet: bool = False) -> Iterator[UserPlayer]:
+    """Give a new player of the policy for one game."""
+    with fresh_code(policy, briefing.seed, quiet) as code:
         if policy.is_class:
-            yield ClassPlayer(policy, code, settings)
+            yield ClassPlayer(policy, code, briefing)
         else:
-            yield FunctionPlayer(policy, code, settings)
+            yield FunctionPlayer(policy, code, briefing)

@@ -4,7 +4,7 @@ import functools
 import textwrap
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import msgspec
 
@@ -13,10 +13,20 @@ from bandit_tui.core.policies.policy import Policy
 
 PolicyCode: TypeAlias = Callable[..., Any]  # the class or the function
 
-METHODS = ("select", "update")
 FAILURES = (Exception, SystemExit)  # all that someone's code may raise, but for Ctrl+C
 
 _LONGEST_MESSAGE = 240
+
+
+class Interface(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What a course calls the two methods of a class."""
+
+    select: str = "select"
+    update: str = "update"
+    hears: Literal["loss", "reward"] | None = None  # None leaves it to the name of update's parameter
+
+
+USUAL_INTERFACE = Interface()
 
 
 class UserPolicy(Policy, msgspec.Struct, frozen=True):
@@ -28,6 +38,10 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
     title: str
     is_class: bool
 
+    @property
+    def interface(self) -> Interface:
+        return USUAL_INTERFACE
+
     def loaded(self, quiet: bool = False) -> AbstractContextManager[PolicyCode]:
         """Give the class or function, to be called only inside the block. `quiet` drops what it prints."""
         raise NotImplementedError
@@ -35,8 +49,8 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
     def describe(self, error: BaseException) -> str:
         return describe_failure(error)
 
-    def failure(self, seed: int, t: int, cause: str) -> BanditError:
-        return BanditError(f"{self.spec} failed in round {t} of seed {seed}: {cause}")
+    def failure(self, game: str, t: int, cause: str) -> BanditError:
+        return BanditError(f"{self.spec} failed in round {t} of {game}: {cause}")
 
 
 def class_of(code: object) -> type | None:
@@ -48,16 +62,16 @@ def class_of(code: object) -> type | None:
     return None
 
 
-def missing_methods(code: object) -> list[str]:
-    return [name for name in METHODS if not callable(getattr(code, name, None))]
+def missing_methods(code: object, interface: Interface = USUAL_INTERFACE) -> list[str]:
+    return [name for name in (interface.select, interface.update) if not callable(getattr(code, name, None))]
 
 
-def check_code(code: object, name: str) -> None:
+def check_code(code: object, name: str, interface: Interface = USUAL_INTERFACE) -> None:
     if plain_class := class_of(code):
-        if missing := missing_methods(plain_class):
+        if missing := missing_methods(plain_class, interface):
             raise BanditError(
-                f"{name} has no method {' or '.join(missing)}. A class needs select() and update(arm, loss), "
-                "or an adapter that has them"
+                f"{name} has no method {' or '.join(missing)}. A class needs {interface.select}() and "
+                f"{interface.update}(arm, loss), or an adapter that has them"
             )
     elif not callable(code):
         if not missing_methods(code):

@@ -10,7 +10,7 @@ from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.runner import most_workers, play_policies, seeds_from
 from bandit_tui.core.text import counted
-from bandit_tui.features.marking.model import (
+from bandit_tui.features.marking.model.tournament import (
     DEFAULT_RUNS,
     Played,
     Submission,

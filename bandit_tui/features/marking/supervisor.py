@@ -18,7 +18,7 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted, printable
 from bandit_tui.core.user_code.child import Child, Ended
 from bandit_tui.core.user_code.child_main import Send
-from bandit_tui.features.marking.model import Played, Submission
+from bandit_tui.features.marking.model.tournament import Played, Submission
 from bandit_tui.kit.own_policies.file_policy import FilePolicy, PythonFile
 from bandit_tui.kit.own_policies.words import finding_text
 from bandit_tui.storage.history import Rejected

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.marking.model import CLEAR_DIFFERENCE, Baseline, Entrant, Tournament
+from bandit_tui.features.marking.model.tournament import CLEAR_DIFFERENCE, Baseline, Entrant, Tournament
 from bandit_tui.features.simulate.words import SCORE_GLOSS, with_error
 from bandit_tui.kit.captions import machines_sentence, runs_sentence
 from bandit_tui.kit.figure import Entry, Figure

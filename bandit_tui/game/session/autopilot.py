@@ -62,7 +62,7 @@ class OwnAutopilot:
                 raise BanditError(failure)
             case Ended():
                 raise self._policy.failure(
-                    self._settings.seed, self.played + 1, "it ended its own process, or crashed Python"
+                    f"seed {self._settings.seed}", self.played + 1, "it ended its own process, or crashed Python"
                 )
         return None
 

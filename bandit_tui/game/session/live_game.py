@@ -12,6 +12,7 @@ from bandit_tui.core.game import HUMAN, SIDES, Game, Show
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
+from bandit_tui.core.user_code.players import Briefing
 from bandit_tui.core.user_code.user_policy import UserPolicy
 
 
@@ -85,7 +86,7 @@ class LiveGame:
         """Play the rest of the game, and yield each move's machine. The policy first hears the rounds so far."""
         from bandit_tui.core.user_code.players import fresh_player  # most games need none of this
 
-        with fresh_player(policy, self.settings) as player:
+        with fresh_player(policy, Briefing.of(self.settings)) as player:
             for row in self.game.move_rows.tolist():
                 player.skip_choice()
                 self._tell(player.update, row)

@@ -1,7 +1,7 @@
 """A policy in a file, which is run again for every fresh start."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import printable
 from bandit_tui.core.user_code.user_policy import (
     FAILURES,
+    USUAL_INTERFACE,
+    Interface,
     PolicyCode,
     UserPolicy,
     check_code,
@@ -99,6 +101,11 @@ class FilePolicy(UserPolicy, frozen=True):
     file: PythonFile
     name: str
     passed_over: tuple[str, ...]  # other classes in the file that its author may have meant
+    method_names: Interface = USUAL_INTERFACE
+
+    @property
+    def interface(self) -> Interface:
+        return self.method_names
 
     @property
     def note(self) -> str | None:
@@ -108,19 +115,21 @@ class FilePolicy(UserPolicy, frozen=True):
         return f"{self.name} was played, and not {others}. To choose, add a last line: {FUNCTION} = YourClass"
 
     @classmethod
-    def find(cls, file: PythonFile, name: str | None = None, spec: str | None = None) -> "FilePolicy":
+    def find(
+        cls, file: PythonFile, name: str | None = None, spec: str | None = None, interface: Interface = USUAL_INTERFACE
+    ) -> "FilePolicy":
         """Run the file for the first time and find its policy, which messages call `spec` or else by its name."""
         with own_imports(file.folders), prints_diverted(quiet=False):
             names = file.run()
         others: tuple[str, ...] = ()
         if name is None:
-            name = find_name(names)
-            others = passed_over(names, name)
+            name = find_name(names, interface)
+            others = passed_over(names, name, interface)
         require_defined(names, name)
         plain_class = class_of(names[name])
         own_name = printable(plain_class.__name__ if plain_class else name)
-        check_code(names[name], own_name)
-        return cls(spec or own_name, own_name[:_LONGEST_TITLE], plain_class is not None, file, name, others)
+        check_code(names[name], own_name, interface)
+        return cls(spec or own_name, own_name[:_LONGEST_TITLE], plain_class is not None, file, name, others, interface)
 
     @contextmanager
     def loaded(self, quiet: bool = False) -> Iterator[PolicyCode]:
@@ -138,14 +147,16 @@ class FilePolicy(UserPolicy, frozen=True):
         return self.file.describe(error)
 
 
-def policy_from_spec(spec: str) -> FilePolicy:
-    """Load the policy that FILE.py or FILE.py:NAME names."""
+def policy_from_spec(spec: str, interface: Interface = USUAL_INTERFACE, given: Sequence[Path] = ()) -> FilePolicy:
+    """Load the policy that FILE.py or FILE.py:NAME names. It may also import the `given` files."""
     path = spec
     name = None
     if not spec.lower().endswith(".py"):
         path, _, name = spec.rpartition(":")
     try:
-        policy = FilePolicy.find(PythonFile.read(Path(path)), name, printable(spec))
+        policy = FilePolicy.find(
+            PythonFile.read(Path(path), *(each.parent for each in given)), name, printable(spec), interface
+        )
     except NoPolicy as error:
         if name is None:
             raise FileError(path, f"{error}. Or name the function too, as in {path}:my_policy") from None

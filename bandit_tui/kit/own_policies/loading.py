@@ -11,11 +11,10 @@ from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 from bandit_tui.core.errors import BanditError, unknown
-from bandit_tui.core.user_code.user_policy import class_of, missing_methods
+from bandit_tui.core.user_code.user_policy import Interface, class_of, missing_methods
 
 MODULE = "bandit_policy"  # not __main__, so the file's own experiments stay at rest
 FUNCTION = "policy"
-WANTED = f"a class with select() and update(arm, loss), or a function named {FUNCTION}"
 
 
 def run_file(path: str, source: bytes) -> dict[str, Any]:
@@ -106,33 +105,35 @@ def require_defined(names: Mapping[str, Any], name: str) -> None:
     raise NoPolicy("it defines no class or function")
 
 
-def find_name(names: Mapping[str, Any]) -> str:
+def find_name(names: Mapping[str, Any], interface: Interface) -> str:
     """Name the one class with select and update, or else the function `policy`. `policy = Mine` overrides both."""
     if class_of(names.get(FUNCTION)):
         return FUNCTION
-    classes = _playing_classes(names)
+    classes = _playing_classes(names, interface)
     if len(classes) == 1:
         return classes[0]
     if callable(names.get(FUNCTION)):
         return FUNCTION
     if classes:
         raise BanditError(
-            f"it has several classes with select and update ({', '.join(classes)}). "
+            f"it has several classes with {interface.select} and {interface.update} ({', '.join(classes)}). "
             f"Choose one with a last line such as: {FUNCTION} = {classes[-1]}"
         )
-    raise NoPolicy(f"it has no policy: write {WANTED}{_near_miss(names)}")
+    wanted = f"a class with {interface.select}() and {interface.update}(arm, loss), or a function named {FUNCTION}"
+    raise NoPolicy(f"it has no policy: write {wanted}{_near_miss(names, interface)}")
 
 
-def passed_over(names: Mapping[str, Any], chosen: str) -> tuple[str, ...]:
+def passed_over(names: Mapping[str, Any], chosen: str, interface: Interface) -> tuple[str, ...]:
     """Return the file's other classes that its author may have meant, except for the bases of the chosen one."""
     if chosen == FUNCTION:
         return ()
     classes = {name: value for name, value in _defined_here(names).items() if inspect.isclass(value)}
-    return tuple(name for name, value in classes.items() if value not in names[chosen].__mro__ and _may_be_meant(value))
+    others = {name: value for name, value in classes.items() if value not in names[chosen].__mro__}
+    return tuple(name for name, value in others.items() if _may_be_meant(value, interface))
 
 
-def _may_be_meant(candidate: type) -> bool:
-    select = getattr(candidate, "select", None)
+def _may_be_meant(candidate: type, interface: Interface) -> bool:
+    select = getattr(candidate, interface.select, None)
     if select is None or inspect.isabstract(candidate):
         return False
     return "NotImplementedError" not in getattr(getattr(select, "__code__", None), "co_names", ())
@@ -143,11 +144,15 @@ def _defined_here(names: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in definitions.items() if value.__module__ == MODULE}
 
 
-def _playing_classes(names: Mapping[str, Any]) -> list[str]:
+def _playing_classes(names: Mapping[str, Any], interface: Interface) -> list[str]:
     """Name the classes with select and update, except mere base classes. A class with two names counts once."""
     first_names: dict[type, str] = {}
     for name, value in _defined_here(names).items():
-        if inspect.isclass(value) and not missing_methods(value) and not getattr(value, "_is_protocol", False):
+        if (
+            inspect.isclass(value)
+            and not missing_methods(value, interface)
+            and not getattr(value, "_is_protocol", False)
+        ):
             first_names.setdefault(value, name)
     bases = {base for each in first_names for base in each.__mro__[1:]}
     classes = [each for each in first_names if each not in bases]
@@ -155,8 +160,12 @@ def _playing_classes(names: Mapping[str, Any]) -> list[str]:
     return [first_names[each] for each in concrete or classes]
 
 
-def _near_miss(names: Mapping[str, Any]) -> str:
-    classes = {name: missing_methods(value) for name, value in _defined_here(names).items() if inspect.isclass(value)}
+def _near_miss(names: Mapping[str, Any], interface: Interface) -> str:
+    classes = {
+        name: missing_methods(value, interface)
+        for name, value in _defined_here(names).items()
+        if inspect.isclass(value)
+    }
     if not classes:
         return ""
     nearest = min(classes, key=lambda name: len(classes[name]))

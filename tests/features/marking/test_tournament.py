@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from bandit_tui.features.marking import supervisor as marking
-from bandit_tui.features.marking.model import Played, rank_policies
+from bandit_tui.features.marking.model.tournament import Played, rank_policies
 from benchmarks.terminal import BANDIT_TUI
 from tests.games import FIXTURES
 from tests.images import texts_in, words_in
