@@ -94,16 +94,28 @@ def wrap(text: Text, width: int) -> list[Line]:
     lines: list[Line] = [[]]
     used = 0
     for word in _words(line(text), width):
-        if used + _cells(word.text.rstrip()) > width:
+        if used + width_of(_without_trailing_space(word)) > width:
             lines.append([])
             used = 0
-        lines[-1].append(word)
-        used += _cells(word.text)
+        lines[-1] += word
+        used += width_of(word)
     return [_without_trailing_space(spans) for spans in lines]
 
 
-def _words(spans: Line, width: int) -> Iterator[Span]:
-    """Yield each word with the spaces after it. A word that is longer than a line comes in pieces."""
+def _words(spans: Line, width: int) -> Iterator[Line]:
+    """Yield each word with the spaces after it. A word may change its style, as when a full stop follows bold text."""
+    word: Line = []
+    for piece in _pieces(spans, width):
+        if word and (word[-1].text.endswith(" ") or width_of(word) + _cells(piece.text.rstrip()) > width):
+            yield word
+            word = []
+        word.append(piece)
+    if word:
+        yield word
+
+
+def _pieces(spans: Line, width: int) -> Iterator[Span]:
+    """Split the spans after their spaces. What is longer than a line is cut."""
     for span in spans:
         for word in re.findall(r"[^ ]+ *| +", printable(span.text)):
             if _cells(word.rstrip()) <= width:

@@ -125,7 +125,7 @@ def read_scenario(path: Path) -> Scenario:
     elif isinstance(tables, list):
         table["tables"] = [_read_game(file, each) if isinstance(each, dict) else each for each in tables]
         for each in table["tables"]:
-            _refuse_keys(file, each, (*_KEYS_OF_A_SET, "title", "description"), "goes above the first [[tables]]")
+            _refuse_keys(file, each, (*_KEYS_OF_A_SET, "description"), "goes above the first [[tables]]")
     try:
         scenario = msgspec.convert(table, Scenario)
     except msgspec.ValidationError as error:

@@ -28,6 +28,7 @@ records = [[8, 8], [0, 1], [1, 3]]
 stakes = [5, 8, 100, 387]
 
 [[tables]]
+title = "Short one"
 means = [0.2, 0.6]
 opening = [4, 1]
 stakes = [2, 18]
@@ -161,6 +162,7 @@ async def test_a_set_is_played_by_keys_with_a_result_after_each_table(scenario):
         assert len(set(ui.app.game.live.game.pulls["you"][-387:])) == 1
         await ui.press("enter")
         assert (ui.screen, ui.app.game.header.table) == ("Game", 2)
+        assert "Short one" in ui.text
         await ui.play_out_the_set()
         assert ui.screen == "SetResult"
         assert "ccuracy" not in ui.text

@@ -72,7 +72,7 @@ def after_a_rated_game(career: Career, file: str, is_daily: bool, save_trouble: 
     place = career.place_of(file)
     if save_trouble:
         lines.append([Span(f"This game is not rated until it can be saved: {save_trouble}.", "warn")])
-    elif not any(game.rated and game.file == file for game in career.history.sessions):
+    elif any(game.file == file and not game.rated for game in career.history.sessions):
         lines.append([Span("This game is not rated: another game on these machines was finished first.", "warn")])
     elif career.rating:
         before = career.rating_after(place) if place == len(career.latest) - 1 and place else None

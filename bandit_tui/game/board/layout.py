@@ -180,7 +180,7 @@ def score_line(view: View, width: int, state: BoardState) -> Line:
 def hint_line(view: View, state: BoardState, width: int) -> Line:
     """Draw the one line of guidance above the machines."""
     if view.stakes:
-        return stakes_line(view.stakes, view.move, width)
+        return stakes_line(view.stakes, view.move, width, state.table_title)
     if offer := offer_to_finish(view, state):
         return first_fit(width, *offer)
     advice = tip(view, state)

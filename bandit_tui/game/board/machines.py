@@ -103,6 +103,8 @@ def _footer(view: View, machine: int, size: CabinetSize) -> Span:
 
 def _last_round(view: View, machine: int, size: CabinetSize) -> list[Line]:
     """Say who pulled this machine in the last round, and what it cost them."""
+    if view.stakes and not view.is_counting:
+        return []  # one pull would stand for the whole stake
     pullers = []
     if view.you.last and view.you.last.machine == machine:
         pullers.append((bold("You", "you"), view.you.last.loss))

@@ -46,7 +46,7 @@ def stakes_line(stakes: Sequence[int], move: int, width: int, title: str = "") -
     cells += [bold(f"{stake:,}") for stake in stakes[move + 1 : move + width]]
     heading = line(bold(f"{title}   ") if title else "", dim("Stakes  "))
     if move < len(stakes):
-        remark = dim(f"this move pulls {counted(stakes[move], 'time')}")
+        remark = dim(f"next move: {counted(stakes[move], 'pull')}")
         if width_of(line(heading, joined(cells, "  "), remark)) + 2 < width:
             return apart(line(heading, joined(cells, "  ")), remark, width)
     return at_most(
@@ -91,7 +91,8 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
     record = first_fit(size.inner, bold(notation.record(pulls, losses)), bold(notation.short_record(pulls, losses)))
     latest: Line = []
     if last:
-        latest = line(Span(f"+{last.pulls - last.loss:,.0f} $", "good"), dim(f"  +{last.loss:,.0f} ·"))
+        free = Span(f"+{last.pulls - last.loss:,.0f} $", "good")
+        latest = first_fit(size.inner, line(free, dim(f"  +{last.loss:,.0f} ·")), free)
     is_best = view.truth is not None and view.truth.gaps[machine] == 0
     return Cabinet(
         machine=machine,

@@ -83,7 +83,7 @@ def _banner(game: Game, width: int) -> list[Line]:
 def machines_table(game: Game, width: int, engine_pulls: Ints | None = None) -> list[Line]:
     """Draw a table of the best machine, and of as many of the most pulled ones as fit."""
     notation = Notation.of(game.settings)
-    quality = notation.words.chance if notation.is_bernoulli else f"True mean {notation.words.noun}"
+    quality = f"True {notation.words.chance.lower()}" if notation.is_bernoulli else f"True mean {notation.words.noun}"
     names = ("Machine", quality, f"{Subject.of(game).label} pulled", f"{game.settings.rival_policy.title} pulled")
     labels = [dim(name) for name in names]
     if engine_pulls is not None:

@@ -100,7 +100,7 @@ RULES_OF_THUMB = (
     RuleOfThumb(
         "Hope, then bank",
         "Give every machine a large benefit of the doubt, but put the last stake on the one that looks best.",
-        71,
+        72,
         _optimism_until_the_last_move,
     ),
     RuleOfThumb(

@@ -44,8 +44,13 @@ def _chance_of_a_change(weighing: Weighing, best: int, other: int) -> str:
     on_best, on_other = (weighing.chance_to_change_the_lead(machine) for machine in (best, other))
     if max(on_best, on_other) < _UNLIKELY:
         return "Neither was likely to change which machine looks best."
-    first = f"Trying {best + 1} had a chance of {percent(on_best)} to change which machine looks best"
-    return f"{first}, and trying {other + 1}, {percent(on_other)}."
+    change = "to change which machine looks best"
+    if percent(on_best) == percent(on_other):
+        return f"Both had a chance of {percent(on_best)} {change}."
+    if on_best > on_other:
+        return f"Trying {best + 1} was likelier {change}: {percent(on_best)} against {percent(on_other)}."
+    chances = f"{percent(on_other)} against {percent(on_best)}"
+    return f"Trying {other + 1} was likelier {change} ({chances}), but that did not pay."
 
 
 def _amount(more_loss: float, notation: Notation) -> str:
@@ -67,7 +72,9 @@ def with_record(seen: Tally, machine: int, notation: Notation) -> str:
 def stake_heading(move: StakeMove) -> Line:
     """Name a move with a stake, and give the verdict on it."""
     which = bold(f"Move {move.number + 1}, {counted(move.stake, 'pull')} of machine {move.pull + 1}")
-    better = f"machine {move.best_pull + 1} was better by {fixed(move.price, 1)}"
+    gained = "earned" if move.game.settings.rewards else "saved"
+    more = " more" if move.game.settings.rewards else ""
+    better = f"machine {move.best_pull + 1} would have {gained} {fixed(move.price, 1)}{more} on average"
     if move.is_insurance:
         return line(which, ", was ", Span("UCB's pick", "rival"), f", but {better}")
     if move.grade:
@@ -77,7 +84,8 @@ def stake_heading(move: StakeMove) -> Line:
     if move.price >= _NOTHING:
         return line(which, ", was ", Span("good", "good"), f", though {better}")
     if move.was_hard_and_right:
-        return line(which, ", was ", bold("well judged", "good"), ": the greedy choice was wrong here")
+        tempting = max(move.weighing.greedy_pulls, key=lambda machine: move.prices[machine])
+        return line(which, ", was ", bold("well judged", "good"), f": machine {tempting + 1} was tempting, and wrong")
     return line(which, ", was ", Span("right", "good"))
 
 
