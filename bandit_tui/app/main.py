@@ -38,7 +38,8 @@ _GROUPS = {
         "debrief": "features.classroom.command",
         "standings": "features.classroom.command",
         "verify": "features.history.command",
-        "tournament": "features.marking.command",
+        "mark": "features.marking.mark_command",
+        "tournament": "features.marking.tournament_command",
     },
     "For researchers": {
         "simulate": "features.simulate.command",

@@ -112,11 +112,7 @@ class Scenario(Options, frozen=True, kw_only=True):
 def read_scenario(path: Path) -> Scenario:
     """Read a scenario file. An error names the file and, where it can, the line."""
     file = read_toml(path, "scenario", limits.MAX_SCENARIO_MB)
-    for key, items in file.arrays():
-        with _errors_at(file, key, None):
-            if folded(key) in _WHOLE_NUMBERS:
-                continue
-            refuse_decimal_commas(key, items)  # TOML reads [0,3, 0,5] as four numbers
+    refuse_decimal_commas_in(file)
     table = _read_game(file, file.table)
     tables = table.get("tables")
     _refuse_keys(file, table, ["repeat"], "belongs under a [[tables]]")
@@ -133,6 +129,24 @@ def read_scenario(path: Path) -> Scenario:
     for game in (scenario, *(scenario.tables or ())):
         _check_losses_or_rewards(file, scenario if game is scenario else table_of(scenario, game))
     return scenario
+
+
+def refuse_decimal_commas_in(file: TomlFile) -> None:
+    """TOML itself would read [0,3, 0,5] as four numbers."""
+    for key, items in file.arrays():
+        if folded(key) not in _WHOLE_NUMBERS:
+            with _errors_at(file, key, None):
+                refuse_decimal_commas(key, items)
+
+
+def read_options(file: TomlFile, keys: dict[str, Any]) -> Options:
+    """Read a table of game options from any TOML file."""
+    for key in keys:
+        canonical_name("game option", key, dict.fromkeys(Options.__struct_fields__, ()))
+    try:
+        return msgspec.convert(_read_table(file, keys, Options, "game option"), Options)
+    except msgspec.ValidationError as error:
+        raise FileError(file.path, parser_cause(error)) from None
 
 
 def table_of(scenario: Scenario, table: Scenario) -> Scenario:

@@ -11,6 +11,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 import msgspec
 import numpy as np
@@ -47,6 +48,14 @@ def ignore_pulls(_pulls: int) -> None:
     """Ignore pulls that are no part of the progress."""
 
 
+class Chooser(Protocol):
+    """Whatever can choose machines and hear their losses."""
+
+    def select(self) -> int: ...
+
+    def update(self, machine: int, loss: float) -> None: ...
+
+
 class Games:
     """The games of a range of seeds, to be played one at a time."""
 
@@ -59,7 +68,7 @@ class Games:
         return replace(self._settings, seed=self.seeds[run])
 
     def play(
-        self, player: UserPlayer, run: int, rounds: int, count_pulls: Callable[[int], None] = ignore_pulls
+        self, player: Chooser, run: int, rounds: int, count_pulls: Callable[[int], None] = ignore_pulls
     ) -> list[int]:
         """Play the first `rounds` rounds of one game, and return the player's pulls. It chooses once a move."""
         pulls: list[int] = []

@@ -1,4 +1,4 @@
-"""Starts a job in a child process, hears its messages without waiting, and ends it with all that it started."""
+"""Runs a job in a child process, and hears its messages without waiting. It is only for one's own, trusted code."""
 
 import os
 import pickle
@@ -16,11 +16,6 @@ from bandit_tui.core.limits import MB
 from bandit_tui.core.user_code.child_main import Job
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from bandit_tui.core.user_code.child_main import main; main()"
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-if sys.platform == "win32":
-    _APART_FROM_CTRL_C = subprocess.CREATE_NEW_PROCESS_GROUP
-else:
-    _APART_FROM_CTRL_C = 0  # a new session does that
 
 
 class Ended(msgspec.Struct, frozen=True):
@@ -29,15 +24,7 @@ class Ended(msgspec.Struct, frozen=True):
 
 class Child:
     def __init__(self, job: Job) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _ENVIRONMENT,
-            start_new_session=True,
-            creationflags=_APART_FROM_CTRL_C,
-        )
+        self._process = start_process([sys.executable, "-c", _START, *map(os.path.abspath, sys.path)], os.environ)
         self._messages: SimpleQueue[object] = SimpleQueue()
         threading.Thread(target=self._converse, args=(pickle.dumps(job),), daemon=True).start()
 
@@ -47,29 +34,8 @@ class Child:
         except Empty:
             return None
 
-    @property
-    def megabytes(self) -> float:
-        total = 0
-        for process in self._family():
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total / MB
-
     def close(self) -> None:
-        for process in self._family():
-            with suppress(psutil.Error):
-                process.kill()
-        if sys.platform != "win32":
-            with suppress(OSError):  # those whose own parent has gone
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
-
-    def _family(self) -> list[psutil.Process]:
-        try:
-            child = psutil.Process(self._process.pid)
-            return [child, *child.children(recursive=True)]
-        except psutil.Error:
-            return []
+        end_process(self._process)
 
     def _converse(self, job: bytes) -> None:
         to_child = self._process.stdin

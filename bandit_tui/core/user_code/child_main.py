@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import BinaryIO, TypeAlias
 
 Send: TypeAlias = Callable[[object], None]
@@ -13,7 +14,7 @@ Job: TypeAlias = Callable[[Send], None]
 
 
 def main() -> None:
-    from_parent, to_parent = _take_the_pipes()
+    from_parent, to_parent = take_the_pipes()
     job: Job = pickle.load(from_parent)
     threading.Thread(target=_end_with_the_parent, args=(from_parent,), daemon=True).start()
     sys.dont_write_bytecode = True  # into someone's folder
@@ -30,7 +31,7 @@ def main() -> None:
         os._exit(0)  # waits for no thread that the code may have started
 
 
-def _take_the_pipes() -> tuple[BinaryIO, BinaryIO]:
+def take_the_pipes() -> tuple[BinaryIO, BinaryIO]:
     """Keep the pipes to the parent for ourselves, so that the user's code reads nothing and prints to nowhere."""
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -42,6 +43,11 @@ def _take_the_pipes() -> tuple[BinaryIO, BinaryIO]:
 def _end_with_the_parent(from_parent: BinaryIO) -> None:
     """Wait until the parent's pipe closes, however the parent ends, and then end this process and its children."""
     os.read(from_parent.fileno(), 1)
+    end_with_all_children()
+
+
+def end_with_all_children() -> None:
     if sys.platform != "win32":
-        os.killpg(os.getpid(), signal.SIGKILL)
+        with suppress(OSError):  # a confined process may send no signal, and has no children
+            os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(1)

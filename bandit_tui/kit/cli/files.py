@@ -22,7 +22,7 @@ _FORMATS = ("png", "svg", "pdf")
 
 
 def new_file_option(
-    name: str, meaning: str, check: Callable[[Path], None] = check_can_create
+    name: str, meaning: str, check: Callable[[Path], None] = check_can_create, metavar: str = "FILE"
 ) -> Callable[[Command], Command]:
     def checked(context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
         if path is not None and not context.resilient_parsing:
@@ -31,7 +31,7 @@ def new_file_option(
         return path
 
     path_type = click.Path(path_type=Path, readable=False)
-    return click.option(name, type=path_type, metavar="FILE", callback=checked, help=meaning)
+    return click.option(name, type=path_type, metavar=metavar, callback=checked, help=meaning)
 
 
 def _claim(path: Path, option: str, context: click.Context) -> None:

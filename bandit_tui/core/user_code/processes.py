@@ -1,0 +1,74 @@
+"""Starts a process for someone's code, measures its memory, and ends it with all that it started."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from bandit_tui.core.limits import MB
+
+_REPEATABLE = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+if sys.platform == "win32":
+    _APART_FROM_CTRL_C = subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    _APART_FROM_CTRL_C = 0  # a new session does that
+
+
+def start_process(
+    command: Sequence[str], environment: Mapping[str, str], folder: Path | None = None, errors: int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
+    """Start a process with pipes to its input and output, out of reach of the terminal's Ctrl+C."""
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=errors,
+        cwd=folder,
+        env={**environment, **_REPEATABLE},
+        start_new_session=True,
+        creationflags=_APART_FROM_CTRL_C,
+    )
+
+
+def end_process(process: subprocess.Popen[bytes]) -> None:
+    for member in _family(process):
+        with suppress(psutil.Error):
+            member.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):  # those whose own parent has gone
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def takes_more_memory(process: subprocess.Popen[bytes], megabytes: float) -> bool:
+    """Tell whether a process and its children hold more than this. Memory that they share counts once."""
+    family = _family(process)
+    if _total(family, lambda member: member.memory_info().rss) <= megabytes * MB:
+        return False  # this counts shared memory many times, but is much quicker
+    return len(family) == 1 or _total(family, _own_share) > megabytes * MB
+
+
+def _own_share(member: psutil.Process) -> int:
+    memory = member.memory_full_info()
+    return int(getattr(memory, "pss", memory.uss))  # only Linux divides shared memory among its holders
+
+
+def _total(family: list[psutil.Process], measure: Callable[[psutil.Process], int]) -> int:
+    total = 0
+    for member in family:
+        with suppress(psutil.Error):
+            total += measure(member)
+    return total
+
+
+def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
+    try:
+        parent = psutil.Process(process.pid)
+        return [parent, *parent.children(recursive=True)]
+    except psutil.Error:
+        return []

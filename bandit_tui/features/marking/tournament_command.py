@@ -1,0 +1,99 @@
+"""The `tournament` command."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+
+from bandit_tui.core import limits
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.runs.runner import most_workers, play_policies, seeds_from
+from bandit_tui.core.text import counted
+from bandit_tui.features.marking.model.tournament import (
+    Played,
+    Tournament,
+    rank_policies,
+)
+from functools import partial
+from bandit_tui.features.marking.referee.games import Contest
+from bandit_tui.storage.assignments import DEFAULT_RUNS
+from bandit_tui.features.marking.model.hand_ins import Submission
+from bandit_tui.features.marking.views.tournament import tournament_figure, tournament_rows, tournament_text
+from bandit_tui.kit.captions import runs_caption
+from bandit_tui.kit.cli import options
+from bandit_tui.kit.cli.files import plot_option, save_plot, send_csv, spreadsheet_options
+from bandit_tui.kit.cli.options import load_policies, say_finding
+from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
+from bandit_tui.kit.cli.process import tidy_up_when_terminated
+from bandit_tui.kit.tables import csv_lines
+from bandit_tui.storage.history import Rejected
+
+
+@click.command()
+@options.paths_argument
+@options.game_options
+@options.policies_option
+@options.runs_option(DEFAULT_RUNS)
+@options.assignment_option
+@running_options
+@plot_option
+@options.json_option
+@options.csv_option
+@spreadsheet_options
+def tournament(
+    paths: tuple[Path, ...],
+    specs: tuple[str, ...],
+    runs: int,
+    assignment: Assignment,
+    timeout: float,
+    trust: bool,
+    jobs: int | None,
+    plot: Path | None,
+    as_json: bool,
+    as_csv: bool,
+    output: Path | None,
+    excel: bool,
+    **game: Any,
+) -> None:
+    """Rank a folder or a zip of students' policies.
+
+    Every entry plays the same games, as does each --policy, for comparison. Without --seed, their seed is too large
+    to guess. The code is confined: it cannot reach your files or the network.
+    """
+    as_csv = as_csv or excel or output is not None
+    options.at_most_one(json=as_json, csv=as_csv)
+    if game["seed"] is None:  # also where the scenario has one, which students may know
+        game["seed"] = secret_seed()
+    contest = Contest.of(options.read_game(game, limits.SIMULATION).settings, runs)
+    settings = contest.settings
+    baselines = load_policies(specs, settings, assignment)
+    supervisor = supervisor_for(timeout, trust, jobs)
+    with submissions_in(paths, assignment, settings.seed) as submissions:
+        their_runs = play_policies(settings, baselines, contest.seeds, jobs, tell=say_finding)
+        played = [Played(None, one.spec, each.pseudo_regret) for one, each in zip(baselines, their_runs, strict=True)]
+        with progress_on_stderr("Marking") as progress:
+            outcomes = supervisor.for_each(partial(_play, assignment, contest, supervisor), submissions, progress)
+    played += [each for each in outcomes if isinstance(each, Played)]
+    failed = sorted((each for each in outcomes if isinstance(each, Rejected)), key=lambda each: each.file)
+    found = rank_policies(contest.seeds, played, failed)
+    if plot:
+        save_plot(plot, [tournament_figure(found)], runs_caption(settings, runs))
+    if as_json:
+        print_json(found)
+    elif as_csv:
+        send_csv(csv_lines(tournament_rows(found)), output, excel)
+    else:
+        print_lines(tournament_text(found, settings, report_width()))
+
+
+def _play(assignment: Assignment, contest: Contest, supervisor: Supervisor, submission: Submission) -> Played | Rejected:
+    shown_as = submission.shown_as
+    try:
+        entry = entry_of(submission, assignment)
+        shown_as = submission.shown_files[entry.file]
+        played = supervisor.play(entry, contest)
+    except BanditError as error:
+        return Rejected.of(shown_as, " ".join([*submission.notes, str(error)]))
+    notes = (*submission.notes, played.note) if played.note else submission.notes
+    return Played(shown_as, played.policy, played.pseudo_regret, notes)

@@ -1,0 +1,1 @@
+"""A tournament and a gradebook, for print and for files."""
