@@ -123,13 +123,14 @@ def test_no_report_tells_two_blind_games_apart_that_looked_alike(command, cli, h
 @pytest.mark.parametrize("command", EVERY_REPORT)
 def test_no_report_gives_an_unfinished_rated_game_away(command, reveal, cli):
     with closing(new_rated_game(Player("zoe"))) as game:
-        for machine in range(5):
-            game.pull(machine)
+        game.pull(0)
+        game.pull(1)  # of two machines, one has a gap
     ran = cli(*command.replace("{}", "").split(), *([game.path] if "{}" in command else []), *reveal.split())
     score = game.live.game.score("you")
-    for secret in (game.settings.seed, score.pseudo_regret, score.regret, *game.live.game.means):
+    seeds = [table.settings.seed for table in game.header.set.tables]
+    for secret in (*seeds, score.pseudo_regret, score.regret, *game.live.game.means):
         assert str(secret)[:8] not in ran.out + ran.err
-    assert marks_after_playing_on(game.path) == ()
+    assert marks_after_playing_on(game.path) == ("unfinished",)  # its other tables are still to come
 
 
 def test_an_altered_round_of_an_unfinished_game_does_not_bring_out_the_true_loss(cli):

@@ -20,8 +20,9 @@ def approximately(value):
 
 @pytest.mark.parametrize("game", GOLDEN, ids=lambda game: game["command"][:70])
 def test_reference_games_play_and_replay(game, cli):
-    assert cli(game["command"], "--save", "game.jsonl").json == approximately(game["report"])
-    assert cli("replay game.jsonl --json --reveal").json == approximately(game["report"])
+    report = approximately(game["report"]) | {"stakes": None, "opening": None}
+    assert cli(game["command"], "--save", "game.jsonl").json == report
+    assert cli("replay game.jsonl --json --reveal").json == report
     assert cli("verify game.jsonl").code == 0
 
 

@@ -87,8 +87,8 @@ def test_staying_after_ten_losses_is_a_blunder():
 
 def test_a_grade_begins_at_its_threshold():
     prices = np.array([0, 0.049999, 0.05, 0.149999, 0.15, 0.299999, 0.3])
-    assert grade_of(prices, BernoulliModel()).tolist() == [0, 0, 1, 1, 2, 2, 3]
-    assert grade_of((3.5 * prices).round(6), GaussianModel(1)).tolist() == [0, 0, 1, 1, 2, 2, 3]
+    assert grade_of(prices, BernoulliModel().grade_from).tolist() == [0, 0, 1, 1, 2, 2, 3]
+    assert grade_of((3.5 * prices).round(6), GaussianModel(1).grade_from).tolist() == [0, 0, 1, 1, 2, 2, 3]
 
 
 @pytest.mark.parametrize("family", ["bernoulli", "gaussian"])

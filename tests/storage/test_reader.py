@@ -70,7 +70,7 @@ def test_a_cut_anywhere_in_the_last_line_drops_just_that_round(tmp_path):
 @pytest.mark.parametrize(
     ("line", "changes", "cause"),
     [
-        (0, {"format": 2, "settings": "all new"}, "line 1: .*upgrade"),
+        (0, {"format": 3, "settings": "all new"}, "line 1: .*upgrade"),
         (0, {"machines": []}, "line 1: .*0 machines"),
         (0, {"machines": [{"family": "gaussian", "mean": 0}] * 5}, "line 1: .*not of the kind"),
         (0, {"player": "x" * 101}, "line 1: .*100 characters"),

@@ -9,8 +9,7 @@ from bandit_tui.core.regret import Score
 from bandit_tui.core.text import counted
 from bandit_tui.features.classroom.model.hand_ins import HandIn
 from bandit_tui.features.classroom.model.standings import GameTable, Placing, Standings
-from bandit_tui.features.classroom.words import ACCURACY_GLOSS, PSEUDO_REGRET_GLOSS
-from bandit_tui.features.simulate.words import SCORE_GLOSS
+from bandit_tui.features.classroom.words import ACCURACY_GLOSS, PSEUDO_REGRET_GLOSS, SCORE_GLOSS
 from bandit_tui.kit.captions import class_game_sentence
 from bandit_tui.kit.charts.histogram import axis_around, histogram, pointer
 from bandit_tui.kit.layout import at_most, paragraphs, table, wrap
