@@ -23,7 +23,7 @@ from bandit_tui.kit.text import Line, SelectMove, Span, Text, bold, clickable, d
 
 _WIDEST = 110
 _ROWS_FOR_A_REASON = 5  # so that nothing jumps from move to move
-_LEAST_CHART = (36, 5)  # width and height
+_LEAST_CHART = (27, 5)  # width and height
 _TALLEST_CHART = 18
 _WIDEST_TITLE = 20
 _MOST_MARKS = 12

@@ -84,6 +84,8 @@ def machines_table(game: Game, width: int, engine_pulls: Ints | None = None) -> 
     """Draw a table of the best machine, and of as many of the most pulled ones as fit."""
     notation = Notation.of(game.settings)
     quality = f"True {notation.words.chance.lower()}" if notation.is_bernoulli else f"True mean {notation.words.noun}"
+    if engine_pulls is not None:  # the curves need the room beside it
+        quality = "Really pays" if notation.rewards else "Really free"
     names = ("Machine", quality, f"{Subject.of(game).label} pulled", f"{game.settings.rival_policy.title} pulled")
     labels = [dim(name) for name in names]
     if engine_pulls is not None:

@@ -21,7 +21,7 @@ def stake_reason(weighing: Weighing, pull: int, notation: Notation) -> str:
     other = pull if best != pull else _most_tempting(weighing, best)
     on_best, on_other = (with_record(weighing.seen, machine, notation) for machine in (best, other))
     now = round(float(weighing.costs_now[best] - weighing.costs_now[other]), 1)
-    stake = counted(weighing.stakes[0], "pull")
+    stake = "pull" if weighing.stakes[0] == 1 else f"{weighing.stakes[0]:,} pulls"
     if abs(now) < _NOTHING:
         costs = f"{stake} should do about as well on {on_best} as on {on_other}"
     else:
