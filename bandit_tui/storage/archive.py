@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
@@ -36,14 +37,15 @@ class Member(msgspec.Struct, frozen=True):
         with self._errors_explained(), self.archive.open(self.entry) as file:
             yield file
 
-    def unpack(self, folder: Path) -> None:
+    def unpack(self, folder: Path) -> Path:
+        """Write the file under this folder, and return its path."""
         if os.path.lexists(folder / self.entry.filename):
             raise FileError(self.path, "the zip has another file of this name")
         with self._errors_explained():
             with self.archive.open(self.entry) as file:
                 while file.read(MB):  # checks it all, so that no half of a file is left behind
                     pass
-            self.archive.extract(self.entry, folder)
+            return Path(self.archive.extract(self.entry, folder))
 
     def _errors_explained(self) -> AbstractContextManager[None]:
         if self.entry.flag_bits & _ENCRYPTED:
@@ -86,6 +88,15 @@ def unpack_zip(path: Path, folder: Path) -> list[FileError]:
     return left_out
 
 
+def folders_in(archive: zipfile.ZipFile) -> set[tuple[str, ...]]:
+    """Return the parts of each folder's path, also for a folder that is empty or holds only clutter."""
+    folders = set()
+    for entry in archive.infolist():
+        parts = _parts_of(_name_of(entry).rpartition("/")[0])
+        folders.add(tuple(takewhile(lambda part: not is_clutter(part), parts)))
+    return folders
+
+
 @contextmanager
 def _as_file_errors(path: Path, if_damaged: str) -> Iterator[None]:
     try:
@@ -100,16 +111,21 @@ def _as_file_errors(path: Path, if_damaged: str) -> Iterator[None]:
 
 def _members(archive: zipfile.ZipFile, path: Path) -> Iterator[Member]:
     for entry in archive.infolist():
-        name = _name_of(entry).replace("\\", "/")  # as some Windows tools write it
-        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+        name = _name_of(entry)
+        parts = _parts_of(name)
         if not parts or name.endswith("/") or any(is_clutter(part) for part in parts):
             continue
         entry.filename = "/".join(parts)
         yield Member(Path(f"{path}/{entry.filename}"), archive, entry)
 
 
+def _parts_of(name: str) -> list[str]:
+    return [part for part in name.split("/") if part not in ("", ".", "..")]
+
+
 def _name_of(entry: zipfile.ZipInfo) -> str:
     """Return an entry's path. `zip` on Linux and macOS writes UTF-8 without saying so, which zipfile reads as cp437."""
+    name = entry.filename
     if entry.create_system == _MADE_ON_UNIX and not entry.flag_bits & _NAMED_IN_UTF8:
-        return entry.orig_filename.encode("cp437").decode(errors="replace")
-    return entry.filename
+        name = entry.orig_filename.encode("cp437").decode(errors="replace")
+    return name.replace("\\", "/")  # as some Windows tools write it

@@ -7,7 +7,6 @@ a course site put into the path, or else a folder of their own. Any other file i
 
 import hashlib
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -26,6 +25,7 @@ from bandit_tui.core.regret import Score, result_of
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import folded, printable
 from bandit_tui.game.review.model.verdict import Verdict, judge_all
+from bandit_tui.storage.course_sites import site_name_in
 from bandit_tui.storage.disclosure import Disclosure, disclose, shown_if
 from bandit_tui.storage.files import FileError
 from bandit_tui.storage.hand_ins import class_sessions
@@ -35,11 +35,6 @@ from bandit_tui.storage.verify import first_difference
 
 _FEWEST_TIMED_PULLS = 3  # fewer could agree by chance
 _LOSSES_JUDGED_AT_ONCE = 100_000  # games that are judged together share the engine's work
-_COURSE_SITES = (
-    re.compile(r"([^\\/]+_\d+)_assignsubmission_"),  # Moodle: Ann Lee_1042_assignsubmission_file
-    re.compile(r"[\\/][^\W\d_]+(?:_LATE)?_(\d+)_\d+_[^\\/]+$"),  # Canvas: leeann_1042_9001_game.jsonl
-    re.compile(r"([^\\/]+)_attempt_\d{4}-"),  # Blackboard: Homework_s1042_attempt_2026-10-01-09-00-00_game.jsonl
-)
 _MOST_NAMES_OF_A_STUDENT = 2  # a login, and a name that they typed
 _MOST_GAMES_UNDER_A_SHARED_NAME = 3  # a folder with more is taken for a group that shares a login
 
@@ -221,9 +216,8 @@ def certain_student(hand_in: HandIn) -> str | None:
     """Return a key for the student if a host or a course site vouches for who they are."""
     if hand_in.is_hosted:  # a host gives each student one game
         return hand_in.file
-    for pattern in _COURSE_SITES:
-        if found := pattern.search(str(Path(hand_in.file).absolute())):
-            return f"id {found[1]}"
+    if found := site_name_in(Path(hand_in.file).absolute()):
+        return f"id {found.key}"
     return None
 
 

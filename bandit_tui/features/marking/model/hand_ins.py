@@ -1,0 +1,135 @@
+"""Finds every student in a class's folders and zips, with their files. No code is run.
+
+A course site's name on a file or folder says whose it is. Otherwise each subfolder is a student, and so is each loose
+code file, document or archive, unless it is a helper with no policy that a student imports.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.user_code.user_policy import Interface
+from bandit_tui.features.marking.model.file_tree import CODE, Item, leaves
+from bandit_tui.features.marking.model.layout import Place, may_be_a_hand_in, places_in, stem_of
+from bandit_tui.features.marking.model.lending import borrowed_files, lender_in, lender_of
+from bandit_tui.features.marking.model.policy_file import policy_file
+from bandit_tui.features.marking.model.site_students import site_name_of, site_students
+from bandit_tui.features.marking.model.submission import Draft, Reading, Submission, own_files, submission_of
+
+__all__ = ["MOST_SUBMISSIONS", "FoundSubmissions", "Submission", "find_submissions", "policy_file"]
+
+MOST_SUBMISSIONS = 5_000
+
+
+class FoundSubmissions(msgspec.Struct, frozen=True):
+    submissions: list[Submission]  # one for each student, in order of path
+    shared: list[str]  # helpers and data that were handed to the students who use them
+    ignored: list[str]  # loose files that belong to nobody
+
+
+def find_submissions(
+    paths: Sequence[Path], scratch: Path, interface: Interface, given: Sequence[Path] = ()
+) -> FoundSubmissions:
+    """Return each student once, with their files or the reason for none. Zips are unpacked into `scratch`."""
+    reading = Reading(scratch, interface, given)
+    places = list(places_in(paths, reading))
+    loose = [item for place in places if not place.owner for item in place.items]
+    of_sites = site_students([(name, item) for item in loose if (name := site_name_of(item))], reading)
+    _check_count(len(of_sites))
+    parts = []
+    for place in places:
+        if place.owner:
+            parts.append(_one_student(place.owner, place.items, reading))
+        else:
+            keys = [name.key for name in map(site_name_of, place.items) if name]
+            drafts = [of_sites.pop(key) for key in keys if key in of_sites]
+            parts.append(_students_in(place, drafts, reading))
+    submissions = sorted((each for part in parts for each in part.submissions), key=lambda each: each.shown_as)
+    _check_count(len(submissions))
+    shared = sorted(name for part in parts for name in part.shared)
+    return FoundSubmissions(submissions, shared, sorted(name for part in parts for name in part.ignored))
+
+
+def _check_count(students: int) -> None:
+    if students > MOST_SUBMISSIONS:
+        raise BanditError(f"at most {MOST_SUBMISSIONS:,} students can be marked at once")
+
+
+def _one_student(folder: Item, items: Sequence[Item], reading: Reading) -> FoundSubmissions:
+    own = [item for item in items if item.name not in reading.given]
+    imported = {name for outline in reading.outlines(own) for name in outline.imports}
+    apart = {stem_of(item) for item in own if may_be_a_hand_in(item)} - imported
+    notes = (f"everything in {folder.shown} is taken for one student's work",) if len(apart) > 1 else ()
+    draft = Draft(stem_of(folder), folder.shown, own, notes=notes)
+    return FoundSubmissions([submission_of(draft, own_files(draft, reading), {}, reading)], [], [])
+
+
+def _students_in(place: Place, of_sites: list[Draft], reading: Reading) -> FoundSubmissions:
+    """Make a student of each item that is not lent to one, and of each draft from a course site."""
+    by_stem: dict[str, list[Item]] = defaultdict(list)  # ann.py and ann.pdf are one student's
+    for item in place.items:
+        if item.name not in reading.given and not site_name_of(item):
+            by_stem[stem_of(item)].append(item)
+    groups = [group for group in by_stem.values() if any(_is_a_hand_in(item, reading) for item in group)]
+    _check_count(len(groups) // 2)  # so far past the limit that helpers cannot explain it
+    others = [item for group in by_stem.values() for item in group]
+    modules = [item for item in others if _is_a_helper(item, reading)]
+    data = [item for item in others if _is_data(item, reading)]
+    lender = lender_of(modules, data)
+    lendable = {item.shown for item in modules + data}
+    if place.folder:
+        withheld = {item.name.casefold() for item in place.items if item.shown not in lendable}
+        lender = lender_in(place.folder, withheld, reading)
+
+    submissions = []
+    lent: set[str] = set()
+
+    def add(draft: Draft) -> None:
+        own = own_files(draft, reading)
+        borrowed = borrowed_files(own, lender, reading)
+        lent.update(name.partition("/")[0] for name in borrowed)
+        submissions.append(submission_of(draft, own, borrowed, reading))
+
+    for draft in of_sites:
+        add(draft)
+    # What may be lent comes last, and last of all if something imports it, so that its users have asked for it by then.
+    imported = {name for outline in reading.outlines(modules) for name in outline.imports}
+    groups.sort(key=lambda group: (all(item.shown in lendable for item in group), stem_of(group[0]) in imported))
+    with_a_row = set()
+    for group in groups:
+        if not all(item.name in lent or not _is_a_hand_in(item, reading) for item in group):
+            add(_draft_of(group))
+            with_a_row |= {item.name for item in group}
+    rest = [item for item in others if item.name not in with_a_row]
+    shared = [item.shown for item in rest if item.name in lent]
+    return FoundSubmissions(submissions, shared, [item.shown for item in rest if item.name not in lent])
+
+
+def _draft_of(group: list[Item]) -> Draft:
+    first = min(group, key=lambda item: (item.inside is None, not item.ends_in(*CODE), not may_be_a_hand_in(item)))
+    items = [each for item in group for each in ([item] if item.inside is None else item.inside)]
+    return Draft(stem_of(first), first.shown, items)
+
+
+def _is_a_hand_in(item: Item, reading: Reading) -> bool:
+    return may_be_a_hand_in(item) or reading.is_code_as_text(item)
+
+
+def _is_a_helper(item: Item, reading: Reading) -> bool:
+    """Tell whether this is a module or a package that surely holds no policy."""
+    files = [file for _, file in leaves([item])]
+    if not any(file.ends_in(".py") for file in files) or any(file.ends_in(".zip") for file in files):
+        return False
+    return not any(outline.has_a_policy or outline.is_broken for outline in reading.outlines(files))
+
+
+def _is_data(item: Item, reading: Reading) -> bool:
+    """Tell whether this file, or every file in this folder, is data and not anyone's work."""
+    files = [file for _, file in leaves([item])]
+    return bool(files) and all(
+        file.path and (file.ends_in(".txt") or not may_be_a_hand_in(file)) and not reading.is_code_as_text(file)
+        for file in files
+    )

@@ -1,0 +1,373 @@
+import io
+import json
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.user_code.user_policy import USUAL_INTERFACE, Interface
+from bandit_tui.features.marking.model import file_tree, hand_ins
+from bandit_tui.features.marking.model.hand_ins import find_submissions, policy_file
+from bandit_tui.storage.course_sites import read_site_name
+
+POLICY = "class Stays:\n    def select(self): return 0\n    def update(self, arm, loss): pass\n"
+OTHER = POLICY.replace("Stays", "Other")
+NEWER = POLICY + "# newer\n"
+NOTEBOOK = json.dumps({"nbformat": 4, "metadata": {}, "cells": [{"cell_type": "code", "source": [POLICY]}]})
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def write(files, folder="class"):
+    for name, text in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if name.endswith("/"):
+            path.mkdir()
+        else:
+            path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def find(*paths, given=(), interface=USUAL_INTERFACE):
+    Path("scratch").mkdir(exist_ok=True)
+    return find_submissions([Path(path) for path in paths], Path("scratch"), interface, [Path(each) for each in given])
+
+
+@pytest.fixture(params=["folder", "zip"])
+def found_in(request):
+    def found(files, **options):
+        if request.param == "zip":
+            Path("class.zip").write_bytes(zipped(files))
+            return find("class.zip", **options)
+        write(files)
+        return find("class", **options)
+
+    return found
+
+
+def choice(submission, class_name=None, interface=USUAL_INTERFACE):
+    try:
+        return policy_file(submission, interface, class_name)
+    except BanditError as error:
+        return str(error)
+
+
+def choices(found):
+    rows = {each.student: choice(each) for each in found.submissions}
+    assert len(rows) == len(found.submissions)
+    return rows
+
+
+def files_of(found):
+    return {each.student: sorted(each.files) for each in found.submissions}
+
+
+def names(paths):
+    return [Path(path).name for path in paths]
+
+
+def test_each_subfolder_is_one_student(found_in):
+    found = found_in(
+        {
+            "ann/utils.py": "BEST = 0",
+            "ann/agent.py": "from utils import BEST\n" + POLICY,
+            "ann/main.py": "import agent\npolicy = agent.Stays(5)",
+            "bo/hw/base.py": POLICY,
+            "bo/hw/mine.py": "import base\nclass Mine(base.Stays): pass",
+            "cy/a.py": POLICY,
+            "cy/b.py": OTHER,
+            "di/report.pdf": "",
+            "ed/": "",
+            "flo/.DS_Store": "",
+            "__MACOSX/ann/agent.py": "",
+        }
+    )
+    assert choices(found) == {
+        "ann": "agent.py",
+        "bo": "hw/mine.py",
+        "cy": "several files have a policy (a.py, b.py). In one only, add a last line: policy = YourClass",
+        "di": "no .py file or notebook was handed in, only report.pdf",
+        "ed": "no files of the student's own were handed in",
+        "flo": "no files of the student's own were handed in",
+    }
+    ann = found.submissions[0]
+    assert Path(ann.shown_as).parts in (("class", "ann"), ("class.zip", "ann"))
+    assert Path(ann.shown_files["utils.py"]) == Path(ann.shown_as, "utils.py")
+    assert ann.files["utils.py"].read_bytes() == b"BEST = 0"
+
+
+def test_no_failure_hides_behind_another_file(found_in):
+    found = found_in(
+        {
+            "index.html": "",
+            "Lab 3/ucb.py": POLICY,
+            "Lab 3/Bo_17_assignsubmission_file_/ucb.py": POLICY,
+            "Lab 3/Bo_17_assignsubmission_file_/main.py": "import ucb",
+            "Lab 3/cy/starter.py": POLICY,
+            "Lab 3/cy/mine.py": "class Mine(:",
+        }
+    )
+    assert choices(found) == {"Bo": "ucb.py", "cy": "mine.py", "ucb": "ucb.py"}
+    assert names(found.ignored) == ["index.html"]
+
+
+def test_moodle(found_in):
+    found = found_in(
+        {
+            "Zoë Lee_11_assignsubmission_file/policy.py": POLICY,
+            "Zoë Lee_11_assignsubmission_onlinetext/onlinetext.html": "",
+            "Bo Li_12_assignsubmission_file_my_policy.py": POLICY,
+            "Bo Li_12_assignsubmission_file_helpers.py": "",
+            "Bo Li_13_assignsubmission_file_/hw.zip": zipped({"hw/policy.py": POLICY}),
+        }
+    )
+    assert [(each.student, each.id, sorted(each.files)) for each in found.submissions] == [
+        ("Bo Li", "12", ["helpers.py", "my_policy.py"]),
+        ("Bo Li", "13", ["hw/policy.py"]),
+        ("Zoë Lee", "11", ["onlinetext.html", "policy.py"]),
+    ]
+
+
+def test_canvas(found_in):
+    found = found_in(
+        {
+            "ann_1_99_policy.py": POLICY,
+            "ann_1_100_policy-1.py": NEWER,
+            "bo_LATE_2_92_policy.py": "import helpers\n" + POLICY,
+            "bo_LATE_2_93_helpers-2.py": "",
+            "bo_LATE_2_94_means-1.csv": "",
+            "cy_3_95_task-1.py": POLICY,
+            "cy_3_96_task-2.py": OTHER,
+            "di_4_text.html": "",
+            "ed_5_97_ucb.py": "from ann_1_99_policy import Stays as policy",
+            "ed_5_98_..": "",
+        }
+    )
+    assert files_of(found) == {
+        "ann": ["policy.py"],
+        "bo": ["helpers.py", "means-1.csv", "means.csv", "policy.py"],
+        "cy": ["task-1.py", "task-2.py"],
+        "di": ["text.html"],
+        "ed": ["ucb.py"],
+    }
+    ann, bo, *_ = found.submissions
+    assert (ann.files["policy.py"].read_bytes().decode(), ann.id, Path(ann.shown_as).name) == (NEWER, "1", "ann_1")
+    assert ann.notes == ("the latest of 2 uploads of policy.py counts",)
+    assert bo.notes == ("Canvas marked it as late", "helpers-2.py is taken for a later upload of helpers.py")
+
+
+def test_blackboard(found_in):
+    first, second = "Lab_a_lee_attempt_2026-10-01-09-00-00", "Lab_a_lee_attempt_2026-10-02-08-00-00"
+    receipt = f"Name: Ann Lee (a_lee)\n\nFiles:\n\tOriginal filename: é.py\n\tFilename: {second}_c3a9.py\n"
+    found = found_in(
+        {
+            f"{first}.txt": "Name: Ann Lee (a_lee)",
+            f"{first}_old.py": POLICY,
+            f"{second}.txt": receipt,
+            f"{second}_c3a9.py": POLICY,
+            "Lab_s2_attempt_2026-10-01-09-30-00.txt": "Name: Bo",
+            "Lab_s2_attempt_2026-10-01-09-30-00_policy.tar.gz": "",
+            "Lab_s3_attempt_2026-10-01-09-30-00_policy.txt": POLICY,
+            "Lab_s4_attempt_2026-10-01-09-30-00.txt": "Name: Di\x1b",
+        }
+    )
+    assert choices(found) == {
+        "Ann Lee": "é.py",
+        "Bo": "policy.tar.gz is an archive that cannot be opened; hand in a .zip, or the files themselves",
+        "s3": "the code is in policy.txt, but a Python file's name must end in .py, and a notebook's in .ipynb",
+        "Di�": "no files of the student's own were handed in",
+    }
+    assert [each.id for each in found.submissions] == ["a_lee", "s2", "s3", "s4"]
+    assert found.submissions[0].notes == ("the latest of 2 attempts counts (2026-10-02-08-00-00)",)
+
+
+def test_brightspace(found_in):
+    found = found_in(
+        {
+            "11-678 - Ann Lee-Ng - Sep 30, 2026 1159 PM/old.py": POLICY,
+            "11-678 - Ann Lee-Ng - Oct 1, 2026 1205 AM/old.py": POLICY,
+            "11-678 - Ann Lee-Ng - Oct 1, 2026 900 AM/new.py": POLICY,
+            "12-678 - Bo Li - Oct 1, 2026 1100 AM - a - b.py": POLICY,
+            "12-678 - Bo Li - Oct 1, 2026 100 PM - report.pdf": "",
+            "index.html": "",
+        }
+    )
+    assert files_of(found) == {"Ann Lee-Ng": ["new.py"], "Bo Li": ["report.pdf"]}
+    assert [(each.id, *each.notes) for each in found.submissions] == [
+        ("11", "the latest of 3 attempts counts (Oct 1, 2026 900 AM)"),
+        ("12", "the latest of 2 attempts counts (Oct 1, 2026 100 PM)", "only an earlier attempt holds code"),
+    ]
+    assert names(found.ignored) == ["index.html"]
+
+
+@pytest.mark.parametrize(
+    ("date", "order"),
+    [("2 October, 2026 1405", (2026, 10, 2, 14, 5)), ("2026-10-02 9_05", (2026, 10, 2, 9, 5)), ("2 okt 2026 900", ())],
+)
+def test_brightspace_dates(date, order):
+    name = read_site_name(f"1-2 - Ann - {date} - a.py")
+    assert (name.student, name.order, name.original) == ("Ann", order, "a.py")
+
+
+def test_downloads_side_by_side_give_each_student_once(found_in):
+    found = found_in({"mon/ann_1_5_a.py": POLICY, "tue/ann_LATE_1_9_a-1.py": NEWER, "tue/bo_2_6_a.py": POLICY})
+    assert files_of(found) == {"ann": ["a.py"], "bo": ["a.py"]}
+
+
+def test_a_bad_zip_is_only_its_own_students_problem(found_in):
+    locked = bytearray(zipped({"a.py": POLICY}))
+    locked[locked.index(b"PK\1\2") + 8] |= 1
+    deep = zipped({"a.py": POLICY})
+    for _ in range(3):
+        deep = zipped({"z.zip": deep})
+    files = {"ann.zip": zipped({"in.zip": zipped({"a.py": POLICY})}), "bo.zip": "PK", "cy.zip": bytes(locked)}
+    assert choices(found_in(files | {"di.zip": deep})) == {
+        "ann": "a.py",
+        "bo": "bo.zip cannot be read: this is not a whole zip; download it again",
+        "cy": "a.py cannot be read: it is locked with a password; unpack the zip first",
+        "di": "z.zip cannot be read: zips are opened only 3 deep",
+    }
+
+
+def test_libraries_are_left_out(found_in):
+    clutter = ["env/pyvenv.cfg", "env/bin/a.py", "c/conda-meta/x", "c/a.py", "site-packages/a.py", "node_modules/a.py"]
+    files = {f"ann/{name}": OTHER for name in [*clutter, ".ipynb_checkpoints/a.py"]} | {"ann/a.py": POLICY}
+    files |= {"bo/pyvenv.cfg": "", "bo/bin/b.py": OTHER, "bo/a.py": POLICY, "cy/v/pyvenv.cfg": "", "v/pyvenv.cfg": ""}
+    assert files_of(found_in(files)) == {"ann": ["a.py"], "bo": ["a.py"], "cy": []}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links")
+def test_links_are_not_followed():
+    write({"ann/a.py": POLICY, "bo/": "", "cy.py": "open('up/ann/a.csv')\n" + POLICY, "ann/a.csv": ""})
+    Path("class/bo/a.py").symlink_to("../ann/a.py")
+    Path("class/ann/up").symlink_to("..")
+    ann, bo, _ = find("class").submissions
+    assert (sorted(ann.files), *ann.notes) == (
+        ["a.csv", "a.py"],
+        "up was left out: it is a link, and links are not followed",
+    )
+    assert bo.problem == "a.py cannot be read: it is a link, and links are not followed"
+    Path("class/up").symlink_to(".")
+    assert files_of(find("class/cy.py")) == {"cy": ["cy.py"]}
+
+
+def test_limits(monkeypatch):
+    monkeypatch.setattr(file_tree, "MOST_FILES_OF_A_STUDENT", 3)
+    monkeypatch.setattr(file_tree, "MOST_MB_OF_A_STUDENT", 1)
+    monkeypatch.setattr(file_tree, "MAX_ZIP_ENTRIES", 3)
+    two = zipped({"a.py": POLICY, "b.csv": ""})
+    write({f"ann/{number}.py": POLICY for number in range(4)})
+    write({"bo.zip": zipped({"a.py": "#" * 2_000_000}), "cy.zip": two, "di.zip": two})
+    rows = choices(find("class"))
+    assert "all the zips together may unpack to at most 3 files" in rows.pop("di")
+    assert rows == {
+        "ann": "a hand-in may hold at most 3 files",
+        "bo": "bo.zip cannot be read: a hand-in may hold at most 1 MB",
+        "cy": "a.py",
+    }
+    monkeypatch.setattr(hand_ins, "MOST_SUBMISSIONS", 3)
+    with pytest.raises(BanditError, match="at most 3 students"):
+        find("class")
+
+
+def test_helpers_are_shared_and_classmates_are_not(found_in):
+    found = found_in(
+        {
+            "ann.py": "import tools, random\nopen('data/means.csv')\n" + POLICY,
+            "ann.pdf": "",
+            "bo.py": "from ann import Stays as policy\nimport cy\nopen('ann.py'), open('di.txt')",
+            "cy.py": "class Broken(:",
+            "di.txt": POLICY,
+            "ed/a.py": "import more, scoring\n" + POLICY,
+            "flo/a.py": "import tools\n" + POLICY,
+            "flo/tools.py": "",
+            "random.py": "",
+            "tools.py": "import more",
+            "more.py": "",
+            "scoring.py": "",
+            "data/means.csv": "",
+            "README.md": "",
+        },
+        given=["course/scoring.py"],
+    )
+    assert files_of(found) == {
+        "ann": ["ann.pdf", "ann.py", "data/means.csv", "more.py", "tools.py"],
+        "bo": ["bo.py"],
+        "cy": ["cy.py"],
+        "di": ["di.txt"],
+        "ed": ["a.py", "more.py"],
+        "flo": ["a.py", "tools.py"],
+        "random": ["random.py"],
+    }
+    assert (names(found.shared), names(found.ignored)) == (["data", "more.py", "tools.py"], ["README.md"])
+
+
+def test_one_students_folder_is_one_row(found_in):
+    files = {"policy.py": "import base\n" + POLICY, "base.py": OTHER, "run.py": "import policy", "report.pdf": ""}
+    files |= {"data/run_1_2_a.csv": ""}
+    found = found_in(files)
+    assert (choices(found), files_of(found)) == ({"class": "policy.py"}, {"class": sorted(files)})
+    assert found.submissions[0].notes[0].endswith("is taken for one student's work")
+
+
+def test_a_class_with_one_policy_keeps_its_other_students(found_in):
+    assert list(choices(found_in({"ann.py": POLICY, "bo.pdf": "", "cy.py": ""}))) == ["ann", "bo", "cy"]
+
+
+def test_a_single_file_takes_what_it_uses():
+    write({"mine.py": "import base, lib.x\nopen('d/a.csv'), '../out.csv', 'other.py'\n" + OTHER, "other.py": POLICY})
+    write({"base.py": "import deep\n" + POLICY, "deep.py": "", "lib/x.py": "", "d/a.csv": "", "d/b.csv": ""})
+    write({"out.csv": ""}, ".")
+    found = find("class/mine.py", "class/../class/mine.py")
+    assert files_of(found) == {"mine": ["base.py", "d/a.csv", "deep.py", "lib/x.py", "mine.py"]}
+    assert choices(found) == {"mine": "mine.py"}
+    found = find("class/mine.py", "class/base.py", "class/deep.py")
+    assert files_of(found) == {"base": ["base.py", "deep.py"], "mine": ["d/a.csv", "lib/x.py", "mine.py"]}
+
+
+@pytest.mark.parametrize(
+    ("files", "class_name", "chosen"),
+    [
+        ({"a.ipynb": NOTEBOOK, "b.py": "x = 1"}, None, "a.ipynb"),
+        ({"a.ipynb": NOTEBOOK, "a.py": NEWER}, None, "a.py"),
+        ({"a.py": POLICY, "old/a.py": POLICY}, None, "a.py"),
+        ({"a.py": POLICY, "test_a.py": "import a\n" + OTHER}, None, "a.py"),
+        ({"a.py": POLICY, "b.py": OTHER + "policy = Other"}, None, "b.py"),
+        ({"a.py": POLICY, "notes.py": "to do: more"}, None, "a.py"),
+        ({"a.py": "import b", "b.py": "def policy(seen): pass"}, None, "b.py"),
+        ({"a.py": POLICY, "b.py": OTHER}, "Other", "b.py"),
+        ({"a.py": POLICY, "b.py": "class Other(:"}, "Other", "b.py"),
+        ({"a.py": POLICY}, "UCB", "no file defines the class UCB, only Stays"),
+        ({"a.py": POLICY, "b.py": NEWER}, "Stays", "several files define Stays (a.py, b.py). Hand in only one of them"),
+    ],
+)
+def test_the_file_to_run(files, class_name, chosen):
+    write({f"ann/{name}": text for name, text in files.items()} | {"bo.pdf": ""})
+    assert choice(find("class").submissions[0], class_name) == chosen
+
+
+def test_a_courses_own_names_and_files():
+    interface = Interface(select="give_pull")
+    write({"ann/a.py": POLICY, "ann/b.py": OTHER.replace("select", "give_pull"), "ann/kit.py": "", "bo.pdf": ""})
+    ann = find("class", given=["kit.py"], interface=interface).submissions[0]
+    assert (choice(ann, interface=interface), sorted(ann.files)) == ("b.py", ["a.py", "b.py"])
+
+
+@pytest.mark.parametrize(("path", "cause"), [("missing", "no such file"), ("class/a.zip", "not a whole zip")])
+def test_a_path_that_cannot_be_read_is_refused(path, cause):
+    write({"a.zip": "PK"})
+    with pytest.raises(BanditError, match=cause):
+        find(path)
+
+
+def test_a_single_file_from_a_site_cannot_import_a_classmate():
+    write({"ann_1_5_a.py": POLICY, "bo_2_6_b.py": "from ann_1_5_a import Stays as policy"})
+    assert files_of(find("class/bo_2_6_b.py")) == {"bo": ["b.py"]}
