@@ -93,6 +93,12 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     follows_a_schedule: ClassVar[bool] = False  # of single pulls from round 1, which stakes or an opening would upset
     plans_ahead: ClassVar[bool] = False  # slow in a new position, but remembers what it has worked out
+    # What marking needs to know, to tell whether someone else's code plays this policy:
+    has_a_bonus: ClassVar[bool] = False  # its index is the average less a bonus
+    takes_log_of_time: ClassVar[bool] = False  # so ln t and ln(t − 1) are both right
+    index_precision: ClassVar[float] = 0.0  # how far off an index may be that is found by a numerical search
+    draws_its_index: ClassVar[bool] = False  # from its belief about each machine's mean
+    first_pulls_are_optional: ClassVar[bool] = False  # textbooks give it with and without trying each machine first
 
     spec: str
 
@@ -104,6 +110,20 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     def reason(self, seen: Observed) -> Reason:
         """Explain the policy's next pull in one game."""
         raise NotImplementedError
+
+    @property
+    def random_share(self) -> float:
+        """The probability that a pull goes to a machine picked uniformly at random."""
+        return 0.0
+
+    @property
+    def scheduled_pulls(self) -> float:
+        """The pulls that a schedule gives every machine before their results count."""
+        return 0.0
+
+    def steady_index(self, seen: Observed) -> Floats:
+        """Return the indices for a round in which the policy does not pull at random."""
+        return self.index(seen)
 
     @property
     def parameter_values(self) -> dict[Parameter, float]:

@@ -28,6 +28,7 @@ class Gittins(BuiltinPolicy, frozen=True):
     other_names = ("gittins-index",)
     summary = "plans ahead to the last round, almost perfectly"
     plans_ahead = True
+    index_precision = 1e-3
 
     @classmethod
     def unsuited(cls, rules: Rules) -> str | None:

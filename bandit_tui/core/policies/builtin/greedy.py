@@ -31,11 +31,19 @@ class EpsilonGreedy(BuiltinPolicy, frozen=True):
     other_names = ("eps-greedy", "e-greedy")
     summary = "takes the best average, but now and then pulls at random"
     parameters = (Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.1, other_names=("eps",)),)
+    first_pulls_are_optional = True
 
     epsilon: float
 
+    @property
+    def random_share(self) -> float:
+        return self.epsilon
+
+    def steady_index(self, seen: Observed) -> Floats:
+        return untried_first(seen, seen.means)
+
     def formula(self, seen: Observed) -> Floats:
-        return np.where(_pulls_at_random(seen, self.epsilon), seen.uniform(), untried_first(seen, seen.means))
+        return np.where(_pulls_at_random(seen, self.epsilon), seen.uniform(), self.steady_index(seen))
 
     def reason(self, seen: Observed) -> Reason:
         return _epsilon_reason(seen, self.epsilon, rating="average")
@@ -67,9 +75,15 @@ class SampleAverage(BuiltinPolicy, frozen=True):
     epsilon: float
     start: float
 
+    @property
+    def random_share(self) -> float:
+        return self.epsilon
+
+    def steady_index(self, seen: Observed) -> Floats:
+        return np.where(seen.counts == 0, self.start, seen.means)
+
     def formula(self, seen: Observed) -> Floats:
-        estimates = np.where(seen.counts == 0, self.start, seen.means)
-        return np.where(_pulls_at_random(seen, self.epsilon), seen.uniform(), estimates)
+        return np.where(_pulls_at_random(seen, self.epsilon), seen.uniform(), self.steady_index(seen))
 
     def pick(self, seen: Observed, index: Floats) -> Ints:
         """Pick the lowest index, and break ties at random as Sutton and Barto do. All machines start out tied."""
@@ -92,6 +106,10 @@ class ExploreThenCommit(BuiltinPolicy, frozen=True):
     parameters = (Parameter("m", "m", limits.check_count, lambda rules: 10),)
 
     m: float
+
+    @property
+    def scheduled_pulls(self) -> float:
+        return self.m
 
     def formula(self, seen: Observed) -> Floats:
         decision = self._decision_round(seen)
@@ -120,6 +138,10 @@ class UniformPlay(BuiltinPolicy, frozen=True):
     title = "Uniform"
     other_names = ("random",)
     summary = "pulls at random and never learns"
+
+    @property
+    def random_share(self) -> float:
+        return 1.0
 
     def formula(self, seen: Observed) -> Floats:
         return seen.uniform()

@@ -16,6 +16,8 @@ class Thompson(BuiltinPolicy, frozen=True):
     other_names = ("thompson-sampling", "ts")
     summary = "guesses each mean at random, and takes the best"
     parameters = (SIGMA,)
+    draws_its_index = True
+    first_pulls_are_optional = True
 
     sigma: float
 

@@ -31,6 +31,8 @@ class UCB(GuaranteedPolicy, frozen=True):
     parameters = (ALPHA, SIGMA)
     statement = "E[{count}] ≤ 8σ²α·ln T/Δ² + α/(α − 2)"
     condition = "α > 2"
+    has_a_bonus = True
+    takes_log_of_time = True
 
     alpha: float
 
@@ -60,6 +62,7 @@ class UCBDelta(GuaranteedPolicy, frozen=True):
     parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
     statement = "E[{count}] ≤ 16σ²·ln T/Δ² + 3"
     condition = "δ = 1/T²"
+    has_a_bonus = True
 
     delta: float
 
@@ -86,6 +89,9 @@ class KLUCB(BuiltinPolicy, frozen=True):
     title = "KL-UCB"
     full_name = "Kullback–Leibler Upper Confidence Bound"
     summary = "plays UCB with a tighter bonus, for values 0 to 1"
+    has_a_bonus = True
+    takes_log_of_time = True
+    index_precision = 1e-3
 
     @classmethod
     def unsuited(cls, rules: Rules) -> str | None:
@@ -108,6 +114,7 @@ class MOSS(BuiltinPolicy, frozen=True):
     full_name = "Minimax Optimal Strategy in the Stochastic case"
     summary = "plays UCB, with no bonus for a well-tried machine"
     parameters = (SIGMA,)
+    has_a_bonus = True
 
     sigma: float
 
