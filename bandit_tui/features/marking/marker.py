@@ -9,7 +9,7 @@ from bandit_tui.core.runs.runner import play_policies
 from bandit_tui.features.marking import words
 from bandit_tui.features.marking.likeness_words import difference_feedback, difference_reason
 from bandit_tui.features.marking.model.hand_ins import Submission, policy_file
-from bandit_tui.features.marking.model.likeness import check_likeness
+from bandit_tui.features.marking.model.likeness.check import check_likeness
 from bandit_tui.features.marking.model.marks import RegretComparison, StudentMarks, TaskMark
 from bandit_tui.features.marking.referee.games import Contest
 from bandit_tui.features.marking.referee.supervisor import Entry, Performance, Supervisor

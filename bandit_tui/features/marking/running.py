@@ -46,10 +46,10 @@ def supervisor_for(timeout: float, trust: bool, jobs: int | None) -> Supervisor:
 
 
 @contextmanager
-def submissions_in(paths: Sequence[Path], assignment: Assignment, seed: int) -> Iterator[list[Submission]]:
+def submissions_in(paths: Sequence[Path], assignment: Assignment, seed: int, one_student: bool = False) -> Iterator[list[Submission]]:
     """Give one submission for each student, and say which files are nobody's. Zips stay unpacked inside the block."""
     with tidy_up_when_terminated(), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        found = find_submissions(paths, Path(scratch), assignment.interface, assignment.given)
+        found = find_submissions(paths, Path(scratch), assignment.interface, assignment.given, one_student)
         if found.shared:
             say(f"Given to the files that import them, since they hold no policy: {', '.join(found.shared)}")
         if found.ignored:

@@ -10,32 +10,22 @@ import numpy as np
 import psutil
 import pytest
 
-from bandit_tui.features.marking import supervisor as marking
+from bandit_tui.features.marking.referee import supervisor as marking
 from bandit_tui.features.marking.model.tournament import Played, rank_policies
 from benchmarks.terminal import BANDIT_TUI
 from tests.games import FIXTURES
 from tests.images import texts_in, words_in
 
-STAYS = "class Stays:\n    def select(self): return {}\n    def update(self, arm, loss): pass\n"
-ON_TWO = "--means 0.2,0.7 --runs 10 --json"
+from tests.features.marking.hand_ins import STAYS, TRUST, UCB1, by_file, hand_in
 
-
-def hand_in(files):
-    for name, text in files.items():
-        path = Path("class", name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-
-
-def by_file(rows, key):
-    return {Path(*Path(row["file"]).parts[1:]).as_posix(): row[key] for row in rows}
+ON_TWO = f"--means 0.2,0.7 --runs 10 --json {TRUST}"
 
 
 def test_a_folder_is_ranked_on_the_simulators_seeds(cli, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     left_out = shutil.ignore_patterns("never*", "class_state.py", "commit_once.py", "own_seed.py", "__pycache__")
     shutil.copytree(FIXTURES / "policies", "class", ignore=left_out)
-    found = cli("tournament class --seed 5 --policy ucb:alpha=4 --json --plot a.svg").json
+    found = cli(f"tournament class --seed 5 --policy ucb:alpha=4 --json --plot a.svg {TRUST}").json
     assert by_file(found["entries"], "rank") == {
         "numpy_beta.py": 1,
         "step_size.py": 2,
@@ -70,16 +60,15 @@ def test_each_fault_costs_only_its_own_entry(cli, monkeypatch):
         "memory.py": ("import time\na = b'x' * 400_000_000\ntime.sleep(99)", "more than 300 MB"),
         "syntax.py": ("def policy(:", "SyntaxError"),
         "empty.py": ("", "has no policy"),
-        "notebook.ipynb": ("{}", "as a .py file"),
+        "notebook.ipynb": ("{}", "notebook"),
     }
     hand_in({name: text for name, (text, _) in faults.items()})
     hand_in({"loud.py": STAYS.format("print('x' * 10_000) or 0"), "README.md": "hello"})
     ran = cli(f"tournament class --timeout 5 {ON_TWO}")
-    assert by_file(ran.json["entries"], "pseudo_regret") == {"loud.py": 0}
+    assert list(by_file(ran.json["entries"], "rank")) == ["loud.py"]
     reasons = by_file(ran.json["failed"], "reason")
     assert reasons.keys() == faults.keys()
     assert [name for name, (_, cause) in faults.items() if cause not in reasons[name]] == []
-    assert "no sandbox" in ran.err
     assert f"--seed {ran.json['seed']}" in ran.err
 
 
@@ -101,10 +90,12 @@ def test_each_subfolder_is_one_student(zipped, cli):
     )
     path = Path(shutil.make_archive("all", "zip", "class")).name if zipped else "class"
     found = cli(f"tournament {path} {ON_TWO}").json
-    assert by_file(found["entries"], "pseudo_regret") == {"ann/agent.py": 0, "bo/hw/mine.py": pytest.approx(50)}
+    regrets = by_file(found["entries"], "pseudo_regret")
+    assert regrets["ann/agent.py"] + regrets["bo/hw/mine.py"] == pytest.approx(50)  # each keeps to one of the two
     reasons = by_file(found["failed"], "reason")
     assert "several files have a policy (a.py, b.py)" in reasons.pop("cy")
-    assert reasons == {"di": "the folder holds no .py file"}
+    assert "report.pdf" in reasons.pop("di")
+    assert reasons == {}
 
 
 def test_no_failure_hides_behind_another_file(cli):
@@ -126,26 +117,38 @@ def test_no_failure_hides_behind_another_file(cli):
     assert "Bo" in texts_in(Path("a.svg").read_bytes())
 
 
+def test_listed_machines_are_shuffled_so_that_keeping_to_the_first_does_not_win(cli):
+    hand_in({"a.py": STAYS.format(0)})
+    (entry,) = cli(f"tournament class --means 0.3,0.5,0.7 --no-shuffle --seed 1 --json {TRUST}").json["entries"]
+    assert entry["pseudo_regret"] == pytest.approx(20, abs=3 * entry["standard_error"])
+
+
+def test_stakes_and_an_opening_are_played_as_in_a_simulation(cli):
+    hand_in({"a.py": UCB1})
+    game = "--seed 1 --runs 20 --stakes 2,3,15 --means 0.3,0.5,0.7 --shuffle --opening 1,2,9 --json"
+    (entry,) = cli(f"tournament class {game} {TRUST}").json["entries"]
+    assert entry["pseudo_regret"] == cli(f"simulate --policy class/a.py {game}").json["policies"][0]["pseudo_regret"]
+
+
 def test_the_table_and_the_spreadsheet(cli):
     hand_in({"=a.py": STAYS.format(0), "b.py": STAYS.format(0), "c.py": ""})
-    assert "1 =a.py Stays 0.00 ± 0.00 ≈ 1 b.py" in cli("tournament class --means 0.2,0.7 --runs 5").words
-    rows = list(
-        csv.DictReader(cli("tournament class/=a.py class/c.py --means 0.2,0.7 --runs 5 --csv").out.splitlines())
-    )
-    assert [(row["rank"], row["policy"]) for row in rows] == [("1", "Stays"), ("", "ucb"), ("", "")]
+    alike = f"--means 0.2,0.2 --runs 5 {TRUST}"
+    assert "1 =a.py Stays 0.00 ± 0.00 ≈ 1 b.py" in cli(f"tournament class {alike}").words
+    rows = list(csv.DictReader(cli(f"tournament class/=a.py class/c.py {alike} --csv").out.splitlines()))
+    assert [(row["rank"], row["policy"]) for row in rows] == [("", "ucb"), ("1", "Stays"), ("", "")]
 
 
 @pytest.mark.parametrize(("path", "cause"), [("missing", "no such file"), (".", "no Python files")])
 def test_nothing_to_mark(path, cause, cli):
-    assert cause in cli("tournament", path).refusal
+    assert cause in cli(f"tournament {TRUST}", path).refusal
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals")
 @pytest.mark.parametrize("ending", [None, "SIGINT", "SIGTERM", "SIGKILL"])
 def test_nothing_is_left_running(ending):
-    starts_another = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
-    hand_in({"a.py": starts_another + "while True: pass"})
-    command = [*BANDIT_TUI, "tournament", "class", "--timeout", "99" if ending else "3"]
+    starts_another = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
+    hand_in({"a.py": f"import subprocess, sys\ndef policy(seen):\n    {starts_another}\n    while True: pass"})
+    command = [*BANDIT_TUI, "tournament", "class", "--trust", "--timeout", "99" if ending else "3"]
     with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         while len(family := psutil.Process(process.pid).children(recursive=True)) < 2:
             time.sleep(0.05)

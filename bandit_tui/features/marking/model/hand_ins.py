@@ -31,11 +31,14 @@ class FoundSubmissions(msgspec.Struct, frozen=True):
 
 
 def find_submissions(
-    paths: Sequence[Path], scratch: Path, interface: Interface, given: Sequence[Path] = ()
+    paths: Sequence[Path], scratch: Path, interface: Interface, given: Sequence[Path] = (), one_student: bool = False
 ) -> FoundSubmissions:
-    """Return each student once, with their files or the reason for none. Zips are unpacked into `scratch`."""
+    """Return each student once, with their files or the reason for none. Zips are unpacked into `scratch`.
+
+    With `one_student`, all that a folder or a zip holds is one student's, whatever it looks like.
+    """
     reading = Reading(scratch, interface, given)
-    places = list(places_in(paths, reading))
+    places = list(places_in(paths, reading, one_student))
     loose = [item for place in places if not place.owner for item in place.items]
     of_sites = site_students([(name, item) for item in loose if (name := site_name_of(item))], reading)
     _check_count(len(of_sites))

@@ -51,7 +51,7 @@ def may_be_a_hand_in(item: Item) -> bool:
     return item.problem is not None or item.ends_in(*CODE, *_OTHER_CODE, *_DOCUMENTS, *_ARCHIVES)
 
 
-def places_in(paths: Sequence[Path], reading: Reading) -> Iterator[Place]:
+def places_in(paths: Sequence[Path], reading: Reading, one_student: bool = False) -> Iterator[Place]:
     """Yield what each folder or zip holds, and then the files that were typed, folder by folder."""
     typed: dict[Path, list[Item]] = defaultdict(list)
     for path in {os.path.realpath(path): path for path in paths}.values():
@@ -70,6 +70,8 @@ def places_in(paths: Sequence[Path], reading: Reading) -> Iterator[Place]:
             raise FileError(printable(str(path)), item.problem)
         if inside is None:
             typed[path.parent].append(item)
+        elif one_student:
+            yield Place(inside, owner=item)
         else:
             yield _below_wrappers(item, inside, reading)
     for folder, items in typed.items():

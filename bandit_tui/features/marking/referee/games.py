@@ -21,7 +21,7 @@ from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.runs.one_at_a_time import Games
 from bandit_tui.core.runs.runner import seeds_from
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.marking.model.likeness import PlayedGame
+from bandit_tui.features.marking.model.likeness.check import PlayedGame
 from bandit_tui.features.marking.referee import wire
 from bandit_tui.features.marking.referee.wire import Message
 

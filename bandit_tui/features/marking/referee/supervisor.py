@@ -21,7 +21,7 @@ from bandit_tui.core.progress import Progress
 from bandit_tui.core.user_code.processes import end_process, takes_more_memory
 from bandit_tui.core.user_code.user_policy import Interface
 from bandit_tui.features.marking.confinement.launch import launch
-from bandit_tui.features.marking.model.likeness import PlayedGame
+from bandit_tui.features.marking.model.likeness.check import PlayedGame
 from bandit_tui.features.marking.referee import wire
 from bandit_tui.features.marking.referee.games import Contest, RemotePlayer, play_games, pseudo_regret_of
 from bandit_tui.features.marking.referee.wire import Job, Message
