@@ -16,13 +16,14 @@ from bandit_tui.core.text import canonical_name
 
 CATALOG = dict(sorted((policy.name, policy) for policy in subclasses_in(builtin, BuiltinPolicy)))
 DEFAULT_POLICY = UCB.name
+FILE_ENDINGS = (".py", ".ipynb")
 
 # Only before the next `name=`, so that the comma of alpha=0,5 stays in its number and is refused there.
 _BETWEEN_PARAMETERS = r" ?[,; ] ?(?=[^ ,;=]++ ?=)"
 
 
 def names_a_file(spec: str) -> bool:
-    return ".py:" in spec.lower() or spec.lower().endswith(".py")
+    return any(f"{ending}:" in f"{spec.lower()}:" for ending in FILE_ENDINGS)
 
 
 class _Given(msgspec.Struct, frozen=True):

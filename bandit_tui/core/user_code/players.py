@@ -1,13 +1,8 @@
 """Plays someone's class or array function in a game. Each game loads the code anew, and seeds the generators."""
 
-import inspect
 import operator
-import re
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from inspect import Parameter
 from typing import Any, TypeAlias
 
 import msgspec
@@ -22,18 +17,17 @@ from bandit_tui.core.errors import BanditError, quoted
 from bandit_tui.core.observed import Observed, Opening, Rules, Tally, observed_after
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.generators import Stage, generators_put_back, seed_generators
-from bandit_tui.core.user_code.user_policy import FAILURES, Interface, PolicyCode, UserPolicy
+from bandit_tui.core.user_code.signatures import call_with_counts, wants_rewards
+from bandit_tui.core.user_code.user_policy import FAILURES, PolicyCode, UserPolicy
 
-_POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
-_COUNT = r"(n|num|nb|no|number|total|max)?_?(of_)?"
-_ARMS = re.compile(rf"{_COUNT}(arms|machines|actions|bandits)", re.IGNORECASE)
-_SURELY_ROUNDS = re.compile(rf"{_COUNT}rounds|(time_)?horizon|t|(n|num|total|max)_?(steps|trials)", re.IGNORECASE)
-_PERHAPS_ROUNDS = re.compile(rf"{_COUNT}(steps|trials|pulls|plays|turns|iterations|iters|t|budget)?", re.IGNORECASE)
 _NUMBER_KINDS = "biuf"  # NumPy's letters for booleans, integers and floats
 
 
 class _Outcome(float):
-    """A Bernoulli outcome. It is a float that can also index a list, as in `counts[arm][reward] += 1`."""
+    """A Bernoulli outcome. It is a float that can also index a list, as in `counts[arm][reward] += 1`.
+
+    An int would make `np.array(self.sums)` an array of integers, which silently rounds what is stored in it.
+    """
 
     def __index__(self) -> int:
         return int(self)
@@ -118,7 +112,8 @@ class ClassPlayer:
     def _failure(self, cause: str) -> BanditError:
         game = self._briefing.game
         if self._t < 1:
-            where = f"in the opening of {game}, which update() hears before any select()"
+            methods = self._interface
+            where = f"in the opening of {game}, which {methods.update}() hears before any {methods.select}()"
             return BanditError(f"{self._policy.spec} failed {where}: {cause}")
         return self._policy.failure(game, self._t, cause)
 
@@ -130,86 +125,6 @@ def _whole_number(answer: Any) -> int | None:
         return operator.index(answer)  # takes NumPy's integers, and refuses a float
     except TypeError:
         return None
-
-
-def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], Any]:
-    """Prepare the call `Class(arms, rounds)`, or one with fewer arguments. Other parameters keep their defaults."""
-    signature = _signature(code)
-    by_name = _counts_by_name(signature, arms, rounds)
-    in_order = () if by_name else _counts_in_order(signature, arms, rounds)
-    try:
-        signature.bind(*in_order, **by_name)
-    except TypeError as error:
-        raise BanditError(
-            f"the class is called as Class(arms, rounds), so give every other parameter a default ({error})"
-        ) from None
-    return partial(code, *in_order, **by_name)
-
-
-def _counts_by_name(signature: inspect.Signature, arms: int, rounds: int) -> dict[str, int]:
-    """Return the counts as keyword arguments if the class plainly takes its machines elsewhere than first."""
-    for_arms = next((name for name in signature.parameters if _ARMS.fullmatch(name)), None)
-    if for_arms is None:
-        required = [each.name for each in signature.parameters.values() if each.default is Parameter.empty]
-        for_arms = next((name for name in required if name.lower() == "k"), None)
-    if for_arms is None or [each.name for each in _positional(signature)[:1]] == [for_arms]:
-        return {}
-    return {each.name: rounds for each in signature.parameters.values() if _is_for_rounds(each)} | {for_arms: arms}
-
-
-def _counts_in_order(signature: inspect.Signature, arms: int, rounds: int) -> tuple[int, ...]:
-    named = _positional(signature)
-    if named and isinstance(named[0].default, float):
-        return ()
-    if len(named) > 1 and named[1].default is not Parameter.empty and not _is_for_rounds(named[1]):
-        return (arms,)
-    if len(named) > 1:
-        _check_is_for_rounds(named[1])
-    if any(each.kind is Parameter.VAR_POSITIONAL for each in signature.parameters.values()):
-        return arms, rounds
-    return (arms, rounds)[: len(named)]
-
-
-def _check_is_for_rounds(parameter: Parameter) -> None:
-    """Refuse to give the number of rounds to a parameter whose name suggests that it expects something else."""
-    name = parameter.name
-    if not _SURELY_ROUNDS.fullmatch(name) and not _PERHAPS_ROUNDS.fullmatch(name):
-        raise BanditError(
-            f"the class is called as Class(arms, rounds), so {name} would be the number of rounds. "
-            f"If it is, name it rounds; if not, give {name} a default"
-        )
-
-
-def wants_rewards(update: Callable[..., Any], interface: Interface) -> bool:
-    if interface.hears:
-        return interface.hears == "reward"
-    names = [parameter.name for parameter in _positional(_signature(update))]
-    if len(names) < 2 or names[1] not in ("loss", "reward"):
-        method = interface.update
-        raise BanditError(
-            f"write {method}(arm, loss) or {method}(arm, reward), not {method}({', '.join(names)}): "
-            "the second name decides which of the two it is given"
-        )
-    return names[1] == "reward"
-
-
-def _signature(code: Callable[..., Any]) -> inspect.Signature:
-    if sys.version_info >= (3, 14):
-        from annotationlib import Format
-
-        # By default the annotations are evaluated, and they may name what only a type checker imports.
-        return inspect.signature(code, annotation_format=Format.STRING)
-    return inspect.signature(code)
-
-
-def _positional(signature: inspect.Signature) -> list[Parameter]:
-    return [parameter for parameter in signature.parameters.values() if parameter.kind in _POSITIONAL]
-
-
-def _is_for_rounds(parameter: Parameter) -> bool:
-    """Tell whether a parameter surely takes the number of rounds. A T with a default like 0.1 is a temperature."""
-    is_a_setting = isinstance(parameter.default, float) and parameter.name.lower() == "t"
-    return _SURELY_ROUNDS.fullmatch(parameter.name) is not None and not is_a_setting
 
 
 class NoIndex(Exception):

@@ -150,7 +150,19 @@ def load_policy(spec: str, settings: Settings) -> Policy:
 
     from bandit_tui.kit.own_policies.file_policy import policy_from_spec
 
-    return policy_from_spec(spec)
+    policy = policy_from_spec(spec)
+    if policy.note:
+        _say_once(f"Note: {policy.spec}: {policy.note}")
+    return policy
+
+
+def _say_once(message: str) -> None:
+    """Say something once in a command, though a sweep loads its policies for each of its points."""
+    context = click.get_current_context(silent=True)
+    said = context.meta.setdefault("said", set()) if context else set()
+    if message not in said:
+        said.add(message)
+        say(message)
 
 
 def load_policies(specs: Sequence[str], settings: Settings) -> list[Policy]:

@@ -1,5 +1,6 @@
 """A policy in a file, which is run again for every fresh start."""
 
+import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.policies.catalog import FILE_ENDINGS
 from bandit_tui.core.text import printable
 from bandit_tui.core.user_code.user_policy import (
     FAILURES,
@@ -20,17 +23,21 @@ from bandit_tui.core.user_code.user_policy import (
     class_of,
     describe_failure,
 )
+from bandit_tui.kit.own_policies.leaving_out import FUNCTION, Cut, choose_cut
 from bandit_tui.kit.own_policies.loading import (
-    FUNCTION,
     NoPolicy,
+    OtherMethods,
     find_name,
+    other_method_names,
     own_imports,
     passed_over,
     prints_diverted,
     require_defined,
     run_file,
 )
-from bandit_tui.storage.files import NOT_UTF8, FileError, os_cause
+from bandit_tui.kit.own_policies.source import Source, read_source
+from bandit_tui.kit.own_policies.words import cut_sentences, place_text
+from bandit_tui.storage.files import NOT_UTF8, FileError
 
 _LONGEST_TITLE = 8
 _OUR_PACKAGE = Path(__file__).parents[2]
@@ -40,23 +47,19 @@ class PythonFile(msgspec.Struct, frozen=True):
     """A file's text, read once so that editing it changes nothing half way. Errors leave its name to the caller."""
 
     path: str
-    source: bytes
+    source: Source
     folders: tuple[str, ...]  # that it may import from
+    cut: Cut = Cut()
 
     @classmethod
     def read(cls, path: Path, *more_folders: Path) -> "PythonFile":
-        try:
-            if not path.is_file():
-                raise BanditError("no such file")
-            source = path.read_bytes()
-        except OSError as error:
-            raise BanditError(os_cause(error)) from None
+        source = read_source(path)
         path = path.resolve()
         return cls(str(path), source, tuple(str(folder.resolve()) for folder in (path.parent, *more_folders)))
 
     def run(self) -> dict[str, Any]:
         try:
-            return run_file(self.path, self.source)
+            return run_file(self.path, self.source.code, self.cut.places)
         except FAILURES as error:
             raise BanditError(f"loading it failed: {self.describe(error)}") from None
 
@@ -73,12 +76,14 @@ class PythonFile(msgspec.Struct, frozen=True):
         return self._line(own[-1].filename, own[-1].lineno)
 
     def _why_it_does_not_compile(self, error: SyntaxError | ValueError) -> str | None:
-        if b"\0" in self.source:  # as in UTF-16
+        if b"\0" in self.source.code:  # as in UTF-16
             return NOT_UTF8
         if not isinstance(error, SyntaxError):
             return None
         cause = f"{type(error).__name__}: {error.msg}"
-        if "'utf-8' codec" in cause:
+        if error.filename == self.path:  # the message may name a second line
+            cause = re.sub(r"line (\d+)", lambda found: place_text(self.source.origin(int(found[1]))), cause)
+        if "'utf-8' codec" in cause or "Non-UTF-8" in cause:
             cause = NOT_UTF8
         return cause + self._line(error.filename or self.path, error.lineno)
 
@@ -86,7 +91,7 @@ class PythonFile(msgspec.Struct, frozen=True):
         if not number:
             return ""
         if filename == self.path:
-            return f" (line {number})"
+            return f" ({place_text(self.source.origin(number))})"
         return f" (line {number} of {Path(filename).name})"
 
     def _is_own(self, path: Path) -> bool:
@@ -109,16 +114,20 @@ class FilePolicy(UserPolicy, frozen=True):
 
     @property
     def note(self) -> str | None:
-        if not self.passed_over:
-            return None
-        others = " or ".join(self.passed_over)
-        return f"{self.name} was played, and not {others}. To choose, add a last line: {FUNCTION} = YourClass"
+        """What its author should know of how the file was played."""
+        sentences = cut_sentences(self.file.cut, self.file.source)
+        if self.passed_over:
+            others = printable(" or ".join(self.passed_over))
+            choose = f"To choose, add a last line: {FUNCTION} = YourClass"
+            sentences.append(f"{printable(self.name)} was played, and not {others}. {choose}")
+        return " ".join(sentences) or None
 
     @classmethod
     def find(
         cls, file: PythonFile, name: str | None = None, spec: str | None = None, interface: Interface = USUAL_INTERFACE
     ) -> "FilePolicy":
         """Run the file for the first time and find its policy, which messages call `spec` or else by its name."""
+        file = replace(file, cut=choose_cut(file.source.code, interface.select, name))
         with own_imports(file.folders), prints_diverted(quiet=False):
             names = file.run()
         others: tuple[str, ...] = ()
@@ -128,6 +137,8 @@ class FilePolicy(UserPolicy, frozen=True):
         require_defined(names, name)
         plain_class = class_of(names[name])
         own_name = printable(plain_class.__name__ if plain_class else name)
+        if plain_class and (reason := other_method_names({own_name: plain_class}, interface)):
+            raise BanditError(reason)
         check_code(names[name], own_name, interface)
         return cls(spec or own_name, own_name[:_LONGEST_TITLE], plain_class is not None, file, name, others, interface)
 
@@ -148,17 +159,17 @@ class FilePolicy(UserPolicy, frozen=True):
 
 
 def policy_from_spec(spec: str, interface: Interface = USUAL_INTERFACE, given: Sequence[Path] = ()) -> FilePolicy:
-    """Load the policy that FILE.py or FILE.py:NAME names. It may also import the `given` files."""
+    """Load the policy that FILE or FILE:NAME names. It may also import the `given` files."""
     path = spec
     name = None
-    if not spec.lower().endswith(".py"):
+    if not spec.lower().endswith(FILE_ENDINGS):
         path, _, name = spec.rpartition(":")
     try:
         policy = FilePolicy.find(
             PythonFile.read(Path(path), *(each.parent for each in given)), name, printable(spec), interface
         )
     except NoPolicy as error:
-        if name is None:
+        if name is None and not isinstance(error, OtherMethods):
             raise FileError(path, f"{error}. Or name the function too, as in {path}:my_policy") from None
         raise FileError(path, str(error)) from None
     except BanditError as error:

@@ -1,5 +1,6 @@
 """Runs someone's file from nothing, leaving no trace of it for the next, and finds the policy that it defines."""
 
+import ast
 import inspect
 import os
 import sys
@@ -11,13 +12,15 @@ from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 from bandit_tui.core.errors import BanditError, unknown
+from bandit_tui.core.text import printable
 from bandit_tui.core.user_code.user_policy import Interface, class_of, missing_methods
+from bandit_tui.kit.own_policies.leaving_out import FUNCTION, top_level
 
 MODULE = "bandit_policy"  # not __main__, so the file's own experiments stay at rest
-FUNCTION = "policy"
+_MOST_METHODS_NAMED = 6
 
 
-def run_file(path: str, source: bytes) -> dict[str, Any]:
+def run_file(path: str, source: bytes, left_out: frozenset[int]) -> dict[str, Any]:
     """Run a file's source as a new module, and return what it defines. Call this inside `own_imports`."""
     module = ModuleType(MODULE)
     module.__file__ = path
@@ -26,15 +29,17 @@ def run_file(path: str, source: bytes) -> dict[str, Any]:
     sys.argv = [path]  # it may read options of its own
     try:
         with _plots_unseen():
-            exec(_compiled(path, source), vars(module))
+            exec(_compiled(path, source, left_out), vars(module))
     finally:
         sys.argv = arguments
     return vars(module)
 
 
 @cache
-def _compiled(path: str, source: bytes) -> CodeType:
-    return compile(source, path, "exec", dont_inherit=True)
+def _compiled(path: str, source: bytes, left_out: frozenset[int]) -> CodeType:
+    statements = top_level(ast.parse(source, path))
+    kept = [statement for place, statement in enumerate(statements) if place not in left_out]
+    return compile(ast.Module(kept, []), path, "exec", dont_inherit=True)
 
 
 @contextmanager
@@ -97,6 +102,10 @@ class NoPolicy(BanditError):
     """The file runs, but offers nothing to play."""
 
 
+class OtherMethods(NoPolicy):
+    """The file offers only classes that lack a method."""
+
+
 def require_defined(names: Mapping[str, Any], name: str) -> None:
     if name in names:
         return
@@ -119,8 +128,11 @@ def find_name(names: Mapping[str, Any], interface: Interface) -> str:
             f"it has several classes with {interface.select} and {interface.update} ({', '.join(classes)}). "
             f"Choose one with a last line such as: {FUNCTION} = {classes[-1]}"
         )
+    reason = other_method_names(names, interface)
+    if reason and not any(map(inspect.isfunction, _defined_here(names).values())):
+        raise OtherMethods(f"it has no policy: {reason}")
     wanted = f"a class with {interface.select}() and {interface.update}(arm, loss), or a function named {FUNCTION}"
-    raise NoPolicy(f"it has no policy: write {wanted}{_near_miss(names, interface)}")
+    raise NoPolicy(f"it has no policy: write {wanted}" + (f". {reason}" if reason else ""))
 
 
 def passed_over(names: Mapping[str, Any], chosen: str, interface: Interface) -> tuple[str, ...]:
@@ -160,13 +172,31 @@ def _playing_classes(names: Mapping[str, Any], interface: Interface) -> list[str
     return [first_names[each] for each in concrete or classes]
 
 
-def _near_miss(names: Mapping[str, Any], interface: Interface) -> str:
-    classes = {
-        name: missing_methods(value, interface)
-        for name, value in _defined_here(names).items()
-        if inspect.isclass(value)
-    }
+def other_method_names(names: Mapping[str, Any], interface: Interface) -> str | None:
+    """Say which methods the class that is most like a policy lacks, and which it has."""
+    classes = {name: value for name, value in _defined_here(names).items() if inspect.isclass(value)}
     if not classes:
-        return ""
-    nearest = min(classes, key=lambda name: len(classes[name]))
-    return f". {nearest} has no method {' or '.join(classes[nearest])}"
+        return None
+
+    def likeness(name: str) -> tuple[int, bool, int]:
+        each = classes[name]
+        return -len(missing_methods(each, interface)), len(_methods(each)) > 1, len(each.__mro__)
+
+    nearest = max(classes, key=likeness)
+    missing = missing_methods(classes[nearest], interface)
+    if not missing:
+        return None
+    lacks = f"{nearest} has no method {' or '.join(missing)}"
+    methods = _methods(classes[nearest])
+    if not set(methods) - {interface.select, interface.update}:
+        return f"{lacks}. A class needs {interface.select}() and {interface.update}(arm, loss)"
+    listed = ", ".join(methods[:_MOST_METHODS_NAMED]) + (", …" if len(methods) > _MOST_METHODS_NAMED else "")
+    return (
+        f"{lacks}; it has {listed}. Name the two methods {interface.select} and {interface.update}. "
+        "If the course uses other names, its lecturer can give them under [interface] in the assignment"
+    )
+
+
+def _methods(plain_class: type) -> list[str]:
+    found = [name for each in plain_class.__mro__ for name, value in vars(each).items() if inspect.isfunction(value)]
+    return [printable(name) for name in dict.fromkeys(found) if not name.startswith("_")]

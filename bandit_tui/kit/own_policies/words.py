@@ -1,7 +1,13 @@
 """The sentences that say what the simulator found out about someone's policy."""
 
+from collections.abc import Sequence
+
 from bandit_tui.core.runs.findings import Cause, Finding, NotForBatches, NotRepeatable, SharedStream, SlowClass
 from bandit_tui.core.text import counted
+from bandit_tui.kit.own_policies.leaving_out import Cut, Lines
+from bandit_tui.kit.own_policies.source import Origin, Source
+
+_MOST_STRETCHES = 8
 
 _CAUSES = {
     Cause.MIXES_GAMES: (
@@ -39,6 +45,42 @@ def finding_text(finding: Finding) -> str:
                 f"{name} cannot be repeated: the same seed gave other pulls. It may use the clock, or a generator "
                 "without a seed, such as default_rng(). The functions of random and numpy.random are seeded for it."
             )
+
+
+def cut_sentences(cut: Cut, source: Source) -> list[str]:
+    sentences = []
+    if cut.left_out:
+        where = _stretches_text(cut.left_out, source)
+        sentences.append(f"Code that the policy does not need was left out ({where}).")
+    if cut.experiments_kept:
+        where = _stretches_text(cut.experiments_kept, source)
+        sentences.append(
+            f"Code that runs the policy was kept, since the policy may depend on it ({where}). It runs again for "
+            'every game. If it is only an experiment, put it under if __name__ == "__main__".'
+        )
+    return sentences
+
+
+def place_text(origin: Origin) -> str:
+    if origin.cell is None:
+        return f"line {origin.line}"
+    return f"cell {origin.cell}, line {origin.line}"
+
+
+def _stretches_text(stretches: Sequence[Lines], source: Source) -> str:
+    texts = [_stretch_text(source.origin(each.first), source.origin(each.last)) for each in stretches]
+    if len(texts) > _MOST_STRETCHES:
+        texts[_MOST_STRETCHES:] = [f"and {counted(len(texts) - _MOST_STRETCHES, 'more place')}"]
+    return "; ".join(texts)
+
+
+def _stretch_text(first: Origin, last: Origin) -> str:
+    if first == last:
+        return place_text(first)
+    if first.cell != last.cell:
+        return f"{place_text(first)} to {place_text(last)}"
+    cell = "" if first.cell is None else f"cell {first.cell}, "
+    return f"{cell}lines {first.line} to {last.line}"
 
 
 def _duration(seconds: float) -> str:
