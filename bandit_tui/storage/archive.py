@@ -76,18 +76,6 @@ def open_zip(path: Path) -> Iterator[list[Member]]:
         yield sorted(members, key=lambda member: member.path.parts)
 
 
-def unpack_zip(path: Path, folder: Path) -> list[FileError]:
-    """Unpack ordinary files, never links, into this empty folder only. Return why any were left out."""
-    left_out = []
-    with open_zip(path) as members:
-        for member in members:
-            try:
-                member.unpack(folder)
-            except FileError as error:
-                left_out.append(error)
-    return left_out
-
-
 def folders_in(archive: zipfile.ZipFile) -> set[tuple[str, ...]]:
     """Return the parts of each folder's path, also for a folder that is empty or holds only clutter."""
     folders = set()

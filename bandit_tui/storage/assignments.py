@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError, quoted
-from bandit_tui.core.options import Options
 from bandit_tui.core.parsing import parse_number
 from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.core.settings import Settings
@@ -42,6 +41,9 @@ class Assignment(msgspec.Struct, frozen=True):
     given: tuple[Path, ...] = ()  # files that every submission gets a copy of
     interface: Interface = USUAL_INTERFACE
     tasks: tuple[Task, ...] = ()
+
+
+NO_ASSIGNMENT = Assignment()
 
 
 class _WrittenTask(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -6,14 +6,20 @@ import pytest
 
 from bandit_tui.core.limits import MB
 from bandit_tui.storage import archive
-from bandit_tui.storage.archive import open_zip, unpack_zip
+from bandit_tui.storage.archive import open_zip
 from bandit_tui.storage.files import FileError
 from tests.zips import change_bytes, zip_of
 
 
 def unpacked(path):
     Path("out").mkdir()
-    left_out = {Path(error.path).name: error.reason for error in unpack_zip(path, Path("out"))}
+    left_out = {}
+    with open_zip(path) as members:
+        for member in members:
+            try:
+                member.unpack(Path("out"))
+            except FileError as error:
+                left_out[Path(error.path).name] = error.reason
     files = {file.relative_to("out").as_posix(): file.read_bytes() for file in Path("out").rglob("*") if file.is_file()}
     return files, left_out
 

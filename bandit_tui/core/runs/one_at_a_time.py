@@ -30,7 +30,6 @@ from bandit_tui.core.user_code.players import (
     Briefing,
     FunctionPlayer,
     NoIndex,
-    UserPlayer,
     checked_index,
     fresh_code,
     fresh_player,

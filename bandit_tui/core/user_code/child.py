@@ -2,18 +2,15 @@
 
 import os
 import pickle
-import signal
-import subprocess
 import sys
 import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 import msgspec
-import psutil
 
-from bandit_tui.core.limits import MB
 from bandit_tui.core.user_code.child_main import Job
+from bandit_tui.core.user_code.processes import end_process, start_process
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from bandit_tui.core.user_code.child_main import main; main()"
 

@@ -12,7 +12,8 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.runner import most_workers
 from bandit_tui.core.text import counted
 from bandit_tui.features.marking.confinement.probe import require_confinement
-from bandit_tui.features.marking.model.hand_ins import Submission, find_submissions
+from bandit_tui.features.marking.model.hand_ins import find_submissions
+from bandit_tui.features.marking.model.submission import Submission
 from bandit_tui.features.marking.referee.supervisor import Supervisor
 from bandit_tui.kit.cli import options
 from bandit_tui.kit.cli.options import Command
@@ -46,7 +47,9 @@ def supervisor_for(timeout: float, trust: bool, jobs: int | None) -> Supervisor:
 
 
 @contextmanager
-def submissions_in(paths: Sequence[Path], assignment: Assignment, seed: int, one_student: bool = False) -> Iterator[list[Submission]]:
+def submissions_in(
+    paths: Sequence[Path], assignment: Assignment, seed: int, one_student: bool = False
+) -> Iterator[list[Submission]]:
     """Give one submission for each student, and say which files are nobody's. Zips stay unpacked inside the block."""
     with tidy_up_when_terminated(), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         found = find_submissions(paths, Path(scratch), assignment.interface, assignment.given, one_student)

@@ -1,32 +1,32 @@
 """The `tournament` command."""
 
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.runs.runner import most_workers, play_policies, seeds_from
-from bandit_tui.core.text import counted
+from bandit_tui.core.rated import secret_seed
+from bandit_tui.core.runs.runner import play_policies
+from bandit_tui.features.marking.marker import entry_of
+from bandit_tui.features.marking.model.submission import Submission
 from bandit_tui.features.marking.model.tournament import (
     Played,
-    Tournament,
     rank_policies,
 )
-from functools import partial
 from bandit_tui.features.marking.referee.games import Contest
-from bandit_tui.storage.assignments import DEFAULT_RUNS
-from bandit_tui.features.marking.model.hand_ins import Submission
+from bandit_tui.features.marking.referee.supervisor import Supervisor
+from bandit_tui.features.marking.running import running_options, submissions_in, supervisor_for
 from bandit_tui.features.marking.views.tournament import tournament_figure, tournament_rows, tournament_text
 from bandit_tui.kit.captions import runs_caption
 from bandit_tui.kit.cli import options
 from bandit_tui.kit.cli.files import plot_option, save_plot, send_csv, spreadsheet_options
 from bandit_tui.kit.cli.options import load_policies, say_finding
-from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
-from bandit_tui.kit.cli.process import tidy_up_when_terminated
+from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width
 from bandit_tui.kit.tables import csv_lines
+from bandit_tui.storage.assignments import DEFAULT_RUNS, Assignment
 from bandit_tui.storage.history import Rejected
 
 
@@ -87,7 +87,9 @@ def tournament(
         print_lines(tournament_text(found, settings, report_width()))
 
 
-def _play(assignment: Assignment, contest: Contest, supervisor: Supervisor, submission: Submission) -> Played | Rejected:
+def _play(
+    assignment: Assignment, contest: Contest, supervisor: Supervisor, submission: Submission
+) -> Played | Rejected:
     shown_as = submission.shown_as
     try:
         entry = entry_of(submission, assignment)

@@ -1,6 +1,5 @@
 """The `simulate` command."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import click
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.options import Options
+from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.progress import part
 from bandit_tui.core.runs.runner import DEFAULT_RUNS, Simulated, run_simulation
 from bandit_tui.core.settings import Settings
@@ -24,12 +24,14 @@ from bandit_tui.kit.cli.options import load_policies, say_finding
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.tables import csv_lines
+from bandit_tui.storage.assignments import Assignment
 from bandit_tui.storage.scenarios import load_scenario, resolve_game
 
 
 @click.command()
 @options.game_options
 @options.policies_option
+@options.assignment_option
 @options.runs_option(DEFAULT_RUNS)
 @options.jobs_option
 @click.option("--sweep", "swept", metavar="NAME=V,V,…", help="Vary alpha, sigma, noise, rounds, arms or gap.")
@@ -54,6 +56,7 @@ from bandit_tui.storage.scenarios import load_scenario, resolve_game
 @spreadsheet_options
 def simulate(
     specs: tuple[str, ...],
+    assignment: Assignment,
     runs: int,
     jobs: int | None,
     swept: str | None,
@@ -77,7 +80,9 @@ def simulate(
     sweep = None if swept is None else Sweep.parse(swept)
     choice = ChartChoice(tuple(dict.fromkeys(charts)) or ("regret",), band, log)
     _check_charts(choice, sweep)
-    points = _run(_settings(game, sweep), specs, runs, jobs, keeps_runs=per_run is not None)
+    all_settings = _settings(game, sweep)
+    all_policies = [load_policies(specs, settings, assignment) for settings in all_settings]
+    points = _run(all_settings, all_policies, runs, jobs, keeps_runs=per_run is not None)
 
     if per_run:
         send_csv(csv_lines(per_run_rows(points, sweep)), per_run, excel)
@@ -117,9 +122,8 @@ def _settings(game: dict[str, Any], sweep: Sweep | None) -> list[Settings]:
 
 
 def _run(
-    all_settings: list[Settings], specs: Sequence[str], runs: int, jobs: int | None, keeps_runs: bool
+    all_settings: list[Settings], all_policies: list[list[Policy]], runs: int, jobs: int | None, keeps_runs: bool
 ) -> list[Simulated]:
-    all_policies = [load_policies(specs, settings) for settings in all_settings]
     points: list[Simulated] = []
     with progress_on_stderr("Simulating") as progress:
         for settings, policies in zip(all_settings, all_policies, strict=True):

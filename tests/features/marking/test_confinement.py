@@ -50,7 +50,9 @@ def test_no_entry_reaches_a_file_a_listener_or_a_process_outside(cli):
 
 @on_linux
 def test_the_usual_libraries_threads_and_its_own_folder_work(cli):
-    science = "import scipy.stats, matplotlib.pyplot as plt; plt.plot([scipy.stats.beta.rvs(1, 2)]); plt.savefig('a.png')"
+    science = (
+        "import scipy.stats, matplotlib.pyplot as plt; plt.plot([scipy.stats.beta.rvs(1, 2)]); plt.savefig('a.png')"
+    )
     threads = "import concurrent.futures as f, tempfile; f.ThreadPoolExecutor().submit(tempfile.mkdtemp).result()"
     hand_in({"science.py": trying(science), "threads.py": trying(threads)})
     found = cli("tournament class --runs 1 --rounds 1 --json").json
@@ -115,7 +117,9 @@ def test_the_pipe_takes_only_a_machine(forged, cli):
 
 
 def test_each_entry_has_files_of_its_own(cli):
-    keeps = "import os\nif not os.path.exists('arm'):\n    open('arm', 'w').write('{0}')\nARM = int(open('arm').read())\n"
+    keeps = (
+        "import os\nif not os.path.exists('arm'):\n    open('arm', 'w').write('{0}')\nARM = int(open('arm').read())\n"
+    )
     hand_in({f"{arm}.py": keeps.format(arm) + STAYS.format("ARM") for arm in (0, 1)})
     found = cli(f"tournament class --means 0,1 --jobs 1 --rounds 3 --runs 1 --json {TRUST}").json
     assert [entry["pseudo_regret"] for entry in found["entries"]] == [0, 3]

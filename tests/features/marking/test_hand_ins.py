@@ -9,7 +9,8 @@ import pytest
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.user_code.user_policy import USUAL_INTERFACE, Interface
 from bandit_tui.features.marking.model import file_tree, hand_ins
-from bandit_tui.features.marking.model.hand_ins import find_submissions, policy_file
+from bandit_tui.features.marking.model.hand_ins import find_submissions
+from bandit_tui.features.marking.model.policy_file import policy_file
 from bandit_tui.storage.course_sites import read_site_name
 
 POLICY = "class Stays:\n    def select(self): return 0\n    def update(self, arm, loss): pass\n"

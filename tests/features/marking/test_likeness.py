@@ -13,7 +13,8 @@ from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.features.marking.likeness_words import difference_feedback, difference_reason
 from bandit_tui.features.marking.model.likeness import frequencies, positions
-from bandit_tui.features.marking.model.likeness.check import PlayedGame, check_likeness
+from bandit_tui.features.marking.model.likeness.check import check_likeness
+from bandit_tui.features.marking.model.likeness.positions import PlayedGame
 from bandit_tui.features.marking.model.likeness.slips import Diagnosis, Slip
 from tests.games import settings_of
 

@@ -53,7 +53,9 @@ def test_every_student_has_a_row_points_and_feedback(mark):
     )
     assert mark("--output marks.csv --feedback back").code == 0
     rows = list(csv.DictReader(Path("marks.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert [(row["student"], row["id"], *map(float, (row["UCB1"], row["'=Not bad"], row["points"]))) for row in rows] == [
+    assert [
+        (row["student"], row["id"], *map(float, (row["UCB1"], row["'=Not bad"], row["points"]))) for row in rows
+    ] == [
         ("ashann", "101", 4, 1.5, 5.5),
         ("birchbo", "102", 0, 1.5, 1.5),
         ("cedarcy", "103", 0, 0, 0),

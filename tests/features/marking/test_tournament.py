@@ -10,13 +10,12 @@ import numpy as np
 import psutil
 import pytest
 
-from bandit_tui.features.marking.referee import supervisor as marking
 from bandit_tui.features.marking.model.tournament import Played, rank_policies
+from bandit_tui.features.marking.referee import supervisor as marking
 from benchmarks.terminal import BANDIT_TUI
+from tests.features.marking.hand_ins import STAYS, TRUST, UCB1, by_file, hand_in
 from tests.games import FIXTURES
 from tests.images import texts_in, words_in
-
-from tests.features.marking.hand_ins import STAYS, TRUST, UCB1, by_file, hand_in
 
 ON_TWO = f"--means 0.2,0.7 --runs 10 --json {TRUST}"
 

@@ -11,7 +11,7 @@ import msgspec
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import MB
 from bandit_tui.core.user_code.user_policy import Interface
-from bandit_tui.kit.own_policies.loading import FUNCTION
+from bandit_tui.kit.own_policies.leaving_out import FUNCTION
 from bandit_tui.kit.own_policies.source import python_source
 
 _MOST_MB_OF_CODE = 1

@@ -8,7 +8,7 @@ from bandit_tui.core.user_code.user_policy import Interface
 from bandit_tui.features.marking.model.file_tree import CODE
 from bandit_tui.features.marking.model.outline import Outline, outline_of
 from bandit_tui.features.marking.model.submission import Submission, listed
-from bandit_tui.kit.own_policies.loading import FUNCTION
+from bandit_tui.kit.own_policies.leaving_out import FUNCTION
 
 
 def policy_file(submission: Submission, interface: Interface, class_name: str | None = None) -> str:

@@ -1,21 +1,12 @@
 """The ranking of a tournament's policies."""
 
-import ast
-import os
-import sys
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import msgspec
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.limits import MB
 from bandit_tui.core.regret import compare
 from bandit_tui.core.runs.results import standard_error
-from bandit_tui.core.text import printable
-from bandit_tui.storage.archive import is_zip, unpack_zip
-from bandit_tui.storage.files import FileError
-from bandit_tui.storage.hand_ins import files_under
 from bandit_tui.storage.history import Rejected
 
 CLEAR_DIFFERENCE = 2  # standard errors

@@ -62,7 +62,7 @@ def _play_a_game(policy: FilePolicy, job: Job, number: int, from_referee: IO[byt
             for loss in wire.read_losses(from_referee):
                 player.update(machine, loss)
                 played += 1
-        hears_rewards = isinstance(player, ClassPlayer) and player.wants_rewards
+        hears_rewards = isinstance(player, ClassPlayer) and player.hears_rewards
     send(wire.message_bytes(Message.GAME_OVER, hears_rewards))
 
 

@@ -18,10 +18,11 @@ from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.progress import Progress
+from bandit_tui.core.text import printable
 from bandit_tui.core.user_code.processes import end_process, takes_more_memory
 from bandit_tui.core.user_code.user_policy import Interface
 from bandit_tui.features.marking.confinement.launch import launch
-from bandit_tui.features.marking.model.likeness.check import PlayedGame
+from bandit_tui.features.marking.model.likeness.positions import PlayedGame
 from bandit_tui.features.marking.referee import wire
 from bandit_tui.features.marking.referee.games import Contest, RemotePlayer, play_games, pseudo_regret_of
 from bandit_tui.features.marking.referee.wire import Job, Message
@@ -159,7 +160,9 @@ class _Watch:
         end_process(self._process)
 
 
-def _referee(process: subprocess.Popen[bytes], job: Job, contest: Contest, keeps_games: bool, watch: _Watch) -> Performance:
+def _referee(
+    process: subprocess.Popen[bytes], job: Job, contest: Contest, keeps_games: bool, watch: _Watch
+) -> Performance:
     assert process.stdin and process.stdout
     player = RemotePlayer(process.stdin, process.stdout, job.arms)
     player.send(wire.job_bytes(job))

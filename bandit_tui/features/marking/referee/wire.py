@@ -13,6 +13,7 @@ import msgspec
 
 from bandit_tui.core.observed import Rules
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import counted, printable
 from bandit_tui.core.user_code.user_policy import Interface
 
 LONGEST_TEXT = 2_000  # bytes
