@@ -16,7 +16,7 @@ def policy(seen):
 SLOW_FUNCTION = ARRAY_FUNCTION.replace("    return", "    assert len(seen.counts) == 1\n    return")
 
 
-def main() -> None:
+def simulations() -> None:
     with scratch_home() as home:
         function = home / "function.py"
         function.write_text(ARRAY_FUNCTION, encoding="utf-8")
@@ -29,13 +29,23 @@ def main() -> None:
         as_class = run("simulate", "--runs", 20_000, "--policy", CASES / "plain_class.py").seconds
         report("20,000 games of UCB1 as a class / built in", as_class, built_in, "s")
 
-        folder = home / "class"
-        folder.mkdir()
-        shutil.copy(CASES / "bonus.py", folder)
-        entries = [shutil.copy(CASES / "plain_class.py", folder / f"student{k}.py") for k in range(ENTRIES)]
-        one = run("tournament", entries[0]).seconds
-        report(f"a tournament of {ENTRIES} classes / of one", run("tournament", folder).seconds, one, "s")
+
+def tournaments() -> None:
+    with scratch_home() as home:
+        shutil.copy(CASES / "bonus.py", home)
+        entries = [shutil.copy(CASES / "plain_class.py", home / f"student{k}.py") for k in range(ENTRIES)]
+        tenth = run("tournament", *entries[: ENTRIES // 10]).seconds
+        report(
+            f"a tournament of {ENTRIES} classes / of a tenth as many", run("tournament", *entries).seconds, tenth, "s"
+        )
+        report(
+            "  that tenth, confined / with --trust",
+            tenth,
+            run("tournament", "--trust", *entries[: ENTRIES // 10]).seconds,
+            "s",
+        )
 
 
 if __name__ == "__main__":
-    main()
+    simulations()
+    tournaments()

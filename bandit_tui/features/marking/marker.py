@@ -13,18 +13,20 @@ from bandit_tui.features.marking.model.marks import RegretComparison, StudentMar
 from bandit_tui.features.marking.model.policy_file import policy_file
 from bandit_tui.features.marking.model.submission import Submission
 from bandit_tui.features.marking.referee.games import Contest
-from bandit_tui.features.marking.referee.supervisor import Entry, Performance, Supervisor
+from bandit_tui.features.marking.referee.supervisor import Performance, PolicyToPlay, Supervisor
 from bandit_tui.storage.assignments import Assignment, Task
 
 
-def entry_of(submission: Submission, assignment: Assignment, class_name: str | None = None) -> Entry:
-    """Return what to run, or raise a `BanditError` that says why there is nothing. A given file replaces a copy of it."""
+def entry_of(submission: Submission, assignment: Assignment, class_name: str | None = None) -> PolicyToPlay:
+    """Return what to run, or raise a `BanditError` that says why there is nothing."""
     if submission.problem:
         raise BanditError(submission.problem)
     file = policy_file(submission, assignment.interface, class_name)
     beside_it = PurePosixPath(file).parent
     given = {str(beside_it / path.name): path for path in assignment.given}
-    return Entry(submission.files | given | {file: submission.files[file]}, file, assignment.interface, class_name)
+    return PolicyToPlay(
+        submission.files | given | {file: submission.files[file]}, file, assignment.interface, class_name
+    )
 
 
 class Marker:

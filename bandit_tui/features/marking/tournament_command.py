@@ -96,6 +96,6 @@ def _play(
         shown_as = submission.shown_files[entry.file]
         played = supervisor.play(entry, contest)
     except BanditError as error:
-        return Rejected.of(shown_as, " ".join([*submission.notes, str(error)]))
+        return Rejected.of(shown_as, "; ".join([str(error), *submission.notes]))
     notes = (*submission.notes, played.note) if played.note else submission.notes
     return Played(shown_as, played.policy, played.pseudo_regret, notes)

@@ -7,7 +7,6 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.features.marking.model.marks import Gradebook, RegretComparison, StudentMarks, TaskMark
-from bandit_tui.features.marking.model.tournament import CLEAR_DIFFERENCE
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.storage.assignments import Task
 
@@ -29,8 +28,7 @@ def regret_reason(task: Task, found: RegretComparison) -> str:
         bar = f"the {fixed(found.bar)} of {task.regret_below.spec}"
     mean = f"Its mean pseudo-regret in {task.runs:,} games was {fixed(found.mean)}"
     if found.is_too_close:
-        rule = f"The points need a lead of more than {CLEAR_DIFFERENCE} standard errors, which is"
-        return f"{mean}, against {bar}: too close to call. {rule} {fixed(CLEAR_DIFFERENCE * found.standard_error)}."
+        return f"{mean}, against {bar}: too close to call. The points need a lead of more than {fixed(found.margin)}."
     return f"{mean}, clearly {'below' if found.is_below else 'above'} {bar}."
 
 

@@ -1,6 +1,5 @@
 """What a submission can reach, and what it can know. Every target is a file or a listener that the test makes."""
 
-import os
 import socket
 import sys
 from pathlib import Path
@@ -57,7 +56,7 @@ def test_the_usual_libraries_threads_and_its_own_folder_work(cli):
     hand_in({"science.py": trying(science), "threads.py": trying(threads)})
     found = cli("tournament class --runs 1 --rounds 1 --json").json
     assert (len(found["entries"]), found["failed"]) == (2, [])
-    assert sorted(os.listdir("class")) == ["science.py", "threads.py"]
+    assert sorted(path.name for path in Path("class").iterdir()) == ["science.py", "threads.py"]
 
 
 @pytest.mark.parametrize("command", ["tournament", "mark a.toml"])
@@ -81,16 +80,15 @@ def test_windows_is_refused(monkeypatch):
 def test_a_process_holds_no_seed_mean_or_variable_of_the_lecturers(cli, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "hunter2")
     searches = """
-import gc, os, sys
+import gc, os, sys, traceback
 def policy(seen):
-    frames = [frame.f_locals for frame in iter(lambda f=[sys._getframe()]: f.append(f[-1].f_back) or f[-1], None)]
+    frames = [frame.f_locals for frame, _ in traceback.walk_stack(sys._getframe(1))]
     ours = [each for each in gc.get_objects() if type(each).__module__.startswith("bandit_tui")]
     text = repr([frames, ours, dict(os.environ), sys.orig_argv])
     assert "Briefing" in text
-    for secret in ("87654" "3210", "0.123" "45", "hunter" "2"):
-        assert secret not in text.replace(repr(source), ""), secret
+    for backwards in ("012345678", "54321.0", "2retnuh"):
+        assert backwards[::-1] not in text, backwards
     return seen.counts
-source = open(__file__, "rb").read()
 """
     hand_in({"a.py": searches})
     found = cli(f"tournament class --seed 876543210 --means 0.12345,0.5 --runs 1 --rounds 1 --json {TRUST}").json

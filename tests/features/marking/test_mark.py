@@ -111,7 +111,7 @@ def test_the_policy_to_beat_itself_is_too_close_to_call(cli):
 @pytest.mark.parametrize(("bar", "below", "close"), [(12.1, True, False), (11.9, False, True), (7.9, False, False)])
 def test_a_bar_must_be_two_standard_errors_away(bar, below, close):
     found = RegretComparison.of(np.array([9.0, 11.0]), bar)
-    assert (found.standard_error, found.is_below, found.is_too_close) == (pytest.approx(1), below, close)
+    assert (found.margin, found.is_below, found.is_too_close) == (pytest.approx(2), below, close)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_bar_must_be_two_standard_errors_away(bar, below, close):
         ("arms = 3", "seed = 3", "--seed"),
         ("arms = 3", 'scenario = "missing.toml"', "missing.toml"),
         ("rounds = 60", "rounds = 1000000", "at most 5,000,000"),
-        ("[0.1, 0.9]", "[0,1, 0,9]", "0.1"),
+        ("[0.1, 0.9]", "[0,1, 0,9]", "decimals with a point"),
         ("=Not bad", "UCB1", "same name"),
         ('title = "Homework 2"', 'given = ["gone.py"]', "gone.py"),
         (HOMEWORK, 'title = "Nothing"', "no [[tasks]]"),

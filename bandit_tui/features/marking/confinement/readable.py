@@ -29,5 +29,5 @@ def readable_paths() -> list[Path]:
     """Return the files and folders. A virtual environment's own folder is not one, since it may be the course's too."""
     of_python = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     of_python += [f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)]
-    paths = [Path(path).resolve() for path in (PACKAGE, *of_python, *_OF_THE_SYSTEM)]
+    paths = [PACKAGE, *(Path(path).resolve() for path in (*of_python, *_OF_THE_SYSTEM))]
     return [path for path in dict.fromkeys(paths) if path.exists()]

@@ -24,7 +24,7 @@ _DEEPEST = 30
 _TOO_DEEP = f"it lies more than {_DEEPEST} folders deep"
 _WINDOWS_JUNCTION = 0xA0000003
 _LIBRARIES = ("site-packages", "dist-packages", "node_modules")
-_PARTS_OF_A_VENV = ("pyvenv.cfg", "bin", "etc", "include", "lib", "lib64", "scripts", "share")
+_PARTS_OF_A_VENV = ("pyvenv.cfg", "bin", "include", "lib", "lib64", "scripts", "share")
 
 _ZipFolder: TypeAlias = dict[str, "_ZipFolder | Member"]
 

@@ -13,7 +13,7 @@ import msgspec
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.user_code.user_policy import Interface
 from bandit_tui.features.marking.model.file_tree import CODE, Item, leaves
-from bandit_tui.features.marking.model.layout import Place, may_be_a_hand_in, places_in, stem_of
+from bandit_tui.features.marking.model.layout import Listing, may_be_a_hand_in, places_in, stem_of
 from bandit_tui.features.marking.model.lending import borrowed_files, lender_in, lender_of
 from bandit_tui.features.marking.model.policy_file import policy_file
 from bandit_tui.features.marking.model.site_students import site_name_of, site_students
@@ -70,7 +70,7 @@ def _one_student(folder: Item, items: Sequence[Item], reading: Reading) -> Found
     return FoundSubmissions([submission_of(draft, own_files(draft, reading), {}, reading)], [], [])
 
 
-def _students_in(place: Place, of_sites: list[Draft], reading: Reading) -> FoundSubmissions:
+def _students_in(place: Listing, of_sites: list[Draft], reading: Reading) -> FoundSubmissions:
     """Make a student of each item that is not lent to one, and of each draft from a course site."""
     by_stem: dict[str, list[Item]] = defaultdict(list)  # ann.py and ann.pdf are one student's
     for item in place.items:

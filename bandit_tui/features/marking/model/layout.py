@@ -29,7 +29,7 @@ _NAME_OF_WORK = re.compile(
 )
 
 
-class Place(msgspec.Struct, frozen=True):
+class Listing(msgspec.Struct, frozen=True):
     """Files and folders that lie side by side."""
 
     items: Sequence[Item]
@@ -51,7 +51,7 @@ def may_be_a_hand_in(item: Item) -> bool:
     return item.problem is not None or item.ends_in(*CODE, *_OTHER_CODE, *_DOCUMENTS, *_ARCHIVES)
 
 
-def places_in(paths: Sequence[Path], reading: Reading, one_student: bool = False) -> Iterator[Place]:
+def places_in(paths: Sequence[Path], reading: Reading, one_student: bool = False) -> Iterator[Listing]:
     """Yield what each folder or zip holds, and then the files that were typed, folder by folder."""
     typed: dict[Path, list[Item]] = defaultdict(list)
     for path in {os.path.realpath(path): path for path in paths}.values():
@@ -71,11 +71,11 @@ def places_in(paths: Sequence[Path], reading: Reading, one_student: bool = False
         if inside is None:
             typed[path.parent].append(item)
         elif one_student:
-            yield Place(inside, owner=item)
+            yield Listing(inside, owner=item)
         else:
             yield _below_wrappers(item, inside, reading)
     for folder, items in typed.items():
-        yield Place(items, folder=folder)
+        yield Listing(items, folder=folder)
 
 
 def _contents(item: Item, reading: Reading) -> Sequence[Item] | None:
@@ -84,7 +84,7 @@ def _contents(item: Item, reading: Reading) -> Sequence[Item] | None:
     return item.inside
 
 
-def _below_wrappers(folder: Item, items: Sequence[Item], reading: Reading) -> Place:
+def _below_wrappers(folder: Item, items: Sequence[Item], reading: Reading) -> Listing:
     """Go down through the folders and zips that only wrap the students, as in a zip of a folder."""
     beside: list[Item] = []
     for _ in range(_MOST_WRAPPERS):
@@ -100,8 +100,8 @@ def _below_wrappers(folder: Item, items: Sequence[Item], reading: Reading) -> Pl
         beside += [item for item in items if item is not kept[0]]
         folder, items = kept[0], inside
     if _is_one_students(items, reading):
-        return Place([*items, *beside], owner=folder)
-    return Place([each for item in [*items, *beside] for each in _ungrouped(item)])
+        return Listing([*items, *beside], owner=folder)
+    return Listing([each for item in [*items, *beside] for each in _ungrouped(item)])
 
 
 def _has_several_hand_ins(items: Sequence[Item]) -> bool:

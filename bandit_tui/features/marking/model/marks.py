@@ -1,11 +1,14 @@
 """The points of each student for each task, with the reasons."""
 
 import msgspec
+import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.runs.results import standard_error
-from bandit_tui.features.marking.model.tournament import is_clearly_positive
+from bandit_tui.features.marking.model.tournament import CLEAR_DIFFERENCE
 from bandit_tui.storage.assignments import Assignment
+
+LEAST_LEAD = 0.02  # of the policy to beat; a copy of it with ln(t − 1) for ln t is ahead by less, but reliably
 
 
 class RegretComparison(msgspec.Struct, frozen=True):
@@ -13,22 +16,24 @@ class RegretComparison(msgspec.Struct, frozen=True):
 
     mean: float
     bar: float
-    standard_error: float  # of their difference, game by game
-    is_below: bool
-    is_too_close: bool
+    margin: float  # the least difference that counts
 
     @classmethod
     def of(cls, regrets: Floats, bar: Floats | float) -> "RegretComparison":
         """`bar` is a number, or another policy's pseudo-regret in the same games."""
-        saved = bar - regrets
-        is_below = is_clearly_positive(saved)
-        return cls(
-            mean=float(regrets.mean()),
-            bar=float((regrets + saved).mean()),
-            standard_error=standard_error(saved) or 0,
-            is_below=is_below,
-            is_too_close=not is_below and not is_clearly_positive(-saved),
-        )
+        margin = CLEAR_DIFFERENCE * (standard_error(bar - regrets) or 0)
+        mean_bar = float(np.mean(bar))
+        if isinstance(bar, np.ndarray):
+            margin = max(margin, LEAST_LEAD * mean_bar)
+        return cls(float(regrets.mean()), mean_bar, margin)
+
+    @property
+    def is_below(self) -> bool:
+        return self.mean < self.bar - self.margin
+
+    @property
+    def is_too_close(self) -> bool:
+        return not self.is_below and self.mean <= self.bar + self.margin
 
 
 class TaskMark(msgspec.Struct, frozen=True):

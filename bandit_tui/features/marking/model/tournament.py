@@ -56,7 +56,7 @@ def rank_policies(seeds: range, played: Sequence[Played], failed: list[Rejected]
         mean = float(each.pseudo_regret.mean())
         apart = None
         if place < len(in_order):
-            apart = is_clearly_positive(in_order[place].pseudo_regret - each.pseudo_regret)
+            apart = _is_clearly_positive(in_order[place].pseudo_regret - each.pseudo_regret)
         row = Baseline(each.policy, mean, standard_error(each.pseudo_regret), place, apart)
         if each.file is None:
             baselines.append(row)
@@ -73,7 +73,7 @@ def _rank_after(better: list[Entrant], mean: float) -> int:
     return len(better) + 1
 
 
-def is_clearly_positive(differences: Floats) -> bool:
+def _is_clearly_positive(differences: Floats) -> bool:
     """Tell whether the mean of the differences between two policies, game by game, is above 0 beyond chance."""
     error = standard_error(differences)
     return error is not None and bool(compare(differences.mean(), CLEAR_DIFFERENCE * error) > 0)

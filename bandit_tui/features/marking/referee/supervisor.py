@@ -39,7 +39,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-class Entry(msgspec.Struct, frozen=True):
+class PolicyToPlay(msgspec.Struct, frozen=True):
     """One policy of one student."""
 
     files: Mapping[str, Path]  # by their names in the private copy
@@ -67,7 +67,7 @@ class Supervisor:
 
     def for_each(self, work: Callable[[_Item], _Result], items: Sequence[_Item], progress: Progress) -> list[_Result]:
         """Do work that calls `play`, several items at a time. If it is interrupted, every process is ended."""
-        results = []
+        results: list[_Result] = []
         pool = ThreadPoolExecutor(self._at_once)
         try:
             for future in [pool.submit(work, item) for item in items]:
@@ -79,7 +79,7 @@ class Supervisor:
             pool.shutdown(cancel_futures=True)
         return results
 
-    def play(self, entry: Entry, contest: Contest, keeps_games: bool = False) -> Performance:
+    def play(self, entry: PolicyToPlay, contest: Contest, keeps_games: bool = False) -> Performance:
         """Play all the contest's games, or raise a `BanditError` that says why the entry failed."""
         job = _job(entry, contest, self._timeout)
         with _private_copy(entry.files) as folder:
@@ -93,7 +93,7 @@ class Supervisor:
                 watch.end()
 
 
-def _job(entry: Entry, contest: Contest, timeout: float) -> Job:
+def _job(entry: PolicyToPlay, contest: Contest, timeout: float) -> Job:
     settings = contest.settings
     return Job(
         file=entry.file,

@@ -37,7 +37,7 @@ def gradebook_rows(book: Gradebook) -> Iterator[Sequence[object]]:
         remarks = [*marks.notes, *(f"{task.name}: {task.reason}" for task in marks.tasks)]
         points = (task.points for task in marks.tasks)
         who = csv_text(marks.student), csv_text(marks.id or "")
-        yield *who, *points, marks.points, csv_text(marks.file), csv_text(" ".join(remarks))
+        yield *who, *points, marks.points, csv_text(marks.file), csv_text(" | ".join(remarks))
 
 
 def gradescope_results(book: Gradebook) -> dict[str, object]:

@@ -78,7 +78,7 @@ def tournament_rows(found: Tournament) -> Iterator[Sequence[object]]:
     for row in found.in_order:
         scores = (csv_text(row.policy), row.pseudo_regret, row.standard_error, row.apart_from_next)
         if isinstance(row, Entrant):
-            yield row.rank, csv_text(row.file), *scores, found.seed, found.runs, csv_text(" ".join(row.notes))
+            yield row.rank, csv_text(row.file), *scores, found.seed, found.runs, csv_text(" | ".join(row.notes))
         else:
             yield None, None, *scores, found.seed, found.runs, "baseline"
     for failure in found.failed:
