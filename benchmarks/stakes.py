@@ -43,7 +43,7 @@ def keys() -> None:
     for seed in range(SETS):
         with started("--scenario", "high-stakes", "--seed", str(seed), TEXTUAL_ANIMATIONS="none") as terminal:
             moves += [repaint(terminal, key) for key in "12"]
-    report("a move with a stake / a key in the empty app", 1_000 * median(moves), 1_000 * baseline, "ms")
+    report("a move with a stake / a key in the empty app", median(moves), baseline, "ms")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from bandit_tui.game.help.words import glossary
 from bandit_tui.kit.notation import Notation
 from benchmarks.hosting import Host
 from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal
+from tests.features.marking.hand_ins import TRUST
 from tests.games import ROOT, store, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,6 +45,8 @@ def run_line(line, cli):
         with Host(Path(str(uuid.uuid4())), *arguments[1:], "--bind", "127.0.0.1") as host:
             assert host.url.startswith("http://127.0.0.1")
         return
+    if arguments[:1] in (["mark"], ["tournament"]):
+        arguments += TRUST.split()
     ran = cli("", *arguments)
     if "there is no terminal" not in ran.err:
         assert ran.code == 0, f"{line}: {ran.err}"
@@ -115,13 +118,25 @@ def keys_in(value):
 
 
 @pytest.mark.parametrize(
-    "command", ["replay", "review", "sessions", "standings .", "simulate --runs 2", "tails", "puzzles", "tournament ."]
+    "command",
+    [
+        "replay",
+        "review",
+        "sessions",
+        "standings .",
+        "simulate --runs 2",
+        "tails",
+        "puzzles",
+        f"tournament . {TRUST}",
+        f"mark a.toml p.py {TRUST}",
+    ],
 )
 def test_the_reference_names_every_json_key(command, cli, home):
     home.mkdir()
     for folder in (home, Path()):
         store(folder / "game.jsonl", rounds=24)
     write("p.py", "def policy(seen): return seen.counts")
+    write("a.toml", '[[tasks]]\nname = "A"\npoints = 1\nregret_below = 1\nruns = 2')
     name = command.split()[0]
     json_section = TEXTS["reference.md"].split("## JSON")[1]
     row = re.search(rf"`{name}` \|(.*)", json_section)[1]

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 QUICK = ["proof --runs 3 --rounds 20", "tails --n 2", "review ../game.jsonl", "simulate --runs 3"]
 # Each would fail for another reason, were it to start.
-DOOMED = ["proof --runs 0", "tails --n 0", "review missing.jsonl", "simulate --runs 0", "tournament missing"]
+DOOMED = ["proof --runs 0", "tails --n 0", "review missing.jsonl", "simulate --runs 0", "tournament --trust missing"]
 
 
 @pytest.fixture(autouse=True)

@@ -76,7 +76,7 @@ def test_other_sweeps_keep_the_stakes_and_the_opening(cli, options, name, value)
     assert point["policies"] == cli(command, f"--{name}", value).json["policies"]
 
 
-@pytest.mark.parametrize("command", ["simulate", "simulate --sweep gap=0.1,0.2", "tournament p.py"])
+@pytest.mark.parametrize("command", ["simulate", "simulate --sweep gap=0.1,0.2", "tournament --trust p.py"])
 def test_reports_name_the_stakes_and_the_opening(cli, command):
     write("p.py", "def policy(seen): return seen.means")
     assert f"{STAKES} {OPENING}" in cli(f"{command} --runs 3 {BOTH}").words
@@ -84,7 +84,7 @@ def test_reports_name_the_stakes_and_the_opening(cli, command):
 
 def test_a_tournament_plays_the_simulators_games(cli):
     game = "--scenario table.toml --seed 5 --runs 20 --json --policy ucb:alpha=4"
-    found = cli(f"tournament {game}", FIXTURES / "policies" / "plain_class.py").json
+    found = cli(f"tournament --trust {game}", FIXTURES / "policies" / "plain_class.py").json
     (expected,) = cli(f"simulate {game}").json["policies"]
     for row in (*found["entries"], *found["baselines"]):
         assert row["pseudo_regret"] == expected["pseudo_regret"]
