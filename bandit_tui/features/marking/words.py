@@ -50,7 +50,7 @@ def task_feedback(task: TaskMark) -> list[str]:
 
 
 def student_feedback(book: Gradebook, marks: StudentMarks) -> list[str]:
-    """Return the lines of a student's feedback. They hold no seed, so the same games can be used again."""
+    """Return the lines of a student's feedback. They hold no seed."""
     lines = [f"{book.title}: {marks.student}", f"{marks.points:g} of {book.out_of:g} points"]
     for note in marks.notes:
         lines += ["", *textwrap.wrap(f"Note: {note}", _WIDTH)]

@@ -1,5 +1,6 @@
 """What a submission can reach, and what it can know. Every target is a file or a listener that the test makes."""
 
+import os
 import socket
 import sys
 from pathlib import Path
@@ -129,3 +130,10 @@ def test_memory_that_processes_share_counts_once(cli, monkeypatch):
     shares = "held = b'x' * 150_000_000; [os.fork() or (time.sleep(1), os._exit(0)) for _ in range(4)]; time.sleep(0.5)"
     hand_in({"a.py": trying(f"import time; {shares}")})
     assert cli("tournament class --trust --runs 1 --rounds 1 --json").json["failed"] == []
+
+
+@on_linux
+def test_no_library_is_loaded_from_a_students_folder(cli, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", os.environ.get("LD_LIBRARY_PATH", "") + ":.")
+    hand_in({"ann/policy.py": STAYS.format(0), "ann/libc.so.6": "Python would fail to start on this."})
+    assert cli(f"tournament class {FEW}").json["failed"] == []

@@ -22,7 +22,6 @@ if {confines_itself}:
 from {module} import main
 main()
 """
-_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
 _MACOS_PROFILE = """
 (version 1)
 (deny default)
@@ -44,10 +43,20 @@ def launch(module: str, folder: Path, confined: bool, errors: int = subprocess.D
     command = [sys.executable, "-B", "-P", "-c", start]
     if confined and sys.platform == "darwin":
         command = ["/usr/bin/sandbox-exec", "-p", macos_profile(folder), *command]
-    environment = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
-    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), str(folder))
+    return start_process(command, _environment(folder), folder, errors)
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """Return only what Python needs in order to start, with the folder as its home."""
+    environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), str(folder))
     environment["PYTHONUSERBASE"] = site.getuserbase()  # which Python would otherwise look for under that HOME
-    return start_process(command, environment, folder, errors)
+    if sys.platform == "win32":
+        environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
+    # An empty or relative entry would load a library from the student's folder, before the process is confined.
+    libraries = [entry for entry in os.environ.get("LD_LIBRARY_PATH", "").split(":") if entry.startswith("/")]
+    if libraries:
+        environment["LD_LIBRARY_PATH"] = ":".join(libraries)
+    return environment
 
 
 def macos_profile(folder: Path) -> str:

@@ -165,8 +165,11 @@ def _referee(
 ) -> Performance:
     assert process.stdin and process.stdout
     player = RemotePlayer(process.stdin, process.stdout, job.arms)
-    player.send(wire.job_bytes(job))
-    player.expect(Message.BEGUN)
+    try:
+        player.send(wire.job_bytes(job))
+        player.expect(Message.BEGUN)
+    except (wire.BrokenWire, OSError):
+        raise BanditError("Python did not start on this computer, which is no fault of the file; try again") from None
     watch.start_the_clock()
     name = player.expect_text(Message.NAME)[: limits.MAX_NAME]
     regrets = []
