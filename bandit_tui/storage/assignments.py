@@ -111,11 +111,11 @@ def _settings(file: TomlFile, game: dict[str, Any], seed: int) -> Settings:
         scenario = str(scenario)
         if Path(scenario).suffix:  # a file, and no built-in name
             scenario = str(file.path.parent / scenario)
+    if "machines" in keys:
+        raise BanditError("give the number of machines as arms, or list them in a file that scenario names")
     options = read_options(file, keys)
     if options.seed is not None:
         raise BanditError("students can read this file, so it takes no seed; give --seed when you mark")
-    if options.machines is not None:
-        raise BanditError("put the machines in a scenario file, and name it with scenario")
     return resolve_game(replace(options, seed=seed), scenario, limits.SIMULATION).settings
 
 

@@ -26,7 +26,7 @@ _USUAL_SLIPS = (
     (r"=\s*[“”„‘’]", 'put text in straight quotes, "like this"'),
     (r"[=\[,]\s*[−–]", "write a minus sign as a plain hyphen"),
     ("[\xa0\u202f]", "the line has a no-break space; type a plain one"),
-    (r"(?i)=\s*(true|false|yes|no|on|off)\s*(#|$)", "write true or false, in lower case"),
+    (r"(?i)=\s*(true|false|yes|no|on|off)\s*([#,}]|$)", "write true or false, in lower case"),
     (r"=\s*-?\d+,\d", "write decimals with a point, thousands without commas, and a list in [brackets]"),
     (r"[=\[,]\s*-?\.\d", "write a 0 before the point, as in 0.5"),
     (r"^[^\"']*\d\s*%", 'write a percentage as 0.3, or as "30%"'),

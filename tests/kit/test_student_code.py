@@ -64,7 +64,7 @@ def test_a_notebook_plays_its_last_class(cli):
 
 
 @pytest.mark.parametrize(
-    ("text", "line"), [("%ls\n" + STAYS.format("1 / 0"), 3), ("!ls\n\nx = (", 3), ("x = 1\ndef f():\nx = 2", 2)]
+    ("text", "line"), [("%ls\n" + STAYS.format("1 / 0"), 3), ("!ls\n\ndef f(", 3), ("x = 1\ndef f():\nx = 2", 2)]
 )
 def test_an_error_names_its_place(text, line, cli):
     notebook("import math\n\n", text)

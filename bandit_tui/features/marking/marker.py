@@ -1,5 +1,6 @@
 """Marks one student's submission on every task of an assignment."""
 
+from collections import defaultdict
 from pathlib import PurePosixPath
 
 from bandit_tui.core.arrays import Floats
@@ -45,7 +46,7 @@ class Marker:
 
     def mark(self, submission: Submission) -> StudentMarks:
         marks = []
-        notes = list(submission.notes)
+        tasks_by_note: dict[str, list[str]] = defaultdict(list)
         for task in self._assignment.tasks:
             try:
                 entry = entry_of(submission, self._assignment, task.class_name)
@@ -54,8 +55,9 @@ class Marker:
                 marks.append(TaskMark(task.name, 0, task.points, words.could_not_play(str(error))))
             else:
                 marks.append(self._judge(task, played))
-                if played.note and played.note not in notes:
-                    notes.append(played.note)
+                if played.note:
+                    tasks_by_note[played.note].append(task.name)
+        notes = [*submission.notes, *(f"{', '.join(names)}: {note}" for note, names in tasks_by_note.items())]
         points = sum(mark.points for mark in marks)
         return StudentMarks(submission.student, submission.id, submission.shown_as, points, tuple(marks), tuple(notes))
 

@@ -92,7 +92,7 @@ def _play(
 ) -> Played | Rejected:
     shown_as = submission.shown_as
     try:
-        entry = entry_of(submission, assignment)
+        entry = entry_of(submission, assignment, assignment.tasks[-1].class_name if assignment.tasks else None)
         shown_as = submission.shown_files[entry.file]
         played = supervisor.play(entry, contest)
     except BanditError as error:

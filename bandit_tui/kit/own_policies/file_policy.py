@@ -58,8 +58,10 @@ class PythonFile(msgspec.Struct, frozen=True):
         return cls(str(path), source, tuple(str(folder.resolve()) for folder in (path.parent, *more_folders)))
 
     def run(self) -> dict[str, Any]:
+        folder = Path(self.path).parent
+        package = folder.name if str(folder.parent) in self.folders else None  # for imports that begin with a dot
         try:
-            return run_file(self.path, self.source.code, self.cut.places)
+            return run_file(self.path, self.source.code, self.cut.places, package)
         except FAILURES as error:
             raise BanditError(f"loading it failed: {self.describe(error)}") from None
 

@@ -20,10 +20,11 @@ MODULE = "bandit_policy"  # not __main__, so the file's own experiments stay at 
 _MOST_METHODS_NAMED = 6
 
 
-def run_file(path: str, source: bytes, left_out: frozenset[int]) -> dict[str, Any]:
+def run_file(path: str, source: bytes, left_out: frozenset[int], package: str | None) -> dict[str, Any]:
     """Run a file's source as a new module, and return what it defines. Call this inside `own_imports`."""
     module = ModuleType(MODULE)
     module.__file__ = path
+    module.__package__ = package
     sys.modules[MODULE] = module  # dataclasses and pickle look it up
     arguments = sys.argv
     sys.argv = [path]  # it may read options of its own

@@ -106,10 +106,19 @@ def _from_notebook(content: bytes) -> Source:
     lines = []
     origins = []
     for cell, text in cells.items():
-        for number, line in _plain_python(_cell_lines(text)):
+        numbered = list(_plain_python(_cell_lines(text)))
+        if _is_unfinished_scratch([line for _, line in numbered]):
+            continue
+        for number, line in numbered:
             lines.append(line)
             origins.append(Origin(number, cell))
     return Source("\n".join(lines).encode(), tuple(origins))
+
+
+def _is_unfinished_scratch(lines: list[str]) -> bool:
+    """Tell whether a cell cannot be run, in Jupyter either, and was not meant to define anything."""
+    defines = any(line.startswith(("class ", "def ", "import ", "from ")) for line in lines)
+    return not defines and _first_bad_line(lines) is not None
 
 
 def _lines(text: str) -> list[str]:

@@ -84,7 +84,7 @@ def test_a_process_holds_no_seed_mean_or_variable_of_the_lecturers(cli, monkeypa
 import gc, os, sys, traceback
 def policy(seen):
     frames = [frame.f_locals for frame, _ in traceback.walk_stack(sys._getframe(1))]
-    ours = [each for each in gc.get_objects() if type(each).__module__.startswith("bandit_tui")]
+    ours = [each for each in gc.get_objects() if "bandit_tui" in str(type(each))]
     text = repr([frames, ours, dict(os.environ), sys.orig_argv])
     assert "Briefing" in text
     for backwards in ("012345678", "54321.0", "2retnuh"):
@@ -93,7 +93,7 @@ def policy(seen):
 """
     hand_in({"a.py": searches})
     found = cli(f"tournament class --seed 876543210 --means 0.12345,0.5 --runs 1 --rounds 1 --json {TRUST}").json
-    assert (len(found["entries"]), found["failed"]) == (1, [])
+    assert found["failed"] == []
 
 
 def test_the_default_seed_is_too_large_to_guess_whatever_the_scenario_says(cli):

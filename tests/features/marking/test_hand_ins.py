@@ -95,7 +95,7 @@ def test_each_subfolder_is_one_student(found_in):
         "ann": "agent.py",
         "bo": "hw/mine.py",
         "cy": "several files have a policy (a.py, b.py). In one only, add a last line: policy = YourClass",
-        "di": "no .py file or notebook was handed in, only report.pdf",
+        "di": "there is no .py file or notebook, only report.pdf",
         "ed": "no files of the student's own were handed in",
         "flo": "no files of the student's own were handed in",
     }

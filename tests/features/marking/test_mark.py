@@ -108,10 +108,15 @@ def test_the_policy_to_beat_itself_is_too_close_to_call(cli):
     assert (student["points"], "too close to call" in student["tasks"][0]["reason"]) == (0, True)
 
 
-@pytest.mark.parametrize(("bar", "below", "close"), [(12.1, True, False), (11.9, False, True), (7.9, False, False)])
-def test_a_bar_must_be_two_standard_errors_away(bar, below, close):
+def test_a_sure_but_tiny_lead_over_a_policy_is_too_close_to_call():
+    bar = np.array([100.0, 200.0])
+    assert [RegretComparison.of(bar - lead, bar).is_below for lead in (2.9, 3.1)] == [False, True]
+
+
+@pytest.mark.parametrize(("bar", "below", "close"), [(13.1, True, False), (12.9, False, True), (6.9, False, False)])
+def test_a_bar_must_be_three_standard_errors_away(bar, below, close):
     found = RegretComparison.of(np.array([9.0, 11.0]), bar)
-    assert (found.margin, found.is_below, found.is_too_close) == (pytest.approx(2), below, close)
+    assert (found.margin, found.is_below, found.is_too_close) == (pytest.approx(3), below, close)
 
 
 @pytest.mark.parametrize(
@@ -122,6 +127,8 @@ def test_a_bar_must_be_two_standard_errors_away(bar, below, close):
         ('"uniform"', '"uniform"\nplays_like = "ucb"', "either plays_like or regret_below"),
         ("points = 4", "points = -4", "task 'UCB1': points"),
         ("arms = 3", "arm = 3", "arms"),
+        ("arms = 3", "machines = 3", "as arms"),
+        ("arms = 3", "rewards = True", "lower case"),
         ("arms = 3", "seed = 3", "--seed"),
         ("arms = 3", 'scenario = "missing.toml"', "missing.toml"),
         ("rounds = 60", "rounds = 1000000", "at most 5,000,000"),
@@ -139,3 +146,24 @@ def test_a_bad_assignment_is_refused_before_any_code_runs(old, new, cause, cli):
 def test_nothing_is_overwritten(mark):
     hand_in({"a.py": UCB1})
     assert "already exists" in mark("--feedback class").refusal
+
+
+def test_packages_and_a_notebook_with_a_scratch_cell_are_played(mark):
+    cells = [{"cell_type": "code", "source": text} for text in (UCB1, "plot(results,")]
+    hand_in(
+        {
+            "ann/hw/src/agent.py": UCB1.replace("import math", "from src import tools as math"),
+            "ann/hw/src/tools.py": "from math import log, sqrt",
+            "bo/pack/agent.py": UCB1.replace("import math", "from . import tools as math"),
+            "bo/pack/tools.py": "from math import log, sqrt",
+            "cy/work.ipynb": json.dumps({"cells": cells}),
+        }
+    )
+    assert [each["points"] for each in mark("--json").json["students"]] == [5.5] * 3
+
+
+def test_a_tournament_plays_the_class_of_the_last_task(cli):
+    ranked = cli(
+        f"tournament --runs 2 --json {TRUST} --assignment", EXAMPLE / "assignment.toml", EXAMPLE / "solution.py"
+    )
+    assert [entry["policy"] for entry in ranked.json["entries"]] == ["Better"]

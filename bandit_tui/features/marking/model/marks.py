@@ -5,10 +5,10 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.runs.results import standard_error
-from bandit_tui.features.marking.model.tournament import CLEAR_DIFFERENCE
 from bandit_tui.storage.assignments import Assignment
 
-LEAST_LEAD = 0.02  # of the policy to beat; a copy of it with ln(t − 1) for ln t is ahead by less, but reliably
+LEAST_STANDARD_ERRORS = 3  # with 2, a copy of the policy to beat would win a few times in a hundred
+LEAST_LEAD = 0.02  # of the policy to beat; a copy of it with ln(t − 1) for ln t is a little ahead, given enough games
 
 
 class RegretComparison(msgspec.Struct, frozen=True):
@@ -21,7 +21,7 @@ class RegretComparison(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, regrets: Floats, bar: Floats | float) -> "RegretComparison":
         """`bar` is a number, or another policy's pseudo-regret in the same games."""
-        margin = CLEAR_DIFFERENCE * (standard_error(bar - regrets) or 0)
+        margin = LEAST_STANDARD_ERRORS * (standard_error(bar - regrets) or 0)
         mean_bar = float(np.mean(bar))
         if isinstance(bar, np.ndarray):
             margin = max(margin, LEAST_LEAD * mean_bar)

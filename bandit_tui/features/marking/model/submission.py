@@ -158,5 +158,5 @@ def _why_no_code(readable: dict[str, Item], unreadable: dict[str, Item], reading
         if file.ends_in(*OTHER_ARCHIVES):
             return f"{name} is an archive that cannot be opened; hand in a .zip, or the files themselves"
     if readable:
-        return f"no .py file or notebook was handed in, only {listed(list(readable))}"
+        return f"there is no .py file or notebook, only {listed(list(readable))}"
     return "no files of the student's own were handed in"

@@ -35,7 +35,7 @@ def main() -> None:
     try:
         job = wire.read_job(from_referee)
         send(wire.message_bytes(Message.BEGUN))
-        file = PythonFile.read(Path(job.file), Path.cwd())
+        file = PythonFile.read(Path(job.file), *Path(job.file).parents)  # any of them may be the root of its imports
         threading.Thread(target=_watch, args=(referee, job, file, send), daemon=True).start()
         os.chdir(file.folders[0])  # where its data files are
         policy = FilePolicy.find(file, job.class_name, interface=job.interface)
