@@ -81,7 +81,7 @@ async def test_shared_means_wait_until_play_ends(options):
             assert not any(secret in done.screen.output for secret in (b"83%", b"987654", b"Every move"))
             await slow.until("round 2/40", "1")
             write(FOLDER / ".ended", "")
-            await done.until("Chance it is free")
+            await done.until("True chance it is free")
             await done.until("Every move", "e")
             await slow.until("You had played 1 round")
             assert await late.join("Cy") == (409, "Play has ended in this room.")

@@ -90,11 +90,11 @@ def test_gradescopes_file_is_for_one_students_folder(mark):
 
 def test_a_course_names_its_methods_and_gives_a_module_once(cli):
     interface = '[interface]\nselect = "give_pull"\nupdate = "get_reward"\nhears = "reward"\n'
-    write("hw.toml", 'given = ["tools.py"]\n' + HOMEWORK.replace("[[tasks]]", interface + "[[tasks]]", 1))
-    write("tools.py", "from math import log, sqrt")
-    theirs = UCB1.replace("import math", "import tools as math").replace("reward", "r")
+    write("hw.toml", 'given = ["scoring.py"]\n' + HOMEWORK.replace("[[tasks]]", interface + "[[tasks]]", 1))
+    write("scoring.py", "from math import log, sqrt")
+    theirs = UCB1.replace("import math", "import scoring as math").replace("reward", "r")
     theirs = theirs.replace("select", "give_pull").replace("update", "get_reward")
-    hand_in({"ann/hw/ucb.py": theirs, "ann/hw/tools.py": "log = sqrt = None", "bo/ucb.py": theirs})
+    hand_in({"ann/hw/ucb.py": theirs, "ann/hw/scoring.py": "log = sqrt = None", "bo/ucb.py": theirs})
     assert [each["points"] for each in cli(f"mark hw.toml class --seed 1 --json {TRUST}").json["students"]] == [5.5] * 2
     ranked = cli(f"tournament class --assignment hw.toml --seed 1 --runs 5 --json {TRUST}").json["entries"]
     simulated = cli("simulate --policy class/bo/ucb.py --assignment hw.toml --seed 1 --runs 5 --json").json
