@@ -1,13 +1,15 @@
 """Students' files for the tests of marking."""
 
+import ctypes
 import sys
 from pathlib import Path
 
 import pytest
 
-# Where code cannot be confined, the tests that are not about confinement still run.
-TRUST = "" if sys.platform == "linux" else "--trust"
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement is tested on Linux")
+# Asked of the kernel, and not of our probe, so that a fault of ours cannot skip its own test.
+HAS_LANDLOCK = sys.platform == "linux" and ctypes.CDLL(None).syscall(444, None, 0, 1) > 0
+TRUST = "" if HAS_LANDLOCK else "--trust"  # so that the other tests of marking run anywhere
+on_linux = pytest.mark.skipif(not HAS_LANDLOCK, reason="confinement is tested on Linux with Landlock")
 
 STAYS = "class Stays:\n    def select(self): return {}\n    def update(self, arm, loss): pass\n"
 UCB1 = """import math
