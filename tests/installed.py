@@ -31,7 +31,9 @@ def check(command):
     for arguments in (["--version"], ["verify"], ["learn", "--list"], ["simulate", "--runs", "20", "--csv"]):
         subprocess.run([command, *arguments], check=True)
     Path("mine.py").write_text("def policy(seen): return seen.counts", encoding="utf-8")
-    ranked = subprocess.check_output([command, "tournament", "mine.py", "--runs", "2", "--csv"], text=True)
+    ranked = subprocess.check_output(
+        [command, "tournament", "mine.py", "--runs", "2", "--csv", *TRUST.split()], text=True
+    )
     assert "1,mine.py,policy" in ranked  # confinement works on an installed package too
 
 
