@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.hosting import Host, Student
 from benchmarks.terminal import Terminal
+from tests.features.marking.hand_ins import TRUST
 
 
 def check(command):
