@@ -18,6 +18,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.observed import Observed
@@ -84,6 +85,10 @@ class Games:
                 pulls.append(machine)
             count_pulls(len(stretch))
         return pulls
+
+    def pseudo_regret(self, run: int, pulls: Ints) -> float:
+        counts = np.bincount(pulls, minlength=self._settings.arms).astype(np.float64)
+        return float(regret.pseudo_regret(counts[None], regret.gaps(self._machines.means[run, None]))[0])
 
     def play_each(
         self, policy: UserPolicy, rounds: int, count_pulls: Callable[[int], None] = ignore_pulls, quiet: bool = False

@@ -22,6 +22,7 @@ from bandit_tui.features.marking.running import running_options, submissions_in,
 from bandit_tui.features.marking.views.tournament import tournament_figure, tournament_rows, tournament_text
 from bandit_tui.kit.captions import runs_caption
 from bandit_tui.kit.cli import options
+from bandit_tui.kit.cli.assignment import assignment_option
 from bandit_tui.kit.cli.files import plot_option, save_plot, send_csv, spreadsheet_options
 from bandit_tui.kit.cli.options import load_policies, say_finding
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width
@@ -35,7 +36,7 @@ from bandit_tui.storage.history import Rejected
 @options.game_options
 @options.policies_option
 @options.runs_option(DEFAULT_RUNS)
-@options.assignment_option
+@assignment_option
 @running_options
 @plot_option
 @options.json_option

@@ -19,6 +19,7 @@ from bandit_tui.features.simulate.views.spreadsheet import per_run_rows, simulat
 from bandit_tui.features.simulate.words import sweep_caption
 from bandit_tui.kit.captions import runs_caption
 from bandit_tui.kit.cli import options
+from bandit_tui.kit.cli.assignment import assignment_option
 from bandit_tui.kit.cli.files import new_file_option, plot_option, save_plot, send_csv, spreadsheet_options
 from bandit_tui.kit.cli.options import load_policies, say_finding
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width
@@ -31,7 +32,7 @@ from bandit_tui.storage.scenarios import load_scenario, resolve_game
 @click.command()
 @options.game_options
 @options.policies_option
-@options.assignment_option
+@assignment_option
 @options.runs_option(DEFAULT_RUNS)
 @options.jobs_option
 @click.option("--sweep", "swept", metavar="NAME=V,V,…", help="Vary alpha, sigma, noise, rounds, arms or gap.")

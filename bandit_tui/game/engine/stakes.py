@@ -43,8 +43,7 @@ class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
     @property
     def greedy_pulls(self) -> tuple[int, int]:
         """The leader, and the machine with the best plain average, an untried one first."""
-        averages = np.where(self.seen.counts > 0, empirical_means(self.seen.counts, self.seen.sums), -np.inf)
-        return self.leader, int(averages.argmin())
+        return self.leader, int(plain_averages(self.seen).argmin())
 
     @property
     def rounds_after(self) -> int:
@@ -85,6 +84,11 @@ class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
 def weigh(seen: Tally, stakes: Sequence[int], progress: Progress = silent) -> Weighing:
     """Solve a position on Bernoulli machines, from which these stakes are still to be played."""
     return Weighing(seen, tuple(stakes), expected_totals(seen, stakes, progress))
+
+
+def plain_averages(seen: Tally) -> Floats:
+    """Return each machine's average loss, and −∞ for an untried one, so that the lowest is greedy's choice."""
+    return np.where(seen.counts == 0, -np.inf, empirical_means(seen.counts, seen.sums))
 
 
 def tally_of_records(records: Sequence[Sequence[int]]) -> Tally:

@@ -26,9 +26,13 @@ _ORDER, _SEED = range(2)  # keys of the draws of a set's tables
 
 def requested_game(given: Options, source: str | None) -> NewGame:
     """Return the game or the set that these options describe, on top of the scenario at `source` if there is one."""
-    if source is not None and (scenario := load_scenario(source)).tables is not None:
-        return _requested_set(given, scenario, canonical_source(source))
-    resolved = resolve_game(given, source)
+    if source is None:
+        return NewGame(resolve_game(given, None).settings)
+    source = canonical_source(source)
+    scenario = load_scenario(source)
+    if scenario.tables is not None:
+        return _requested_set(given, scenario, source)
+    resolved = over_scenario(given, scenario, source, limits.GAME, None)
     return NewGame(resolved.settings, resolved.scenario.show or "open", Aids(lesson=resolved.lesson))
 
 

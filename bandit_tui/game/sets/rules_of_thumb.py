@@ -7,8 +7,9 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.observed import Tally, empirical_means
+from bandit_tui.core.observed import Tally
 from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.stakes import plain_averages
 
 
 class RuleOfThumb(msgspec.Struct, frozen=True):
@@ -38,7 +39,7 @@ def _believed_mean(seen: Tally, stakes: Sequence[int]) -> Floats:
 
 
 def best_average(seen: Tally, stakes: Sequence[int]) -> Floats:
-    return np.where(seen.counts == 0, -np.inf, empirical_means(seen.counts, seen.sums))
+    return plain_averages(seen)
 
 
 def _cheap_probes(seen: Tally, stakes: Sequence[int]) -> Floats:

@@ -19,7 +19,6 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import canonical_name, check_name, printable
 from bandit_tui.kit.cli.output import say
-from bandit_tui.storage.assignments import NO_ASSIGNMENT, Assignment, read_assignment
 from bandit_tui.storage.scenarios import BUILTIN_NAMES, ResolvedGame, resolve_game
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -74,13 +73,6 @@ paths_argument = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
 )
 session_argument = click.argument("session", required=False, type=click.Path(readable=False))
-assignment_option = click.option(
-    "--assignment",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    callback=lambda _context, _option, path: NO_ASSIGNMENT if path is None else read_assignment(path),
-    help="Take a course's method names and given modules from this assignment.",
-)
 policies_option = click.option(
     "--policy",
     "specs",
@@ -150,15 +142,16 @@ def player_name(given: str | None = None) -> str:
 
 if TYPE_CHECKING:
     from bandit_tui.core.runs.findings import Finding
+    from bandit_tui.storage.assignments import Assignment
 
 
-def load_policy(spec: str, settings: Settings, assignment: Assignment = NO_ASSIGNMENT) -> Policy:
+def load_policy(spec: str, settings: Settings, assignment: "Assignment | None" = None) -> Policy:
     if not names_a_file(spec):
         return settings.player_policy(spec)
 
     from bandit_tui.kit.own_policies.file_policy import policy_from_spec
 
-    policy = policy_from_spec(spec, assignment.interface, assignment.given)
+    policy = policy_from_spec(spec, assignment.interface, assignment.given) if assignment else policy_from_spec(spec)
     if policy.note:
         _say_once(f"Note: {policy.spec}: {policy.note}")
     return policy
@@ -173,7 +166,7 @@ def _say_once(message: str) -> None:
         say(message)
 
 
-def load_policies(specs: Sequence[str], settings: Settings, assignment: Assignment) -> list[Policy]:
+def load_policies(specs: Sequence[str], settings: Settings, assignment: "Assignment") -> list[Policy]:
     return [load_policy(spec, settings, assignment) for spec in specs or [settings.rival]]
 
 

@@ -9,9 +9,8 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.deal import deal_means, deal_opening
+from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.machines.families.discrete import Bernoulli
@@ -119,9 +118,3 @@ def play_games(player: RemotePlayer, contest: Contest) -> Iterator[PlayedGame]:
 def _policys_seed(seed: int) -> int:
     """Return the seed of a policy's own random numbers, from which the game's seed cannot be worked out."""
     return int.from_bytes(hashlib.sha256(f"policy {seed}".encode()).digest()[:6])
-
-
-def pseudo_regret_of(game: PlayedGame) -> float:
-    gaps = regret.gaps(deal_means(game.settings, game.settings.seed))
-    counts = np.bincount(game.pulls, minlength=game.settings.arms).astype(np.float64)
-    return float(regret.pseudo_regret(counts[None], gaps)[0])

@@ -24,7 +24,7 @@ from bandit_tui.core.user_code.user_policy import Interface
 from bandit_tui.features.marking.confinement.launch import launch
 from bandit_tui.features.marking.model.likeness.positions import PlayedGame
 from bandit_tui.features.marking.referee import wire
-from bandit_tui.features.marking.referee.games import Contest, RemotePlayer, play_games, pseudo_regret_of
+from bandit_tui.features.marking.referee.games import Contest, RemotePlayer, play_games
 from bandit_tui.features.marking.referee.wire import Job, Message
 from bandit_tui.storage.files import os_cause
 
@@ -174,8 +174,8 @@ def _referee(
     name = player.expect_text(Message.NAME)[: limits.MAX_NAME]
     regrets = []
     kept = []
-    for game in play_games(player, contest):
-        regrets.append(pseudo_regret_of(game))
+    for run, game in enumerate(play_games(player, contest)):
+        regrets.append(contest.games.pseudo_regret(run, game.pulls))
         if keeps_games:
             kept.append(game)
     note = ""
