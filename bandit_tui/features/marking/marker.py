@@ -20,8 +20,6 @@ from bandit_tui.storage.assignments import Assignment, Task
 
 def entry_of(submission: Submission, assignment: Assignment, class_name: str | None = None) -> PolicyToPlay:
     """Return what to run, or raise a `BanditError` that says why there is nothing."""
-    if submission.problem:
-        raise BanditError(submission.problem)
     file = policy_file(submission, assignment.interface, class_name)
     beside_it = PurePosixPath(file).parent
     given = {str(beside_it / path.name): path for path in assignment.given}

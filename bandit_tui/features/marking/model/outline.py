@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,9 +11,8 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import MB
 from bandit_tui.core.user_code.user_policy import Interface
 from bandit_tui.kit.own_policies.leaving_out import FUNCTION
-from bandit_tui.kit.own_policies.source import python_source
+from bandit_tui.kit.own_policies.source import MOST_CODE_MB, UNPARSABLE, parse, python_source
 
-_MOST_MB_OF_CODE = 1
 _LONGEST_FILE_NAME = 255
 
 
@@ -43,7 +41,7 @@ def outline_of(path: Path, interface: Interface) -> Outline:
         return Outline(is_broken=True, may_hide_a_policy=path.suffix.lower() != ".ipynb")
     tree = _parsed(source)
     if tree is None:
-        text = source[: _MOST_MB_OF_CODE * MB].replace(b"\0", b"").decode(errors="replace")  # it may be UTF-16
+        text = source[: MOST_CODE_MB * MB].replace(b"\0", b"").decode(errors="replace")  # it may be UTF-16
         signs = rf"^\W?\W?class \w+ ?[(:]|\bdef ({FUNCTION}|{re.escape(interface.select)})\b"
         return Outline(is_broken=True, may_hide_a_policy=bool(re.search(signs, text, re.MULTILINE)))
     nodes = list(ast.walk(tree))
@@ -65,12 +63,11 @@ def outline_of(path: Path, interface: Interface) -> Outline:
 
 
 def _parsed(source: bytes) -> ast.Module | None:
-    if len(source) > _MOST_MB_OF_CODE * MB:
+    if len(source) > MOST_CODE_MB * MB:
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return parse(source)
+    except UNPARSABLE:
         return None
 
 
