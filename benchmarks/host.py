@@ -1,108 +1,102 @@
-"""A class of 60 on loopback, beside one student alone. The students' clients share the machine's cores."""
+"""A class of 300 on loopback, beside a bare echo server under the same load. The students share the machine's cores."""
 
 import asyncio
 import random
+import subprocess
+import sys
 import time
+from collections import defaultdict
+from collections.abc import Awaitable
 from contextlib import AsyncExitStack
-from pathlib import Path
 from statistics import quantiles
+from typing import Any, TypeAlias
 
-import msgspec
+import psutil
 
 from bandit_tui.storage.reader import read_session
 from benchmarks.common import report, scratch_home
-from benchmarks.hosting import Host, Student
+from benchmarks.hosting import CODE, Host, Student
 
-SEATS = 60
-PULLS = 30
-SIZE = (122, 37)  # what the page gives a laptop
+SEATS = 300
+SECONDS_PER_STEP = 3
+SECONDS_PER_LOOK = 1.5  # as the page asks whether there is anything new
 LONGEST = 240  # seconds, for each of the two classes
+PAGE = ("", "page.css", "machines.css", "connection.js", "page.js", "dom.js", "parts.js", "machines.js", "icon.svg")
+
+Times: TypeAlias = dict[str, list[float]]  # by the kind of step
+Step: TypeAlias = tuple[str, dict[str, Any]]  # its kind, and its action
 
 
-class Lecture(msgspec.Struct, frozen=True):
-    joining: float
-    key: float  # the 95th percentile
-    finishing: float
-    megabytes: float  # the most private memory in a seat
-
-
-async def until_written(student: Student, marker: bytes) -> None:
-    """Without emulating the screen, which would take the cores from the host."""
-    while marker not in await student.receive():
-        pass
+async def timed(work: Awaitable[object], times: list[float]) -> None:
+    start = time.perf_counter()
+    await work
+    times.append(time.perf_counter() - start)
 
 
 async def join(student: Student, number: int) -> None:
-    await student.join(f"student {number}")
-    await student.connect(*SIZE)
-    await until_written(student, b"click a machine")
+    for file in PAGE:
+        async with student.browser.get(student.url + file) as answer:
+            await answer.read()
+    async with student.browser.get(student.url + "scene"):
+        await student.act({"do": "JoinClass", "code": CODE, "name": f"student {number}"})
 
 
-async def join_together(students: list[Student]) -> None:
-    """Those who are in keep listening, as a browser does, or the host would take them for gone."""
-    waiting = []
-
-    async def join_and_wait(student: Student, number: int) -> None:
-        await join(student, number)
-        waiting.append(asyncio.create_task(until_written(student, b"nothing writes this")))
-
-    await asyncio.gather(*(join_and_wait(student, number) for number, student in enumerate(students)))
-    for task in waiting:
-        task.cancel()
-    await asyncio.wait(waiting)
+async def keep_looking(url: str, student: Student) -> None:
+    while True:
+        await asyncio.sleep(SECONDS_PER_LOOK)
+        async with student.browser.get(f"{url}scene", params={"after": student.scene.get("version", "")}) as answer:
+            await answer.read()
 
 
-async def pull_once_a_second(student: Student, number: int) -> tuple[list[int], list[float]]:
+def next_step(student: Student, chance: random.Random) -> Step | None:
+    if student.machines and student.can_move:
+        return "move", student.move_on(chance.randrange(len(student.machines["faces"])))
+    if action := student.onward:
+        return ("next table" if action["place"] == "board" else "result"), action
+    return None
+
+
+async def play(student: Student, number: int, steps: list[Step], times: Times) -> None:
+    """Take a step every three seconds. With no `steps` yet, play the game and note them, and else repeat them."""
     chance = random.Random(number)
-    pulls = [chance.randrange(5) for _ in range(PULLS)]
-    start = time.perf_counter() + chance.random()
-    times = []
-    for second, machine in enumerate(pulls):
-        await asyncio.sleep(start + second - time.perf_counter())
-        sent = time.perf_counter()
-        await student.send(str(machine + 1))
-        await until_written(student, f"m{second + 2}\x1b[0m".encode())  # the number of the next round, in bold
-        times.append(time.perf_counter() - sent)
-    return pulls, times
+    repeated = iter(steps.copy()) if steps else None
+    due = time.perf_counter() + SECONDS_PER_STEP * chance.random()
+    looking = asyncio.create_task(keep_looking(student.url, student))
+    while step := next(repeated, None) if repeated else next_step(student, chance):
+        if not repeated:
+            steps.append(step)
+        await asyncio.sleep(due - time.perf_counter())
+        await timed(student.act(step[1]), times[step[0]])
+        due += SECONDS_PER_STEP
+    looking.cancel()
 
 
-async def finish(student: Student) -> None:
-    await student.send("f")
-    await until_written(student, b"accuracy was")
-
-
-async def lecture(folder: Path, seats: int) -> Lecture:
+async def lecture(url: str, server: psutil.Process, steps: list[list[Step]]) -> Times:
+    times: Times = defaultdict(list)
     async with asyncio.timeout(LONGEST), AsyncExitStack() as stack:
-        host = stack.enter_context(Host(folder))
-        students = [await stack.enter_async_context(Student(host.url)) for _ in range(seats)]
-        start = time.perf_counter()
-        await join_together(students)
-        joining = time.perf_counter() - start
-        played = await asyncio.gather(*(pull_once_a_second(student, number) for number, student in enumerate(students)))
-        start = time.perf_counter()
-        await asyncio.gather(*map(finish, students))
-        finishing = time.perf_counter() - start
-        megabytes = max(seat.memory_full_info().uss for seat in host.seats) / 2**20
-
-    stored = {session.header.player: session.game for session in map(read_session, folder.glob("*.jsonl"))}
-    games = [stored[f"student {number}"] for number in range(seats)]
-    kept = [
-        game.finished and game.pulls["you"][:PULLS].tolist() == pulls
-        for game, (pulls, _) in zip(games, played, strict=True)
-    ]
-    print(f"games whose every pull is in the file: {sum(kept)} of {seats}")
-    key = quantiles([seconds for _, times in played for seconds in times], n=20)[-1]
-    return Lecture(joining, key, finishing, megabytes)
+        students = [await stack.enter_async_context(Student(url)) for _ in range(SEATS)]
+        await timed(asyncio.gather(*map(join, students, range(SEATS))), times["joining"])
+        await asyncio.gather(*(play(student, number, steps[number], times) for number, student in enumerate(students)))
+    times["megabytes"] = [sum(each.memory_info().rss for each in (server, *server.children(recursive=True))) / 2**20]
+    return times
 
 
 def main() -> None:
-    with scratch_home() as home:
-        alone = asyncio.run(lecture(home / "alone", 1))
-        full = asyncio.run(lecture(home / "full", SEATS))
-    report(f"{SEATS} join together, until the last can play / one", full.joining, alone.joining, "s")
-    report("from key to answer, 95th percentile / one", full.key, alone.key)
-    report("all finish together, until the last verdict / one", full.finishing, alone.finishing, "s")
-    report("most private memory in a seat / one", full.megabytes, alone.megabytes, "MB")
+    steps: list[list[Step]] = [[] for _ in range(SEATS)]
+    with scratch_home() as home, Host(home / "class") as host:
+        ours = asyncio.run(lecture(host.url, host.process, steps))
+        finished = sum(read_session(path).is_over for path in (home / "class").glob("*.jsonl"))
+    with psutil.Popen([sys.executable, "-m", "benchmarks.echo"], stdout=subprocess.PIPE, encoding="utf-8") as echo:
+        try:
+            bare = asyncio.run(lecture(echo.stdout.readline().strip(), echo, steps))
+        finally:
+            echo.terminate()
+    print(f"sets that are whole on the disk: {finished} of {SEATS}")
+    report(f"{SEATS} load the page and join together / echo", ours["joining"][0], bare["joining"][0], "s")
+    for kind in ("move", "result"):
+        report(f"a {kind}, 95th percentile / echo", *(quantiles(each[kind], n=20)[-1] for each in (ours, bare)))
+        report(f"a {kind}, slowest / echo", max(ours[kind]), max(bare[kind]))
+    report("memory at the end, all processes / echo", ours["megabytes"][0], bare["megabytes"][0], "MB")
 
 
 if __name__ == "__main__":

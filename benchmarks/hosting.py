@@ -1,16 +1,15 @@
 """A real host on loopback, and students who speak to it as the page does. The tests use them too."""
 
-import asyncio
+import json
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import aiohttp
 import psutil
-import pyte
 
 from benchmarks.terminal import BANDIT_TUI
 
@@ -19,23 +18,21 @@ CODE = "314159"
 
 class Host:
     def __init__(self, folder: Path, *options: str, port: int = 0, program: Sequence[str] = BANDIT_TUI) -> None:
-        command = [*program, "host", "--folder", str(folder), "--port", str(port), "--code", CODE, *options]
+        command = [*program, "host", "--folder", str(folder), "--port", str(port), *options]
+        if "--roster" not in options:
+            command += ["--code", CODE]
         self.process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
-        address = re.search(r"http://\S+:(\d+)", self.process.stdout.readline())
+        address = re.search(r"https?://\S+?(?::(\d+))?/(?= )", self.process.stdout.readline())
         if address is None:
             raise RuntimeError(self.process.stderr.read())
         self.url = address[0]
-        self.port = int(address[1])
+        self.port = int(address[1] or port)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.stop()
-
-    @property
-    def seats(self) -> list[psutil.Process]:
-        return self.process.children()
 
     def stop(self) -> str:
         """Returns what it said."""
@@ -46,30 +43,15 @@ class Host:
         return self.process.communicate(timeout=60)[1]
 
 
-class Screen:
-    """What a terminal would show of the output so far."""
-
-    def __init__(self, columns: int, rows: int) -> None:
-        self.output = bytearray()
-        self._screen = pyte.Screen(columns, rows)
-        self._stream = pyte.ByteStream(self._screen)
-        self._fed = 0
-
-    @property
-    def rows(self) -> list[str]:
-        self._stream.feed(bytes(self.output[self._fed :]))
-        self._fed = len(self.output)
-        return self._screen.display
-
-    @property
-    def text(self) -> str:
-        return " ".join(" ".join(self.rows).split())
-
-
 class Student:
-    def __init__(self, url: str) -> None:
+    """Asks for scenes and sends actions, as one browser would. `scene` is the latest."""
+
+    def __init__(self, url: str, seat_key: str = "") -> None:
         self.url = url
-        self.browser = aiohttp.ClientSession(cookie_jar=aiohttp.CookieJar(unsafe=True))  # unsafe: for an IP address
+        jar = aiohttp.CookieJar(unsafe=True)  # unsafe: for an IP address
+        self.browser = aiohttp.ClientSession(cookie_jar=jar, headers={"X-Seat": seat_key})
+        self.scene: dict[str, Any] = {"version": ""}
+        self.received = ""  # everything, so far
 
     async def __aenter__(self) -> Self:
         return self
@@ -77,30 +59,64 @@ class Student:
     async def __aexit__(self, *_: object) -> None:
         await self.browser.close()
 
-    async def join(self, name: str, code: str = CODE) -> tuple[int, str]:
-        async with self.browser.post(f"{self.url}/join", json={"code": code, "name": name}) as answer:
-            return answer.status, await answer.text()
+    async def look(self) -> str:
+        """Fetch the scene if it has changed, and return its words."""
+        await self._take(self.browser.get(f"{self.url}scene", params={"after": self.scene["version"]}))
+        return self.words
 
-    async def connect(self, columns: int = 80, rows: int = 24) -> None:
-        self.screen = Screen(columns, rows)
-        self.socket = await self.browser.ws_connect(f"{self.url}/play?width={columns}&height={rows}")
+    async def act(self, action: dict[str, Any]) -> None:
+        await self._take(self.browser.post(f"{self.url}act", json=action))
 
-    async def send(self, keys: str) -> None:
-        await self.socket.send_json(["stdin", keys])
+    async def _take(self, request: Any) -> None:
+        async with request as answer:
+            answer.raise_for_status()
+            if answer.status != 204:
+                text = await answer.text()
+                self.received += text
+                self.scene = json.loads(text)
 
-    async def receive(self) -> bytes:
-        message = await self.socket.receive(timeout=60)
-        if message.type is not aiohttp.WSMsgType.BINARY:
-            raise ConnectionError(f"{message.data} {message.extra}")
-        self.screen.output += message.data
-        return message.data
+    async def join(self, name: str, code: str = CODE) -> None:
+        await self.look()
+        await self.act({"do": "JoinClass", "code": code, "name": name})
 
-    async def until(self, text: str, keys: str = "") -> None:
-        if keys:
-            await self.send(keys)
-        try:
-            async with asyncio.timeout(60):
-                while text not in self.screen.text:
-                    await self.receive()
-        except TimeoutError:
-            raise TimeoutError(f"{text!r} never came. The screen shows: {self.screen.text}") from None
+    @property
+    def machines(self) -> dict[str, Any] | None:
+        return next((part for part in self.scene["parts"] if part["kind"] == "MachineRow"), None)
+
+    @property
+    def can_move(self) -> bool:
+        return bool(self.machines and self.machines["faces"][0]["action"])
+
+    def move_on(self, machine: int) -> dict[str, Any]:
+        """Return the action of a machine, from 0."""
+        assert self.machines
+        return self.machines["faces"][machine]["action"]
+
+    @property
+    def buttons(self) -> dict[str, dict[str, Any]]:
+        """The action of each button, by its label."""
+        return {each["label"]: each["action"] for each in _objects_in(self.scene) if "is_main" in each}
+
+    @property
+    def onward(self) -> dict[str, Any] | None:
+        """The action of the main button, if there is one."""
+        return next((each["action"] for each in _objects_in(self.scene) if each.get("is_main")), None)
+
+    async def play_to_the_end(self, machine: int = 0) -> None:
+        while action := self.move_on(machine) if self.can_move else self.onward:
+            await self.act(action)
+
+    @property
+    def words(self) -> str:
+        spans = "".join(each["text"] for each in _objects_in(self.scene) if "text" in each)
+        return f"{self.scene['title']} {self.scene['alert']} {spans}"
+
+
+def _objects_in(value: object) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            if isinstance(item, dict | list):
+                yield from _objects_in(item)

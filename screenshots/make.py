@@ -1,6 +1,7 @@
 """Remakes every picture here from the real app: python -m screenshots.make"""
 
 import asyncio
+import io
 import os
 import re
 from collections.abc import AsyncIterator
@@ -16,8 +17,9 @@ from bandit_tui.app.main import run
 from bandit_tui.core import clock
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.rated import daily_seed
-from bandit_tui.features.classroom.model.debrief import CLASS_ROUNDS, make_debrief
-from bandit_tui.features.classroom.screens import DebriefApp
+from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS
+from bandit_tui.features.classroom.model.debrief import make_debrief
+from bandit_tui.features.classroom.screens.debrief import DebriefApp
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.session.game_session import GameSession, Player
 from bandit_tui.game.session.new_game import NewGame
@@ -26,7 +28,10 @@ from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.folder import home
 from benchmarks.common import scratch_home
+from benchmarks.hosting import CODE
 from screenshots.camera import develop, photograph
+from tests.browser import PHONE, browser_for, press
+from tests.features.classroom.hosted import served
 from tests.games import game_of, move_by, store, store_set
 
 FOLDER = Path(__file__).parent
@@ -84,9 +89,30 @@ async def home_and_puzzle() -> None:
         await shoot(pilot, "2", "puzzle")
 
 
+async def phone() -> None:
+    """Three screens of the web page, side by side. The lecturer's seed makes them the same every time."""
+    async with served("high-stakes", seed=31) as room, browser_for(room.url) as visit:
+        page = await visit(f"{room.url}#code={CODE}", color_scheme="dark", reduced_motion="reduce", **PHONE)
+        await page.get_by_label("Your name").fill("Seat 1")
+        await press(page, "Play")
+        shots = [await page.screenshot()]
+        await press(page, "Machine 2")
+        shots.append(await page.screenshot())
+        await press(page, "Machine 1")
+        await press(page, "Machine 1")
+        room.end_play()
+        await press(page, "Table 1")
+        shots.append(await page.screenshot())
+    width, height = 360, 640
+    sheet = Image.new("RGBA", (3 * width + 40, height))
+    for place, shot in enumerate(shots):
+        sheet.paste(Image.open(io.BytesIO(shot)), (place * (width + 20), 0))
+    sheet.save(FOLDER / "phone.png")
+
+
 async def debrief() -> None:
     """Policies stand in for the students."""
-    folder = home() / "class"
+    folder = home() / "stand-ins"
     folder.mkdir()
     styles = ("greedy", "thompson", "epsilon-greedy:epsilon=0.3", "kl-ucb", "etc:m=3", "ucb:alpha=0.5", "moss")
     for seed in range(42):
@@ -141,6 +167,8 @@ def _flattened(picture: Image.Image) -> Image.Image:
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
     with scratch_home():
-        for pictures in (stills, film, stakes, home_and_puzzle, debrief):
+        os.chdir(home())  # where the class's folder goes
+        for pictures in (stills, film, stakes, home_and_puzzle, phone, debrief):
             asyncio.run(pictures())
+        os.chdir(FOLDER)
     figures()

@@ -49,9 +49,10 @@ async def check_the_extras(command):
     with Host(Path("class"), program=[command]) as host:
         async with Student(host.url) as student:
             await student.join("Ann")
-            await student.connect()
-            await student.until("round 1/40")
-            await student.until("accuracy was", "f")
+            await student.play_to_the_end()
+            assert "The set's score is" in student.words
+            for file in ("", "page.js", "page.css", "connection.js"):
+                assert (await student.browser.get(host.url + file)).status == 200
 
 
 if __name__ == "__main__":

@@ -68,6 +68,8 @@ def test_the_examples_run(name, cli, monkeypatch):
             python += code + "\n"
         elif language == "powershell":  # the set-up for Windows
             assert code.startswith("py -m venv")
+        elif language == "csv":  # which can have no comment
+            write("roster.csv", code)
         else:  # a file, named in its first line
             file_name = re.match(r"# (\S+)\n", code)[1]
             write(file_name, code)

@@ -28,7 +28,8 @@ def test_a_blind_view_tells_nothing_of_the_seed_or_of_the_other_machines(rival):
     assert sent(view_of(one, "all")) != sent(view_of(other, "all"))
 
 
-def test_an_open_view_holds_no_seed_and_no_mean():
+def test_an_open_view_holds_no_seed_and_no_mean_but_the_best():
     game = game_of([0, 1, 2], seed=987654321)
-    text = sent(view_of(game, "open").without_regret()).decode()
-    assert [secret for secret in (987654321, *game.means.round(5)) if str(secret)[:-1] in text] == []
+    worse_means = game.means[game.gaps > 0]  # the regret tells how good the best machine is
+    text = sent(view_of(game, "open")).decode()
+    assert [secret for secret in (987654321, *worse_means.round(5)) if str(secret)[:-1] in text] == []

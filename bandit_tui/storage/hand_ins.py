@@ -12,6 +12,9 @@ from bandit_tui.storage.history import Rejected
 from bandit_tui.storage.reader import read_member, read_session
 from bandit_tui.storage.session import Session
 
+LINKS_FILE = "links.csv"  # in which a host lists its students' private links
+_KEPT_BESIDE_GAMES = (LINKS_FILE, "profile.json")
+
 
 class ClassFiles(msgspec.Struct, frozen=True):
     files: list[Path]  # each once, however many paths lead to it
@@ -25,7 +28,8 @@ def find_class_files(paths: Sequence[Path]) -> ClassFiles:
     for path in paths:
         files, unreadable = files_under(path)
         unreadable_folders += unreadable
-        by_real_path |= {os.path.realpath(file): file for file in files}
+        wanted = [file for file in files if file == path or file.name not in _KEPT_BESIDE_GAMES]
+        by_real_path |= {os.path.realpath(file): file for file in wanted}
     return ClassFiles(list(by_real_path.values()), unreadable_folders)
 
 

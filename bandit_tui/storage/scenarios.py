@@ -16,8 +16,9 @@ from bandit_tui.storage.session import Lesson
 
 BUILTIN_SCENARIOS = ("close-race", "needle", "greedy-trap", "jackpot", "overconfident", "testbed")
 
-HIGH_STAKES = "high-stakes"  # a built-in set
-BUILTIN_NAMES = (*BUILTIN_SCENARIOS, HIGH_STAKES)
+HIGH_STAKES = "high-stakes"
+BUILTIN_SETS = (HIGH_STAKES, "horizon")
+BUILTIN_NAMES = (*BUILTIN_SCENARIOS, *BUILTIN_SETS)
 
 _LONGEST_LESSON = 300
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")

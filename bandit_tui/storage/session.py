@@ -82,12 +82,18 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     rated_format: int | UnsetType = UNSET
     daily: date | UnsetType = UNSET
     hosted: bool | UnsetType = UNSET
+    class_game: int | UnsetType = UNSET  # which of its class's games a hosted one is, from 1
+    student_id: str | UnsetType = UNSET  # from the class's roster
     table: int | UnsetType = UNSET  # its place in the set, from 1
     set: GameSet | UnsetType = UNSET  # a file has it in its first header only
 
     @property
     def table_title(self) -> str:
         return printable(self.set.tables[self.table - 1].title) if self.set and self.table else ""
+
+    @property
+    def is_quiet(self) -> bool:
+        return self.set is not UNSET and self.set.quiet
 
     @property
     def is_last_table(self) -> bool:
@@ -188,8 +194,7 @@ class Session(msgspec.Struct, frozen=True, eq=False):
     @property
     def hides_means(self) -> bool:
         """Whether showing the true means would spoil the rest of the game."""
-        is_quiet = self.header.set is not UNSET and self.header.set.quiet
-        has_shown_its_result = self.is_over if is_quiet else self.game.finished
+        has_shown_its_result = self.is_over if self.header.is_quiet else self.game.finished
         return not (has_shown_its_result or self.header.show == "all" or self._was_revealed)
 
     @property

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.game.board.cabinet import resting_symbols, small_reel, tall_reel
+from bandit_tui.game.board.cabinet import small_reel, tall_reel
 from bandit_tui.game.board.layout import board
+from bandit_tui.game.board.model.machines import resting_symbols
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.words import reasoning
 from bandit_tui.game.session.view import view_of

@@ -126,7 +126,7 @@ def test_a_bad_set_is_refused_with_its_cause(text, cause, cli):
     assert cause in cli("--autopilot ucb --json --scenario", write("bad.toml", text)).refusal
 
 
-@pytest.mark.parametrize("command", ["simulate", "proof", "host --port 0"])
+@pytest.mark.parametrize("command", ["simulate", "proof"])
 def test_a_command_for_one_game_refuses_a_set(command, cli):
     assert "set" in cli(f"{command} --scenario high-stakes").refusal
 
@@ -141,7 +141,7 @@ def test_standings_rank_sets_by_their_score_and_add_their_tables_up(cli):
     assert ranked["players"][0]["accuracy"] == verdict.set_score
     assert ranked["players"][0]["total_loss"] == sum(table.game.total_loss("you") for table in verdict.tables)
     assert "Ranked by score" in cli("standings class --pool").words
-    assert "set of tables" in cli("debrief class").refusal
+    assert "2 students. High stakes: 4 tables" in cli("debrief class").words
 
 
 def test_standings_keep_games_with_other_stakes_apart_and_the_debrief_shows_them(cli):

@@ -8,7 +8,7 @@ from bandit_tui.features.lab.model.findings import psi_curves, tail_curves
 from bandit_tui.features.lab.views.psi import psi_figure
 from bandit_tui.features.lab.views.tails import tails_figure
 from bandit_tui.features.simulate.views.curves import ChartChoice, simulation_figures
-from bandit_tui.game.board.curves import regret_figure
+from bandit_tui.game.board.model.curves import regret_figure
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.notation import Notation
 from tests.games import game_of, settings_of

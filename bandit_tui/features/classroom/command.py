@@ -42,12 +42,12 @@ def standings(
     """Verify a class's files, folders and zips, and rank the players."""
     as_csv = as_csv or excel or output is not None
     at_most_one(json=as_json, csv=as_csv)
-    by_accuracy = by == "accuracy" or (pool and by is None)
+    by_accuracy = None if by is None else by == "accuracy"
     with progress_on_stderr("Verifying") as progress:
         found = make_standings(paths, pool, by_accuracy, reveal, progress)
-    if not found.tables and not found.rejected:
+    if not (found.tables or found.absent or found.rejected):
         raise BanditError(f"there are no files in {paths[0]}")
-    if by_accuracy and not all(table.by_accuracy for table in found.tables):
+    if (by_accuracy or (pool and by is None)) and not all(table.by_accuracy for table in found.tables):
         say("Note: games that have no accuracy are ranked by their total loss or reward.")
     if as_json:
         print_json(standings_report(found))
@@ -72,7 +72,7 @@ def debrief(paths: tuple[Path, ...], plot: Path | None) -> int:
     if plot:
         plot_debrief(plot, found)
     elif has_terminal():
-        from bandit_tui.features.classroom.screens import DebriefApp
+        from bandit_tui.features.classroom.screens.debrief import DebriefApp
 
         return terminal.run(DebriefApp(found))
     print_lines(debrief_text(found, report_width()))

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +11,38 @@ from msgspec.structs import replace
 
 from bandit_tui.core import clock
 from bandit_tui.core.command import command_text
-from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
 from bandit_tui.core.text import counted
 from bandit_tui.features.classroom.command import plot_debrief
-from bandit_tui.features.classroom.host.address import invitation_to, listen
-from bandit_tui.features.classroom.model.debrief import CLASS_ROUNDS, make_debrief
-from bandit_tui.features.classroom.model.record import ClassGame, end_path
+from bandit_tui.features.classroom.host.address import invitation_to, listen, parse_url
+from bandit_tui.features.classroom.model.admission import RoomOptions, parse_deadline
+from bandit_tui.features.classroom.model.class_game import GameRequest
+from bandit_tui.features.classroom.model.debrief import debrief_of_sessions
+from bandit_tui.features.classroom.model.record import MOST_SEATS, end_path, game_folder
 from bandit_tui.features.classroom.model.room import Invitation, Room
+from bandit_tui.features.classroom.model.roster import read_roster, write_links
+from bandit_tui.features.classroom.words import deadline_sentence
 from bandit_tui.kit.cli.files import plot_option, require_extra
 from bandit_tui.kit.cli.launch import has_terminal
-from bandit_tui.kit.cli.options import WHOLE_NUMBER, game_options, no_hints_option, read_game, show_option
+from bandit_tui.kit.cli.options import (
+    WHOLE_NUMBER,
+    game_options,
+    given_options,
+    show_option,
+)
 from bandit_tui.kit.cli.output import say
 from bandit_tui.kit.cli.process import SIGNALLED, handling
 from bandit_tui.kit.ui import terminal
-from bandit_tui.storage.scenarios import load_scenario
-from bandit_tui.storage.session import Aids
 
 
 @click.command()
 @game_options
 @show_option("blind")
-@no_hints_option
+@click.option(
+    "--hints/--no-hints",
+    default=None,
+    help="Show UCB's advice too, or not even its indices.  [default: the indices, in an open game]",
+)
 @click.option(
     "--folder",
     type=click.Path(path_type=Path, readable=False),
@@ -41,56 +51,59 @@ from bandit_tui.storage.session import Aids
 )
 @click.option("--bind", default="127.0.0.1", show_default=True, metavar="IP", help="0.0.0.0 lets other computers in.")
 @click.option("--port", type=WHOLE_NUMBER, default=8000, show_default=True, metavar="P", help="0 takes any free port.")
-@click.option("--seats", type=WHOLE_NUMBER, default=60, show_default=True, metavar="N", help="Most students.")
+@click.option("--seats", type=WHOLE_NUMBER, default=MOST_SEATS, show_default=True, metavar="N", help="Most students.")
 @click.option("--code", metavar="TEXT", help="What students type to join.  [default: six random digits]")
+@click.option(
+    "--roster",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="A course site's CSV. Each student in it gets a private link, in place of the code.",
+)
+@click.option("--until", metavar="TIME", help='When play ends, such as "2030-01-15 18:00".')
+@click.option("--url", metavar="URL", help="The address that students open, if a proxy serves the host.")
 @plot_option
 def host(
     show: Show | None,
-    no_hints: bool,
+    hints: bool | None,
     folder: Path | None,
     bind: str,
     port: int,
     seats: int,
     code: str | None,
+    roster: Path | None,
+    until: str | None,
+    url: str | None,
     plot: Path | None,
     **options: Any,
 ) -> int:
     """Let a class play in browsers, and debrief it.
 
-    Without game options, each student plays 40 blind rounds against UCB, on a secret seed of their own.
+    Without game options, the class plays a high-stakes set: the same tables, with true means of their own.
     """
-    require_extra("web", "textual_serve", needed_by="host")
-    game = _class_game(options, show, no_hints)
+    for module in ("aiohttp", "segno"):
+        require_extra("web", module, needed_by="host")
+    request = GameRequest(given_options(options), options["scenario"], show, hints)
+    deadline = None if until is None else parse_deadline(until)
+    room_options = RoomOptions(code, seats, read_roster(roster) if roster else (), deadline)
+    public_url = None if url is None else parse_url(url)
     folder = folder or Path(f"class-{clock.now().astimezone():%Y-%m-%d}")
-    with listen(bind, port) as listener, closing(Room(folder, game, code, seats)) as room:
-        exit_code = asyncio.run(_serve(room, listener))
-    say(f"{counted(len(room.record.seats), 'student')} joined. Their games are in {folder}")
-    say(f"  {command_text(['bandit-tui', 'debrief', str(folder)])}")
+    with listen(bind, port) as listener, closing(Room(folder, request, room_options)) as room:
+        invitation = invitation_to(listener, room.record.code, public_url)
+        if room.record.has_roster:
+            invitation = replace(invitation, links_file=write_links(folder, room.record.seats, invitation.urls[0]))
+        exit_code = asyncio.run(_serve(room, listener, invitation))
+    say(f"{counted(len(room.sessions), 'student')} played. The games are in {folder}")
+    latest = game_folder(folder, room.record.game_number)
+    say(f"  {command_text(['bandit-tui', 'debrief', str(latest)])}")
     if plot:
-        plot_debrief(plot, make_debrief([folder]))
+        plot_debrief(plot, debrief_of_sessions(room.sessions))
     return exit_code
 
 
-def _class_game(options: dict[str, Any], show: Show | None, no_hints: bool) -> ClassGame:
-    scenario = None if options["scenario"] is None else load_scenario(options["scenario"])
-    if options["rounds"] is None and (scenario is None or scenario.rounds is None):
-        options = options | {"rounds": CLASS_ROUNDS}
-    resolved = read_game(options, default_seed=0)
-    shares_seed = options["seed"] is not None or resolved.scenario.seed is not None or resolved.settings.seed != 0
-    settings = resolved.settings
-    if settings.listed and not shares_seed:
-        settings = replace(settings, shuffle=True)
-    show = show or resolved.scenario.show or "blind"
-    if show == "all":
-        raise BanditError("a class cannot play with the means in view; give --show blind or --show open")
-    return ClassGame(settings, shares_seed, show, Aids(no_hints=no_hints, lesson=resolved.lesson))
-
-
-async def _serve(room: Room, listener: socket.socket) -> int:
+async def _serve(room: Room, listener: socket.socket, invitation: Invitation) -> int:
     from bandit_tui.features.classroom.host.server import serving
-    from bandit_tui.features.classroom.screens import HostApp
+    from bandit_tui.features.classroom.screens.lobby import HostApp
 
-    invitation = invitation_to(listener, room.record.code)
     async with serving(room, listener):
         if has_terminal():
             return await terminal.run_in_loop(HostApp(room, invitation))
@@ -98,12 +111,24 @@ async def _serve(room: Room, listener: socket.socket) -> int:
 
 
 def _announce(invitation: Invitation, room: Room) -> None:
-    print(f"Open {' or '.join(invitation.urls)} and type the code {invitation.code}", flush=True)
-    say(invitation.reach)
-    if room.has_ended:
-        say(f"Play has ended in {room.folder}, so no one can join. For a new class, give another --folder.")
+    if invitation.links_file:
+        print(f"Serving {invitation.urls[0]} to the private links in {invitation.links_file}", flush=True)
     else:
-        say(f"To end play, create the file {end_path(room.folder)}. Ctrl+C stops the host.")
+        print(f"Open {' or '.join(invitation.urls)} and type the code {invitation.code}", flush=True)
+        say(f"This link carries the code: {invitation.link}")
+    if invitation.reach:
+        say(invitation.reach)
+    if room.has_ended:
+        say(f"Play has ended in {room.folder}, so no one can play. For a new class, give another --folder.")
+        return
+    if room.deadline:
+        say(deadline_sentence(room.deadline))
+    say(f"To end play now, create the file {end_path(room.folder)}. Ctrl+C stops the host.")
+
+
+def _report_trouble(sentence: str) -> None:
+    with suppress(OSError):  # the output may go to the very disk that is full
+        say(f"Error: {sentence}")
 
 
 async def _until_a_signal(invitation: Invitation, room: Room) -> int:
@@ -117,4 +142,5 @@ async def _until_a_signal(invitation: Invitation, room: Room) -> int:
 
     with handling(["SIGINT", "SIGTERM", "SIGHUP"], lambda number, _: loop.call_soon_threadsafe(stop, number)):
         _announce(invitation, room)
+        room.on_trouble = _report_trouble
         return await stopped

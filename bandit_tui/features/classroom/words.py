@@ -1,24 +1,22 @@
-"""The sentences of the debrief. The first sentence of each view says what the view found."""
+"""The sentences of a class, most of them for its debrief. The first sentence of each view says what it found."""
 
+from datetime import datetime
 from statistics import fmean
 
-from bandit_tui.core.text import counted
+from bandit_tui.core.text import counted, printable
 from bandit_tui.features.classroom.model.debrief import Debrief, Mistake
-from bandit_tui.features.puzzles.words import PRICE_GLOSS
-from bandit_tui.game.review.model.move import Kind
-from bandit_tui.game.review.words.moves import reason
+from bandit_tui.features.puzzles.words import which_machine, which_machine_gets_the_stake
+from bandit_tui.game.review.model.move import Kind, Move, StakeMove
+from bandit_tui.game.review.words.moves import PRICE_GLOSS, reason
+from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
+from bandit_tui.game.session.words import day_in_words
 from bandit_tui.kit.captions import class_game_sentence
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, percent
-from bandit_tui.kit.text import Span, Text, bold, dim, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
-PSEUDO_REGRET_GLOSS = "Pseudo-regret: how far each pull's mean was from the best mean, added up."
 ACCURACY_GLOSS = "Accuracy: how well one chose. The best pulls score 100, random ones about 0."
 SCORE_GLOSS = "Score: how well one chose at the tables of a set, from 0 to 100."
-NO_LUCK_WITH_STAKES = (
-    "The rival chooses in every round and the students only at each stake, so a lead is not split here."
-)
-NO_ACCURACY = "These games have no accuracy: the engine cannot price their moves, or the choices matter too little."
 _KINDS = {
     Kind.NOT_EXPLORING: "playing safe when it paid to learn more",
     Kind.NO_SECOND_CHANCE: "giving up on a machine after one bad pull",
@@ -31,14 +29,35 @@ _KINDS = {
 }
 
 
+def deadline_sentence(deadline: datetime) -> str:
+    return f"Play ends on {deadline:%A}, {day_in_words(deadline)}, at {deadline:%H:%M} (UTC{deadline:%z})."
+
+
 def debrief_caption(debrief: Debrief) -> str:
-    return f"{counted(len(debrief.verdicts), 'student')}. {class_game_sentence(debrief.settings)}"
+    game = class_game_sentence(debrief.settings)
+    if debrief.set:
+        game = f"{printable(debrief.set.title)}: {counted(len(debrief.set.tables), 'table')} against {debrief.rival}."
+    return f"{counted(len(debrief.verdicts), 'student')}. {game}"
+
+
+def why_no_grade(debrief: Debrief) -> str:
+    if debrief.set:
+        return "This set has no score, which needs stakes and Bernoulli machines at every table."
+    return "These games have no accuracy: the engine cannot price their moves, or the choices matter too little."
+
+
+def position_question(move: Move) -> Line:
+    """Ask which machine to choose in the position before a move."""
+    if isinstance(move, StakeMove):
+        return which_machine_gets_the_stake(move.weighing.stakes)
+    return which_machine(move.rounds_left)
 
 
 def on_the_result(debrief: Debrief) -> list[Text]:
     results = debrief.results
     regret = Notation.of(debrief.settings).regret
-    won = bold(f"{results['won']} of {len(debrief.verdicts)} beat {debrief.rival}.", "gold")
+    over = ", over all tables" if debrief.set else ""
+    won = bold(f"{results['won']} of {len(debrief.verdicts)} beat {debrief.rival}{over}.", "gold")
     texts: list[Text] = [
         line(won, f" {results['tied']} tied, and {results['lost']} lost."),
         f"The class's mean pseudo-regret was {regret(debrief.regret.means[-1])}, "
@@ -54,21 +73,29 @@ def on_the_result(debrief: Debrief) -> list[Text]:
 
 def on_exploring(debrief: Debrief) -> list[Text]:
     shares = debrief.exploring
-    others = f" {debrief.rival} explored in {percent(fmean(shares.rival))}."
+    noun = "pull" if debrief.step == "round" else "move"
+    others = ""
+    if shares.rival is not None:
+        others += f" {debrief.rival} explored in {percent(fmean(shares.rival))}."
     if shares.engine is not None:
-        others += f" In the students' places, the engine's best pull explored in {percent(fmean(shares.engine))}."
+        others += f" In the students' places, the engine's best {noun} explored in {percent(fmean(shares.engine))}."
     return [
-        line(bold(f"The class explored in {percent(fmean(shares.students))} of its pulls.", "gold"), others),
-        dim("A pull explores if its machine is untried, or less known than one that looks better."),
+        line(bold(f"The class explored in {percent(fmean(shares.students))} of its {noun}s.", "gold"), others),
+        dim(f"A {noun} explores if its machine is untried, or less known than one that looks better."),
     ]
 
 
 def on_accuracy(debrief: Debrief) -> list[Text]:
-    mean = bold(f"The class's mean accuracy was {fixed(fmean(debrief.accuracies), 0)}.", "gold")
-    return [line(mean, " Each ● is a student."), dim(ACCURACY_GLOSS)]
+    mean = bold(f"The class's mean {debrief.grade_name} was {fixed(fmean(debrief.accuracies), 0)}.", "gold")
+    texts: list[Text] = [line(mean, " Each ● is a student."), dim(SCORE_GLOSS if debrief.set else ACCURACY_GLOSS)]
+    if debrief.set and debrief.rival_levels:
+        texts.append(dim("Under the line are rules of thumb, with their mean scores over many such sets."))
+    return texts
 
 
 def on_luck(debrief: Debrief) -> list[Text]:
+    if debrief.step == "move":
+        return _on_luck_with_stakes(debrief)
     found = debrief.luck
     moved = f"by {fixed(found.luck, 1)}, and choices moved it by {fixed(found.choices, 1)}"
     return [
@@ -79,10 +106,23 @@ def on_luck(debrief: Debrief) -> list[Text]:
     ]
 
 
+def _on_luck_with_stakes(debrief: Debrief) -> list[Text]:
+    """Count how often the better chooser of two students also had the larger lead."""
+    gloss = dim(f"The {debrief.grade_name} judges only the choices. The lead over {debrief.rival} also holds the luck.")
+    share = debrief.share_of_upsets
+    if share is None:
+        return [bold(f"No two students have a different {debrief.grade_name}, so none chose better.", "gold"), gloss]
+    upsets = f"In {percent(share)} of the pairs of students, the one who chose better had the smaller lead."
+    return [bold(upsets, "gold"), gloss]
+
+
 def on_the_mistake(mistake: Mistake, students: int) -> list[Text]:
     move = mistake.example
+    explanation = line(reason(move, who="The student"), " The move had a price of ", bold(fixed(move.price)), ".")
+    if isinstance(move, StakeMove):
+        explanation = line(f"The student chose machine {move.pull + 1}. ", reason(move))
     return [
-        line(reason(move, who="The student"), " The move had a price of ", bold(fixed(move.price)), "."),
+        explanation,
         dim(PRICE_GLOSS),
         " ",
         line(bold(f"{mistake.students} of {students} made this kind of mistake: ", "gold"), _KINDS[mistake.kind], "."),
@@ -91,6 +131,6 @@ def on_the_mistake(mistake: Mistake, students: int) -> list[Text]:
 
 
 def why_no_mistake(debrief: Debrief) -> str:
-    if debrief.verdicts[0].moves:
+    if any(table.moves for table in debrief.verdicts[0].tables):
         return "No student made a mistake: every move was the best pull, or as good."
     return "The engine cannot price the moves of this game, so no mistake can be named."

@@ -40,23 +40,33 @@ def tidy_lines(
     progress: Progress = silent,
     with_files: bool = False,
 ) -> Iterator[str]:
-    """Column names, then a line per round and player. Machines that a game lacks, and hidden facts, stay empty."""
+    """Yield the column names, and then a line for each round and player or, in a quiet set, for each move.
+
+    Machines that a game lacks, and hidden facts, stay empty.
+    """
     most_arms = max(session.game.settings.arms for session, _ in games)
     all_rounds = sum(session.game.played for session, _ in games)
     minus_infinity = "" if excel else "-Inf"  # Excel would run it as a formula
     with_moves = any(session.header.table or session.game.settings.stakes for session, _ in games)
     last_columns = [*(["file"] if with_files else []), *(["table", "move", "stake"] if with_moves else [])]
+    has_a_study = any(session.header.is_quiet for session, _ in games)
+    if has_a_study:
+        last_columns += ["id", "moves_left", *_for_each_machine(["true_mean"], most_arms)]
     yield from csv_lines([_column_names(most_arms) + last_columns])
     done = 0
     for session, allowed in games:
         file = ""
         if with_files:
             file = next(csv_lines([("", csv_text(str(session.path)))])).removesuffix("\n")
-        sides = SIDES if allowed.rival else SIDES[:1]
+        is_quiet = session.header.is_quiet
+        sides = SIDES if allowed.rival and not is_quiet else SIDES[:1]
         all_lines = [_side_lines(session, allowed, side, most_arms, minus_infinity) for side in sides]
         for row, lines_of_a_round in enumerate(zip(*all_lines, strict=True)):
             move = _move_cells(session, row) if with_moves else ""
-            for text in lines_of_a_round:
+            if has_a_study:
+                move += _study_cells(session, allowed, row, most_arms)
+            is_a_row = not is_quiet or session.game.settings.rounds_of_move(row)[-1] == row
+            for text in lines_of_a_round if is_a_row else ():
                 yield f"{text}{file}{move}\n"
             done += 1
             progress(done / all_rounds)
@@ -67,11 +77,21 @@ def _move_cells(session: Session, row: int) -> str:
     return f",{session.header.table or ''},{settings.move_at(row) + 1},{len(settings.rounds_of_move(row))}"
 
 
+def _study_cells(session: Session, allowed: Disclosure, row: int, most_arms: int) -> str:
+    """Return the student's id, the moves left with this one, and the true means."""
+    settings = session.game.settings
+    moves_left = len(settings.move_starts) - 1 - settings.move_at(row)
+    means = session.game.means.tolist() if allowed.means else []
+    cells = ("", csv_text(session.header.student_id or ""), moves_left, *means, *[""] * (most_arms - len(means)))
+    return next(csv_lines([cells])).removesuffix("\n")
+
+
 def _column_names(arms: int) -> list[str]:
-    names = list(_FirstColumns.__struct_fields__)
-    for quantity in _PER_MACHINE:
-        names += [f"{quantity}_{number}" for number in range(1, arms + 1)]
-    return names
+    return [*_FirstColumns.__struct_fields__, *_for_each_machine(_PER_MACHINE, arms)]
+
+
+def _for_each_machine(quantities: Sequence[str], arms: int) -> list[str]:
+    return [f"{quantity}_{number}" for quantity in quantities for number in range(1, arms + 1)]
 
 
 def _side_lines(
@@ -105,6 +125,10 @@ def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterato
         by = [player] * game.played
     session_id = csv_text(session.id)
     paid = game.paid(side)
+    if session.header.is_quiet:  # a move's last row stands for all of it
+        last_rows = np.append(game.move_rows, game.played)[1:] - 1
+        paid[last_rows] = np.add.reduceat(paid, game.move_rows)
+        ms = np.repeat(game.ms[game.move_rows], np.diff(last_rows, prepend=-1)).tolist()
     total_loss = game.loss_curve(side)
     regret = game.regret_curve(side)
     pseudo_regret = game.pseudo_regret_curve(side)

@@ -6,10 +6,12 @@ from typing import TypeAlias
 from bandit_tui.features.puzzles import words
 from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
-from bandit_tui.game.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet, resting_symbols
+from bandit_tui.game.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet
+from bandit_tui.game.board.model.machines import resting_symbols
 from bandit_tui.game.board.stakes import stakes_line
 from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.board.words import pull_keys
+from bandit_tui.game.review.words.moves import PRICE_GLOSS
 from bandit_tui.kit.layout import centred, first_fit, padded, paragraphs, sideways_table
 from bandit_tui.kit.numbers import fixed, percent
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
@@ -86,7 +88,7 @@ def _answer(run: PuzzleRun, chosen: int, width: int) -> list[_Part]:
     onward = button("Enter", "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score", "enter")
     return [
         (_Need.PRICES, _price_table(puzzle, chosen, width)),
-        (_Need.NOTE, _prose([dim(words.PRICE_GLOSS)], width)),
+        (_Need.NOTE, _prose([dim(PRICE_GLOSS)], width)),
         _GAP,
         (_Need.ALWAYS, _prose([words.right_or_wrong(puzzle, chosen), words.puzzle_reason(puzzle, chosen)], width)),
         _GAP,

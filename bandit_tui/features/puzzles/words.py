@@ -1,5 +1,7 @@
 """The sentences of a puzzle: the question, why the answer is right, and how a run went."""
 
+from collections.abc import Sequence
+
 from bandit_tui.core.text import counted
 from bandit_tui.features.puzzles.model.puzzle import Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
@@ -8,7 +10,6 @@ from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
-PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
 _A_PULL = line(
     dim("A pull is free ("), Span("$", "good"), dim(") or costs 1 (·). Each machine shows how many were free.")
 )
@@ -21,9 +22,11 @@ def puzzle_rules(puzzle: Puzzle) -> list[Text]:
 
 
 def puzzle_question(puzzle: Puzzle) -> Line:
-    if not puzzle.stakes:
-        return which_machine(puzzle.rounds_left)
-    left = "This is the last stake." if len(puzzle.stakes) == 1 else f"{len(puzzle.stakes)} stakes are left."
+    return which_machine_gets_the_stake(puzzle.stakes) if puzzle.stakes else which_machine(puzzle.rounds_left)
+
+
+def which_machine_gets_the_stake(stakes: Sequence[int]) -> Line:
+    left = "This is the last stake." if len(stakes) == 1 else f"{len(stakes)} stakes are left."
     return line(bold(left, "gold"), bold(" Which machine gets this stake?"))
 
 

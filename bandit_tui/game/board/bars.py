@@ -1,19 +1,17 @@
 """Each machine's bonus as a bar, on one scale for both players."""
 
-import math
-
 import numpy as np
 
 from bandit_tui.core.policies.policy import IndexKind
+from bandit_tui.game.board.model.machines import range_of_losses
 from bandit_tui.game.session.view import PlayerView, View
 from bandit_tui.kit.charts.axes import labelled
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import nice_steps, short, ticks, widened
+from bandit_tui.kit.numbers import short, ticks
 from bandit_tui.kit.text import Line, Span, dim
 
 _HALVES = {-0.5: "−½", 0.5: "½", 1.5: "1½", -1.5: "−1½"}
 _LEAST_WIDTH = 4
-_EARLY_PULLS = 5  # of each machine
 _ROUNDING = 1e-9
 
 
@@ -24,7 +22,7 @@ class Bars:
         self._is_empty = not view.played and view.truth is None
         self.width = width
         self._notation = Notation.of(view)
-        self._low, self._high = sorted(self._notation.value(end) for end in _range_of_losses(view))
+        self._low, self._high = sorted(self._notation.value(end) for end in range_of_losses(view))
 
     def labels(self) -> Line:
         if self.width < _LEAST_WIDTH or self._is_empty:
@@ -84,29 +82,3 @@ class Bars:
 
     def _on_scale(self, column: int) -> int:
         return min(max(column, 0), self.width - 1)
-
-
-def _range_of_losses(view: View) -> tuple[float, float]:
-    """Return a range that covers every mean and, with a few exceptions, every index."""
-    lowest_index = _lowest_index(view)
-    if view.kind != "real":
-        return math.floor(2 * min(lowest_index, 0)) / 2, 1.0
-    known = [player.means[player.counts > 0] for player in view.players]
-    if view.truth:
-        known.append(view.truth.means)
-    means = np.concatenate(known).tolist() or [0.0]
-    low, high = widened(min(*means, lowest_index), max(means))
-    step = nice_steps((high - low) / 6)[0]
-    return math.floor(low / step) * step, math.ceil(high / step) * step
-
-
-def _lowest_index(view: View) -> float:
-    """Return the lowest index that the scale must show.
-
-    Later in a game, the long bar of a machine that you have dropped is clipped, or it would squeeze all others.
-    """
-    players = [player for player in view.players if player.reason.kind.is_a_loss and view.hints]
-    if view.played > _EARLY_PULLS * view.arms and len(players) == 2 and players[1].reason.kind is IndexKind.BEST_CASE:
-        players = players[1:]
-    finite = [value for player in players for value in player.index.tolist() if math.isfinite(value)]
-    return min(finite, default=math.inf)

@@ -4,33 +4,16 @@ from functools import cache, lru_cache
 
 import msgspec
 
+from bandit_tui.game.board.model.machines import OTHER_SYMBOLS
 from bandit_tui.game.board.state import SPIN_FRAMES
-from bandit_tui.game.session.view import View
 from bandit_tui.kit.layout import fit
 from bandit_tui.kit.pixels import SYMBOLS, half_blocks
 from bandit_tui.kit.text import Line, PullMachine, Span, bold, clickable, joined, line
 
 _STOPS = (4, 6, SPIN_FRAMES)  # the frame in which each reel comes to rest
-_OTHER_SYMBOLS = "7♦♠"  # than $
 _STYLES = {"7": "gold", "$": "good", "♦": "bad", "♠": ""}
 _PITCH = 8  # pixels from one symbol to the next
 _PIXELS_PER_FRAME = 5
-
-
-def is_win(view: View, loss: float) -> bool:
-    """Tell whether a pull was free or, where losses vary, better than your average so far."""
-    if view.kind == "bernoulli":
-        return bool(loss == 0)
-    return bool(loss < view.you.total_loss / max(view.played, 1))
-
-
-def resting_symbols(machine: int, pulls: int, won: bool, was_free: bool = False) -> str:
-    """Return three of a kind for a win, and otherwise a mix that changes with each pull. Only a free pull shows $."""
-    if won:
-        return "$$$" if was_free else "777"
-    first = machine + 2 * pulls
-    second = first + (1, 0, 1)[pulls % 3]  # now and then a near miss
-    return "".join(_OTHER_SYMBOLS[place % len(_OTHER_SYMBOLS)] for place in (first, second, first + 2))
 
 
 def small_reel(symbol: str, reel: int, frame: int) -> Span:
@@ -53,13 +36,13 @@ def tall_reel(symbol: str, reel: int, frame: int, zoom: int) -> tuple[Span, ...]
 
 def _band_of(symbol: str) -> str:
     """Return the symbols that pass by on a reel that will come to rest on `symbol`, which is the first."""
-    return symbol + _OTHER_SYMBOLS
+    return symbol + OTHER_SYMBOLS
 
 
 def _position(reel: int, frame: int) -> int:
     """Return where on its band, in pixels, a reel stands in this frame of its spin."""
     frames_to_go = max(_STOPS[reel] - frame, 0)
-    return _PIXELS_PER_FRAME * frames_to_go % (_PITCH * (1 + len(_OTHER_SYMBOLS)))
+    return _PIXELS_PER_FRAME * frames_to_go % (_PITCH * (1 + len(OTHER_SYMBOLS)))
 
 
 class CabinetSize(msgspec.Struct, frozen=True):

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL, CabinetSize
 from bandit_tui.game.board.curves import regret_panel
 from bandit_tui.game.board.machines import all_in_sight, cabinets
+from bandit_tui.game.board.model.machines import has_bands
 from bandit_tui.game.board.side_panel import side_panel
-from bandit_tui.game.board.stakes import has_bands, stakes_line, stakes_table
+from bandit_tui.game.board.stakes import stakes_line, stakes_table
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.tables import HEADER_ROWS, index_tables
 from bandit_tui.game.board.words import (

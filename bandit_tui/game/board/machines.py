@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bandit_tui.game.board.cabinet import NARROW, REGULAR, Cabinet, CabinetSize, draw_cabinet, is_win, resting_symbols
+from bandit_tui.game.board.cabinet import NARROW, REGULAR, Cabinet, CabinetSize, draw_cabinet
+from bandit_tui.game.board.model.machines import is_win, resting_symbols
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.words import short_title
 from bandit_tui.game.session.view import View

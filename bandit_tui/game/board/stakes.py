@@ -5,18 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.cabinet import (
-    HUGE,
-    NARROW,
-    REGULAR,
-    TALL,
-    Cabinet,
-    CabinetSize,
-    draw_cabinet,
-    resting_symbols,
-)
+from bandit_tui.game.board.cabinet import HUGE, NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet
+from bandit_tui.game.board.model.machines import band_heights, likely_percentages, resting_symbols
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
-from bandit_tui.game.engine.bernoulli import belief_density, likely_range
+from bandit_tui.game.board.words import probably
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts.axes import column_of, labelled
 from bandit_tui.kit.charts.histogram import runs
@@ -24,7 +16,7 @@ from bandit_tui.kit.layout import apart, at_most, centred, first_fit, fit, inden
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
-_MOST_MACHINES = 5
+_MOST_PAST_STAKES = 5
 _WIDEST = 110
 _MOST_SPACING = 6
 _ROWS_TO_TALK = 3
@@ -32,15 +24,9 @@ _HEIGHTS = "▁▂▃▄▅▆▇"
 _BAND_LABEL = 21  # cells
 
 
-def has_bands(view: View) -> bool:
-    """Tell whether a game is shown as a table with bands, which needs few machines and no advice or rival to show."""
-    is_small = view.kind == "bernoulli" and view.arms <= _MOST_MACHINES
-    return bool(view.stakes) and is_small and not view.hints and view.show != "open"
-
-
 def stakes_line(stakes: Sequence[int], move: int, width: int, title: str = "") -> Line:
     """Draw the stakes, with this move's lit. Past ones give way first, and then the most distant."""
-    cells = [dim(f"{stake:,}") for stake in stakes[max(move - _MOST_MACHINES, 0) : move]]
+    cells = [dim(f"{stake:,}") for stake in stakes[max(move - _MOST_PAST_STAKES, 0) : move]]
     past = len(cells)
     cells += [bold(f" {stake:,} ", "gold reverse") for stake in stakes[move : move + 1]]
     cells += [bold(f"{stake:,}") for stake in stakes[move + 1 : move + width]]
@@ -118,11 +104,8 @@ def _bands(view: View, width: int) -> list[Line]:
 def _band(view: View, machine: int, cells: int) -> Line:
     pulls = view.you.counts[machine]
     losses = round(view.you.sums[machine])
-    lowest_mean, highest_mean = likely_range(pulls, losses)
-    low, high = 100 * (1 - highest_mean), 100 * (1 - lowest_mean)  # of the chance that a pull is free
-    means = np.linspace(1, 0, cells).clip(0.001, 0.999)
-    density = belief_density(pulls, losses, means)
-    heights = np.rint(density / density.max() * (len(_HEIGHTS) - 1)).astype(int)
+    low, high = likely_percentages(pulls, losses)
+    heights = np.rint(band_heights(pulls, losses, cells) * (len(_HEIGHTS) - 1)).astype(int)
     columns = np.arange(cells)
     is_inside = (column_of(low, cells) <= columns) & (columns <= column_of(high, cells))
     characters = [_HEIGHTS[height] for height in np.where(is_inside, heights, 0)]
@@ -132,5 +115,5 @@ def _band(view: View, machine: int, cells: int) -> Line:
         true = column_of(100 * (1 - view.truth.means[machine]), cells)
         characters[true] = "◆"
         styles[true] = "good bold"
-    label = line(bold(f"{machine + 1}  "), f"probably {low:.0f}–{high:.0f}%")
+    label = line(bold(f"{machine + 1}  "), probably(low, high))
     return line(fit(label, _BAND_LABEL), runs(characters, styles))

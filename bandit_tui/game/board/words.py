@@ -6,6 +6,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.policies.policy import IndexKind
 from bandit_tui.core.regret import result_of
 from bandit_tui.core.text import counted
+from bandit_tui.game.board.model.machines import machine_settled_on
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.session.view import PlayerView, View, leader_of
 from bandit_tui.kit.notation import Notation
@@ -21,8 +22,6 @@ INDEX_NAMES = {
     IndexKind.COUNT: "order",
 }
 _PULLS_PER_TIP = 2
-_STREAK = 8  # pulls of one machine, after which the player seems to have settled
-_WORTH_FINISHING = 10  # rounds
 _TIMES = {1: "once", 2: "twice"}
 
 
@@ -139,11 +138,9 @@ def autopilot_line(title: str, playback: Playback) -> Line:
 
 
 def offer_to_finish(view: View, state: BoardState) -> list[Line]:
+    if state.selected is None or state.selected != machine_settled_on(view):
+        return []
     left = view.rounds - view.played
-    if view.you.last is None or view.you.last.machine != state.selected or left < _WORTH_FINISHING:
-        return []
-    if view.watched or view.played < _STREAK or (view.you.pulls[-_STREAK:] != state.selected).any():
-        return []
     question = Span(f"Staying with machine {state.selected + 1}?  ", "gold")
     return [
         line(question, button("f", f"pulls it for the last {counted(left, 'round')}.")),
@@ -221,6 +218,10 @@ def welcome(view: View) -> list[Text]:
     if view.hints:
         texts.append(f"On these same machines, it {view.rival_summary}.")
     return texts
+
+
+def probably(low: float, high: float) -> str:
+    return f"probably {low:.0f}–{high:.0f}%"
 
 
 def stake_outcome(view: View) -> Text:

@@ -15,6 +15,10 @@ from bandit_tui.game.engine.bernoulli import chance_of_loss
 from bandit_tui.game.engine.exact import expected_totals
 from bandit_tui.game.engine.whittle import prices_of
 
+_MOST_REMEMBERED = 20_000
+# Q by position. Everyone in a class faces the same positions, and a game's verdict is asked for more than once.
+_solved: dict[tuple[tuple[float, ...], ...], Floats] = {}
+
 
 class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
     """One position with stakes, solved exactly. Each array has an entry for each machine that might get the stake."""
@@ -83,7 +87,14 @@ class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
 
 def weigh(seen: Tally, stakes: Sequence[int], progress: Progress = silent) -> Weighing:
     """Solve a position on Bernoulli machines, from which these stakes are still to be played."""
-    return Weighing(seen, tuple(stakes), expected_totals(seen, stakes, progress))
+    position = (tuple(seen.counts.tolist()), tuple(seen.sums.tolist()), tuple(stakes))
+    totals = _solved.get(position)
+    if totals is None:
+        totals = expected_totals(seen, stakes, progress)
+        if len(_solved) >= _MOST_REMEMBERED:
+            _solved.clear()
+        _solved[position] = totals
+    return Weighing(seen, tuple(stakes), totals)
 
 
 def plain_averages(seen: Tally) -> Floats:

@@ -238,7 +238,7 @@ class GameScreen(RunningPage):
     # What is shown
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in _HELP and self.game.refuses_help:
+        if action in _HELP and self.game.session.refuses_help:
             return False
         if action == "finish" and self.game.settings.stakes:
             return False
@@ -247,7 +247,7 @@ class GameScreen(RunningPage):
     def on_key(self, event: events.Key) -> None:
         if not event.key.isdigit() and event.key not in _PULL.key.split(","):  # those skip the count themselves
             self._count.skip()
-        if event.key in ("o", "p", "u", "v") and self.game.refuses_help:
+        if event.key in ("o", "p", "u", "v") and self.game.session.refuses_help:
             self._show_note("This game has no coach, autopilot or reveal.")
 
     def action_coach(self) -> None:

@@ -2,19 +2,14 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from bandit_tui.core.game import Game
-from bandit_tui.core.observed import running_total
-from bandit_tui.game.board.curves import regret_figure
+from bandit_tui.game.board.model.curves import figure_with_best_play
 from bandit_tui.game.result.views import machines_table
 from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
 from bandit_tui.game.review.words.moves import mark_of, price_heading, reason
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.game.review.words.verdict import set_paragraphs, table_paragraphs
-from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.charts import braille
-from bandit_tui.kit.figure import Axis, Look, Series
 from bandit_tui.kit.layout import apart, at_most, beside, centred, indent, padded, paragraphs, table, width_of, window
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
@@ -69,15 +64,12 @@ def _odds_and_curves(verdict: Verdict, judged: TableVerdict, width: int, height:
 
 
 def _curves(game: Game, judged: TableVerdict, width: int, height: int) -> list[Line]:
-    figure = regret_figure(view_of(game, "all"))
-    best_play = running_total(game.gaps[judged.engine_pulls])
-    series = (*figure.series, Series("best play", figure.series[0].x, best_play, Look("good", "dashed")))
-    y_axis = Axis.covering(figure.y_axis.label, [each.y for each in series])
-    legend = joined([braille.legend_entry(each.look, each.label) for each in series], " ")
+    figure = figure_with_best_play(game, judged.engine_pulls)
+    legend = joined([braille.legend_entry(each.look, each.label) for each in figure.series], " ")
     top = [[bold(figure.title)], legend]
     if width_of(line(*top)) < width:
         top = [apart(bold(figure.title), legend, width)]
-    return [*top, *braille.draw(replace(figure, series=series, y_axis=y_axis), width, height - len(top))]
+    return [*top, *braille.draw(figure, width, height - len(top))]
 
 
 def set_page(verdict: Verdict, last: Sequence[Line], width: int, height: int) -> list[Line]:

@@ -12,6 +12,7 @@ from bandit_tui.game.review.words.moves import (
 )
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.game.review.words.verdict import (
+    BANNERS,
     lesson_paragraphs,
     retry_comparison,
     table_paragraphs,
@@ -24,7 +25,6 @@ from bandit_tui.kit.pixels import banner
 from bandit_tui.kit.text import GoToRound, Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.session import Session
 
-_BANNERS = {"won": ("YOU WIN", "gold"), "lost": ("YOU LOSE", "rival"), "tied": ("A TIE", "")}
 _MOST_IN_NEED_OF_A_GAP = ("machines", "context", "strip", "chart", "verdict", "last")
 _WIDEST = 124
 _LEAST_CHART = 9
@@ -76,8 +76,8 @@ def _with_gaps(parts: dict[str, list[Line]], spare_rows: int) -> list[Line]:
 def _banner(game: Game, width: int) -> list[Line]:
     if game.watched:
         return []
-    text, style = _BANNERS[game.result]
-    return centred([Span(row, style) for row in banner(text)], width)
+    text, style = BANNERS[game.result]
+    return centred([Span(row, style) for row in banner(text.upper())], width)
 
 
 def machines_table(game: Game, width: int, engine_pulls: Ints | None = None) -> list[Line]:

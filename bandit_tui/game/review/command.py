@@ -8,7 +8,7 @@ import click
 from bandit_tui.core.deal import dealt_once
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.curves import regret_figure
+from bandit_tui.game.board.model.curves import regret_figure
 from bandit_tui.game.requests import ReviewRequested
 from bandit_tui.game.review.model.game_report import session_report
 from bandit_tui.game.review.model.report import review_report

@@ -54,7 +54,6 @@ class GameSession:
         self.notice: str | None = None  # shown until the next pull
         self.coach_is_on = header.aids.coached and why_no_prices(live.settings) is None
         self.is_first_ever = False
-        self.is_in_a_class = False  # so nothing may give a mean away
         self._recorder = recorder
         self._store = store
         self._retried: Session | None = None
@@ -130,17 +129,11 @@ class GameSession:
             return 0
         return int(self.live.game.pulls["you"][-1])
 
-    @property
-    def refuses_help(self) -> bool:
-        return self.is_in_a_class or self.session.refuses_help
-
     def view(self, played: int | None = None) -> View:
         """Return what may be shown now or, while a big stake is being counted out, after fewer rounds."""
         game = self.live.game if played is None else self.live.game.prefix(played)
         view = view_of(game, self.visibility.level, self.first_attempt, hints=self.session.shows_advice)
-        if self.header.set and self.header.set.quiet:
-            view = replace(view, quiet=True)
-        return view.without_regret() if self.is_in_a_class else view
+        return replace(view, quiet=self.header.is_quiet)
 
     def as_new_game(self) -> NewGame | None:
         """Return a game like this one, unless it is a table of a set."""

@@ -17,15 +17,17 @@ from bandit_tui.core.user_code.user_policy import UserPolicy
 
 
 class LiveGame:
-    def __init__(self, settings: Settings, past: Game | None = None) -> None:
-        """Deal a game, and go on after the rounds of `past`, if any."""
+    def __init__(self, settings: Settings, past: Game | None = None, rival_pulls: Ints | None = None) -> None:
+        """Deal a game, and go on after the rounds of `past`, if any. Give all the `rival_pulls` if they are known."""
         self.settings = settings
         self.played = 0
         self._whole = _unplayed(settings)
         if past is not None:
             self._copy(past)
         self._tally = self.game.tally("you")
-        self._rival_pulls = itertools.chain.from_iterable(self.rival_path())
+        self._rival_pulls = itertools.chain.from_iterable(
+            self.rival_path() if rival_pulls is None else [rival_pulls[self.played :]]
+        )
 
     @property
     def game(self) -> Game:

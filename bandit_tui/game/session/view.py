@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import SHOW_LEVELS, Game, Show, Side
@@ -104,11 +103,6 @@ class View(msgspec.Struct, frozen=True, eq=False):
     def players(self) -> list[PlayerView]:
         """The players whose pulls can be seen."""
         return [player for player in (self.you, self.rival) if player]
-
-    def without_regret(self) -> "View":
-        """Return the view without the regret curves, which give the best machine's mean away."""
-        rival = self.rival and replace(self.rival, curves=RunningTotals(self.rival.curves.loss))
-        return replace(self, you=replace(self.you, curves=RunningTotals(self.you.curves.loss)), rival=rival)
 
 
 def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bool = True) -> View:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core import draws, limits
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import Show
 from bandit_tui.core.options import Options, option_words, random_seed
 from bandit_tui.core.text import printable
 from bandit_tui.game.session.new_game import NewGame
@@ -24,16 +25,16 @@ from bandit_tui.storage.session import Aids, GameSet, Table
 _ORDER, _SEED = range(2)  # keys of the draws of a set's tables
 
 
-def requested_game(given: Options, source: str | None) -> NewGame:
+def requested_game(given: Options, source: str | None, usual_show: Show = "open") -> NewGame:
     """Return the game or the set that these options describe, on top of the scenario at `source` if there is one."""
     if source is None:
-        return NewGame(resolve_game(given, None).settings)
+        return NewGame(resolve_game(given, None).settings, usual_show)
     source = canonical_source(source)
     scenario = load_scenario(source)
     if scenario.tables is not None:
-        return _requested_set(given, scenario, source)
+        return _requested_set(given, replace(scenario, show=scenario.show or usual_show), source)
     resolved = over_scenario(given, scenario, source, limits.GAME, None)
-    return NewGame(resolved.settings, resolved.scenario.show or "open", Aids(lesson=resolved.lesson))
+    return NewGame(resolved.settings, resolved.scenario.show or usual_show, Aids(lesson=resolved.lesson))
 
 
 def _requested_set(given: Options, scenario: Scenario, source: str) -> NewGame:
@@ -55,8 +56,7 @@ def _dealt(scenario: Scenario, source: str, seed: int, given: Options) -> NewGam
     tables = []
     for place, table in enumerate(_tables_in_order(scenario, source, seed)):
         if table.seed is None:
-            bits = int(draws.bits(seed, draws.Purpose.TABLE, _SEED, place)[0])
-            table = replace(table, seed=bits % (limits.MAX_SEED + 1))
+            table = replace(table, seed=table_seed(seed, place))
         settings = over_scenario(given, table, f"{source}, table {place + 1}", limits.GAME, None).settings
         show = "blind" if scenario.quiet else table.show or "open"
         tables.append(Table(replace(settings, scenario=None), show, table.title[: limits.MAX_NAME]))
@@ -85,5 +85,16 @@ def _tables_in_order(scenario: Scenario, source: str, seed: int) -> list[Scenari
     tables = [table_of(scenario, table) for table in written for _ in range(table.repeat)]
     if not scenario.shuffle_tables:
         return tables
-    lots = draws.bits(seed, draws.Purpose.TABLE, _ORDER, np.arange(len(tables)))
-    return [tables[place] for place in lots.argsort(kind="stable")]
+    return [tables[place] for place in shuffled_places(seed, len(tables))]
+
+
+def table_seed(seed: int, place: int) -> int:
+    """Return the seed that a set's seed gives the table at this place, from 0."""
+    return int(draws.bits(seed, draws.Purpose.TABLE, _SEED, place)[0]) % (limits.MAX_SEED + 1)
+
+
+def shuffled_places(seed: int, tables: int) -> list[int]:
+    """Return the order into which a set's seed shuffles so many tables."""
+    lots = draws.bits(seed, draws.Purpose.TABLE, _ORDER, np.arange(tables))
+    places: list[int] = lots.argsort(kind="stable").tolist()
+    return places

@@ -15,7 +15,7 @@ from textual.theme import Theme, ThemeProvider
 from textual.widget import Widget
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.kit.ui.keys import MENU, HeldKeys, action_name, key_name, usual_name
+from bandit_tui.kit.ui.keys import MENU, HeldKeys, key_name, usual_name
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Ask, Notice, PrintAtExit, Request, StartOver
 from bandit_tui.kit.ui.themes import DAY, NIGHT, THEMES, first_theme
@@ -29,7 +29,6 @@ class BaseApp(App[None]):
     BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
 
     theme = Reactive[str](first_theme)
-    withheld: frozenset[str] = frozenset()  # actions that this app neither lists nor runs
 
     def __init__(self, opening: Request) -> None:
         """Take the request that opens the first screen."""
@@ -53,8 +52,6 @@ class BaseApp(App[None]):
         self.key_is_held = self._held_keys.is_held(event.key, event.time)
 
     async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
-        if isinstance(action, str) and action_name(action) in self.withheld:
-            return True
         # Textual 8.2's OptionList raises a KeyError when it is paged while it has no room.
         is_paging = action in ("page_up", "page_down")
         if is_paging and isinstance(default_namespace, Widget) and not default_namespace.scrollable_content_region:

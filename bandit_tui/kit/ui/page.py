@@ -68,13 +68,11 @@ class Page(Screen[None]):
         for binding in type(self).BINDINGS:
             if isinstance(binding, Binding) and binding.description and binding not in EVERYWHERE:
                 keys.append(binding)
-        return [key for key in keys if self.check_action(action_name(key.action), ()) and self.offers(key)]
+        return [key for key in keys if self.check_action(action_name(key.action), ())]
 
     def menu_items(self) -> list[MenuItem]:
         """Return this screen's commands without a key that do something now."""
-        return [
-            item for item in self.MENU_ITEMS if self.check_action(action_name(item.action), ()) and self.offers(item)
-        ]
+        return [item for item in self.MENU_ITEMS if self.check_action(action_name(item.action), ())]
 
     def all_keys(self) -> list[Binding]:
         own = self.own_keys()
@@ -88,10 +86,7 @@ class Page(Screen[None]):
             keys.remove(BACK)
         elif self not in self.app.screen_stack[2:]:
             keys[keys.index(BACK)] = HOME
-        return [key for key in keys if hasattr(self.app, f"action_{action_name(key.action)}") and self.offers(key)]
-
-    def offers(self, binding: Binding | MenuItem) -> bool:
-        return action_name(binding.action) not in getattr(self.app, "withheld", ())
+        return [key for key in keys if hasattr(self.app, f"action_{action_name(key.action)}")]
 
     def _draw_key_bar(self, width: int, _height: int) -> list[Line]:
         wanted = [binding for binding in self.own_keys() if binding.show]

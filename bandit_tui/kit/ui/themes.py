@@ -21,6 +21,7 @@ _STYLES = {
     "key": "bold $text-warning",
     "brand": "bold reverse $text-warning",
     "bar": "on $panel",
+    "paper": "#000000 on #ffffff",  # for a QR code, which a camera needs dark on light
     "bold": "bold",
     "reverse": "reverse",
 }

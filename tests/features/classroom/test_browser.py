@@ -1,139 +1,241 @@
-"""The page in a real browser. They are skipped without one, unless BANDIT_TUI_BROWSER names it."""
+"""The page in a real browser: on a phone, by keyboard, and behind proxies."""
 
 import asyncio
 import os
 import re
 import shutil
+import socket
+import subprocess
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
-from benchmarks.hosting import CODE, Host, Screen
-from tests.games import stored_games
+from bandit_tui.features.classroom.model.admission import RoomOptions
+from bandit_tui.features.classroom.model.room import Vote
+from bandit_tui.features.classroom.model.roster import Enrolled
+from bandit_tui.game.review.model.verdict import judge
+from benchmarks.hosting import CODE
+from tests.browser import LAPTOP, PHONE, browser_for, check_that_anyone_can_use, needs_a_browser, press, settle, until
+from tests.features.classroom.hosted import FOLDER, served
+from tests.games import ROOT, stored_games, write
 
-BROWSER = os.environ.get("BANDIT_TUI_BROWSER") or shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not BROWSER, reason="needs Chromium")
-
-LAPTOP = {"viewport": {"width": 1366, "height": 680}}
-PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
-PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 750, "height": 330}}
-FOLDER = Path("class")
-
-
-class Visitor:
-    """The terminal is drawn on a canvas, so its text is read from the socket."""
-
-    def __init__(self, page):
-        self.page = page
-        self.screen = Screen(1, 1)
-        self.requests = []
-        self.errors = []
-        page.on("websocket", self._listen)
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("pageerror", lambda error: self.errors.append(error))
-
-    def _listen(self, socket):
-        self.size = tuple(map(int, re.search(r"width=(\d+)&height=(\d+)", socket.url).groups()))
-        screen = self.screen = Screen(*self.size)
-        socket.on("framereceived", lambda frame: screen.output.extend(frame))
-
-    async def join(self, name, code=CODE):
-        await self.page.get_by_label("Code").fill(code)
-        await self.page.get_by_label("Your name").fill(name)
-        await self.page.get_by_role("button", name="Play").click()
-
-    async def until(self, text):
-        for _ in range(1_200):
-            if text in self.screen.text:
-                return
-            await asyncio.sleep(0.05)
-        pytest.fail(f"{text!r} never came. The screen shows: {self.screen.text}")
-
-    async def place_of(self, text):
-        row = next(y for y, row in enumerate(self.screen.rows) if text in row)
-        column = self.screen.rows[row].index(text) + len(text) / 2
-        box = await self.page.locator(".xterm-screen").bounding_box()
-        return box["x"] + box["width"] * column / self.size[0], box["y"] + box["height"] * (row + 0.5) / self.size[1]
+pytestmark = needs_a_browser
+NGINX = shutil.which("nginx", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
 
 
-@pytest.fixture
-async def visit():
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=BROWSER)
-        visitors = []
-
-        async def open_page(host, device=LAPTOP):
-            context = await browser.new_context(**device)
-            visitors.append(Visitor(await context.new_page()))
-            await visitors[-1].page.goto(host.url)
-            return visitors[-1]
-
-        yield open_page
-        await browser.close()
-    assert [error for visitor in visitors for error in visitor.errors] == []
+async def joined(visit, url, name="Ann", **device):
+    page = await visit(f"{url}#code={CODE}", **device)
+    await page.get_by_label("Your name").fill(name)
+    await press(page, "Play")
+    await page.wait_for_selector(".machine")
+    return page
 
 
-async def test_join_play_reload_finish_and_review(visit):
-    with Host(FOLDER) as host:
-        student = await visit(host)
-        await student.join("<b>$(x)[/]")
-        await student.until("round 1/40 <b>$(x)[/]")
-        await student.page.keyboard.type("21")
-        await student.until("round 3/40")
-        await student.page.mouse.click(*await student.place_of(" 4 "))
-        await student.until("round 4/40")
-        student.screen = Screen(1, 1)
-        await student.page.reload()
-        await student.until("round 4/40")
-        await student.page.keyboard.type("f")
-        await student.until("Your accuracy was")
-        await student.page.keyboard.type("e")
-        await student.until("Every move")
-        assert all(url.startswith(host.url) for url in student.requests)
-    (session,) = stored_games(FOLDER)
-    assert (session.header.player, session.game.pulls["you"][:3].tolist()) == ("<b>$(x)[/]", [1, 0, 3])
-    assert re.fullmatch(r"001-b-x-\w+\.jsonl", session.path.name)
+def pulls():
+    return stored_games(FOLDER)[0].game.pulls["you"].tolist()
 
 
-@pytest.mark.parametrize("device", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
-async def test_a_phone_plays_by_touch(device, visit):
-    with Host(FOLDER) as host:
-        student = await visit(host, device)
-        await student.join("Bo")
-        await student.until("round 1/40")
-        assert student.size >= (60, 20) and "Too small" not in student.screen.text
-        assert await student.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        await student.page.touchscreen.tap(*await student.place_of(" 3 "))
-        await student.until("round 2/40")
-        student.page.on("dialog", lambda dialog: dialog.accept())
-        for label, then in (("5", "round 3/40"), ("Finish", "accuracy was"), ("Review", "Every move")):
-            await student.page.get_by_role("button", name=label).tap()
-            await student.until(then)
-    assert stored_games(FOLDER)[0].game.pulls["you"][:2].tolist() == [2, 4]
+async def test_a_phone_plays_a_lecture_and_anyone_can_use_every_screen():
+    async with served("high-stakes") as room, browser_for(room.url) as visit:
+        page = await visit(room.url, **PHONE)
+        await until(page, "Pay as little as you can")
+        await page.get_by_label("Code").fill("nope")
+        await page.get_by_label("Your name").fill("<b>$(x)[/]")
+        await press(page, "Play")
+        await expect(page.get_by_role("alert")).to_contain_text("not the code")
+        await check_that_anyone_can_use(page)
+        await page.get_by_label("Code").fill(CODE)
+        await press(page, "Play")
+        await until(page, "<b>$(x)[/]")
+        await check_that_anyone_can_use(page)
+        for table in range(4):
+            while await page.locator(".machine[data-action]").count():
+                await page.locator(".machine").first.tap()
+                await settle(page)
+            for step in range(2):
+                if table == 0:
+                    await check_that_anyone_can_use(page)
+                await page.locator("button.main").tap()
+                await settle(page)
+                assert step or await page.locator("polyline").count() == 3
+        await until(page, "The set's score is")
+        await check_that_anyone_can_use(page)
+        room.end_play()
+        room.vote = Vote(judge(room.sessions[0]).tables[0].moves[0])
+        await until(page, "Vote for a machine")
+        await press(page, "Machine 2")
+        await check_that_anyone_can_use(page)
+        room.vote.is_answered = True
+        await until(page, "The answer")
+        await check_that_anyone_can_use(page)
+        room.begin_next_game()
+        await until(page, "Table 1 of 4")
+    assert re.fullmatch(r"001-b-x-\w+\.jsonl", stored_games(FOLDER)[0].path.name)
 
 
-async def test_a_wrong_code_and_a_full_room_are_refused(visit):
-    with Host(FOLDER, "--seats", "1") as host:
-        first = await visit(host)
-        await first.join("Ann", code="nope")
-        await expect(first.page.get_by_role("alert")).to_contain_text("not the code", timeout=30_000)
-        assert host.seats == []
-        await first.join("Ann")
-        await first.until("round 1/40")
-        second = await visit(host)
-        await second.join("Bo")
-        await expect(second.page.get_by_role("alert")).to_contain_text("room is full", timeout=30_000)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"show": "open", "hints": True, "family": "gaussian", "rewards": True, "arms": 6},
+        {"arms": 50, "rounds": 20},
+        {"scenario": "horizon"},
+    ],
+    ids=["open", "fifty", "quiet"],
+)
+async def test_anyone_can_use_other_games(options):
+    async with served(**options) as room, browser_for(room.url) as visit:
+        page = await joined(visit, room.url, "W" * 40, **PHONE)
+        for _ in range(1 if "scenario" in options else 8):
+            await press(page, "Machine 2 ")
+        await check_that_anyone_can_use(page)
+        if "scenario" not in options:
+            await press(page, "Finish on 2")
+            await press(page, "See the result")
+            await check_that_anyone_can_use(page)
 
 
-async def test_the_page_comes_back_by_itself_after_the_host_is_restarted(visit):
-    with Host(FOLDER) as host:
-        student = await visit(host)
-        await student.join("Ann")
-        await student.until("round 1/40")
-        await student.page.keyboard.type("123")
-        await student.until("round 4/40")
-    await expect(student.page.get_by_role("status")).to_contain_text("Connecting again", timeout=30_000)
-    student.screen = Screen(1, 1)
-    with Host(FOLDER, port=host.port):
-        await student.until("round 4/40")
+async def test_the_keyboard_plays_and_each_outcome_is_announced():
+    async with served(means=(0, 1), shuffle=False, seed=1, rounds=4) as room, browser_for(room.url) as visit:
+        page = await joined(visit, room.url, **LAPTOP)
+        announced = page.locator("[aria-live]")
+        for keys, words in (
+            (["Tab", "Enter"], "Your pull of 1 was free. 3 pulls left"),
+            (["Space"], "Your pull of 1 was free. 2 pulls left"),  # the focus has stayed
+            (["2"], "Your pull of 2 cost 1. Which machine gets the last pull?"),
+        ):
+            for key in keys:
+                await page.keyboard.press(key)
+            await expect(announced).to_contain_text(words)
+            await settle(page)
+        await expect(page.get_by_role("button", name=re.compile(r"Machine 1\s*: 2 free of 2"))).to_be_focused()
+        await page.reload()
+        await until(page, "the last pull")
+        await page.keyboard.press("1")
+        await until(page, "See the result")
+        await page.keyboard.press("Enter")
+        await expect(page.get_by_role("heading", name="You have finished")).to_be_focused()
+    assert pulls() == [0, 0, 1, 0]
+
+
+async def test_reels_spin_unless_motion_is_reduced_and_a_move_is_timed_in_the_browser():
+    animation = "getComputedStyle(document.querySelector('.spinning')).animationName"
+    async with served(stakes=(1, 1, 5)) as room, browser_for(room.url) as visit:
+        page = await joined(visit, room.url, **PHONE)
+        await page.evaluate("const now = performance.now(); performance.now = () => now + 3_600_000")
+        await page.locator(".machine").first.click()
+        await page.wait_for_selector(".spinning")
+        await page.locator(".machine").first.click()  # with the clock stopped, this is a double tap's second half
+        assert await page.evaluate(animation) == "spin"
+        await page.emulate_media(reduced_motion="reduce")
+        assert await page.evaluate(animation) == "none"
+    assert stored_games(FOLDER)[0].game.ms[0] >= 3_600_000
+
+
+class StallingProxy:
+    """Passes bytes on in both directions, each of which can be held up."""
+
+    def __init__(self, port):
+        self.port = port
+        self.to_host, self.to_page = asyncio.Event(), asyncio.Event()
+        self.to_host.set()
+        self.to_page.set()
+        self.writers = []
+
+    async def connect(self, from_page, to_page):
+        from_host, to_host = await asyncio.open_connection("127.0.0.1", self.port)
+        self.writers += [to_page, to_host]
+        await asyncio.gather(self.copy(from_page, to_host, self.to_host), self.copy(from_host, to_page, self.to_page))
+
+    async def copy(self, reader, writer, is_open):
+        with suppress(ConnectionError):
+            while data := await reader.read(65_536):
+                await is_open.wait()
+                writer.write(data)
+        writer.close()
+
+    def cut(self):
+        for writer in self.writers:
+            writer.transport.abort()
+
+
+@asynccontextmanager
+async def stalling_proxy_to(url):
+    proxy = StallingProxy(int(url.rstrip("/").rpartition(":")[2]))
+    async with await asyncio.start_server(proxy.connect, "127.0.0.1") as listening:
+        proxy.url = f"http://127.0.0.1:{listening.sockets[0].getsockname()[1]}/"
+        yield proxy
+        proxy.cut()
+
+
+@pytest.mark.parametrize(("direction", "is_cut"), [("to_host", False), ("to_page", False), ("to_page", True)])
+async def test_of_six_taps_during_a_stall_one_is_played(direction, is_cut):
+    async with served(rounds=40) as room, stalling_proxy_to(room.url) as proxy, browser_for(proxy.url) as visit:
+        page = await joined(visit, proxy.url, **PHONE)
+        getattr(proxy, direction).clear()
+        for machine in (2, 0, 1, 3, 4, 0):
+            await page.locator(".machine").nth(machine).tap()
+        await expect(page.get_by_role("status")).to_contain_text("Waiting for the host")
+        if is_cut:  # the answer is lost, so the page sends the move again
+            proxy.cut()
+        getattr(proxy, direction).set()
+        await until(page, "39 pulls left")
+        await expect(page.get_by_role("status")).to_be_empty()
+        await press(page, "Machine 5")
+    assert pulls() == [2, 4]
+
+
+async def test_the_page_comes_back_by_itself_after_the_host_is_restarted():
+    async with browser_for("http://127.0.0.1") as visit:
+        async with served(rounds=40) as room:
+            page = await joined(visit, room.url)
+            await press(page, "Machine 1")
+        await expect(page.get_by_role("status")).to_contain_text("connection to the host is lost")
+        await page.keyboard.press("2")
+        async with served(rounds=40, port=int(room.url.rstrip("/").rpartition(":")[2])):
+            await until(page, "38 pulls left")
+    assert pulls() == [0, 1]
+
+
+@contextmanager
+def nginx_before(url):
+    """Runs the manual's recipe over https, with nginx's defaults for all else, and yields the address."""
+    recipe = re.search(r"```nginx\n.*?\n(.*?)```", (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8"), re.S)[1]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -keyout key -out cert"
+    subprocess.run(["openssl", *certificate.split()], check=True, capture_output=True)
+    folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    site = f"listen 127.0.0.1:{port} ssl; ssl_certificate cert; ssl_certificate_key key;"
+    server = site + recipe.replace("http://127.0.0.1:8000/", url)
+    write("nginx.conf", f"daemon off; pid pid; events {{}} http {{ access_log off; {folders} server {{ {server} }} }}")
+    with subprocess.Popen([NGINX, "-p", Path.cwd(), "-c", "nginx.conf", "-e", "stderr"]) as nginx:
+        try:
+            while not Path("pid").exists():
+                assert nginx.poll() is None
+            yield f"https://127.0.0.1:{port}/bandits/"
+        finally:
+            nginx.terminate()
+
+
+@pytest.mark.skipif(not NGINX and "BANDIT_TUI_BROWSER" not in os.environ, reason="needs nginx")
+@pytest.mark.parametrize("has_roster", [False, True])
+async def test_it_works_behind_nginx_with_https_and_a_path(has_roster):
+    options = RoomOptions(roster=[Enrolled("1", "Ann", ""), Enrolled("2", "Bo", "")]) if has_roster else None
+    async with served(rounds=40, room=options) as room:
+        with nginx_before(room.url) as url:
+            async with browser_for(url) as visit:
+                if has_roster:
+                    page = await visit(f"{url}#seat={room.record.seats[0].link_key}", ignore_https_errors=True)
+                else:
+                    page = await joined(visit, url, ignore_https_errors=True)
+                    assert [cookie["path"] for cookie in await page.context.cookies()] == ["/bandits"]
+                await page.evaluate("""document.cookie = 'prefs={"a": 1, "b": [2]}; path=/'""")
+                await press(page, "Machine 3")
+                await page.reload()
+                await until(page, "39 pulls left")
+                if has_roster:  # a second student at the same computer
+                    await page.goto(f"{url}#seat={room.record.seats[1].link_key}")
+                    await until(page, "40 pulls left")
+    assert pulls() == [2]

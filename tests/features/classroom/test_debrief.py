@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from bandit_tui.features.classroom.model.debrief import Slide, make_debrief
-from bandit_tui.features.classroom.screens import DebriefApp
+from bandit_tui.features.classroom.screens.debrief import DebriefApp
 from bandit_tui.game.engine.exploring import explores
+from bandit_tui.game.review.model.verdict import judge
 from tests.app.test_snapshots import SIZES, TextFile, picture
 from tests.driver import running
+from tests.features.classroom.hosted import FOLDER, room_for, seat_and_play
 from tests.games import store, store_class, stored_games
 from tests.images import words_in
 
@@ -96,3 +98,19 @@ def test_names_and_the_answer_lead_to_the_view_that_has_them():
     assert Slide("Mistake").with_names_toggled() == Slide("Mistake", names=True)
     assert Slide().with_answer_toggled() == Slide("Mistake") == Slide().turned(-1)
     assert Slide("Mistake").with_answer_toggled().answer
+
+
+def test_a_sets_figures_are_those_of_its_tables():
+    with room_for() as room:
+        sessions = [seat_and_play(room, str(number), [number] * 15).session for number in range(3)]
+    found = make_debrief([FOLDER])
+    tables = [session.tables for session in sessions]
+    for side, average in (("you", found.regret), ("rival", found.rival_regret)):
+        totals = [sum(table.game.score(side).pseudo_regret for table in each) for each in tables]
+        assert (len(average.means), average.means[-1]) == (16, pytest.approx(np.mean(totals)))
+    scores = [judge(session).set_score for session in sessions]
+    leads = [sum(table.game.total_loss("rival") - table.game.total_loss("you") for table in each) for each in tables]
+    assert (found.accuracies, found.results["won"]) == (scores, sum(lead > 0 for lead in leads))
+    pairs = [(a, b) for a in range(3) for b in range(3) if scores[a] > scores[b]]
+    assert found.share_of_upsets == pytest.approx(np.mean([leads[a] < leads[b] for a, b in pairs]))
+    assert found.mistake.example.grade > 0

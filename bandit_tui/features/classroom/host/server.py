@@ -1,169 +1,183 @@
-"""The web server: the page, the way in, and a socket for each seat."""
+"""The web server. It sends the page and each seat's scene, and takes actions, all over plain HTTP.
+
+Every address in the page is relative, and no header of a proxy is needed, so it works under any path of any proxy.
+"""
 
 import asyncio
-import os
+import secrets
 import socket
-from collections import Counter, defaultdict
+import sys
 from collections.abc import AsyncIterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from functools import partial
 from importlib.resources import files
+from pathlib import PurePath
 
 import msgspec
 from aiohttp import web
+from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.runs.runner import available_cores
-from bandit_tui.features.classroom.host import connection
-from bandit_tui.features.classroom.model.record import Seat
-from bandit_tui.features.classroom.model.room import Room, SeatOrder
-from bandit_tui.storage.files import FileError
+from bandit_tui.features.classroom.host.desk import Desk, SeatAction
+from bandit_tui.features.classroom.host.scenes import JoinClass, join_scene
+from bandit_tui.features.classroom.host.throttle import Throttle, TooMany
+from bandit_tui.features.classroom.model.admission import is_the_code
+from bandit_tui.features.classroom.model.record import MOST_SEATS, Seat
+from bandit_tui.features.classroom.model.room import Room
+from bandit_tui.game.web.model.scene import Scene
 
+LONGEST_MESSAGE = 1_024  # bytes
 WRONG_CODE_SECONDS = 1.0
-_MOST_WAITING = 200  # tries at the code, from one address
+FREE_WRONG_CODES = 10  # from one address, such as a lecture hall's, before its tries have to wait
+MOST_TRIES_WAITING = 2 * MOST_SEATS
+REQUESTS_A_SECOND = 50  # of one seat
+_MOST_REQUESTS_WAITING = 20
+_LONGEST_HEADER = 64 * 1_024  # other sites on the same host may have left large cookies
 _COOKIE_SECONDS = 14 * 24 * 3600
-_HEARTBEAT_SECONDS = 20
-_LONGEST_START = 10  # seconds for which a seat that is starting holds up the next
+_SHORTEST_TOKEN = 32
 
-_OURS = files("bandit_tui.features.classroom.host") / "page"
-_THEIRS = files("textual_serve") / "static"
-_FILES = {
-    "/": (_OURS / "index.html", "text/html"),
-    "/page.css": (_OURS / "page.css", "text/css"),
-    "/page.js": (_OURS / "page.js", "text/javascript"),
-    "/xterm.css": (_THEIRS / "css" / "xterm.css", "text/css"),
-    "/textual.js": (_THEIRS / "js" / "textual.js", "text/javascript"),
-    "/font.ttf": (_THEIRS / "fonts" / "RobotoMono-VariableFont_wght.ttf", "font/ttf"),
-}
-_ONLY_FROM_HERE = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+_KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
-    "Content-Security-Policy": _ONLY_FROM_HERE,
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'none'",
     "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
 }
-
-
-class _Joining(msgspec.Struct):
-    code: str
-    name: str
+_decode_action = msgspec.json.Decoder(SeatAction | JoinClass).decode
 
 
 @asynccontextmanager
 async def serving(room: Room, listener: socket.socket) -> AsyncIterator[None]:
-    """Serve the room while the block runs, and end every seat's process after it."""
-    server = _Server(room)
-    app = web.Application(client_max_size=connection.LONGEST_MESSAGE)
-    for path, (file, kind) in _FILES.items():
-        app.router.add_get(path, partial(_send_file, file.read_bytes(), kind))
-    app.add_routes([web.post("/join", server.join), web.get("/seat", server.seat), web.get("/play", server.play)])
-    app.on_shutdown.append(server.close_all)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=5)
-    await runner.setup()
-    try:
-        await web.SockSite(runner, listener, backlog=socket.SOMAXCONN).start()
-        yield
-    finally:
-        await runner.cleanup()
+    """Serve the room while the block runs."""
+    sys.setswitchinterval(0.0005)  # so that a move waits little for a thread that is judging
+    # Moves wait for the disk and verdicts for the engine, and neither may hold up the other.
+    with ThreadPoolExecutor(max_workers=2) as moving, ThreadPoolExecutor(max_workers=1) as judging:
+        server = _Server(room, moving, judging)
+        app = web.Application(client_max_size=LONGEST_MESSAGE)
+        app.add_routes([web.get("/{path:.*}", server.get), web.post("/{path:(.*/)?act}", server.act)])
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, max_field_size=_LONGEST_HEADER)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, listener, backlog=socket.SOMAXCONN).start()
+            yield
+        finally:
+            await runner.cleanup()
 
 
-async def _send_file(content: bytes, kind: str, _request: web.Request) -> web.Response:
-    return web.Response(body=content, content_type=kind, headers=_HEADERS)
+def _page_files() -> dict[str, tuple[bytes, str]]:
+    """Return the content and the kind of each file of the page, by its name."""
+    page = [*(files("bandit_tui.game.web") / "page").iterdir(), files(__package__) / "connection.js"]
+    kinds = {file: _KINDS.get(PurePath(file.name).suffix) for file in page}
+    return {file.name: (file.read_bytes(), kind) for file, kind in kinds.items() if kind}
 
 
 class _Server:
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: Room, moving: Executor, judging: Executor) -> None:
         self._room = room
+        self._moving = moving
+        self._judging = judging
+        self._files = _page_files()
         self._cookie = f"seat-{room.record.id}"
-        self._turns: dict[str | None, asyncio.Lock] = defaultdict(asyncio.Lock)  # by address
-        self._waiting: Counter[str | None] = Counter()
-        self._sockets: dict[int, web.WebSocketResponse] = {}  # the latest of each seat
-        self._in_use: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._starting = asyncio.Semaphore(available_cores() + 1)  # so that those who play keep their share
+        self._run = secrets.token_hex(4)  # in every version, so that a page notices a restart
+        self._desks: dict[int, tuple[Desk, Throttle]] = {}  # by seat
+        self._tries: dict[str | None, Throttle] = {}  # at the code, by address
+
+    async def get(self, request: web.Request) -> web.Response:
+        name = request.match_info["path"].rpartition("/")[2] or "index.html"
+        if name in self._files:
+            content, kind = self._files[name]
+            return web.Response(body=content, content_type=kind, charset="utf-8", headers=_HEADERS)
+        if name != "scene":
+            raise web.HTTPNotFound(text="There is no such page. Does the address end in a slash?")
+        seat = self._seat_of(request)
+        if request.query.get("after") == self._version(seat):
+            return web.Response(status=204, headers=_HEADERS)
+        return await self._answer(seat) if seat else self._way_in(request)
+
+    async def act(self, request: web.Request) -> web.Response:
+        if request.content_type != "application/json":  # which a browser lets no other site's page send
+            raise web.HTTPForbidden(text="Open the game's own page.")
+        try:
+            action = _decode_action(await request.read())
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            raise web.HTTPBadRequest(text="The host did not understand that. Reload the page.") from None
+        seat = self._seat_of(request)
+        if isinstance(action, JoinClass):
+            return await self._answer(seat) if seat else await self._join(request, action)
+        return await self._answer(seat, action) if seat else self._way_in(request)
 
     def _seat_of(self, request: web.Request) -> Seat | None:
+        if self._room.record.has_roster:
+            return self._room.seat_of(request.headers.get("X-Seat", ""))
         return self._room.seat_of(request.cookies.get(self._cookie, ""))
+
+    def _version(self, seat: Seat | None) -> str:
+        state = self._desk_of(seat)[0].version if seat else self._room.why_no_one_can_join
+        return f"{self._run} {seat and seat.number} {state}"
 
     # The way in
 
-    async def seat(self, request: web.Request) -> web.Response:
-        machines = self._room.record.game.settings.arms if self._seat_of(request) else None
-        return web.json_response({"machines": machines}, headers={"Cache-Control": "no-store"})
-
-    async def join(self, request: web.Request) -> web.Response:
-        _require_our_own_page(request)
-        if self._seat_of(request):
-            return web.Response()
-        try:
-            joining = msgspec.json.decode(await request.read(), type=_Joining)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            raise web.HTTPBadRequest(text="Give a code and a name.") from None
-        await self._check_code(joining.code, request.remote)
-        try:
-            token = self._room.join(joining.name)
-        except FileError:
-            raise web.HTTPServiceUnavailable(text="The host cannot save games. Tell your lecturer.") from None
-        except BanditError as error:
-            raise web.HTTPConflict(text=str(error)) from None
-        response = web.Response()
-        response.set_cookie(self._cookie, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Strict")
+    def _way_in(self, request: web.Request, alert: str = "") -> web.Response:
+        """Send the form. The cookie comes with it, so that a form that is sent twice takes only one seat."""
+        response = _sent(replace(join_scene(self._room), alert=alert, version=self._version(None)))
+        if not self._token_in(request) and not self._room.record.has_roster:
+            token = secrets.token_urlsafe(_SHORTEST_TOKEN)
+            # Without a path of its own, a cookie keeps to the one under which a proxy serves the page.
+            response.set_cookie(self._cookie, token, max_age=_COOKIE_SECONDS, path="", httponly=True, samesite="Strict")
         return response
 
-    async def _check_code(self, code: str, address: str | None) -> None:
-        """Refuse a wrong code, slowly. Tries from one address take turns, since a whole class may share one."""
-        if self._waiting[address] >= _MOST_WAITING:
-            raise web.HTTPTooManyRequests(text="Too many tries at the code. Wait a minute.")
-        self._waiting[address] += 1
+    def _token_in(self, request: web.Request) -> str | None:
+        token = request.cookies.get(self._cookie, "")
+        return token if len(token) >= _SHORTEST_TOKEN else None
+
+    async def _join(self, request: web.Request, joining: JoinClass) -> web.Response:
+        token = self._token_in(request)
+        if self._room.why_no_one_can_join:
+            return self._way_in(request)
+        if token is None:
+            return self._way_in(request, "This page needs a cookie to keep your seat. Allow cookies, and try again.")
         try:
-            async with self._turns[address]:
-                if not self._room.is_the_code(code):
-                    await asyncio.sleep(WRONG_CODE_SECONDS)
-                    raise web.HTTPForbidden(text="That is not the code. It is on the lecturer's screen.")
-        finally:
-            self._waiting[address] -= 1
-            if not self._waiting[address]:
-                del self._waiting[address], self._turns[address]
+            await self._check_code(joining.code, request.remote)
+            seat = self._room.seat_of(token) or self._room.join(joining.name, token)
+        except BanditError as error:
+            return self._way_in(request, str(error))
+        return await self._answer(seat)
+
+    async def _check_code(self, code: str, address: str | None) -> None:
+        """Refuse a wrong code. Right ones wait their turn too, or the time of an answer would tell a guesser."""
+        self._tries = {each: throttle for each, throttle in self._tries.items() if not throttle.is_idle}
+        throttle = self._tries.setdefault(address, Throttle(WRONG_CODE_SECONDS, FREE_WRONG_CODES, MOST_TRIES_WAITING))
+        try:
+            async with throttle.turn():
+                if not is_the_code(self._room.record, code):
+                    throttle.count()
+                    raise BanditError("That is not the code. It is on the lecturer's screen.")
+        except TooMany:
+            raise BanditError("There have been too many tries at the code. Wait a minute.") from None
 
     # Playing
 
-    async def play(self, request: web.Request) -> web.WebSocketResponse:
-        _require_our_own_page(request)
-        seat = self._seat_of(request)
-        if seat is None:
-            raise web.HTTPForbidden(text="Join with the code first.")
-        socket = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS, max_msg_size=connection.LONGEST_MESSAGE, timeout=1)
-        await socket.prepare(request)
+    def _desk_of(self, seat: Seat) -> tuple[Desk, Throttle]:
+        if seat.number not in self._desks:
+            throttle = Throttle(1 / REQUESTS_A_SECOND, REQUESTS_A_SECOND, _MOST_REQUESTS_WAITING)
+            self._desks[seat.number] = (Desk(self._room, seat), throttle)
+        return self._desks[seat.number]
+
+    async def _answer(self, seat: Seat, action: SeatAction | None = None) -> web.Response:
+        """Do what a seat asks, if anything, and send its scene. One seat's requests take turns."""
+        desk, throttle = self._desk_of(seat)
+        loop = asyncio.get_running_loop()
         try:
-            await self._take_over(seat, socket, connection.checked_size(dict(request.query)))
-        except connection.Refused as refused:
-            await refused.close(socket)
-        return socket
-
-    async def _take_over(self, seat: Seat, socket: web.WebSocketResponse, size: connection.TerminalSize) -> None:
-        """Run a seat's one process for this browser, and disconnect any browser that had the seat before."""
-        earlier = self._sockets.get(seat.number)
-        self._sockets[seat.number] = socket
-        if earlier is not None:
-            await connection.Refused("Your game is open in another tab.", connection.Closed.OPENED_ELSEWHERE).close(
-                earlier
-            )
-        order = SeatOrder(str(self._room.folder.absolute()), self._room.record.game, seat, os.getpid())
-        process = connection.SeatProcess(order, socket)
-        async with self._in_use[seat.number]:
-            try:
-                async with self._starting:
-                    if socket.closed:
-                        return
-                    await process.start(size.width, size.height)
-                    await asyncio.wait([asyncio.create_task(process.has_drawn.wait())], timeout=_LONGEST_START)
-                await connection.relay(socket, process)
-            finally:
-                await process.stop()
-
-    async def close_all(self, _app: web.Application) -> None:
-        await asyncio.gather(*(socket.close() for socket in self._sockets.values()))
+            async with throttle.turn():
+                throttle.count()
+                alert = await loop.run_in_executor(self._moving, desk.act, action) if action else ""
+                version = self._version(seat)  # first, so that a change during the verdict is not missed
+                scene = desk.prepare_scene()
+                if not isinstance(scene, Scene):
+                    scene = await loop.run_in_executor(self._judging, scene)
+        except TooMany:
+            raise web.HTTPTooManyRequests(text="This seat is asking too often.") from None
+        return _sent(replace(scene, player=seat.name, alert=alert, version=version))
 
 
-def _require_our_own_page(request: web.Request) -> None:
-    """Refuse a request that the browser says came from another site's page."""
-    origin = request.headers.get("Origin")
-    if origin is not None and origin.partition("://")[2] != request.host:
-        raise web.HTTPForbidden(text="Open the game's own page.")
+def _sent(scene: Scene) -> web.Response:
+    return web.Response(body=msgspec.json.encode(scene), content_type="application/json", headers=_HEADERS)

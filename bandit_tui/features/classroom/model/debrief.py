@@ -1,7 +1,9 @@
 """What a class's games show together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Self
@@ -10,25 +12,30 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import SIDES, Side
+from bandit_tui.core.observed import running_total
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.core.policies.builtin.greedy import EpsilonGreedy, ExploreThenCommit, Greedy, UniformPlay
 from bandit_tui.core.policies.builtin.thompson import Thompson
 from bandit_tui.core.policies.builtin.ucb import KLUCB, MOSS, UCB, UCBDelta
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.core.regret import Result
+from bandit_tui.core.regret import Result, result_of
 from bandit_tui.core.settings import Settings
+from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS
 from bandit_tui.features.classroom.model.hand_ins import HandIn, each_student_once, judge_class, students_by_file
-from bandit_tui.game.engine.exploring import explores, exploring_pulls
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move
-from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.game.engine.exploring import explores, exploring_pulls, would_explore
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, StakeMove
+from bandit_tui.game.review.model.verdict import Verdict, judge_all
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.kit.figure import Level
 from bandit_tui.storage.history import Rejected
+from bandit_tui.storage.scenarios import HIGH_STAKES, load_scenario
+from bandit_tui.storage.session import GameSet, Session
 
 DEBRIEF_VIEWS = ("Result", "Exploring", "Accuracy", "Luck", "Mistake")
-CLASS_ROUNDS = 40  # of a class's game, unless the lecturer asks for another
 # Each rival's mean accuracy in that game. docs/engine.md gives the method.
 RIVAL_LEVELS = [
     Level(UniformPlay.title, 3),
@@ -46,23 +53,60 @@ _COMMON = 0.25  # of the class, and at least two students
 
 
 class Exploring(msgspec.Struct, frozen=True, eq=False):
-    """The share of the games in which a pull explored, round by round."""
+    """The share of the students whose move explored, move by move."""
 
     students: Floats
-    rival: Floats
+    rival: Floats | None  # with stakes it has none, since the rival chooses in every round
     engine: Floats | None  # in the students' positions
 
     @classmethod
     def of(cls, verdicts: Sequence[Verdict]) -> Self:
-        students = [exploring_pulls(each.game, "you", each.session.header.show) for each in verdicts]
-        rival = [exploring_pulls(each.game, "rival", each.session.header.show) for each in verdicts]
-        priced = [each.prices.you for each in verdicts if each.prices]
-        engine = [explores(each.seen.counts, each.model.believed_means(each.seen), each.best_pulls) for each in priced]
-        return cls(np.mean(students, axis=0), np.mean(rival, axis=0), np.mean(engine, axis=0) if engine else None)
+        tables = [table for verdict in verdicts for table in verdict.tables]
+        has_stakes = any(table.game.settings.stakes for table in tables)
+        return cls(
+            students=_shares(verdicts, partial(_exploring_moves, side="you")),
+            rival=None if has_stakes else _shares(verdicts, partial(_exploring_moves, side="rival")),
+            engine=_shares(verdicts, _engine_explores) if all(table.moves for table in tables) else None,
+        )
+
+
+def _shares(verdicts: Sequence[Verdict], holds: Callable[[Verdict], Bools]) -> Floats:
+    """Return for each move the share of the students for whom something holds, which is asked table by table."""
+    by_student = [np.concatenate([holds(table) for table in verdict.tables]) for verdict in verdicts]
+    return np.asarray(np.mean(by_student, axis=0))
+
+
+def _exploring_moves(table: Verdict, side: Side) -> Bools:
+    return exploring_pulls(table.game, side, table.session.header.show)[table.game.move_rows]
+
+
+def _engine_explores(table: Verdict) -> Bools:
+    if table.prices is None:
+        return np.array([would_explore(move.model, move.seen, move.best_pull) for move in table.moves])
+    yours = table.prices.you
+    return explores(yours.seen.counts, yours.model.believed_means(yours.seen), yours.best_pulls)
+
+
+def _pseudo_regret_by_move(verdict: Verdict, side: Side) -> Floats:
+    """Return a side's pseudo-regret after 0, 1, … of the student's moves, through all tables."""
+    games = [table.game for table in verdict.tables]
+    of_moves = [np.add.reduceat(game.gaps[game.pulls[side]], game.move_rows) for game in games]
+    return running_total(np.concatenate(of_moves))
+
+
+def lead_of(verdict: Verdict) -> float:
+    """Return a student's final lead over the rival, through all tables."""
+    return sum(table.margin for table in verdict.tables)
+
+
+def outcome_of(verdict: Verdict) -> Result:
+    """Return whether a student won, tied or lost, by the totals of all tables."""
+    yours, rivals = (sum(table.game.total_loss(side) for table in verdict.tables) for side in SIDES)
+    return result_of(yours, rivals)
 
 
 class Average(msgspec.Struct, frozen=True, eq=False):
-    """The mean of a curve over the students, round by round."""
+    """The mean of a curve over the students, move by move."""
 
     means: Floats
     standard_errors: Floats | None  # one student has none
@@ -116,18 +160,44 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
         return self.verdicts[0].game.settings
 
     @property
+    def set(self) -> GameSet | None:
+        return self.verdicts[0].session.header.set or None
+
+    @property
+    def step(self) -> str:
+        """What the charts count: rounds or, with stakes or several tables, moves."""
+        return "move" if self.set or self.settings.stakes else "round"
+
+    @property
+    def grade_name(self) -> str:
+        return "score" if self.set else "accuracy"
+
+    @property
     def rival(self) -> str:
         return self.settings.rival_policy.title
 
     @property
     def accuracies(self) -> list[float]:
-        """Each student's accuracy, in the order of the verdicts. The list is empty for a game that has no accuracy."""
-        found = [verdict.accuracy for verdict in self.verdicts]
-        return [accuracy for accuracy in found if accuracy is not None]
+        """Each student's accuracy or a set's score, in the order of the verdicts. It is empty unless all have one."""
+        found = [verdict.set_score if self.set else verdict.accuracy for verdict in self.verdicts]
+        return [] if None in found else [accuracy for accuracy in found if accuracy is not None]
+
+    @property
+    def share_of_upsets(self) -> float | None:
+        """Among the pairs of students of whom one chose better, the share in which that one had the smaller lead."""
+        grades = np.array(self.accuracies)
+        leads = np.array([lead_of(verdict) for verdict in self.verdicts])
+        chose_better = grades[:, None] > grades
+        if not chose_better.any():
+            return None
+        return float((leads[:, None] < leads)[chose_better].mean())
 
     @property
     def rival_levels(self) -> list[Level]:
-        """The accuracies to compare with: every rival's in the usual game, or else that of the class's own rival."""
+        """What to compare with: the rules of thumb, every rival in the usual single game, or the class's own rival."""
+        if self.set:
+            is_dealt = self.set.title == load_scenario(HIGH_STAKES).title
+            return [Level(rule.title, rule.mean_score) for rule in reversed(RULES_OF_THUMB) if is_dealt]
         usual_game = make_settings(Options(seed=self.settings.seed, rounds=CLASS_ROUNDS))
         if self.settings == usual_game and self.verdicts[0].session.header.show == "blind":
             return RIVAL_LEVELS
@@ -141,6 +211,7 @@ class Slide(msgspec.Struct, frozen=True):
     view: str = DEBRIEF_VIEWS[0]
     names: bool = False
     answer: bool = False
+    votes: tuple[int, ...] | None = None  # for each machine, once the mistake has been put to the class
 
     def turned(self, steps: int) -> Self:
         return replace(self, view=DEBRIEF_VIEWS[(DEBRIEF_VIEWS.index(self.view) + steps) % len(DEBRIEF_VIEWS)])
@@ -158,34 +229,42 @@ class Slide(msgspec.Struct, frozen=True):
 
 def make_debrief(paths: Sequence[Path], progress: Progress = silent) -> Debrief:
     """Debrief the kind of game that most students finished, counting each student once."""
-    judged = [_unless_a_set(each) for each in judge_class(paths, progress)]
+    judged = list(judge_class(paths, progress))
     rejected = [each for each in judged if isinstance(each, Rejected)]
     games = [each for each in judged if isinstance(each, Verdict)]
     verdicts = _largest_pool(games)
     if not verdicts:
         first_reason = "".join(f" ({each.file}: {each.reason})" for each in rejected[:1])
         raise BanditError(f"there is no finished game in {paths[0]}{first_reason}")
+    return _debrief(verdicts, len(games) - len(verdicts), rejected)
+
+
+def debrief_of_sessions(sessions: Sequence[Session]) -> Debrief:
+    """Debrief a host's own games, which need no verifying."""
+    finished = [session for session in sessions if session.is_over]
+    if not finished:
+        raise BanditError("no one has finished the game, so there is nothing to debrief")
+    return _debrief(judge_all(finished), len(sessions) - len(finished), rejected=[])
+
+
+def _debrief(verdicts: list[Verdict], left_out: int, rejected: list[Rejected]) -> Debrief:
     return Debrief(
         verdicts=verdicts,
-        results=Counter(verdict.game.result for verdict in verdicts),
-        regret=Average.of([verdict.game.pseudo_regret_curve("you") for verdict in verdicts]),
-        rival_regret=Average.of([verdict.game.pseudo_regret_curve("rival") for verdict in verdicts]),
+        results=Counter(map(outcome_of, verdicts)),
+        regret=Average.of([_pseudo_regret_by_move(verdict, "you") for verdict in verdicts]),
+        rival_regret=Average.of([_pseudo_regret_by_move(verdict, "rival") for verdict in verdicts]),
         exploring=Exploring.of(verdicts),
         luck=LuckAndChoices.of(verdicts),
         mistake=_costliest_common_mistake(verdicts),
-        left_out=len(games) - len(verdicts),
+        left_out=left_out,
         rejected=rejected,
     )
 
 
-def _unless_a_set(judged: Verdict | Rejected) -> Verdict | Rejected:
-    if isinstance(judged, Verdict) and judged.session.header.set:
-        reason = "it is a set of tables, which standings can rank and a debrief cannot show"
-        return Rejected.of(str(judged.session.path), reason)
-    return judged
-
-
 def _largest_pool(games: list[Verdict]) -> list[Verdict]:
+    """Return the games that most students finished. A host's later games count only where they stand alone."""
+    first_game = min((game.session.header.class_game or 1 for game in games if game.session.is_over), default=1)
+    games = [game for game in games if (game.session.header.class_game or 1) == first_game]
     by_file = {}
     pools = defaultdict(list)
     for verdict in games:
@@ -201,8 +280,8 @@ def _costliest_common_mistake(verdicts: list[Verdict]) -> Mistake | None:
     """Return the costliest kind of mistake among the common ones, or among all if none is common."""
     made: dict[Kind, dict[Verdict, list[Move]]] = defaultdict(lambda: defaultdict(list))
     for verdict in verdicts:
-        for move in verdict.moves:
-            if move.price >= NEGLIGIBLE:
+        for move in chain.from_iterable(table.moves for table in verdict.tables):
+            if _is_a_mistake(move):
                 made[move.kind][verdict].append(move)
     if not made:
         return None
@@ -210,10 +289,25 @@ def _costliest_common_mistake(verdicts: list[Verdict]) -> Mistake | None:
     common = [kind for kind in made if len(made[kind]) >= max(2, _COMMON * len(verdicts))]
     kind = max(common or prices, key=lambda kind: prices[kind])
 
-    # A typical case: among each student's worst, the middle one. One with a single answer is better for a room.
-    worst = {verdict: max(moves, key=lambda move: move.price) for verdict, moves in made[kind].items()}
-    clear = [verdict for verdict, move in worst.items() if np.count_nonzero(move.prices < NEGLIGIBLE) == 1]
-    cases = sorted(clear or worst, key=lambda verdict: worst[verdict].price)
-    typical = cases[len(cases) // 2]
+    example, verdict = _typical_case(made[kind])
     share = prices[kind] / sum(prices.values())
-    return Mistake(kind, len(worst), share, worst[typical], typical.session.header.player)
+    return Mistake(kind, len(made[kind]), share, example, verdict.session.header.player)
+
+
+def _typical_case(made: dict[Verdict, list[Move]]) -> tuple[Move, Verdict]:
+    """Return the middle one of each student's worst moves, among those that make the best question for a room."""
+    worst = [(max(moves, key=lambda move: (_merit(move)[1], move.price)), verdict) for verdict, moves in made.items()]
+    most_merit = max(_merit(move) for move, _ in worst)
+    cases = sorted((case for case in worst if _merit(case[0]) == most_merit), key=lambda case: case[0].price)
+    return cases[len(cases) // 2]
+
+
+def _merit(move: Move) -> tuple[bool, bool]:
+    """Tell whether a move has a single right answer, and whether it is a stake from which there was still to learn."""
+    has_one_answer = int(np.count_nonzero(move.prices < NEGLIGIBLE)) == 1
+    return has_one_answer, isinstance(move, StakeMove) and move.weighing.rounds_after > 0
+
+
+def _is_a_mistake(move: Move) -> bool:
+    """Tell whether a move had a price. With stakes it must be flagged, since its student was told that it was good."""
+    return move.grade > 0 if isinstance(move, StakeMove) else move.price >= NEGLIGIBLE

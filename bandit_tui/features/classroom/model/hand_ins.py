@@ -18,7 +18,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.deal import deal_losses, rollout
-from bandit_tui.core.game import Game, Show, score_of
+from bandit_tui.core.game import SHOW_LEVELS, Game, Show, score_of
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Score, result_of
@@ -30,7 +30,7 @@ from bandit_tui.storage.disclosure import Disclosure, disclose, shown_if
 from bandit_tui.storage.files import FileError
 from bandit_tui.storage.hand_ins import class_sessions
 from bandit_tui.storage.history import Rejected
-from bandit_tui.storage.session import Session, encode_header
+from bandit_tui.storage.session import GameSet, Session, encode_header
 from bandit_tui.storage.verify import first_difference
 
 _FEWEST_TIMED_PULLS = 3  # fewer could agree by chance
@@ -51,7 +51,8 @@ class Conditions(msgspec.Struct, frozen=True):
     show: Show
     stakes: tuple[int, ...]
     on_record: tuple[object, ...]  # the opening, or else the records
-    of_the_set: tuple[object, ...] = ()  # a set's title and its number of tables
+    of_the_set: tuple[object, ...] = ()  # a set's title, and its numbers of tables and of moves
+    class_game: int = 1  # which of a host's games it is
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -67,22 +68,32 @@ class Conditions(msgspec.Struct, frozen=True):
             show=session.header.show,
             stakes=settings.stakes or (),
             on_record=settings.records or settings.opening or (),
-            of_the_set=(session.header.set.title, len(session.header.set.tables)) if session.header.set else (),
+            of_the_set=_size_of(session.header.set) if session.header.set else (),
+            class_game=session.header.class_game or 1,
         )
 
     @classmethod
     def but_for_the_seed(cls, session: Session) -> Self:
         if session.header.set:
-            return replace(cls.of(session), seed=None, rounds=0, machines=(), stakes=(), on_record=())
+            first = cls.of(session)  # whose tables may come in any order
+            rivals = tuple(sorted({table.settings.rival for table in session.header.set.tables}))
+            show = max((table.show for table in session.header.set.tables), key=SHOW_LEVELS.index)
+            return cls(None, 0, (), 0, 0, rivals, show, (), (), first.of_the_set, first.class_game)
         settings = session.game.settings
         dealt = (settings.family, settings.arms, settings.noise)
         return replace(cls.of(session), seed=None, machines=settings.listed or dealt)
+
+
+def _size_of(game_set: GameSet) -> tuple[str, int, int]:
+    moves = sum(len(table.settings.move_starts) - 1 for table in game_set.tables)
+    return game_set.title, len(game_set.tables), moves
 
 
 class HandIn(msgspec.Struct, frozen=True):
     """One game that a student handed in, cut down so that a thousand long games fit in memory."""
 
     player: str
+    student_id: str | None  # from a host's roster
     file: str
     started: datetime
     settings: Settings
@@ -110,6 +121,7 @@ class HandIn(msgspec.Struct, frozen=True):
         score = _total([game.score("you") for game in games])
         return cls(
             player=session.header.player,
+            student_id=printable(session.header.student_id) if session.header.student_id else None,
             file=printable(str(session.path)),
             started=session.header.started,
             settings=verdict.game.settings,
@@ -129,6 +141,11 @@ class HandIn(msgspec.Struct, frozen=True):
             set_title=session.header.set.title if session.header.set else None,
             fingerprint=_fingerprint(session),
         )
+
+    @property
+    def is_always_pooled(self) -> bool:
+        """Whether it is one seat of a host's set or homework, which only makes sense beside the other seats."""
+        return self.is_hosted and bool(self.set_title or self.student_id)
 
     def beats_the_rival(self, by_accuracy: bool = False) -> bool:
         if by_accuracy and self.accuracy is not None and self.rival_accuracy is not None:

@@ -1,29 +1,87 @@
-"""The one game of a seat in a class."""
+"""One seat's game. A move counts only once it is on the disk."""
 
+import os
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from bandit_tui.features.classroom.model.record import ClassGame, Seat
-from bandit_tui.game.session.game_session import GameSession
+from bandit_tui.core.arrays import Ints
+from bandit_tui.core.game import FINISH, HUMAN
 from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.storage.files import replace_file
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.session import new_header
-from bandit_tui.storage.store import Recorder
+from bandit_tui.storage.session import Session, encode_header, encode_rounds, encode_session
 
 
-def hosted_game(folder: Path, class_game: ClassGame, seat: Seat) -> GameSession:
-    """Begin a seat's game, or reopen the game as it was left."""
-    path = folder / seat.file
-    if not path.exists() or b"\n" not in path.read_bytes():  # a process may be killed before its first line
-        path.unlink(missing_ok=True)
-        live = LiveGame(replace(class_game.settings, seed=seat.seed))
-        header = replace(new_header(live.game, seat.name, class_game.show, class_game.aids), hosted=True)
-        game = GameSession(live, header, Recorder(header, path))
-    elif (stored := read_session(path)).game.finished:
-        game = GameSession(LiveGame(stored.game.settings, stored.game), stored.header, recorder=None)
-    else:
-        game = GameSession.resume(path)
-    game.is_in_a_class = True
-    game.is_first_ever = True
-    return game
+class HostedGame:
+    """A game or a set whose `session` never holds a move that its file lacks."""
+
+    def __init__(self, path: Path, begin: Callable[[], Session], rivals_pulls: Callable[[int], Ints | None]) -> None:
+        """Reopen the game at `path`, or else `begin` it. `rivals_pulls` may know them for a table, from 0."""
+        self._path = path
+        self._rivals_pulls = rivals_pulls
+        self._live: LiveGame | None = None
+        self._size: int | None = None  # of the file, while it is known to hold the session and no more
+        self._saved_tables = 0  # those whose header is in the file
+        has_a_header = path.exists() and b"\n" in path.read_bytes()
+        self.session = _without_a_broken_move(read_session(path)) if has_a_header else begin()
+
+    def move(self, machine: int, to_the_end: bool, ms: int) -> None:
+        """Make a move, or all that are left. If that cannot be saved, raise an `OSError` with nothing played."""
+        before = self.session
+        live = self._live or LiveGame(before.game.settings, before.game, self._rivals_pulls(len(before.earlier)))
+        self._live = None  # until the move is safe
+        live.move(machine, FINISH if to_the_end else HUMAN, before.header.show, ms)
+        while to_the_end and not live.finished:
+            live.move(machine, FINISH, before.header.show)
+        self._save(replace(before, game=live.game))
+        self._live = None if live.finished else live
+
+    def go_to_next_table(self) -> None:
+        """Leave a finished table for the next, which enters the file with its first move."""
+        left = self.session
+        header = left.header.of_next_table()
+        earlier = (*left.earlier, Session(left.header, left.game))
+        self.session = Session(header, LiveGame(header.settings).game, earlier=earlier)
+
+    def reveal(self) -> None:
+        """Mark the table in play as one whose true means were seen, or raise an `OSError`."""
+        self._size = None  # a header changes, so the file is written again
+        self._save(replace(self.session, header=replace(self.session.header, revealed=True)))
+
+    def _save(self, session: Session) -> None:
+        size, self._size = self._size, None
+        if size is not None and self._path.is_file() and self._path.stat().st_size == size:
+            is_a_new_table = len(session.earlier) == self._saved_tables
+            header = encode_header(session.header) if is_a_new_table else b""
+            _append(self._path, header + encode_rounds(session.game, slice(self.session.game.played, None)), size)
+        else:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(self._path, b"".join(encode_session(session.header, session.game, session.earlier)))
+        self.session = replace(session, path=self._path)
+        self._saved_tables = len(session.earlier) + 1
+        with suppress(OSError):
+            self._size = self._path.stat().st_size
+
+
+def _append(path: Path, data: bytes, size: int) -> None:
+    """Add data to a file of this size and force it onto the disk, or else leave the file as it was."""
+    try:
+        with path.open("ab") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        with suppress(OSError):
+            os.truncate(path, size)
+        raise
+
+
+def _without_a_broken_move(session: Session) -> Session:
+    """Drop a move that a crash cut short. Its outcome was never shown, and the page sends it again."""
+    game = session.game
+    if game.finished:
+        return session
+    return replace(session, game=game.prefix(game.settings.rounds_of_move(game.played).start), cut_bytes=0)

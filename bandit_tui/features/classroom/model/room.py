@@ -1,115 +1,215 @@
-"""Who has a seat, which game each plays, and how far they are."""
+"""A class in progress: its seats and their games, whether play is open, and the vote."""
 
-import hashlib
-import secrets
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from bandit_tui.core import limits
+from bandit_tui.core import clock
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.rated import secret_seed
-from bandit_tui.core.text import printable
+from bandit_tui.features.classroom.model.admission import RoomOptions, hash_of, opening_record, seat_for
+from bandit_tui.features.classroom.model.class_game import GameRequest, RivalsPulls
+from bandit_tui.features.classroom.model.hosted_game import HostedGame
 from bandit_tui.features.classroom.model.record import (
-    ClassGame,
     RoomRecord,
     Seat,
     end_path,
-    read_room,
+    fresh_seeds,
+    game_folder,
     record_path,
     write_room,
 )
+from bandit_tui.game.review.model.move import Move
+from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.game.web.model.board import moves_made
 from bandit_tui.storage.files import FileError, FileLock, os_cause
-from bandit_tui.storage.folder import SUFFIX, fit_for_a_file_name
-
-ORDER_VARIABLE = "BANDIT_TUI_SEAT"  # holds a SeatOrder, so that no name enters a command
-MOST_SEATS = 500
-LONGEST_NAME = 40
-LONGEST_CODE = 20
-_CODE_DIGITS = 6
-
-
-class SeatOrder(msgspec.Struct, frozen=True):
-    """The facts that a seat's process is told."""
-
-    folder: str
-    game: ClassGame
-    seat: Seat
-    host_pid: int
+from bandit_tui.storage.session import Session
 
 
 class Invitation(msgspec.Struct, frozen=True):
+    """How students get in."""
+
     urls: list[str]
     code: str
     reach: str  # a sentence on who can open the addresses
+    links_file: Path | None = None  # with a roster, whose links take the place of the code
+
+    @property
+    def link(self) -> str:
+        """The address that carries the code."""
+        return f"{self.urls[0]}#code={quote(self.code, safe='')}"
+
+
+class Vote(msgspec.Struct):
+    """A position that is put to the students' phones."""
+
+    move: Move
+    choices: dict[int, int] = {}  # the machine that each seat has chosen
+    is_answered: bool = False
+
+    @property
+    def counts(self) -> list[int]:
+        """The votes for each machine."""
+        chosen = list(self.choices.values())
+        return [chosen.count(machine) for machine in range(len(self.move.prices))]
+
+
+class _Sitting:
+    """One game of the class, with each seat's version of it. It is replaced whole when the next game begins."""
+
+    def __init__(self, folder: Path, record: RoomRecord) -> None:
+        self.games: dict[int, HostedGame] = {}  # by seat
+        self._folder = game_folder(folder, record.game_number)
+        self._record = record
+        self._rivals = RivalsPulls(record.game, record.seeds)
+        for seat in record.seats:
+            with suppress(BanditError, OSError):  # it is tried again, and reported, when its student comes
+                if (self._folder / seat.file).exists():
+                    self.game_of(seat)
+
+    def game_of(self, seat: Seat) -> HostedGame:
+        if seat.number not in self.games:
+            rivals_pulls = partial(self._rivals.at, seat.number - 1)
+            self.games[seat.number] = HostedGame(self._folder / seat.file, partial(self._begin, seat), rivals_pulls)
+        return self.games[seat.number]
+
+    def _begin(self, seat: Seat) -> Session:
+        own = self._record.game.dealt_to(self._record.seeds[seat.number - 1])
+        game = LiveGame(own.settings).game
+        header = own.header(game, seat.name)
+        number = self._record.game_number
+        return Session(replace(header, hosted=True, class_game=number, student_id=seat.student_id or UNSET), game)
 
 
 class Room:
-    def __init__(self, folder: Path, game: ClassGame, code: str | None, most_seats: int) -> None:
-        """Open a room. A folder that was used before keeps its seats, and its code unless another is given."""
-        limits.check_whole("--seats", most_seats, 1, MOST_SEATS)
-        if code is not None and not (0 < len(_plain_code(code)) <= len(code) <= LONGEST_CODE and code.isprintable()):
-            raise BanditError(f"--code must have from 1 to {LONGEST_CODE} printable characters")
+    def __init__(self, folder: Path, request: GameRequest, options: RoomOptions) -> None:
+        """Open a room. A folder that was used before goes on with its seats and its game."""
+        options.check()
+        asked = request.first_game()
         self.folder = folder
-        self.most_seats = most_seats
+        self.most_seats = options.most_seats
+        self.vote: Vote | None = None
+        self.troubles: dict[str, str] = {}  # why something cannot be saved or read, by whom that concerns
+        self.on_trouble: Callable[[str], object] = lambda _sentence: None
+        self._request = request
         self._lock = _locked(folder)
         try:
-            self.record = _record_for(folder, game, code)
-            write_room(folder, self.record)
+            self._keep(opening_record(folder, request, asked, options))
         except BanditError:
             self.close()
             raise
+        self._sitting = _Sitting(folder, self.record)
 
     def close(self) -> None:
         self._lock.release()
 
-    @property
-    def has_ended(self) -> bool:
-        return end_path(self.folder).exists()
-
-    def end_play(self) -> None:
-        try:
-            end_path(self.folder).touch()
-        except OSError as error:
-            raise FileError(self.folder, f"cannot be written: {os_cause(error)}") from None
-
-    def is_the_code(self, typed: str) -> bool:
-        return secrets.compare_digest(_hash(_plain_code(typed)), _hash(_plain_code(self.record.code)))
-
-    def seat_of(self, token: str) -> Seat | None:
-        wanted = _hash(token)
-        return next((seat for seat in self.record.seats if seat.token_hash == wanted), None)
-
-    def join(self, typed_name: str) -> str:
-        """Give a student a new seat, and return the token that leads back to it."""
-        name = printable(" ".join(typed_name.split()))
-        if not 0 < len(name) <= LONGEST_NAME:
-            raise BanditError(f"Give a name of 1 to {LONGEST_NAME} characters.")
-        if self.has_ended:
-            raise BanditError("Play has ended in this room.")
-        if len(self.record.seats) >= self.most_seats:
-            raise BanditError("The room is full: every seat is taken. Tell your lecturer.")
-        token = secrets.token_urlsafe()
-        number = len(self.record.seats) + 1
-        file = "-".join(filter(None, (f"{number:03}", fit_for_a_file_name(name), self.record.id))) + SUFFIX
-        seed = self.record.game.settings.seed if self.record.game.shares_seed else secret_seed()
-        record = replace(self.record, seats=(*self.record.seats, Seat(number, name, seed, file, _hash(token))))
+    def _keep(self, record: RoomRecord) -> None:
         write_room(self.folder, record)
         self.record = record
-        return token
+        self._seats_by_hash = {seat.token_hash: seat for seat in record.seats}
+
+    # Seats
+
+    def seat_of(self, token: str) -> Seat | None:
+        return self._seats_by_hash.get(hash_of(token))
+
+    @property
+    def why_no_one_can_join(self) -> str | None:
+        if self.record.has_roster:
+            return "This game needs your private link. Open the whole link that your lecturer sent you."
+        if self.has_ended:
+            return "Play has ended, so no one can join now."
+        if len(self.record.seats) >= self.most_seats:
+            return "The room is full: every seat is taken. Tell your lecturer."
+        return None
+
+    def join(self, typed_name: str, token: str) -> Seat:
+        """Give a student a new seat, to which their token then leads."""
+        if reason := self.why_no_one_can_join:
+            raise BanditError(reason)
+        seat = seat_for(self.record, typed_name, token)
+        try:
+            self._keep(replace(self.record, seats=(*self.record.seats, seat)))
+        except FileError as error:
+            self.note_trouble("", f"No one can join, since {error}")
+            raise BanditError("The host cannot save your seat. Your lecturer has been told. Try again soon.") from None
+        self.note_trouble("", None)
+        return seat
+
+    def note_trouble(self, concerning: str, sentence: str | None) -> None:
+        """Tell the lecturer what has gone wrong for someone or, with None, that it is over."""
+        if sentence is None:
+            self.troubles.pop(concerning, None)
+        elif self.troubles.get(concerning) != sentence:
+            self.troubles[concerning] = sentence
+            self.on_trouble(sentence)
+
+    # Games
+
+    def game_of(self, seat: Seat) -> HostedGame:
+        """Return a seat's game, or raise a `BanditError` or an `OSError` if its file cannot be read."""
+        return self._sitting.game_of(seat)
+
+    def moves_of(self, seat: Seat) -> int:
+        game = self._sitting.games.get(seat.number)
+        return moves_made(game.session) if game else 0
+
+    @property
+    def sessions(self) -> list[Session]:
+        """The games that have a move, in the order of their seats."""
+        games = [game.session for _, game in sorted(self._sitting.games.copy().items())]
+        return [session for session in games if moves_made(session)]
 
     @property
     def unfinished_games(self) -> int:
-        return sum(self.rounds_played(seat) < self.record.game.settings.rounds for seat in self.record.seats)
+        return len(self.record.seats) - sum(session.is_over for session in self.sessions)
 
-    def rounds_played(self, seat: Seat) -> int:
-        path = self.folder / seat.file
+    # The lecturer's controls
+
+    @property
+    def deadline(self) -> datetime | None:
+        return None if self.record.plays_past_deadline else self.record.until
+
+    @property
+    def has_ended(self) -> bool:
+        return self._is_past_the_deadline or end_path(self.folder).exists()
+
+    @property
+    def _is_past_the_deadline(self) -> bool:
+        return self.deadline is not None and clock.now() >= self.deadline
+
+    def end_play(self) -> None:
+        with self._writing():
+            end_path(self.folder).touch()
+
+    def reopen_play(self) -> None:
+        """Let everyone play on, also after the deadline."""
+        if self._is_past_the_deadline:
+            self._keep(replace(self.record, plays_past_deadline=True))
+        with self._writing():
+            end_path(self.folder).unlink(missing_ok=True)
+        self.vote = None
+
+    def begin_next_game(self) -> None:
+        """Deal another game like the last to the same seats. Play must have ended, so that no move is under way."""
+        number = self.record.game_number + 1
+        self._keep(replace(self.record, game=self._request.fresh_game(), game_number=number, seeds=fresh_seeds()))
+        self._sitting = _Sitting(self.folder, self.record)
+        self.troubles.clear()
+        self.reopen_play()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
-            return _rounds_in(path, path.stat().st_size)
-        except OSError:
-            return 0
+            yield
+        except OSError as error:
+            raise FileError(self.folder, f"cannot be written: {os_cause(error)}") from None
 
 
 def _locked(folder: Path) -> FileLock:
@@ -121,28 +221,3 @@ def _locked(folder: Path) -> FileLock:
     if not lock.acquire():
         raise FileError(folder, "another host is using this folder")
     return lock
-
-
-def _record_for(folder: Path, game: ClassGame, code: str | None) -> RoomRecord:
-    earlier = read_room(folder)
-    if earlier is None or not earlier.seats:
-        new_code = "".join(secrets.choice("0123456789") for _ in range(_CODE_DIGITS))
-        return RoomRecord(id=secrets.token_hex(3), code=code or (earlier.code if earlier else new_code), game=game)
-    if earlier.game != game:
-        raise FileError(
-            folder, "this folder's class plays another game. Give the same options as before, or another --folder"
-        )
-    return replace(earlier, code=code or earlier.code)
-
-
-def _plain_code(code: str) -> str:
-    return "".join(code.split()).casefold()
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
-@lru_cache(maxsize=2 * MOST_SEATS)
-def _rounds_in(path: Path, _size: int) -> int:
-    return max(path.read_bytes().count(b"\n") - 1, 0)

@@ -11,7 +11,7 @@ from bandit_tui.core.command import game_command
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import compare
 from bandit_tui.core.settings import Settings
-from bandit_tui.core.text import folded
+from bandit_tui.core.text import folded, printable
 from bandit_tui.features.classroom.model.hand_ins import (
     Conditions,
     HandIn,
@@ -20,6 +20,8 @@ from bandit_tui.features.classroom.model.hand_ins import (
     judge_class,
     students_by_file,
 )
+from bandit_tui.features.classroom.model.record import game_folder, read_room
+from bandit_tui.storage.files import FileError
 from bandit_tui.storage.history import Rejected
 
 
@@ -60,18 +62,34 @@ class GameTable(msgspec.Struct, frozen=True):
         return game_command(self.settings, "--show", self.example.conditions.show)
 
 
+class Absentee(msgspec.Struct, frozen=True):
+    """A student of a host's roster who made no move in one of its games."""
+
+    id: str
+    player: str
+    class_game: int
+
+
 class Standings(msgspec.Struct, frozen=True):
     tables: list[GameTable]  # the most played first
+    absent: list[Absentee]
     rejected: list[Rejected]
+
+    def absent_from(self, table: GameTable | None) -> list[Absentee]:
+        """Return those who are missing from a table or, for None, from a game that no one has played."""
+        with_ids = [each for each in reversed(self.tables) if each.example.student_id]
+        table_of_game = {each.example.conditions.class_game: each for each in with_ids}
+        return [each for each in self.absent if table_of_game.get(each.class_game) is table]
 
 
 def make_standings(
     paths: Sequence[Path],
     pooled: bool = False,
-    by_accuracy: bool = False,
+    by_accuracy: bool | None = None,
     reveal: bool = False,
     progress: Progress = silent,
 ) -> Standings:
+    """Rank the games in these files. Unless `by_accuracy` decides, pooled games go by accuracy and others by loss."""
     rejected = []
     groups: dict[Conditions, list[HandIn]] = defaultdict(list)
     fingerprints: Counter[bytes] = Counter()
@@ -80,13 +98,36 @@ def make_standings(
             rejected.append(judged)
         else:
             hand_in = HandIn.of(judged, reveal)
-            groups[hand_in.pool if pooled else hand_in.conditions].append(hand_in)
+            groups[hand_in.pool if pooled or hand_in.is_always_pooled else hand_in.conditions].append(hand_in)
             fingerprints[hand_in.fingerprint] += 1
 
     copied = {each for each, count in fingerprints.items() if count > 1}
     students = students_by_file([hand_in for group in groups.values() for hand_in in group])
     largest_first = sorted(groups.values(), key=len, reverse=True)
-    return Standings([_table(group, students, copied, pooled, by_accuracy) for group in largest_first], rejected)
+    tables = []
+    for group in largest_first:
+        is_pooled = pooled or group[0].is_always_pooled
+        tables.append(_table(group, students, copied, is_pooled, is_pooled if by_accuracy is None else by_accuracy))
+    absent = []
+    for path in paths:
+        try:
+            absent += _absent_from(path)
+        except FileError as error:
+            rejected.append(Rejected.of(error.path, error.reason))
+    return Standings(tables, absent, rejected)
+
+
+def _absent_from(folder: Path) -> list[Absentee]:
+    """Return those on the roster of a host's folder who have no file, for each of its games."""
+    record = read_room(folder)
+    if record is None or not record.has_roster:
+        return []
+    return [
+        Absentee(printable(seat.student_id), printable(seat.name), number)
+        for number in range(1, record.game_number + 1)
+        for seat in record.seats
+        if not (game_folder(folder, number) / seat.file).exists()
+    ]
 
 
 def _table(

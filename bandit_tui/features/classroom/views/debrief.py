@@ -1,21 +1,24 @@
 """Draws the debrief's views, and the charts in them."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
+from bandit_tui.core.text import counted
 from bandit_tui.features.classroom import words
-from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide
+from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide, lead_of, outcome_of
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position
 from bandit_tui.features.puzzles.views import position_cabinets
-from bandit_tui.features.puzzles.words import which_machine
-from bandit_tui.game.review.model.move import Move
+from bandit_tui.game.board.stakes import stakes_line
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Move, StakeMove
 from bandit_tui.game.review.views.moves import position_table
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import column_of
 from bandit_tui.kit.charts.ruler import ruler
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Figure, Look, Points, Series, axis_covering, error_band
-from bandit_tui.kit.layout import at_most, centred, in_columns, paragraphs, wrap
+from bandit_tui.kit.layout import at_most, centred, fit, in_columns, paragraphs, wrap
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
@@ -24,6 +27,8 @@ _TALLEST_STACK = 10
 _WIDEST_NAME = 20
 _ROWS_FOR_TALL_MACHINES = 28
 _PRINTED_ROWS = 18
+_WIDEST_BARS = 64
+_BAR_LABELS = 21  # cells
 _CLASS = Look("you")
 _RIVAL = Look("rival", "dotted")
 _ENGINE = Look("good", "dashed")
@@ -38,9 +43,7 @@ def debrief_page(debrief: Debrief, slide: Slide, width: int, height: int) -> lis
     if slide.view == "Mistake":
         return _mistake_page(debrief, slide, width, tall=height >= _ROWS_FOR_TALL_MACHINES)
     if not debrief.accuracies:
-        return wrap(words.NO_ACCURACY, width)
-    if slide.view == "Luck" and debrief.settings.stakes:
-        return wrap(words.NO_LUCK_WITH_STAKES, width)
+        return wrap(words.why_no_grade(debrief), width)
     if slide.view == "Luck":
         return _above_a_chart(words.on_luck(debrief), _luck_figure(debrief), width, height)
     scale = [*_stacks(debrief.accuracies, width), *ruler(debrief.rival_levels, width)]
@@ -61,12 +64,32 @@ def _mistake_page(debrief: Debrief, slide: Slide, width: int, tall: bool) -> lis
     if mistake is None:
         return wrap(words.why_no_mistake(debrief), width)
     whose = f"{mistake.made_by}'s game" if slide.names else "a game of this class"
-    question: list[Text] = [which_machine(mistake.example.rounds_left), dim(f"From {whose}.")]
+    question: list[Text] = [words.position_question(mistake.example), dim(f"From {whose}.")]
     below: list[Text] = [button("Enter", "Show the answer", "enter")]
     if slide.answer:
         below = words.on_the_mistake(mistake, len(debrief.verdicts))
     position = _position(mistake.example, slide.answer, width, tall)
+    if slide.votes is not None:
+        bars = centred(_vote_bars(slide.votes, mistake.example if slide.answer else None, width), width)
+        # The answer needs the room of the machines, whose records are in its table too.
+        position = [*(centred(position_table(mistake.example, width), width) if slide.answer else position), [], *bars]
+    if isinstance(mistake.example, StakeMove):
+        stakes = stakes_line(mistake.example.weighing.stakes, 0, min(width, _WIDEST_BARS))
+        position = [*centred([stakes], width), *position]
     return [*centred(paragraphs(question, width), width), [], *position, [], *centred(paragraphs(below, width), width)]
+
+
+def _vote_bars(votes: Sequence[int], answer: Move | None, width: int) -> list[Line]:
+    """Draw a bar for each machine or, among many, for those with the most votes. An `answer` marks the best."""
+    most_voted = sorted(range(len(votes)), key=lambda machine: -votes[machine])[:MOST_MACHINES]
+    room = min(width, _WIDEST_BARS) - _BAR_LABELS
+    lines = []
+    for machine in sorted(most_voted):
+        style = "good" if answer and answer.prices[machine] < NEGLIGIBLE else "you"
+        length = math.ceil(room * votes[machine] / max(*votes, 1))
+        bar = line(Span("█" * length, style), Span("·" * (room - length), "frame"))
+        lines.append(line(f"Machine {machine + 1:<2} ", bar, fit(bold(counted(votes[machine], "vote")), 10, ">")))
+    return lines
 
 
 def _position(move: Move, answered: bool, width: int, tall: bool) -> list[Line]:
@@ -97,7 +120,7 @@ def _names(debrief: Debrief, width: int) -> list[Line]:
     cells = []
     for accuracy, verdict in students:
         name = at_most(verdict.session.header.player, _WIDEST_NAME)
-        cells.append(line(bold(f"{fixed(accuracy, 0):>4} ", "you"), name, dim(f" {verdict.game.result}")))
+        cells.append(line(bold(f"{fixed(accuracy, 0):>4} ", "you"), name, dim(f" {outcome_of(verdict)}")))
     return in_columns(cells, width)
 
 
@@ -105,13 +128,13 @@ def _above_a_chart(texts: list[Text], figure: Figure, width: int, height: int) -
     keys = [braille.legend_entry(series.look, series.label) for series in figure.series]
     keys += [braille.legend_entry(points.look, points.label) for points in figure.points]
     keys += [dim(f"░ {band.label}") for band in figure.bands[:1]]
-    title = figure.title if figure.series else f"The {figure.y_axis.label}, against accuracy"
+    title = figure.title if figure.series else f"The {figure.y_axis.label}, against {figure.x_axis.label}"
     above = [*paragraphs(texts, width), [], *wrap(joined([bold(title), *keys], "   "), width)]
     return [*above, *braille.draw(figure, width, max(height - len(above), _LEAST_CHART))]
 
 
 def _regret_figure(debrief: Debrief) -> Figure:
-    rounds = np.arange(debrief.settings.rounds + 1.0)
+    rounds = np.arange(len(debrief.regret.means), dtype=float)
     sides = (("the class", debrief.regret, _CLASS), (debrief.rival, debrief.rival_regret, _RIVAL))
     series = []
     bands = []
@@ -119,32 +142,37 @@ def _regret_figure(debrief: Debrief) -> Figure:
         series.append(Series(label, rounds, average.means, look))
         if average.standard_errors is not None:
             bands.append(error_band(series[-1], average.standard_errors.tolist()))
-    x_axis = Axis("round", 0, debrief.settings.rounds, whole_numbers=True)
+    x_axis = Axis(debrief.step, 0, rounds[-1], whole_numbers=True)
     return Figure("Mean pseudo-regret", x_axis, axis_covering(REGRET_LABEL, series, bands), tuple(series), tuple(bands))
 
 
 def _exploring_figure(debrief: Debrief) -> Figure:
     shares = debrief.exploring
-    rounds = np.arange(1.0, debrief.settings.rounds + 1)
-    series = [Series("the class", rounds, shares.students, _CLASS), Series(debrief.rival, rounds, shares.rival, _RIVAL)]
+    rounds = np.arange(1.0, len(shares.students) + 1)
+    series = [Series("the class", rounds, shares.students, _CLASS)]
+    if shares.rival is not None:
+        series.append(Series(debrief.rival, rounds, shares.rival, _RIVAL))
     if shares.engine is not None:
         series.append(Series("the engine", rounds, shares.engine, _ENGINE))
-    x_axis = Axis("round", 1, debrief.settings.rounds, whole_numbers=True)
-    return Figure("Pulls that explore", x_axis, Axis("share of pulls", 0, 1, percentages=True), tuple(series))
+    x_axis = Axis(debrief.step, 1, rounds[-1], whole_numbers=True)
+    noun = "pulls" if debrief.step == "round" else "moves"
+    y_axis = Axis(f"share of {noun}", 0, 1, percentages=True)
+    return Figure(f"{noun.capitalize()} that explore", x_axis, y_axis, tuple(series))
 
 
 def _luck_figure(debrief: Debrief) -> Figure:
     """Plot each student's final lead against their accuracy, for a class that has accuracies."""
     x = np.array(debrief.accuracies)
-    leads = np.array([verdict.margin for verdict in debrief.verdicts])
-    results = np.array([verdict.game.result for verdict in debrief.verdicts])
+    leads = np.array([lead_of(verdict) for verdict in debrief.verdicts])
+    results = np.array([outcome_of(verdict) for verdict in debrief.verdicts])
     points = [
         Points(result, x[results == result], leads[results == result], look)
         for result, look in _RESULT_LOOKS.items()
         if result in results
     ]
     y_axis = Axis.covering(f"final lead over {debrief.rival}", [leads])
-    return Figure("Result against accuracy", Axis("accuracy", min(x.min(), 50), 100), y_axis, (), points=tuple(points))
+    x_axis = Axis(debrief.grade_name, min(x.min(), 50), 100)
+    return Figure(f"Result against {debrief.grade_name}", x_axis, y_axis, (), points=tuple(points))
 
 
 def debrief_figures(debrief: Debrief) -> list[Figure]:

@@ -6,10 +6,11 @@ from statistics import fmean
 import numpy as np
 
 from bandit_tui.core.regret import Score
-from bandit_tui.core.text import counted
+from bandit_tui.core.text import counted, printable
 from bandit_tui.features.classroom.model.hand_ins import HandIn
-from bandit_tui.features.classroom.model.standings import GameTable, Placing, Standings
-from bandit_tui.features.classroom.words import ACCURACY_GLOSS, PSEUDO_REGRET_GLOSS, SCORE_GLOSS
+from bandit_tui.features.classroom.model.standings import Absentee, GameTable, Placing, Standings
+from bandit_tui.features.classroom.words import ACCURACY_GLOSS, SCORE_GLOSS
+from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
 from bandit_tui.kit.captions import class_game_sentence
 from bandit_tui.kit.charts.histogram import axis_around, histogram, pointer
 from bandit_tui.kit.layout import at_most, paragraphs, table, wrap
@@ -24,6 +25,7 @@ _WIDEST_HISTOGRAM = 72
 _HISTOGRAM_HEIGHT = 6
 _FEWEST_BINS = 12
 _MOST_BINS = 36
+_ABSENT = "absent"
 _PLAYER_COLUMNS = ("rank", "player", "file", "played", "total_loss", "regret", "pseudo_regret", "marks")
 _HEADINGS = ("game", "seed", "show", *_PLAYER_COLUMNS, "rival", "rival_total_loss", "rival_pseudo_regret", "accuracy")
 
@@ -32,9 +34,15 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
     files = short_paths([placing.hand_in.file for each in standings.tables for placing in each.placings])
     lines: list[Line] = []
     for each in standings.tables:
-        lines += [*_heading(each, width), *_ranking(each, files), []]
+        lines += [*_heading(each, width), *_ranking(each, files, standings.absent_from(each)), []]
         if each.students:
             lines += [*_class_histogram(each, min(width, _WIDEST_HISTOGRAM)), []]
+    if unplayed := standings.absent_from(None):
+        lines += [
+            [bold("No one has played this game")],
+            *table([[each.id, each.player] for each in unplayed], "<<"),
+            [],
+        ]
     if len(standings.tables) > len({each.placings[0].hand_in.pool for each in standings.tables}):
         lines += [[dim("Some of these games differ only in their seed. --pool ranks them together.")], []]
     if standings.tables:
@@ -49,8 +57,10 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
 def _heading(game: GameTable, width: int) -> list[Line]:
     total = f"total {Notation.of(game.settings).words.noun}"
     order = dim(f"Ranked by {_grade_name(game) if game.by_accuracy else total}.")
+    if (number := game.example.conditions.class_game) > 1:
+        order = dim(f"The class's game {number}. {order.text}")
     if game.example.set_title:
-        return [[bold(f"{game.example.set_title}, over all its tables")], [order]]
+        return [[bold(f"{printable(game.example.set_title)}, over all its tables")], [order]]
     if game.command:
         return [[bold(game.command)], [order]]
     if game.is_pooled and (game.settings.listed is None or game.shows_settings):
@@ -63,7 +73,7 @@ def _grade_name(game: GameTable) -> str:
     return "score" if game.example.set_title else "accuracy"
 
 
-def _ranking(game: GameTable, files: dict[str, str]) -> list[Line]:
+def _ranking(game: GameTable, files: dict[str, str], absent: Sequence[Absentee]) -> list[Line]:
     notation = Notation.of(game.settings)
     headings = ("#", "player", f"total {notation.words.noun}", "pseudo-regret", _grade_name(game), "file", "marks")
     header: list[Text] = [dim(heading) for heading in headings]
@@ -71,7 +81,12 @@ def _ranking(game: GameTable, files: dict[str, str]) -> list[Line]:
     if not game.is_pooled and game.example.rival_score:
         ahead = [each for each in game.placings if each.rank and each.hand_in.beats_the_rival(game.by_accuracy)]
         rows.insert(len(ahead), _rival_row(game.example, game.example.rival_score, notation))
+    rows += [["–", _labelled(each.id, each.player), "–", "–", "–", "", Span(_ABSENT, "warn")] for each in absent]
     return table([header, *rows], "><>>><<")
+
+
+def _labelled(student_id: str | None, player: str) -> Line:
+    return line(dim(f"{student_id} ") if student_id else "", at_most(player, _WIDEST_NAME))
 
 
 def _player_row(placing: Placing, files: dict[str, str], notation: Notation) -> list[Text]:
@@ -79,7 +94,7 @@ def _player_row(placing: Placing, files: dict[str, str], notation: Notation) -> 
     marks = ", ".join(placing.marks).replace("unfinished", f"unfinished ({counted(hand_in.played, 'round')})")
     return [
         str(placing.rank or "–"),
-        at_most(hand_in.player, _WIDEST_NAME),
+        _labelled(hand_in.student_id, hand_in.player),
         notation.total(hand_in.total_loss, hand_in.played),
         "hidden" if hand_in.pseudo_regret is None else notation.regret(hand_in.pseudo_regret),
         _accuracy(hand_in.accuracy),
@@ -121,7 +136,8 @@ def _class_histogram(game: GameTable, width: int) -> list[Line]:
 
 
 def standings_report(standings: Standings) -> dict[str, object]:
-    return {"games": [_table_report(game) for game in standings.tables], "rejected": standings.rejected}
+    games = [_table_report(game) for game in standings.tables]
+    return {"games": games, "absent": standings.absent, "rejected": standings.rejected}
 
 
 def _table_report(game: GameTable) -> dict[str, object]:
@@ -140,6 +156,7 @@ def _player_report(placing: Placing) -> dict[str, object]:
     return {
         "rank": placing.rank,
         "player": hand_in.player,
+        "id": hand_in.student_id,
         "file": hand_in.file,
         "played": hand_in.played,
         "total_loss": hand_in.total_loss,
@@ -153,7 +170,9 @@ def _player_report(placing: Placing) -> dict[str, object]:
 
 def standings_rows(standings: Standings) -> Iterator[Sequence[object]]:
     """Yield the headings, and then a row for each player of each game."""
-    yield _HEADINGS
+    has_ids = standings.absent or any(game.example.student_id for game in standings.tables)
+    headings = (*_HEADINGS, "id") if has_ids else _HEADINGS
+    yield headings
     for number, game in enumerate(standings.tables, 1):
         for placing in game.placings:
             hand_in = placing.hand_in
@@ -162,10 +181,21 @@ def standings_rows(standings: Standings) -> Iterator[Sequence[object]]:
                 "game": number,
                 "show": hand_in.conditions.show,
                 "player": csv_text(hand_in.player),
+                "id": csv_text(hand_in.student_id or ""),
                 "file": csv_text(hand_in.file),
                 "marks": " ".join(placing.marks),
                 "rival": hand_in.settings.rival,
                 "rival_total_loss": rival.total_loss if rival else None,
                 "rival_pseudo_regret": rival.pseudo_regret if rival else None,
             }
-            yield [cells[heading] for heading in _HEADINGS]
+            yield [cells[heading] for heading in headings]
+        yield from _rows_of_the_absent(standings.absent_from(game), number, headings)
+    yield from _rows_of_the_absent(standings.absent_from(None), None, headings)
+
+
+def _rows_of_the_absent(
+    absent: Sequence[Absentee], game: int | None, headings: Sequence[str]
+) -> Iterator[list[object]]:
+    for each in absent:
+        cells = {"game": game, "player": csv_text(each.player), "id": csv_text(each.id), "played": 0, "marks": _ABSENT}
+        yield [cells.get(heading) for heading in headings]

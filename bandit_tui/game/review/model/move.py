@@ -165,6 +165,12 @@ class StakeMove(Move, frozen=True, eq=False):
         return int(grade_of(self.prices, grades_from(self.par))[self.pull])
 
     @property
+    def kind(self) -> Kind:
+        """The kind of move, where a whole stake is not taken for one bad pull."""
+        kind = super().kind
+        return Kind.LEFT_A_GOOD_MACHINE if kind is Kind.LEFT_AFTER_ONE_BAD_PULL else kind
+
+    @property
     def difficulty(self) -> float:
         """The price of the worse of the two greedy choices."""
         return float(self.prices[list(self.weighing.greedy_pulls)].max())

@@ -14,6 +14,7 @@ from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, line
 
+PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
 GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
 CLOSE_MARK = Span("□", "good")  # a good move that was not the best
 INSURANCE_MARK = Span("▸", "rival")  # a flagged move that was UCB's own pick

@@ -13,6 +13,8 @@ from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, signed
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
+PSEUDO_REGRET_GLOSS = "Pseudo-regret: how far each pull's mean was from the best mean, added up."
+BANNERS = {"won": ("You win", "gold"), "lost": ("You lose", "rival"), "tied": ("A tie", "")}
 _RESULT_STYLES = {"won": "you", "lost": "rival", "tied": ""}
 _SCORED_WELL = 80
 _MOST_DIGITS = 9

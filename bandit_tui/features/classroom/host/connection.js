@@ -1,0 +1,83 @@
+// Connects the page to a host, with short requests that any proxy passes on.
+
+import { openPage } from "./page.js";
+
+/** @import { Action, Scene } from "./scene.js" */
+
+const ASK_EVERY_MS = 1500;
+const GIVE_UP_AFTER_MS = 10_000;
+const LOST = "The connection to the host is lost. Trying again…";
+
+// A link carries the code or a seat's key after its #, which a browser sends to no server and so to no log.
+const link = new URLSearchParams(location.hash.slice(1));
+const seatKey = encodeURIComponent(link.get("seat") ?? "");
+
+let version = "";
+let actionsBegun = 0;
+let isActing = false;
+
+/** The host has answered that it will never take this request. */
+class Refusal extends Error {}
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Makes one request, and gives its scene, or null if there is nothing new.
+ * @param {string} path
+ * @param {Action} [action]
+ * @returns {Promise<Scene | null>}
+ */
+async function request(path, action) {
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), GIVE_UP_AFTER_MS);
+  const response = await fetch(path, {
+    method: action ? "POST" : "GET",
+    headers: { "Content-Type": "application/json", "X-Seat": seatKey },
+    body: action ? JSON.stringify(action) : null,
+    signal: giveUp.signal,
+  });
+  if ([400, 403, 413].includes(response.status)) throw new Refusal("The host refused that. Reload the page.");
+  if (!response.ok) throw new Error(response.statusText);
+  return response.status === 204 ? null : response.json();
+}
+
+/** Sends an action until it is answered. That is safe, since the host plays a numbered move once. @param {Action} action */
+async function act(action) {
+  actionsBegun += 1;
+  isActing = true;
+  try {
+    for (;;) {
+      try {
+        const scene = /** @type {Scene} */ (await request("act", action));
+        version = scene.version;
+        return scene;
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        await pause(ASK_EVERY_MS);
+      }
+    }
+  } finally {
+    isActing = false;
+  }
+}
+
+/** @param {(scene: Scene) => void} show @param {(words: string) => void} say */
+async function watch(show, say) {
+  for (;;) {
+    const begunBefore = actionsBegun;
+    if (!isActing && (!document.hidden || !version)) {
+      const scene = await request(`scene?after=${encodeURIComponent(version)}`).catch(() => undefined);
+      say(scene === undefined ? LOST : "");
+      if (scene && actionsBegun === begunBefore) {
+        // or else the action's answer is the newer one
+        version = scene.version;
+        show(scene);
+      }
+    }
+    await pause(ASK_EVERY_MS);
+  }
+}
+
+addEventListener("hashchange", () => location.reload());
+openPage({ act, watch, prefilled: link, waitingWords: "Waiting for the host. Only your first tap counts." });

@@ -1,0 +1,200 @@
+"""What one student's page shows, and what pressing something on it does."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.features.classroom.host import scenes
+from bandit_tui.features.classroom.host.scenes import CastVote
+from bandit_tui.features.classroom.model.hosted_game import HostedGame
+from bandit_tui.features.classroom.model.record import Seat
+from bandit_tui.features.classroom.model.room import Room
+from bandit_tui.features.classroom.words import deadline_sentence
+from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.session.view import view_of
+from bandit_tui.game.web.model.board import MakeMove, board_scene, moves_made
+from bandit_tui.game.web.model.result import set_scene, table_scene
+from bandit_tui.game.web.model.scene import Action, Button, Scene, prose
+from bandit_tui.kit.text import dim
+from bandit_tui.storage.files import os_cause
+from bandit_tui.storage.session import Session
+
+_NOT_SAVED = "The host could not save that, so it was not played. Your lecturer has been told. Try again soon."
+_UNREADABLE = "Your game cannot be opened. Your lecturer has been told. Reload this page later."
+
+
+class GoTo(Action, frozen=True):
+    game: str
+    place: Literal["board", "table", "whole"]  # a table's machines, its result, or the result of the whole game
+    table: int = 0  # from 0
+
+
+class ShowTruth(Action, frozen=True):
+    """Asks for the true means of a table that the end of play has cut short."""
+
+    game: str
+
+
+SeatAction: TypeAlias = MakeMove | GoTo | ShowTruth | CastVote
+
+
+class Desk:
+    """One seat's way through the class's games. It must be used by one thread at a time."""
+
+    def __init__(self, room: Room, seat: Seat) -> None:
+        self._room = room
+        self._seat = seat
+        self._wanted: GoTo | None = None  # where the student last went
+        self._actions = 0
+
+    @property
+    def version(self) -> str:
+        """A text that changes whenever the scene does."""
+        vote = self._room.vote
+        return f"{self._game_name} {self._room.has_ended} {vote and vote.is_answered} {self._actions}"
+
+    @property
+    def _game_name(self) -> str:
+        return f"game {self._room.record.game_number}"
+
+    # Acting
+
+    def act(self, action: SeatAction) -> str:
+        """Do what was asked, unless that is a repeat or out of date. Return what went wrong, if anything did."""
+        if action.game != self._game_name:
+            return ""
+        self._actions += 1
+        if isinstance(action, CastVote):
+            self._vote(action.machine)
+        elif game := self._own_game():
+            try:
+                self._act_on(game, action)
+            except OSError as error:
+                self._note_trouble(
+                    f"{self._seat.name}'s move could not be saved, and was not played: {os_cause(error)}"
+                )
+                return _NOT_SAVED
+        return ""
+
+    def _act_on(self, game: HostedGame, action: MakeMove | GoTo | ShowTruth) -> None:
+        session = game.session
+        has_ended = self._room.has_ended
+        match action:
+            case MakeMove() if not has_ended and _is_the_next_move(action, session):
+                game.move(action.machine, action.to_the_end, action.ms)
+                self._note_trouble(None)
+                self._wanted = GoTo(action.game, "board")
+            case ShowTruth() if has_ended and _was_cut_short(session):
+                game.reveal()
+                self._note_trouble(None)
+            case GoTo():
+                asks_for_the_next = action.place == "board" and action.table == len(session.tables)
+                if asks_for_the_next and session.game.finished and not session.is_over:
+                    game.go_to_next_table()
+                self._wanted = action
+
+    def _vote(self, machine: int) -> None:
+        vote = self._room.vote
+        if vote and not vote.is_answered and 0 <= machine < len(vote.move.prices):
+            vote.choices[self._seat.number] = machine
+
+    def _own_game(self) -> HostedGame | None:
+        try:
+            return self._room.game_of(self._seat)
+        except (BanditError, OSError) as error:  # its message may hold a seed or a path, so it is for the lecturer
+            self._note_trouble(f"{self._seat.name}'s game cannot be opened: {error}")
+            return None
+
+    def _note_trouble(self, sentence: str | None) -> None:
+        self._room.note_trouble(self._seat.file, sentence)
+
+    # Showing
+
+    def prepare_scene(self) -> Callable[[], Scene] | Scene:
+        """Return the scene or, if it needs the engine's verdict, the slow function that makes it."""
+        if vote := self._room.vote:
+            return scenes.vote_scene(vote, self._seat, self._game_name)
+        game = self._own_game()
+        if game is None:
+            return scenes.notice_scene("Something went wrong", _UNREADABLE)
+        session = game.session
+        has_ended = self._room.has_ended
+        place, table = self._place(session, has_ended)
+        if place == "board":
+            return self._board(session)
+        if not moves_made(session):
+            return scenes.notice_scene("Play has ended", "You made no move in this game, so there is no result.")
+        if not self._may_see_results(session, has_ended):
+            return scenes.waiting_scene(session)
+        if place == "whole" and session.header.set:
+            return partial(self._result_of_set, session)
+        return partial(self._result_of_table, session, table, has_ended)
+
+    def _place(self, session: Session, has_ended: bool) -> tuple[str, int]:
+        """Return where the student wants to be, or the nearest place that is open to them."""
+        wanted = self._wanted if self._wanted and self._wanted.game == self._game_name else None
+        if wanted and wanted.place == "table" and 0 <= wanted.table < len(session.tables):
+            game = session.tables[wanted.table].game
+            if (game.finished or (has_ended and game.played)) and self._may_see_results(session, has_ended):
+                return "table", wanted.table
+        has_just_finished = session.is_over and wanted is not None and wanted.place == "board"
+        if has_just_finished or not (session.is_over or has_ended):
+            return "board", len(session.earlier)
+        return "whole", 0
+
+    def _may_see_results(self, session: Session, has_ended: bool) -> bool:
+        game = self._room.record.game
+        return has_ended or not (game.shares_means or (game.is_quiet and not session.is_over))
+
+    def _board(self, session: Session) -> Scene:
+        header = session.header
+        game = self._room.record.game
+        view = replace(view_of(session.game, header.show, hints=session.shows_advice), quiet=header.is_quiet)
+        if header.set and not (game.is_quiet or game.shares_means):
+            onward = Button("See this table's result", GoTo(self._game_name, "table", len(session.earlier)), True)
+        elif header.is_last_table:
+            onward = Button("Finish" if game.is_quiet else "See the result", GoTo(self._game_name, "whole"), True)
+        else:
+            onward = self._to_the_next_table(session)
+        scene = board_scene(session, view, self._game_name, onward, game.advises)
+        if self._room.deadline and not moves_made(session):
+            return replace(scene, parts=[prose(dim(deadline_sentence(self._room.deadline))), *scene.parts])
+        return scene
+
+    def _to_the_next_table(self, session: Session) -> Button:
+        label = "Next table" if session.game.finished else "Back to the game"
+        return Button(label, GoTo(self._game_name, "board", len(session.tables)), is_main=True)
+
+    def _result_of_table(self, session: Session, place: int, has_ended: bool) -> Scene:
+        table = replace(session.tables[place], earlier=())
+        is_hidden = _was_cut_short(table)
+        scene = table_scene(judge(table), f"{self._game_name} result {place} {is_hidden}", shows_truth=not is_hidden)
+        if is_hidden:
+            scene = scenes.with_offer_of_the_truth(scene, ShowTruth(self._game_name))
+        if not session.header.set:
+            return scene
+        onward = Button("See the whole result", GoTo(self._game_name, "whole"), is_main=True)
+        if not (session.is_over or has_ended):
+            onward = self._to_the_next_table(session)
+        return replace(scene, buttons=[*scene.buttons, onward])
+
+    def _result_of_set(self, session: Session) -> Scene:
+        scene = set_scene(judge(session), f"{self._game_name} result", partial(GoTo, self._game_name, "table"))
+        if session.is_over:
+            return scene
+        return replace(
+            scene, parts=[prose("Play ended before you had finished, so the set has no score."), *scene.parts]
+        )
+
+
+def _is_the_next_move(move: MakeMove, session: Session) -> bool:
+    game = session.game
+    return move.number == moves_made(session) and not game.finished and 0 <= move.machine < game.settings.arms
+
+
+def _was_cut_short(table: Session) -> bool:
+    """Tell whether a table was begun and not finished, and still hides its true means."""
+    return table.game.played > 0 and not table.game.finished and not table.header.revealed

@@ -1,0 +1,86 @@
+"""The scenes that only a class has: the way in, the wait for the end of play, and the vote."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bandit_tui.features.classroom.model.admission import LONGEST_CODE, LONGEST_NAME
+from bandit_tui.features.classroom.model.record import Seat
+from bandit_tui.features.classroom.model.room import Room, Vote
+from bandit_tui.features.classroom.words import position_question
+from bandit_tui.game.review.model.move import NEGLIGIBLE, StakeMove
+from bandit_tui.game.review.words.moves import PRICE_GLOSS, reason
+from bandit_tui.game.review.words.verdict import headline
+from bandit_tui.game.web.model.board import position_faces, stake_row
+from bandit_tui.game.web.model.result import price_table
+from bandit_tui.game.web.model.scene import Action, Button, MachineRow, Questionnaire, Scene, TextField, prose
+from bandit_tui.game.web.words import rules
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.text import Text, bold, dim, joined, plain
+from bandit_tui.storage.session import Session
+
+_WAIT = "Your review and the true means will appear when your lecturer ends play, since others have the same means."
+_ABOUT_THE_TRUTH = (
+    "Play ended before you had finished. It may be reopened, so the true means are still hidden. If you look at them "
+    "now, your game is marked as revealed."
+)
+
+
+class JoinClass(Action, frozen=True):
+    code: str = ""
+    name: str = ""
+
+
+class CastVote(Action, frozen=True):
+    game: str
+    machine: int
+
+
+def join_scene(room: Room) -> Scene:
+    """Ask for the code and a name, or say at once why no one can join."""
+    if reason := room.why_no_one_can_join:
+        return notice_scene("Slot machines", reason)
+    game = room.record.game
+    fields = [
+        TextField("code", "Code on the lecturer's screen", LONGEST_CODE, is_numeric=room.record.code.isdigit()),
+        TextField("name", "Your name", LONGEST_NAME),
+    ]
+    form = Questionnaire(fields, Button("Play", JoinClass(), is_main=True))
+    return Scene(key="join", title="Slot machines", parts=[prose(*rules(game.settings, game.is_quiet)), form])
+
+
+def notice_scene(title: str, *texts: Text) -> Scene:
+    return Scene(key=title, title=title, parts=[prose(*texts)], announcement=plain(joined(texts, " ")))
+
+
+def waiting_scene(session: Session) -> Scene:
+    """Show a student who has finished no more than who won, while others still play on the same means."""
+    return notice_scene("You have finished", "Thank you." if session.header.set else headline(session.game), _WAIT)
+
+
+def with_offer_of_the_truth(scene: Scene, action: Action) -> Scene:
+    parts = [prose(_ABOUT_THE_TRUTH), *scene.parts]
+    return replace(scene, parts=parts, buttons=[Button("Show the true means", action)])
+
+
+def vote_scene(vote: Vote, seat: Seat, game: str) -> Scene:
+    """Put the debrief's position to one student and, once the lecturer shows it, the answer."""
+    move = vote.move
+    notation = Notation.of(move.game.settings)
+    chosen = vote.choices.get(seat.number)
+    if vote.is_answered:
+        verdict = bold(f"Machine {move.best_pull + 1} is the best choice.", "gold")
+        if chosen is not None and move.prices[chosen] < NEGLIGIBLE:
+            verdict = bold(f"Your vote for machine {chosen + 1} was right.", "good")
+        prices = price_table("What was known", move.seen, move.prices, chosen, notation)
+        parts = [prose(verdict, reason(move, who="The student")), prices, prose(dim(PRICE_GLOSS))]
+        return Scene(key="answer", title="The answer", parts=parts, announcement=verdict.text)
+    faces = position_faces(move.seen, notation, partial(CastVote, game))
+    talk = "This position comes from a game of your class. Vote for a machine."
+    if chosen is not None:
+        faces[chosen] = replace(faces[chosen], outcome="Your vote")
+        talk = f"You have voted for machine {chosen + 1}. You can change that until the answer is shown."
+    question = position_question(move)
+    stakes = stake_row(move.weighing.stakes if isinstance(move, StakeMove) else (), move=0)
+    parts = [prose(talk), *stakes, MachineRow(question, faces)]
+    return Scene(key="vote", title="Vote", parts=parts, announcement=f"{talk} {plain(question)}")

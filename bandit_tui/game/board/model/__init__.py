@@ -1,0 +1,1 @@
+"""What a board shows, whether a terminal or a web page draws it."""

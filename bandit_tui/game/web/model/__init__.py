@@ -1,0 +1,1 @@
+"""Turns a game and its verdict into scenes."""

@@ -1,0 +1,156 @@
+"""The scene of a game in play. It is made from a `View` alone, so it holds nothing that is hidden."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace
+
+from bandit_tui.core.observed import Tally
+from bandit_tui.core.text import counted
+from bandit_tui.game.board.model.machines import (
+    band_heights,
+    has_bands,
+    is_win,
+    likely_percentages,
+    machine_settled_on,
+    resting_symbols,
+)
+from bandit_tui.game.board.words import probably, totals
+from bandit_tui.game.session.view import View
+from bandit_tui.game.web import words
+from bandit_tui.game.web.model.panels import live_panels
+from bandit_tui.game.web.model.scene import (
+    Action,
+    Belief,
+    Button,
+    Chip,
+    MachineFace,
+    MachineRow,
+    Part,
+    Scene,
+    StakeRow,
+    prose,
+)
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.text import Span, joined, line, plain
+from bandit_tui.storage.session import Session
+
+_POINTS_OF_A_BELIEF = 61
+_PAST_STAKES = 3
+_COMING_STAKES = 8
+
+
+class MakeMove(Action, frozen=True):
+    """A move. It names its game and its place in it, so that a repeat of it is not played."""
+
+    game: str
+    number: int  # the moves made before it, at all tables
+    machine: int  # from 0
+    to_the_end: bool = False  # whether all the rounds that are left go to this machine
+    ms: Annotated[int, msgspec.Meta(ge=0, le=2**53)] = 0
+
+
+def moves_made(session: Session) -> int:
+    return sum(len(table.game.move_rows) for table in session.tables)
+
+
+def board_scene(session: Session, view: View, game: str, onward: Button, advises: bool) -> Scene:
+    """Show the machines, with the `onward` button once the table is over. `game` is what its moves call the game."""
+    move = None if view.finished else MakeMove(game, moves_made(session), machine=0)
+    is_first_look = not view.played and not session.earlier
+    lesson = session.header.aids.lesson
+    talk = [words.latest_outcome(view)] if view.played and not view.quiet else []
+    if is_first_look:
+        talk = [Span(lesson.text, "gold") if lesson else "", *words.rules(session.game.settings, view.quiet)]
+    machines = MachineRow([], machine_faces(view, move), onward)
+    if move:
+        machines = MachineRow(line(words.question(view)), machines.faces, _offer_to_finish(view, move))
+    return Scene(
+        key=f"{game} board {session.header.table or 0}",
+        title=words.table_name(session.header),
+        status=[] if view.quiet else totals(view),
+        parts=[prose(*talk), *stake_row(view.stakes, view.move), machines],
+        panels=live_panels(view, advises),
+        announcement=plain(joined([words.latest_outcome(view), machines.question or "That was the last move."], " ")),
+        guards_taps=bool(view.stakes),
+    )
+
+
+def _offer_to_finish(view: View, move: MakeMove) -> Button | None:
+    machine = machine_settled_on(view)
+    if machine is None or view.stakes or view.quiet:
+        return None
+    return Button(f"Finish on {machine + 1}", replace(move, machine=machine, to_the_end=True))
+
+
+def stake_row(stakes: Sequence[int], move: int) -> list[Part]:
+    """Return the row of stakes with this move's lit, or nothing for a game of single pulls."""
+    if not stakes:
+        return []
+    chips = [Chip(f"{stake:,}", "past") for stake in stakes[:move][-_PAST_STAKES:]]
+    chips += [Chip(f"{stake:,}", "now") for stake in stakes[move : move + 1]]
+    coming = stakes[move + 1 :]
+    chips += [Chip(f"{stake:,}", "coming") for stake in coming[:_COMING_STAKES]]
+    if distant := coming[_COMING_STAKES:]:
+        chips.append(Chip(f"{sum(distant):,} in {counted(len(distant), 'more stake')}", "coming"))
+    return [StakeRow("Stakes", chips)]
+
+
+def machine_faces(view: View, move: MakeMove | None) -> list[MachineFace]:
+    """Return the machines, each of which makes this move on itself if there is one to make."""
+    faces = [_face(view, machine) for machine in range(view.arms)]
+    if move is None:
+        return faces
+    return [replace(face, action=replace(move, machine=machine)) for machine, face in enumerate(faces)]
+
+
+def _face(view: View, machine: int) -> MachineFace:
+    notation = Notation.of(view)
+    pulls = view.you.counts[machine]
+    losses = round(view.you.sums[machine]) if notation.is_bernoulli else view.you.sums[machine]
+    is_latest = view.you.last is not None and view.you.last.machine == machine
+    has_won = is_latest and _has_won(view)
+    face = MachineFace(
+        number=machine + 1,
+        reels=resting_symbols(machine, int(pulls), has_won, was_free=notation.is_bernoulli),
+        record=notation.record(pulls, losses) if pulls else "untried",
+        outcome=words.outcome_on_the_machine(view) if is_latest else "",
+        spin=str(view.played) if is_latest else "",
+        is_win=has_won,
+        belief=belief_of(pulls, losses, notation) if has_bands(view) and not view.quiet else None,
+    )
+    fits_a_list = not notation.is_bernoulli or len(view.recent[machine]) == pulls
+    if view.quiet and pulls and fits_a_list:
+        return replace(face, record="", outcomes=[notation.total(loss, 1) for loss in view.recent[machine]])
+    return face
+
+
+def _has_won(view: View) -> bool:
+    """Tell whether the reels show three of a kind. A quiet game does not compare a pull with the average."""
+    assert view.you.last
+    if view.last_stake and view.last_stake.pulls > 1:
+        return view.kind == "bernoulli" and view.last_stake.loss == 0
+    return is_win(view, view.you.last.loss) and (view.kind == "bernoulli" or not view.quiet)
+
+
+@lru_cache(maxsize=4_096)  # a class meets the same records again and again
+def belief_of(pulls: float, losses: float, notation: Notation) -> Belief:
+    low, high = likely_percentages(pulls, losses)
+    heights = band_heights(pulls, losses, _POINTS_OF_A_BELIEF).round(2).tolist()
+    scale = ["0%", notation.words.wins.lower(), "100%"]
+    return Belief(heights, round(low / 100, 3), round(high / 100, 3), probably(low, high), scale)
+
+
+def position_faces(seen: Tally, notation: Notation, choose: Callable[[int], Action | None]) -> list[MachineFace]:
+    """Return the machines of a position that is put as a question. `choose` gives each machine's action."""
+    return [
+        MachineFace(
+            number=machine + 1,
+            reels=resting_symbols(machine, pulls=0, won=False),
+            record=notation.record(pulls, losses) if pulls else "untried",
+            action=choose(machine),
+        )
+        for machine, (pulls, losses) in enumerate(zip(seen.counts, seen.sums, strict=True))
+    ]

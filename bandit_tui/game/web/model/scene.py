@@ -1,0 +1,161 @@
+"""A scene is everything that the web page shows at one moment. It is sent as JSON, and `page/scene.d.ts` mirrors it.
+
+The page knows no rule of the game. It draws the parts of a scene, and sends back the action of whatever was pressed.
+Positions on a scale are shares of it, from 0 to 1.
+"""
+
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from bandit_tui.kit.figure import Stroke
+from bandit_tui.kit.text import Line, Text, line
+
+
+class Action(msgspec.Struct, frozen=True, tag_field="do", tag=True):
+    """Something that a player can ask for. The page adds `ms`, the time that they took, and a form's fields."""
+
+
+class Button(msgspec.Struct, frozen=True):
+    label: str
+    action: Action
+    is_main: bool = False
+
+
+class Part(msgspec.Struct, frozen=True, tag_field="kind", tag=True):
+    """One block of a scene."""
+
+
+class Prose(Part, frozen=True):
+    paragraphs: list[Line]
+
+
+def prose(*texts: Text) -> Prose:
+    """Return the texts that are not empty, as paragraphs."""
+    return Prose([line(text) for text in texts if text])
+
+
+class Headline(Part, frozen=True):
+    """A word or a number in very large letters."""
+
+    text: str
+    style: str
+
+
+class Chip(msgspec.Struct, frozen=True):
+    text: str
+    state: Literal["past", "now", "coming"]
+
+
+class StakeRow(Part, frozen=True):
+    label: str
+    chips: list[Chip]
+
+
+class Belief(msgspec.Struct, frozen=True):
+    """The curve of how likely each chance is, with the range that probably holds the true one."""
+
+    heights: list[float]
+    low: float
+    high: float
+    words: str
+    scale: list[str]  # evenly spaced labels
+
+
+class MachineFace(msgspec.Struct, frozen=True, kw_only=True):
+    number: int  # from 1
+    reels: str
+    record: str
+    outcome: str = ""  # of the latest move, if that was made here
+    spin: str = ""  # when it changes, the reels spin
+    is_win: bool = False
+    belief: Belief | None = None
+    outcomes: list[str] = []  # one by one, where no record is shown
+    action: Action | None = None
+
+
+class MachineRow(Part, frozen=True):
+    """The machines, under a question or else under the button that leads on."""
+
+    question: Line
+    faces: list[MachineFace]
+    button: Button | None = None
+
+
+class IndexBar(msgspec.Struct, frozen=True):
+    """A table's cell that draws an average, and a line from it to an index."""
+
+    mean: float | None
+    index: float | None
+    style: str
+
+
+Cell: TypeAlias = Line | IndexBar | Button
+
+
+class Grid(Part, frozen=True):
+    """A table. The first cell of each row names it."""
+
+    caption: Line
+    headings: list[str]
+    rows: list[list[Cell]]
+
+
+class Tick(msgspec.Struct, frozen=True):
+    at: float
+    label: str
+
+
+class Trace(msgspec.Struct, frozen=True):
+    label: str  # with its latest value, so that the legend tells what the picture shows
+    style: str
+    stroke: Stroke
+    points: list[tuple[float, float]]
+
+
+class Plot(Part, frozen=True):
+    title: str
+    gloss: str
+    x_label: str
+    x_ticks: list[Tick]
+    y_ticks: list[Tick]
+    traces: list[Trace]
+
+
+class Fold(Part, frozen=True):
+    """Parts that a tap on their summary shows or hides."""
+
+    summary: Line
+    parts: list[Part]
+    is_open: bool = False
+
+
+class Section(Part, frozen=True):
+    heading: str
+    parts: list[Part]
+
+
+class TextField(msgspec.Struct, frozen=True):
+    name: str  # under which the action gets what was typed
+    label: str
+    longest: int
+    is_numeric: bool = False
+
+
+class Questionnaire(Part, frozen=True):
+    fields: list[TextField]
+    button: Button
+
+
+class Scene(msgspec.Struct, frozen=True, kw_only=True):
+    key: str  # another key is another screen, which the page shows from its top
+    title: str
+    player: str = ""
+    status: Line = []
+    parts: list[Part]
+    panels: list[Part] = []  # beside the parts where there is room, and else under them
+    buttons: list[Button] = []  # at the bottom of the screen
+    alert: str = ""  # what went wrong
+    announcement: str = ""  # for a screen reader
+    guards_taps: bool = False  # whether a double tap would cost so much that the page ignores its second half
+    version: str = ""  # by which the page asks whether there is anything new

@@ -1,0 +1,77 @@
+// Draws the stakes, and the machines as large buttons.
+
+import { drawButton, element, sending, spans, unseen } from "./dom.js";
+
+/** @import { Belief, MachineFace, MachineRow, StakeRow } from "./scene.js" */
+
+const MOST_IN_A_ROW = 6;
+const PASSING_SYMBOLS = [..."♠♦7$♦♠7"];
+/** @type {Record<string, string>} */
+const SYMBOL_NAMES = { 7: "seven", $: "dollar", "♦": "diamond", "♠": "spade" };
+/** @type {Record<string, string>} */
+const STAKE_STATES = { past: ", played", now: ", this move", coming: "" };
+
+/** @param {StakeRow} row */
+export function drawStakes(row) {
+  const chips = row.chips.map((chip) =>
+    element(`li.${chip.state}`, {}, chip.text, unseen(STAKE_STATES[chip.state] ?? "")),
+  );
+  return element("div.stakes", {}, element("span.dim", {}, row.label), element("ol", {}, ...chips));
+}
+
+/** @param {MachineRow} row */
+export function drawMachines(row) {
+  const question = row.question.length > 0 && element("p", {}, ...spans(row.question));
+  const prompt = element("div.prompt", {}, question, row.button && drawButton(row.button));
+  const size = row.faces.length > MOST_IN_A_ROW ? "many" : "few";
+  const machines = element(`div.machines.${size}`, { "--count": row.faces.length }, ...row.faces.map(drawMachine));
+  return element("div.floor", { "data-key": "machines" }, prompt, machines);
+}
+
+/** @param {MachineFace} face */
+function drawMachine(face) {
+  const outcomes = face.outcomes.map((outcome) => element("span", {}, outcome, unseen(", ")));
+  return element(
+    `button.machine ${face.outcome && "latest"} ${face.is_win ? "win" : ""}`,
+    { ...sending(face.action), "data-number": face.number },
+    element("span.number", {}, unseen("Machine "), String(face.number), unseen(": ")),
+    element(
+      "span.reels",
+      { "aria-hidden": true, "data-key": face.spin },
+      ...[...face.reels].map((symbol) => drawReel(symbol, face)),
+    ),
+    element(
+      "span.facts",
+      {},
+      face.record ? element("span.record", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
+      element("span.outcome", { "data-key": face.spin }, face.outcome, face.outcome && unseen(". ")),
+    ),
+    face.belief && drawBelief(face.belief),
+  );
+}
+
+/** A reel is a strip of symbols, which slides until its first is in view. @param {string} symbol @param {MachineFace} face */
+function drawReel(symbol, face) {
+  const symbols = face.spin ? [symbol, ...PASSING_SYMBOLS] : [symbol];
+  const strip = symbols.map((each) => element(`span.symbol.${SYMBOL_NAMES[each]}`));
+  return element("span.reel", {}, element(face.spin ? "span.strip.spinning" : "span.strip", {}, ...strip));
+}
+
+/** @param {Belief} belief */
+function drawBelief(belief) {
+  const points = belief.heights.map((height, place) => `${place / (belief.heights.length - 1)},${1 - height}`);
+  const hill = (/** @type {string} */ name) =>
+    element(
+      `svg.${name}`,
+      { viewBox: "0 0 1 1", preserveAspectRatio: "none" },
+      element("polygon", { points: `0,1 ${points.join(" ")} 1,1` }),
+    );
+  const picture = { "aria-hidden": true, "--low": belief.low, "--high": belief.high };
+  return element(
+    "span.belief",
+    {},
+    element("span.range", {}, belief.words),
+    element("span.hills", picture, hill("possible"), hill("probable")),
+    element("span.scale", { "aria-hidden": true }, ...belief.scale.map((label) => element("span", {}, label))),
+  );
+}

@@ -1,0 +1,135 @@
+// What Python sends. `model/scene.py` explains each part, and a test holds the two files together.
+
+export type Action = Record<string, unknown>;
+export type Line = Span[];
+export type Cell = Line | IndexBar | Button;
+export type Part = Prose | Headline | StakeRow | MachineRow | Grid | Plot | Fold | Section | Questionnaire;
+
+export interface Span {
+  text: string;
+  style: string;
+}
+export interface Button {
+  label: string;
+  action: Action;
+  is_main: boolean;
+}
+export interface Prose {
+  kind: "Prose";
+  paragraphs: Line[];
+}
+export interface Headline {
+  kind: "Headline";
+  text: string;
+  style: string;
+}
+export interface Chip {
+  text: string;
+  state: string;
+}
+export interface StakeRow {
+  kind: "StakeRow";
+  label: string;
+  chips: Chip[];
+}
+export interface Belief {
+  heights: number[];
+  low: number;
+  high: number;
+  words: string;
+  scale: string[];
+}
+export interface MachineFace {
+  number: number;
+  reels: string;
+  record: string;
+  outcome: string;
+  spin: string;
+  is_win: boolean;
+  belief: Belief | null;
+  outcomes: string[];
+  action: Action | null;
+}
+export interface MachineRow {
+  kind: "MachineRow";
+  question: Line;
+  faces: MachineFace[];
+  button: Button | null;
+}
+export interface IndexBar {
+  mean: number | null;
+  index: number | null;
+  style: string;
+}
+export interface Grid {
+  kind: "Grid";
+  caption: Line;
+  headings: string[];
+  rows: Cell[][];
+}
+export interface Tick {
+  at: number;
+  label: string;
+}
+export interface Trace {
+  label: string;
+  style: string;
+  stroke: string;
+  points: number[][];
+}
+export interface Plot {
+  kind: "Plot";
+  title: string;
+  gloss: string;
+  x_label: string;
+  x_ticks: Tick[];
+  y_ticks: Tick[];
+  traces: Trace[];
+}
+export interface Fold {
+  kind: "Fold";
+  summary: Line;
+  parts: Part[];
+  is_open: boolean;
+}
+export interface Section {
+  kind: "Section";
+  heading: string;
+  parts: Part[];
+}
+export interface TextField {
+  name: string;
+  label: string;
+  longest: number;
+  is_numeric: boolean;
+}
+export interface Questionnaire {
+  kind: "Questionnaire";
+  fields: TextField[];
+  button: Button;
+}
+export interface Scene {
+  key: string;
+  title: string;
+  player: string;
+  status: Line;
+  parts: Part[];
+  panels: Part[];
+  buttons: Button[];
+  alert: string;
+  announcement: string;
+  guards_taps: boolean;
+  version: string;
+}
+
+/** The page's only way to the game's model. */
+export interface Connection {
+  /** Sends an action, and gives the scene after it. It keeps trying until it has an answer. */
+  act(action: Action): Promise<Scene>;
+  /** Calls `show` with the first scene and with any that comes unasked, and `say` with the state of the connection. */
+  watch(show: (scene: Scene) => void, say: (words: string) => void): void;
+  /** What to say while an action is unanswered. */
+  waitingWords: string;
+  /** What a form's fields hold at first, by their names. */
+  prefilled: URLSearchParams;
+}

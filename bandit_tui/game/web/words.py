@@ -1,0 +1,84 @@
+"""The sentences that only the web page needs."""
+
+from bandit_tui.core.game import Game
+from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import counted
+from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.board.words import last_pulls, stake_outcome, stake_question
+from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
+from bandit_tui.game.session.view import View
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.text import Text, bold, line
+from bandit_tui.storage.session import Header
+
+CURVE_GLOSSES = {
+    "total": "",
+    "regret": "Regret: how far each total is behind the best machine's average.",
+    "pseudo-regret": PSEUDO_REGRET_GLOSS,
+}
+
+
+def rules(settings: Settings, is_quiet: bool) -> list[Text]:
+    """Explain the game to someone who has never seen it."""
+    notation = Notation.of(settings)
+    aim = "Earn as much" if notation.rewards else "Pay as little"
+    pull = f"Each pull gives a random {notation.words.noun}, around that machine's own hidden average."
+    if notation.is_bernoulli:
+        either = "either pays 1 or pays nothing" if notation.rewards else "is either free or costs 1"
+        pull = f"A pull {either}, and each machine has its own hidden odds."
+    sentences = []
+    if settings.opening_counts:
+        sentences.append("Each machine shows how its earlier pulls went.")
+    if settings.stakes:
+        sentences.append("A stake is a number of pulls that you put on one machine.")
+    if not is_quiet:
+        sentences.append(f"Your rival is a program, {settings.rival_policy.title}.")
+    return [line(bold(f"{aim} as you can. "), pull), " ".join(sentences)]
+
+
+def question(view: View) -> Text:
+    if view.stakes:
+        return stake_question(view, BoardState())
+    left = view.rounds - view.played
+    if left == 1:
+        return bold("Which machine gets the last pull?", "gold")
+    return bold(f"{left:,} pulls left. Pick a machine.", "gold")
+
+
+def latest_outcome(view: View) -> Text:
+    """Say what the latest move gave."""
+    return stake_outcome(view) if view.stakes else last_pulls(view)
+
+
+def outcome_on_the_machine(view: View) -> str:
+    """Say the same in the few words that fit on a machine."""
+    notation = Notation.of(view)
+    stake = view.last_stake
+    if stake and stake.pulls > 1 and notation.is_bernoulli:
+        return f"+{stake.pulls - stake.loss:,.0f} {notation.words.wins.lower()} in {stake.pulls:,}"
+    if stake and stake.pulls > 1:
+        return notation.outcome(stake.loss, stake.pulls).capitalize()
+    assert view.you.last
+    return notation.pull_outcome(view.you.last.loss).removeprefix("was ").capitalize()
+
+
+def index_gloss(view: View) -> str:
+    words = Notation.of(view).words
+    plus = "plus" if words.sign == "+" else "minus"
+    return (
+        f"The index is a machine's best case: its average (the dot) {plus} a bonus for doubt (the line). "
+        f"{view.ucb_title} pulls the {words.best} index."
+    )
+
+
+def table_name(header: Header) -> str:
+    """Name a table of a set, or a game by itself."""
+    if not header.set:
+        return "Slot machines"
+    return f"Table {header.table} of {len(header.set.tables)}"
+
+
+def own_outcome(game: Game) -> str:
+    """Say how far the player got and what that gave, which tells nothing of the rival or the true means."""
+    outcome = Notation.of(game.settings).outcome(game.total_loss("you"), game.played)
+    return f"You played {game.played:,} of {counted(game.settings.rounds, 'round')}, and your pulls {outcome}."
