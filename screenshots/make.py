@@ -91,15 +91,15 @@ async def home_and_puzzle() -> None:
 
 async def phone() -> None:
     """Three screens of the web page, side by side. The lecturer's seed makes them the same every time."""
-    async with served("high-stakes", seed=31) as room, browser_for(room.url) as visit:
+    async with served("high-stakes", seed=7) as room, browser_for(room.url) as visit:
         page = await visit(f"{room.url}#code={CODE}", color_scheme="dark", reduced_motion="reduce", **PHONE)
         await page.get_by_label("Your name").fill("Seat 1")
         await press(page, "Play")
         shots = [await page.screenshot()]
         await press(page, "Machine 2")
         shots.append(await page.screenshot())
-        await press(page, "Machine 1")
-        await press(page, "Machine 1")
+        await press(page, "Machine 3")
+        await press(page, "Machine 3")
         room.end_play()
         await press(page, "Table 1")
         shots.append(await page.screenshot())
