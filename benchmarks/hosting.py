@@ -43,14 +43,48 @@ class Host:
         return self.process.communicate(timeout=60)[1]
 
 
-class Student:
+class Reader:
+    """Finds the machines, the buttons and the words in a `scene`."""
+
+    scene: dict[str, Any]
+
+    @property
+    def machines(self) -> dict[str, Any] | None:
+        return next((part for part in self.scene["parts"] if part["kind"] == "MachineRow"), None)
+
+    @property
+    def can_move(self) -> bool:
+        return bool(self.machines and self.machines["faces"][0]["action"])
+
+    def move_on(self, machine: int) -> dict[str, Any]:
+        """Return the action of a machine, from 0."""
+        assert self.machines
+        return self.machines["faces"][machine]["action"]
+
+    @property
+    def buttons(self) -> dict[str, dict[str, Any]]:
+        """The action of each button, by its label."""
+        return {each["label"]: each["action"] for each in _objects_in(self.scene) if "is_main" in each}
+
+    @property
+    def onward(self) -> dict[str, Any] | None:
+        """The action of the main button, if there is one."""
+        return next((each["action"] for each in _objects_in(self.scene) if each.get("is_main")), None)
+
+    @property
+    def words(self) -> str:
+        spans = "".join(each["text"] for each in _objects_in(self.scene) if "text" in each)
+        return f"{self.scene['title']} {self.scene['alert']} {spans}"
+
+
+class Student(Reader):
     """Asks for scenes and sends actions, as one browser would. `scene` is the latest."""
 
     def __init__(self, url: str, seat_key: str = "") -> None:
         self.url = url
         jar = aiohttp.CookieJar(unsafe=True)  # unsafe: for an IP address
         self.browser = aiohttp.ClientSession(cookie_jar=jar, headers={"X-Seat": seat_key})
-        self.scene: dict[str, Any] = {"version": ""}
+        self.scene = {"version": ""}
         self.received = ""  # everything, so far
 
     async def __aenter__(self) -> Self:
@@ -79,37 +113,9 @@ class Student:
         await self.look()
         await self.act({"do": "JoinClass", "code": code, "name": name})
 
-    @property
-    def machines(self) -> dict[str, Any] | None:
-        return next((part for part in self.scene["parts"] if part["kind"] == "MachineRow"), None)
-
-    @property
-    def can_move(self) -> bool:
-        return bool(self.machines and self.machines["faces"][0]["action"])
-
-    def move_on(self, machine: int) -> dict[str, Any]:
-        """Return the action of a machine, from 0."""
-        assert self.machines
-        return self.machines["faces"][machine]["action"]
-
-    @property
-    def buttons(self) -> dict[str, dict[str, Any]]:
-        """The action of each button, by its label."""
-        return {each["label"]: each["action"] for each in _objects_in(self.scene) if "is_main" in each}
-
-    @property
-    def onward(self) -> dict[str, Any] | None:
-        """The action of the main button, if there is one."""
-        return next((each["action"] for each in _objects_in(self.scene) if each.get("is_main")), None)
-
     async def play_to_the_end(self, machine: int = 0) -> None:
         while action := self.move_on(machine) if self.can_move else self.onward:
             await self.act(action)
-
-    @property
-    def words(self) -> str:
-        spans = "".join(each["text"] for each in _objects_in(self.scene) if "text" in each)
-        return f"{self.scene['title']} {self.scene['alert']} {spans}"
 
 
 def _objects_in(value: object) -> Iterator[dict[str, Any]]:

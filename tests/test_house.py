@@ -62,6 +62,7 @@ def test_starting_a_game_imports_no_feature_and_no_other_screen():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     ours = [name.removeprefix("bandit_tui.") for name in loaded if name.startswith("bandit_tui.")]
     assert {"psutil", "filelock", "zipfile", "tomllib"}.isdisjoint(loaded)
+    assert "core.user_code.generators" not in ours  # which loads numpy.random
     assert [name for name in ours if name.startswith("features") or "screen" in name] == ["game.play.screen"]
 
 

@@ -35,6 +35,7 @@ _GROUPS = {
     },
     "For lecturers": {
         "host": "features.classroom.host_command",
+        "link": "features.site.command",
         "debrief": "features.classroom.command",
         "standings": "features.classroom.command",
         "verify": "features.history.command",

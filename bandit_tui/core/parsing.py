@@ -9,6 +9,7 @@ from bandit_tui.core.errors import BanditError, quoted
 
 # The screen prints a true minus sign, and a word processor makes a dash of a hyphen.
 _MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑－", "-"))
+_LONGEST_URL = 200
 _BRACKETS = ("[]", "()", "{}")
 _USE_A_POINT = "write decimals with a point, as in 0.3"
 
@@ -149,3 +150,10 @@ def _split_numbers(items: str) -> list[str]:
         if separator in items:
             return [part.strip() for part in items.split(separator)]
     return items.split(" ")
+
+
+def parse_url(text: str) -> str:
+    """Return the address of a folder on the web, which ends in a slash."""
+    if len(text) > _LONGEST_URL or not text.isprintable() or not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", text):
+        raise BanditError(f"--url takes an address such as https://example.org/bandits/, not {quoted(text)}")
+    return text.removesuffix("/") + "/"

@@ -60,17 +60,21 @@ def _folders_on_macos() -> list[Path]:
 
 
 def fresh_path(header: Header, copy: int = 1) -> Path:
+    return home() / fresh_name(header, copy)
+
+
+def fresh_name(header: Header, copy: int = 1) -> str:
     """Name a new session file by its time, player and seed, so that a class's files can share a folder."""
     parts = [f"{header.started:%Y%m%d-%H%M%S}"]
     if player := fit_for_a_file_name(header.player):
         parts.append(player)
     if header.was_begun_as_rated:  # whose seed is a secret until it ends
         parts.append("daily" if header.day else "rated")
-    else:
+    elif not header.hosted:
         parts.append(str(header.set.seed if header.set else header.settings.seed))
     if copy > 1:
         parts.append(str(copy))
-    return home() / ("-".join(parts) + SUFFIX)
+    return "-".join(parts) + SUFFIX
 
 
 def fit_for_a_file_name(player: str) -> str:

@@ -1,5 +1,6 @@
 """Reads a session file. It is data: nothing that it names is imported or run."""
 
+import io
 import sys
 from array import array
 from collections.abc import Iterator
@@ -95,6 +96,11 @@ def read_member(member: "Member", any_losses: bool = False) -> Session:
     check_size(member.path, member.entry.file_size, "session", limits.MAX_SESSION_MB)
     with member.open() as file:
         return _read(as_text(file), member.path, any_losses)
+
+
+def parse_session(content: bytes, path: Path) -> Session:
+    """Read the content of a session file, as `read_session` reads the file."""
+    return _read(as_text(io.BytesIO(content)), path, any_losses=False)
 
 
 def _read(file: TextIO, path: Path, any_losses: bool) -> Session:

@@ -42,7 +42,7 @@ _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{16}}")
 _LOCATION = re.compile(r"`\$\.(?P<key>\w+)(?:\[(?P<position>\d+)])?")
 _WHOLE_NUMBERS = ("stakes", "opening")  # arrays in which a comma cannot be a decimal point
 _KEYS_OF_A_SET = ("tables", "shuffle_tables", "quiet")
-_YES_OR_NO = {"true": ("yes", "on"), "false": ("no", "off")}
+YES_OR_NO = {"true": ("yes", "on"), "false": ("no", "off")}
 _LOSSES_OR_REWARDS = {"losses": ("loss",), "rewards": ("reward",)}
 
 
@@ -63,10 +63,14 @@ class TomlFile(msgspec.Struct, frozen=True):
 
 
 def read_toml(path: Path, what: str, most_mb: int) -> TomlFile:
+    with open_text(path, what, most_mb) as file:
+        return parse_toml(path, file.read())
+
+
+def parse_toml(path: Path, text: str) -> TomlFile:
+    """Parse the text of a TOML file, which errors call `path`."""
     import tomllib  # most games have no scenario
 
-    with open_text(path, what, most_mb) as file:
-        text = file.read()
     if found := _UNDECODED_BYTE.search(text):
         raise FileError(path, NOT_UTF8, _line_number(found))
     if found := _DEEP_KEY.search(text):
@@ -111,7 +115,10 @@ class Scenario(Options, frozen=True, kw_only=True):
 
 def read_scenario(path: Path) -> Scenario:
     """Read a scenario file. An error names the file and, where it can, the line."""
-    file = read_toml(path, "scenario", limits.MAX_SCENARIO_MB)
+    return scenario_in(read_toml(path, "scenario", limits.MAX_SCENARIO_MB))
+
+
+def scenario_in(file: TomlFile) -> Scenario:
     refuse_decimal_commas_in(file)
     table = _read_game(file, file.table)
     tables = table.get("tables")
@@ -125,7 +132,7 @@ def read_scenario(path: Path) -> Scenario:
     try:
         scenario = msgspec.convert(table, Scenario)
     except msgspec.ValidationError as error:
-        raise FileError(path, parser_cause(error), _line_of_bad_value(file, error)) from None
+        raise FileError(file.path, parser_cause(error), _line_of_bad_value(file, error)) from None
     for game in (scenario, *(scenario.tables or ())):
         _check_losses_or_rewards(file, scenario if game is scenario else table_of(scenario, game))
     return scenario
@@ -229,7 +236,7 @@ def _read_value(key: str, value: Any, annotation: Any) -> Any:
     if int in expected:
         return parse_whole(key, value)
     if bool in expected:
-        return canonical_name(f"value of {key}", value, _YES_OR_NO) == "true"
+        return canonical_name(f"value of {key}", value, YES_OR_NO) == "true"
     if key == "show":
         return parse_show(value)
     if key == "machines_in":

@@ -252,17 +252,13 @@ def encode_header(header: Header) -> bytes:
 
 
 def encode_rounds(game: Game, rounds: slice) -> bytes:
-    lines = (_round(game, row) for row in range(game.played)[rounds])
-    return msgspec.json.Encoder().encode_lines(lines)
-
-
-def _round(game: Game, row: int) -> Round:
-    return Round(
-        t=row + 1,
-        you=game.pulls["you"].item(row) + 1,
-        rival=game.pulls["rival"].item(row) + 1,
-        losses=game.losses[row].tolist(),
-        ms=game.ms.item(row),
-        show=game.show[row],
-        by=game.by[row],
+    columns = (  # in the order of a round's fields
+        range(1, game.played + 1)[rounds],
+        (game.pulls["you"][rounds] + 1).tolist(),
+        (game.pulls["rival"][rounds] + 1).tolist(),
+        game.losses[rounds].tolist(),
+        game.ms[rounds].tolist(),
+        game.show[rounds].tolist(),
+        game.by[rounds].tolist(),
     )
+    return msgspec.json.Encoder().encode_lines(Round(*fields) for fields in zip(*columns, strict=True))

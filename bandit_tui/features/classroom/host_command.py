@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from bandit_tui.core import clock
 from bandit_tui.core.command import command_text
 from bandit_tui.core.game import Show
+from bandit_tui.core.parsing import parse_url
 from bandit_tui.core.text import counted
 from bandit_tui.features.classroom.command import plot_debrief
-from bandit_tui.features.classroom.host.address import invitation_to, listen, parse_url
+from bandit_tui.features.classroom.host.address import invitation_to, listen
 from bandit_tui.features.classroom.model.admission import RoomOptions, parse_deadline
 from bandit_tui.features.classroom.model.class_game import GameRequest
-from bandit_tui.features.classroom.model.debrief import debrief_of_sessions
+from bandit_tui.features.classroom.model.debrief import debrief_of_sessions, make_debrief
 from bandit_tui.features.classroom.model.record import MOST_SEATS, end_path, game_folder
 from bandit_tui.features.classroom.model.room import Invitation, Room
 from bandit_tui.features.classroom.model.roster import read_roster, write_links
@@ -92,11 +93,11 @@ def host(
         if room.record.has_roster:
             invitation = replace(invitation, links_file=write_links(folder, room.record.seats, invitation.urls[0]))
         exit_code = asyncio.run(_serve(room, listener, invitation))
-    say(f"{counted(len(room.sessions), 'student')} played. The games are in {folder}")
-    latest = game_folder(folder, room.record.game_number)
+    say(f"The class has {counted(len(room.record.seats), 'student')}. Their games are in {folder}")
+    latest = game_folder(folder, room.record.game_number if room.sessions else max(room.record.game_number - 1, 1))
     say(f"  {command_text(['bandit-tui', 'debrief', str(latest)])}")
     if plot:
-        plot_debrief(plot, debrief_of_sessions(room.sessions))
+        plot_debrief(plot, debrief_of_sessions(room.sessions) if room.sessions else make_debrief([latest]))
     return exit_code
 
 
@@ -119,7 +120,10 @@ def _announce(invitation: Invitation, room: Room) -> None:
     if invitation.reach:
         say(invitation.reach)
     if room.has_ended:
-        say(f"Play has ended in {room.folder}, so no one can play. For a new class, give another --folder.")
+        reopen = (
+            f"delete the file {end_path(room.folder)}" if end_path(room.folder).exists() else "give a later --until"
+        )
+        say(f"Play has ended in {room.folder}. To reopen it, {reopen}. For a new class, give another --folder.")
         return
     if room.deadline:
         say(deadline_sentence(room.deadline))

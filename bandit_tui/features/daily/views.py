@@ -32,7 +32,7 @@ def rating_page(career: Career, width: int, height: int) -> list[Line]:
     heading = paragraphs(
         [line(rating_line(rating), ". ", ladder_sentence(rating)), how_it_is_measured(len(latest))], width
     )
-    habits = _habits(habits_of(game.verdict for game in latest), len(latest), width)
+    habits = _habits(habits_of(game.verdict for game in latest if game.verdict), len(latest), width)
     gap: list[Line] = [[]] if height >= _ROOMY else []
     above = [*gap, *heading, *gap, *scale, []]
     room = height - len(above) - len(gap) - len(habits)

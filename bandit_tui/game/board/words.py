@@ -190,13 +190,14 @@ def legend(view: View) -> Line:
     return line(Span("$", "good"), dim(" pays  · does not" if notation.rewards else " free  · costs 1"))
 
 
-def last_pulls(view: View) -> Line:
+def last_pulls(view: View, machine: str = "") -> Line:
+    """Say what each player's latest pull gave. `machine` stands before its number, where there is room for that."""
     notation = Notation.of(view)
     pulls = []
     for player, whose, style in ((view.you, "Your", "you"), (view.rival, f"{view.rival_title}'s", "rival")):
         if player and player.last:
             outcome = notation.pull_outcome(player.last.loss)
-            pulls.append(Span(f"{whose} pull of {player.last.machine + 1} {outcome}.", style))
+            pulls.append(Span(f"{whose} pull of {machine}{player.last.machine + 1} {outcome}.", style))
     return joined(pulls, "  ")
 
 

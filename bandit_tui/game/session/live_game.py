@@ -12,7 +12,6 @@ from bandit_tui.core.game import HUMAN, SIDES, Game, Show
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
-from bandit_tui.core.user_code.players import Briefing
 from bandit_tui.core.user_code.user_policy import UserPolicy
 
 
@@ -25,7 +24,7 @@ class LiveGame:
         if past is not None:
             self._copy(past)
         self._tally = self.game.tally("you")
-        self._rival_pulls = itertools.chain.from_iterable(
+        self._rival_pulls: Iterator[int] = itertools.chain.from_iterable(
             self.rival_path() if rival_pulls is None else [rival_pulls[self.played :]]
         )
 
@@ -42,6 +41,10 @@ class LiveGame:
         """Yield the rival's coming pulls, which do not depend on the player's."""
         rival = self.settings.rival_policy
         return rollout_stretches(rival, self.settings, self._whole.losses, self.game.pulls["rival"])
+
+    def work_the_rival_out(self) -> None:
+        """Find all the rival's coming pulls now, so that no big stake has to wait for them."""
+        self._rival_pulls = iter(list(self._rival_pulls))
 
     def advice(self, policy: Policy) -> int:
         """Return the machine that `policy` would pull in the player's place."""
@@ -86,7 +89,7 @@ class LiveGame:
 
     def played_by(self, policy: UserPolicy, show: Show = "open") -> Iterator[int]:
         """Play the rest of the game, and yield each move's machine. The policy first hears the rounds so far."""
-        from bandit_tui.core.user_code.players import fresh_player  # most games need none of this
+        from bandit_tui.core.user_code.players import Briefing, fresh_player  # most games need none of this
 
         with fresh_player(policy, Briefing.of(self.settings)) as player:
             for row in self.game.move_rows.tolist():

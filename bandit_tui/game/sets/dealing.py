@@ -30,7 +30,11 @@ def requested_game(given: Options, source: str | None, usual_show: Show = "open"
     if source is None:
         return NewGame(resolve_game(given, None).settings, usual_show)
     source = canonical_source(source)
-    scenario = load_scenario(source)
+    return game_of_scenario(given, load_scenario(source), source, usual_show)
+
+
+def game_of_scenario(given: Options, scenario: Scenario, source: str, usual_show: Show = "open") -> NewGame:
+    """Return the game or the set that these options describe on top of a scenario, whose name is `source`."""
     if scenario.tables is not None:
         return _requested_set(given, replace(scenario, show=scenario.show or usual_show), source)
     resolved = over_scenario(given, scenario, source, limits.GAME, None)

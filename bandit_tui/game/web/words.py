@@ -8,6 +8,7 @@ from bandit_tui.game.board.words import last_pulls, stake_outcome, stake_questio
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import percent
 from bandit_tui.kit.text import Text, bold, line
 from bandit_tui.storage.session import Header
 
@@ -41,13 +42,13 @@ def question(view: View) -> Text:
         return stake_question(view, BoardState())
     left = view.rounds - view.played
     if left == 1:
-        return bold("Which machine gets the last pull?", "gold")
+        return bold(f"Which machine gets the {'last' if view.played else 'only'} pull?", "gold")
     return bold(f"{left:,} pulls left. Pick a machine.", "gold")
 
 
 def latest_outcome(view: View) -> Text:
     """Say what the latest move gave."""
-    return stake_outcome(view) if view.stakes else last_pulls(view)
+    return stake_outcome(view) if view.stakes else last_pulls(view, machine="machine ")
 
 
 def outcome_on_the_machine(view: View) -> str:
@@ -82,3 +83,15 @@ def own_outcome(game: Game) -> str:
     """Say how far the player got and what that gave, which tells nothing of the rival or the true means."""
     outcome = Notation.of(game.settings).outcome(game.total_loss("you"), game.played)
     return f"You played {game.played:,} of {counted(game.settings.rounds, 'round')}, and your pulls {outcome}."
+
+
+def true_mean(view: View, machine: int) -> str:
+    """Say how good a machine really is, if the view shows that."""
+    if view.truth is None:
+        return ""
+    notation = Notation.of(view)
+    mean = view.truth.means[machine]
+    truth = f"true mean {notation.shown(mean)}"
+    if notation.is_bernoulli:
+        truth = f"really {percent(1 - mean)}"
+    return f"{truth}, the best" if view.truth.gaps[machine] == 0 else truth

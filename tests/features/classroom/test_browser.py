@@ -101,9 +101,9 @@ async def test_the_keyboard_plays_and_each_outcome_is_announced():
         page = await joined(visit, room.url, **LAPTOP)
         announced = page.locator("[aria-live]")
         for keys, words in (
-            (["Tab", "Enter"], "Your pull of 1 was free. 3 pulls left"),
-            (["Space"], "Your pull of 1 was free. 2 pulls left"),  # the focus has stayed
-            (["2"], "Your pull of 2 cost 1. Which machine gets the last pull?"),
+            (["Tab", "Enter"], "Your pull of machine 1 was free. 3 pulls left"),
+            (["Space"], "Your pull of machine 1 was free. 2 pulls left"),  # the focus has stayed
+            (["2"], "Your pull of machine 2 cost 1. Which machine gets the last pull?"),
         ):
             for key in keys:
                 await page.keyboard.press(key)

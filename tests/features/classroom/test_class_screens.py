@@ -4,10 +4,13 @@ import random
 
 import pytest
 import segno
+from msgspec.structs import replace
 
 from bandit_tui.features.classroom.model import class_game, record
+from bandit_tui.features.classroom.model.admission import RoomOptions
 from bandit_tui.features.classroom.model.debrief import make_debrief
 from bandit_tui.features.classroom.model.room import Invitation
+from bandit_tui.features.classroom.model.roster import Enrolled
 from bandit_tui.features.classroom.screens.debrief import DebriefApp
 from bandit_tui.features.classroom.screens.lobby import HostApp
 from tests.app.test_monkey import KEYS, RUNS, rampage
@@ -133,3 +136,14 @@ async def test_nothing_crashes_the_lecturers_screens(seed, room, monkeypatch):
     async with running(app) as ui:
         await ui.until("beat UCB")
         await rampage(ui, random.Random(seed), [*KEYS, "a", "x", "y", "z"], monkeypatch)
+
+
+async def test_homework_tells_namesakes_apart_and_asks_before_a_new_game():
+    with room_for(room=RoomOptions(roster=[Enrolled("17", "Ann", ""), Enrolled("18", "Ann", "")])) as room:
+        async with running(HostApp(room, replace(INVITATION, links_file=FOLDER / "links.csv"))) as ui:
+            await ui.until("Ann (17)")
+            assert "314159" not in ui.text
+            await ui.press("x", "y")
+            await ui.until("no one has finished")
+            await ui.press("n")
+            assert (ui.screen, room.record.game_number) == ("YesOrNoDialog", 1)

@@ -9,6 +9,7 @@ import pytest
 
 from bandit_tui.core import clock
 from bandit_tui.features.classroom.model.admission import RoomOptions
+from bandit_tui.features.classroom.model.record import read_room
 from bandit_tui.features.classroom.model.room import Vote
 from bandit_tui.game.engine import stakes
 from bandit_tui.game.review.model.verdict import judge
@@ -193,6 +194,7 @@ async def test_play_that_was_ended_gives_a_review_and_can_be_reopened():
         await curious.look()
         await curious.act(curious.buttons["Show the true means"])
         assert "Really free" in curious.received
+        assert "marked as revealed, since" in curious.words
         async with Student(room.url) as latecomer:
             assert "Play has ended" in await latecomer.look()
             assert "Questionnaire" not in latecomer.received
@@ -343,3 +345,47 @@ def test_a_quiet_stake_is_one_row_and_an_unfinished_study_hides_its_means(cli):
     rows = list(csv.DictReader(cli("export class").out.splitlines()))
     cells = [(row["stake"], row["loss"], row["ms"], row["moves_left"], row["true_mean_1"]) for row in rows]
     assert cells == [("3", "3.0", "0", "2", ""), ("5", "5.0", "42", "1", "")]
+
+
+@pytest.mark.parametrize("was_answered", [False, True])
+async def test_a_restart_between_two_tables_skips_no_outcome_and_loses_no_tap(was_answered):
+    async with Student("") as student:
+        async with served() as room:
+            student.url = room.url
+            await student.join("Ann")
+            while student.can_move:
+                move = student.move_on(0)
+                await student.act(move)
+            expected = student.words
+            if was_answered:
+                await student.act(student.onward)
+                await student.act(student.onward)
+                move = student.move_on(1)
+        async with served() as room:
+            student.url = room.url
+            await student.act(move)
+    assert "Machine 2 was free" in student.words if was_answered else student.words == expected
+    assert (stored_games(FOLDER)[0].game.played > 0) == was_answered
+
+
+async def test_a_study_that_is_interrupted_stays_blind():
+    async with served("horizon") as room, seated(room.url) as student:
+        for _ in range(8):
+            await student.act(student.move_on(0) if student.can_move else student.onward)
+        room.end_play()
+        await student.act({"do": "GoTo", "game": "game 1", "place": "table"})
+        await student.act({"do": "ShowTruth", "game": "game 1"})
+    assert student.scene["title"] == "Play has ended"
+    assert "UCB" not in student.received
+    assert stored_games(FOLDER)[0].marks == ("unfinished",)
+
+
+def test_a_class_of_format_2_plays_on(cli):
+    shutil.copytree(FIXTURES / "release-2.0" / "class", FOLDER)
+    before = read_room(FOLDER)
+    with room_for(room=RoomOptions()) as room:
+        for seat in room.record.seats:
+            room.game_of(seat).move(0, to_the_end=False, ms=0)
+        assert (room.record, room.deadline.year) == (before, 2099)
+        assert [room.moves_of(seat) for seat in room.record.seats] == [2, 1]
+    assert cli("verify class").code == 0

@@ -2,7 +2,6 @@
 
 import errno
 import ipaddress
-import re
 import socket
 
 import psutil
@@ -14,7 +13,6 @@ from bandit_tui.storage.files import os_cause
 
 _PORT_IN_USE = (errno.EADDRINUSE, 10048)  # the second is Windows' own
 _WAITING_CONNECTIONS = 1_024
-_LONGEST_URL = 200
 _ONLY_HERE = "Only this computer can open this address. To let a class in, add: --bind 0.0.0.0"
 _ANYONE = "Anyone whose network reaches this address can open it, and the traffic is not encrypted."
 
@@ -44,13 +42,6 @@ def invitation_to(listener: socket.socket, code: str, public_url: str | None = N
     hosts = (_own_addresses(listener.family) or ["localhost"]) if ip.is_unspecified else [bound]
     urls = [f"http://{f'[{host}]' if ':' in host else host}:{port}/" for host in hosts]
     return Invitation(urls, code, _ONLY_HERE if ip.is_loopback else _ANYONE)
-
-
-def parse_url(text: str) -> str:
-    """Return the address of a folder on the web, which ends in a slash."""
-    if len(text) > _LONGEST_URL or not text.isprintable() or not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", text):
-        raise BanditError(f"--url takes an address such as https://example.org/bandits/, not {quoted(text)}")
-    return text.removesuffix("/") + "/"
 
 
 def _own_addresses(family: int) -> list[str]:

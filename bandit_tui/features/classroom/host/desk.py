@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -17,19 +17,14 @@ from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.web.model.board import MakeMove, board_scene, moves_made
 from bandit_tui.game.web.model.result import set_scene, table_scene
-from bandit_tui.game.web.model.scene import Action, Button, Scene, prose
+from bandit_tui.game.web.model.scene import Action, Scene, prose
+from bandit_tui.game.web.model.way import GoTo, on_from_a_result, on_from_the_board
 from bandit_tui.kit.text import dim
 from bandit_tui.storage.files import os_cause
 from bandit_tui.storage.session import Session
 
 _NOT_SAVED = "The host could not save that, so it was not played. Your lecturer has been told. Try again soon."
 _UNREADABLE = "Your game cannot be opened. Your lecturer has been told. Reload this page later."
-
-
-class GoTo(Action, frozen=True):
-    game: str
-    place: Literal["board", "table", "whole"]  # a table's machines, its result, or the result of the whole game
-    table: int = 0  # from 0
 
 
 class ShowTruth(Action, frozen=True):
@@ -80,19 +75,21 @@ class Desk:
         return ""
 
     def _act_on(self, game: HostedGame, action: MakeMove | GoTo | ShowTruth) -> None:
+        is_between_tables = game.session.game.finished and not game.session.is_over
+        if isinstance(action, MakeMove) and is_between_tables and action.number == moves_made(game.session):
+            game.go_to_next_table()  # the page was there already when the host was restarted
         session = game.session
         has_ended = self._room.has_ended
         match action:
-            case MakeMove() if not has_ended and _is_the_next_move(action, session):
+            case MakeMove() if not has_ended and action.is_next_in(session):
                 game.move(action.machine, action.to_the_end, action.ms)
                 self._note_trouble(None)
                 self._wanted = GoTo(action.game, "board")
-            case ShowTruth() if has_ended and _was_cut_short(session):
+            case ShowTruth() if has_ended and _was_cut_short(session) and not session.header.is_quiet:
                 game.reveal()
                 self._note_trouble(None)
             case GoTo():
-                asks_for_the_next = action.place == "board" and action.table == len(session.tables)
-                if asks_for_the_next and session.game.finished and not session.is_over:
+                if action.leaves_the_table_of(session):
                     game.go_to_next_table()
                 self._wanted = action
 
@@ -127,6 +124,8 @@ class Desk:
             return self._board(session)
         if not moves_made(session):
             return scenes.notice_scene("Play has ended", "You made no move in this game, so there is no result.")
+        if session.header.is_quiet and not session.is_over:
+            return scenes.notice_scene("Play has ended", "Your moves so far are saved. Thank you.")
         if not self._may_see_results(session, has_ended):
             return scenes.waiting_scene(session)
         if place == "whole" and session.header.set:
@@ -147,26 +146,19 @@ class Desk:
 
     def _may_see_results(self, session: Session, has_ended: bool) -> bool:
         game = self._room.record.game
-        return has_ended or not (game.shares_means or (game.is_quiet and not session.is_over))
+        if game.is_quiet and not session.is_over:  # they would spoil the study if play were reopened
+            return False
+        return has_ended or not game.shares_means
 
     def _board(self, session: Session) -> Scene:
         header = session.header
         game = self._room.record.game
         view = replace(view_of(session.game, header.show, hints=session.shows_advice), quiet=header.is_quiet)
-        if header.set and not (game.is_quiet or game.shares_means):
-            onward = Button("See this table's result", GoTo(self._game_name, "table", len(session.earlier)), True)
-        elif header.is_last_table:
-            onward = Button("Finish" if game.is_quiet else "See the result", GoTo(self._game_name, "whole"), True)
-        else:
-            onward = self._to_the_next_table(session)
+        onward = on_from_the_board(session, self._game_name, shows_each_result=not (game.is_quiet or game.shares_means))
         scene = board_scene(session, view, self._game_name, onward, game.advises)
         if self._room.deadline and not moves_made(session):
             return replace(scene, parts=[prose(dim(deadline_sentence(self._room.deadline))), *scene.parts])
         return scene
-
-    def _to_the_next_table(self, session: Session) -> Button:
-        label = "Next table" if session.game.finished else "Back to the game"
-        return Button(label, GoTo(self._game_name, "board", len(session.tables)), is_main=True)
 
     def _result_of_table(self, session: Session, place: int, has_ended: bool) -> Scene:
         table = replace(session.tables[place], earlier=())
@@ -174,25 +166,15 @@ class Desk:
         scene = table_scene(judge(table), f"{self._game_name} result {place} {is_hidden}", shows_truth=not is_hidden)
         if is_hidden:
             scene = scenes.with_offer_of_the_truth(scene, ShowTruth(self._game_name))
-        if not session.header.set:
-            return scene
-        onward = Button("See the whole result", GoTo(self._game_name, "whole"), is_main=True)
-        if not (session.is_over or has_ended):
-            onward = self._to_the_next_table(session)
-        return replace(scene, buttons=[*scene.buttons, onward])
+        onward = on_from_a_result(session, self._game_name, is_over=session.is_over or has_ended)
+        return replace(scene, buttons=[*scene.buttons, *onward])
 
     def _result_of_set(self, session: Session) -> Scene:
         scene = set_scene(judge(session), f"{self._game_name} result", partial(GoTo, self._game_name, "table"))
         if session.is_over:
             return scene
-        return replace(
-            scene, parts=[prose("Play ended before you had finished, so the set has no score."), *scene.parts]
-        )
-
-
-def _is_the_next_move(move: MakeMove, session: Session) -> bool:
-    game = session.game
-    return move.number == moves_made(session) and not game.finished and 0 <= move.machine < game.settings.arms
+        unfinished = "Play ended before you had finished, so the set has no score. Each table has its own review."
+        return replace(scene, parts=[prose(unfinished), *scene.parts], announcement=unfinished)
 
 
 def _was_cut_short(table: Session) -> bool:

@@ -73,7 +73,8 @@ def vote_scene(vote: Vote, seat: Seat, game: str) -> Scene:
         if chosen is not None and move.prices[chosen] < NEGLIGIBLE:
             verdict = bold(f"Your vote for machine {chosen + 1} was right.", "good")
         prices = price_table("What was known", move.seen, move.prices, chosen, notation)
-        parts = [prose(verdict, reason(move, who="The student")), prices, prose(dim(PRICE_GLOSS))]
+        in_the_game = f"In the game that this position comes from, the student chose machine {move.pull + 1}."
+        parts = [prose(verdict, in_the_game, reason(move, who="The student")), prices, prose(dim(PRICE_GLOSS))]
         return Scene(key="answer", title="The answer", parts=parts, announcement=verdict.text)
     faces = position_faces(move.seen, notation, partial(CastVote, game))
     talk = "This position comes from a game of your class. Vote for a machine."

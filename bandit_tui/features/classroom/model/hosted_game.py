@@ -26,7 +26,7 @@ class HostedGame:
         self._size: int | None = None  # of the file, while it is known to hold the session and no more
         self._saved_tables = 0  # those whose header is in the file
         has_a_header = path.exists() and b"\n" in path.read_bytes()
-        self.session = _without_a_broken_move(read_session(path)) if has_a_header else begin()
+        self.session = _as_last_shown(read_session(path)) if has_a_header else begin()
 
     def move(self, machine: int, to_the_end: bool, ms: int) -> None:
         """Make a move, or all that are left. If that cannot be saved, raise an `OSError` with nothing played."""
@@ -79,9 +79,15 @@ def _append(path: Path, data: bytes, size: int) -> None:
         raise
 
 
-def _without_a_broken_move(session: Session) -> Session:
-    """Drop a move that a crash cut short. Its outcome was never shown, and the page sends it again."""
+def _as_last_shown(session: Session) -> Session:
+    """Return a stored game as it stood after its last whole move, so that this move's outcome can be shown again.
+
+    A move that a crash cut short is dropped. Its outcome was never shown, and the page sends it again.
+    """
     game = session.game
     if game.finished:
         return session
-    return replace(session, game=game.prefix(game.settings.rounds_of_move(game.played).start), cut_bytes=0)
+    whole_rounds = game.settings.rounds_of_move(game.played).start
+    if session.earlier and not whole_rounds:
+        return replace(session.earlier[-1], earlier=session.earlier[:-1])
+    return replace(session, game=game.prefix(whole_rounds), cut_bytes=0)

@@ -1,10 +1,13 @@
 """What the lobby shows of a room: how far everyone is, but no score."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Self
 
 import msgspec
 
+from bandit_tui.core.text import folded
+from bandit_tui.features.classroom.model.record import Seat
 from bandit_tui.features.classroom.model.room import Room
 
 
@@ -25,11 +28,16 @@ class Lobby(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, room: Room, shows_names: bool) -> Self:
         record = room.record
+        seats_with_name = Counter(folded(seat.name) for seat in record.seats)
+
+        def label(seat: Seat) -> str:
+            if not shows_names:
+                return f"Seat {seat.number}"
+            has_a_namesake = seats_with_name[folded(seat.name)] > 1
+            return f"{seat.name} ({seat.student_id or seat.number})" if has_a_namesake else seat.name
+
         return cls(
-            students=tuple(
-                Joined(seat.name if shows_names else f"Seat {seat.number}", room.moves_of(seat))
-                for seat in record.seats
-            ),
+            students=tuple(Joined(label(seat), room.moves_of(seat)) for seat in record.seats),
             moves=record.game.moves,
             game_number=record.game_number,
             most_seats=room.most_seats,

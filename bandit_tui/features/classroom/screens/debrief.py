@@ -24,7 +24,7 @@ WATCH = 0.5  # seconds between two looks at a room
 # For a class that is hosted, once its play has ended.
 AFTER_PLAY = (
     Binding("n", "app.next_game", "New game", tooltip="Deal a new game to the same students, who need type nothing."),
-    Binding("z", "app.reopen_play", "Reopen", tooltip="Undo the end of play, so that everyone can play on."),
+    Binding("z", "app.reopen_play", "Undo", tooltip="Reopen play that was ended too early."),
 )
 
 
@@ -79,9 +79,10 @@ class HostedDebriefScreen(DebriefScreen):
     """The debrief of a class whose phones are still there, so that it can vote and play again."""
 
     BINDINGS = [
-        *DebriefScreen.BINDINGS,
+        *(key for key in DebriefScreen.BINDINGS if key is not NAMES),
         Binding("a", "ask", "Ask", tooltip="Send the mistake to the students' phones, as a vote."),
         *AFTER_PLAY,
+        NAMES,  # last, so that a narrow key bar has room for the others
     ]
 
     def __init__(self, debrief: Debrief, room: Room) -> None:

@@ -134,7 +134,14 @@ class HostApp(GameApp):
             await self._change_the_room(self._room.reopen_play)
 
     async def action_next_game(self) -> None:
-        if self._room.has_ended:  # a second press may have been on its way
+        if not self._room.has_ended:  # a second press may have been on its way
+            return
+        if self._room.record.has_roster or self._room.record.until:
+            question = (
+                "Begin a new game? It takes the place of everyone's review, and a deadline that has passed is lifted."
+            )
+            await self._confirm(question, self._room.begin_next_game)
+        else:
             await self._change_the_room(self._room.begin_next_game)
 
     async def _confirm(self, question: str, change: Callable[[], None]) -> None:

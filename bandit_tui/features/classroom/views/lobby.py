@@ -110,8 +110,8 @@ def _student(student: Joined, moves: int, bar: int, name_width: int) -> Line:
 
 
 def _name(name: str, width: int) -> Line:
-    """Fit a name to a width, and keep the number at its end that tells it from a namesake's."""
-    found = re.search(r" \(\d+\)$", name)
+    """Fit a name to a width, and keep the number or id at its end that tells it from a namesake's."""
+    found = re.search(r" \(\S{1,10}\)$", name)
     number = found[0] if found else ""
     return fit(line(at_most(name.removesuffix(number), width - len(number)), number), width)
 

@@ -1,7 +1,8 @@
 """Where a player stands, from their stored games: their rated games, their streak and today's daily."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
+from types import MappingProxyType
 
 import msgspec
 
@@ -20,7 +21,7 @@ _ONE_DAY = timedelta(days=1)
 class RatedGame(msgspec.Struct, frozen=True):
     summary: Summary
     score: float
-    verdict: Verdict
+    verdict: Verdict | None  # None where the score was known without one
 
 
 class Career(msgspec.Struct, frozen=True):
@@ -50,16 +51,26 @@ class Career(msgspec.Struct, frozen=True):
         return game_of_day(self.today, self.history.sessions)
 
 
-def career_of(history: History, progress: Progress = silent, ratings: int = 1, store: Store = FILES) -> Career:
-    """Work out where a player stands. Only the games that the last so many `ratings` rest on are priced."""
+def career_of(
+    history: History,
+    progress: Progress = silent,
+    ratings: int = 1,
+    store: Store = FILES,
+    known_scores: Mapping[str, float] = MappingProxyType({}),
+) -> Career:
+    """Work out where a player stands. Only the games that the last so many `ratings` rest on are priced.
+
+    Of those, the games whose files are in `known_scores` are not priced again.
+    """
     finished = [game for game in reversed(history.sessions) if game.counts_for_the_rating and game.result]
     wanted = finished[-(GAMES_IN_A_RATING + ratings - 1) :]
-    verdicts = verdicts_by_file(wanted, progress, store)
+    verdicts = verdicts_by_file([game for game in wanted if game.file not in known_scores], progress, store)
     latest = []
     for summary in wanted:
         verdict = verdicts.get(summary.file)
-        if verdict and verdict.set_score is not None:
-            latest.append(RatedGame(summary, verdict.set_score, verdict))
+        score = verdict.set_score if verdict else known_scores.get(summary.file)
+        if score is not None:
+            latest.append(RatedGame(summary, score, verdict))
     return Career(history, clock.today(), len(finished), latest)
 
 

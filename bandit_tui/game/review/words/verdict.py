@@ -33,7 +33,9 @@ def set_paragraphs(verdict: Verdict) -> list[Text]:
     rival = verdict.game.settings.rival_policy.title
     finished = [table.game for table in verdict.tables if table.game.finished]
     wins = sum(game.result == "won" for game in finished)
-    paragraphs: list[Text] = [f"{you.name} beat {rival} at {wins} of {counted(len(finished), 'table')}."]
+    paragraphs: list[Text] = []
+    if finished:
+        paragraphs.append(f"{you.name} beat {rival} at {wins} of {counted(len(finished), 'table')}.")
     if verdict.set_score is not None:
         paragraphs.insert(0, score_sentence(verdict.set_score, "The set's score is"))
     return [paragraph for paragraph in [*paragraphs, _no_credit(verdict)] if paragraph]
@@ -194,6 +196,8 @@ def _pseudo_regrets(game: Game) -> str:
 
 def _no_credit(verdict: Verdict) -> Text:
     session = verdict.session
+    if session.header.hosted and session.header.revealed:  # a class has no record
+        return Span("This game is marked as revealed, since its true means were seen before its end.", "warn")
     made_by = Counter(by for table in session.tables for by in table.game.by[table.game.move_rows])
     reasons = []
     for by, moves in made_by.items():

@@ -51,6 +51,11 @@ class MakeMove(Action, frozen=True):
     to_the_end: bool = False  # whether all the rounds that are left go to this machine
     ms: Annotated[int, msgspec.Meta(ge=0, le=2**53)] = 0
 
+    def is_next_in(self, session: Session) -> bool:
+        """Tell whether this is a move that can be made now, and not a repeat."""
+        game = session.game
+        return self.number == moves_made(session) and not game.finished and 0 <= self.machine < game.settings.arms
+
 
 def moves_made(session: Session) -> int:
     return sum(len(table.game.move_rows) for table in session.tables)
@@ -117,6 +122,7 @@ def _face(view: View, machine: int) -> MachineFace:
         reels=resting_symbols(machine, int(pulls), has_won, was_free=notation.is_bernoulli),
         record=notation.record(pulls, losses) if pulls else "untried",
         outcome=words.outcome_on_the_machine(view) if is_latest else "",
+        truth=words.true_mean(view, machine),
         spin=str(view.played) if is_latest else "",
         is_win=has_won,
         belief=belief_of(pulls, losses, notation) if has_bands(view) and not view.quiet else None,

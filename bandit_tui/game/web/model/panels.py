@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.policies.policy import IndexKind
@@ -68,7 +69,9 @@ def _player_table(view: View, player: PlayerView, caption: Span, style: str, mar
 
 def plot_of(figure: Figure, notation: Notation) -> Plot:
     """Return a figure of regret or of totals, with no more detail than a screen can show."""
-    x_axis, y_axis = figure.x_axis, figure.y_axis
+    x_axis = figure.x_axis
+    least_top = figure.y_axis.low + 2 * notation.scale  # so that the first few pulls do not fill the chart
+    y_axis = replace(figure.y_axis, high=max(figure.y_axis.high, least_top))
     traces = []
     for series in figure.series:
         kept = np.unique(np.linspace(0, len(series.x) - 1, _MOST_POINTS).round().astype(int))
@@ -79,17 +82,11 @@ def plot_of(figure: Figure, notation: Notation) -> Plot:
     return Plot(figure.title, gloss, x_axis.label, _ticks(x_axis), _ticks(y_axis), traces)
 
 
-def _ends(axis: Axis) -> tuple[float, float]:
-    """Return an axis's range. One on which nothing has happened yet reaches to 1."""
-    return (axis.low, axis.high) if axis.high > axis.low else (axis.low, axis.low + 1)
-
-
 def _shares(values: Floats, axis: Axis) -> list[float]:
-    low, high = _ends(axis)
-    shares: list[float] = ((values - low) / (high - low)).round(3).tolist()
+    shares: list[float] = ((values - axis.low) / (axis.high - axis.low)).round(3).tolist()
     return shares
 
 
 def _ticks(axis: Axis) -> list[Tick]:
-    values = ticks(*_ends(axis), _MOST_STEPS, least_step=1 if axis.whole_numbers else 0)
+    values = ticks(axis.low, axis.high, _MOST_STEPS, least_step=1 if axis.whole_numbers else 0)
     return [Tick(at, short(value, 4)) for at, value in zip(_shares(np.array(values), axis), values, strict=True)]

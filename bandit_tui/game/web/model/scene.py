@@ -19,7 +19,8 @@ class Action(msgspec.Struct, frozen=True, tag_field="do", tag=True):
 class Button(msgspec.Struct, frozen=True):
     label: str
     action: Action
-    is_main: bool = False
+    is_main: bool = False  # Enter presses it
+    shortcut: str = ""  # another key that does, as a browser names it
 
 
 class Part(msgspec.Struct, frozen=True, tag_field="kind", tag=True):
@@ -67,6 +68,7 @@ class MachineFace(msgspec.Struct, frozen=True, kw_only=True):
     reels: str
     record: str
     outcome: str = ""  # of the latest move, if that was made here
+    truth: str = ""  # its true mean, where that is revealed
     spin: str = ""  # when it changes, the reels spin
     is_win: bool = False
     belief: Belief | None = None
@@ -140,6 +142,7 @@ class TextField(msgspec.Struct, frozen=True):
     label: str
     longest: int
     is_numeric: bool = False
+    value: str = ""
 
 
 class Questionnaire(Part, frozen=True):
@@ -147,10 +150,45 @@ class Questionnaire(Part, frozen=True):
     button: Button
 
 
+class Choice(msgspec.Struct, frozen=True):
+    button: Button
+    about: Line
+
+
+class ChoiceList(Part, frozen=True):
+    choices: list[Choice]
+
+
+class Shareable(Part, frozen=True):
+    """A text to pass on, with a button that copies it."""
+
+    label: str
+    text: str
+
+
+class FilePicker(Part, frozen=True):
+    """Asks for a file, whose `name` and `content` the page adds to the action."""
+
+    label: str
+    action: Action
+    most_bytes: int
+    too_large: str  # what to say of a larger one
+
+
+class Slider(Part, frozen=True):
+    """Chooses a whole number from 0 to `most`, which the page adds to the action as `at`."""
+
+    label: str
+    at: int
+    most: int
+    action: Action
+
+
 class Scene(msgspec.Struct, frozen=True, kw_only=True):
     key: str  # another key is another screen, which the page shows from its top
     title: str
     player: str = ""
+    menu: Button | None = None  # in the player's place
     status: Line = []
     parts: list[Part]
     panels: list[Part] = []  # beside the parts where there is room, and else under them

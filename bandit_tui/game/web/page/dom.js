@@ -44,7 +44,8 @@ export function sending(action) {
 
 /** @param {Button} button */
 export function drawButton(button) {
-  return element(button.is_main ? "button.button.main" : "button.button", sending(button.action), button.label);
+  const attributes = { ...sending(button.action), "aria-keyshortcuts": button.shortcut || undefined };
+  return element(button.is_main ? "button.button.main" : "button.button", attributes, button.label);
 }
 
 /**
@@ -84,6 +85,7 @@ function patchAttributes(shown, wanted) {
       shown.style.cssText = value; // the page's security policy forbids setting the attribute
     } else {
       shown.setAttribute(name, value);
+      if (name === "value" && shown instanceof HTMLInputElement) shown.value = value;
     }
   }
 }

@@ -44,6 +44,7 @@ function drawMachine(face) {
       "span.facts",
       {},
       face.record ? element("span.record", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
+      face.truth && element("span.gold", {}, face.truth, unseen(". ")),
       element("span.outcome", { "data-key": face.spin }, face.outcome, face.outcome && unseen(". ")),
     ),
     face.belief && drawBelief(face.belief),

@@ -1,5 +1,6 @@
 // Shows the scenes that a connection gives, and sends back what the player does, one action at a time.
 
+import { copyTextBeside, readInput } from "./controls.js";
 import { patchChildren } from "./dom.js";
 import { drawScene } from "./parts.js";
 
@@ -54,7 +55,7 @@ export function openPage(connection) {
     try {
       show(await connection.act({ ...action, ms: Math.round(pressedAt - shownAt) }));
     } catch (error) {
-      byId("alert").textContent = error instanceof Error ? error.message : String(error);
+      showError(error);
     }
     clearTimeout(patience);
     byId("waiting").textContent = connectionWords;
@@ -65,9 +66,19 @@ export function openPage(connection) {
     setBusy(false);
   }
 
-  main.addEventListener("click", (event) => {
-    const button = event.target instanceof Element ? event.target.closest("button[data-action]") : null;
-    if (button) send(actionOf(button));
+  main.addEventListener("click", async (event) => {
+    const button = event.target instanceof Element ? event.target.closest("button") : null;
+    if (button?.matches("[data-action]")) {
+      send(actionOf(button));
+    } else if (button?.matches(".copy")) {
+      button.textContent = (await copyTextBeside(button)) ? "Copied" : "Selected: now copy it";
+      byId("announcement").textContent = button.textContent;
+    }
+  });
+  main.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.matches("[data-action]")) {
+      readInput(target).then((read) => send({ ...actionOf(target), ...read }), showError);
+    }
   });
   main.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -81,6 +92,11 @@ export function openPage(connection) {
   });
 }
 
+/** @param {unknown} error */
+function showError(error) {
+  byId("alert").textContent = error instanceof Error ? error.message : String(error);
+}
+
 /** @param {Element} sender @returns {Action} */
 function actionOf(sender) {
   return JSON.parse(sender.getAttribute("data-action") ?? "{}");
@@ -88,28 +104,31 @@ function actionOf(sender) {
 
 /** @param {HTMLElement} main @param {URLSearchParams} values */
 function fillIn(main, values) {
-  for (const input of main.querySelectorAll("input")) input.value = values.get(input.name) ?? "";
+  for (const input of main.querySelectorAll("form input")) {
+    if (input instanceof HTMLInputElement) input.value = values.get(input.name) ?? input.value;
+  }
 }
 
 /**
- * A digit pulls its machine, and Enter presses the main button unless another has the focus. A held key counts once.
+ * A digit pulls its machine, and Enter presses the main button unless another has the focus. Held, they count once.
  * @param {KeyboardEvent} event
  * @param {HTMLElement} main
  */
 function pressKey(event, main) {
   const target = /** @type {Element} */ (event.target);
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, textarea")) return;
-  if (event.repeat) {
+  const shortcut = main.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+  if (event.repeat && !shortcut) {
     if (event.key === "Enter") event.preventDefault();
     return;
   }
   const machines = main.querySelectorAll(".machine");
   /** @type {Element | null | undefined} */
-  let pressed;
+  let pressed = shortcut;
   if (/^[1-9]$/.test(event.key) && machines.length < 10) {
     // with more, 1 might be the start of 12
     pressed = machines[Number(event.key) - 1];
-  } else if (event.key === "Enter" && !target.matches("button[data-action], summary, a")) {
+  } else if (event.key === "Enter" && !target.matches("button:not([aria-disabled]), summary")) {
     pressed = main.querySelector("button.main[data-action]");
   }
   if (pressed instanceof HTMLElement) {

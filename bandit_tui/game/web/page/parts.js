@@ -1,9 +1,10 @@
 // Draws a scene and its parts.
 
+import { drawChoices, drawFilePicker, drawForm, drawShareable, drawSlider } from "./controls.js";
 import { drawButton, element, spans } from "./dom.js";
 import { drawMachines, drawStakes } from "./machines.js";
 
-/** @import { IndexBar, Cell, Grid, Part, Plot, Questionnaire, Scene, Tick } from "./scene.js" */
+/** @import { IndexBar, Cell, Grid, Part, Plot, Scene, Tick } from "./scene.js" */
 
 /** @param {Scene} scene */
 export function drawScene(scene) {
@@ -12,7 +13,7 @@ export function drawScene(scene) {
     "header",
     {},
     element("h1", { tabindex: -1 }, scene.title),
-    element("p.player", {}, scene.player),
+    scene.menu ? drawButton(scene.menu) : element("p.player", {}, scene.player),
     scene.status.length > 0 && element("p.status", {}, ...spans(scene.status)),
   );
   return element(
@@ -50,6 +51,14 @@ function drawPart(part) {
       return element("section", {}, part.heading && element("h2", {}, part.heading), ...part.parts.map(drawPart));
     case "Questionnaire":
       return drawForm(part);
+    case "ChoiceList":
+      return drawChoices(part);
+    case "Shareable":
+      return drawShareable(part);
+    case "FilePicker":
+      return drawFilePicker(part);
+    case "Slider":
+      return drawSlider(part);
   }
 }
 
@@ -115,20 +124,4 @@ function drawPlot(plot) {
     ),
     plot.gloss && element("p.dim", {}, plot.gloss),
   );
-}
-
-/** @param {Questionnaire} form */
-function drawForm(form) {
-  const fields = form.fields.map((field) => {
-    const input = element("input", {
-      name: field.name,
-      maxlength: field.longest,
-      inputmode: field.is_numeric ? "numeric" : "text",
-      autocomplete: "off",
-      required: true,
-    });
-    return element("label", {}, field.label, input);
-  });
-  const submit = element("button.button.main", { type: "submit" }, form.button.label);
-  return element("form", { "data-action": JSON.stringify(form.button.action) }, ...fields, submit);
 }

@@ -3,7 +3,20 @@
 export type Action = Record<string, unknown>;
 export type Line = Span[];
 export type Cell = Line | IndexBar | Button;
-export type Part = Prose | Headline | StakeRow | MachineRow | Grid | Plot | Fold | Section | Questionnaire;
+export type Part =
+  | Prose
+  | Headline
+  | StakeRow
+  | MachineRow
+  | Grid
+  | Plot
+  | Fold
+  | Section
+  | Questionnaire
+  | ChoiceList
+  | Shareable
+  | FilePicker
+  | Slider;
 
 export interface Span {
   text: string;
@@ -13,6 +26,7 @@ export interface Button {
   label: string;
   action: Action;
   is_main: boolean;
+  shortcut: string;
 }
 export interface Prose {
   kind: "Prose";
@@ -44,6 +58,7 @@ export interface MachineFace {
   reels: string;
   record: string;
   outcome: string;
+  truth: string;
   spin: string;
   is_win: boolean;
   belief: Belief | null;
@@ -102,16 +117,45 @@ export interface TextField {
   label: string;
   longest: number;
   is_numeric: boolean;
+  value: string;
 }
 export interface Questionnaire {
   kind: "Questionnaire";
   fields: TextField[];
   button: Button;
 }
+export interface Choice {
+  button: Button;
+  about: Line;
+}
+export interface ChoiceList {
+  kind: "ChoiceList";
+  choices: Choice[];
+}
+export interface Shareable {
+  kind: "Shareable";
+  label: string;
+  text: string;
+}
+export interface FilePicker {
+  kind: "FilePicker";
+  label: string;
+  action: Action;
+  most_bytes: number;
+  too_large: string;
+}
+export interface Slider {
+  kind: "Slider";
+  label: string;
+  at: number;
+  most: number;
+  action: Action;
+}
 export interface Scene {
   key: string;
   title: string;
   player: string;
+  menu: Button | null;
   status: Line;
   parts: Part[];
   panels: Part[];

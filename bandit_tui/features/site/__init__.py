@@ -1,0 +1,1 @@
+"""The game as a folder of static files, whose models run in the browser under Pyodide."""

@@ -1,0 +1,74 @@
+"""What a visitor of the site can ask for, beside moves and the way through a game."""
+
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from bandit_tui.game.web.model.board import MakeMove
+from bandit_tui.game.web.model.scene import Action
+from bandit_tui.game.web.model.way import GoTo
+
+
+class Browse(Action, frozen=True):
+    place: Literal["menu", "games", "daily", "rated", "puzzles"]
+    start: int = 0  # the first game that the list of games shows
+
+
+class DealGame(Action, frozen=True):
+    link: str
+
+
+class OpenGame(Action, frozen=True):
+    """Goes on with a stored game, or shows its result."""
+
+    file: str
+    table: int | None = None  # whose result to show, from 0
+
+
+class PlayAgain(Action, frozen=True):
+    file: str
+
+
+class ReplayAt(Action, frozen=True):
+    file: str
+    at: int = 0  # the moves made, at all tables
+
+
+class AskToDownload(Action, frozen=True):
+    file: str
+
+
+class DownloadGame(Action, frozen=True):
+    file: str
+    name: str = ""
+
+
+class OpenFile(Action, frozen=True):
+    name: str = ""
+    content: bytes = b""
+
+
+class AnswerPuzzle(Action, frozen=True):
+    puzzle: int  # its place in the run
+    machine: int | None = None  # None goes on to the next
+
+
+# The screens to which a reload can return.
+Bookmark: TypeAlias = Browse | OpenGame | ReplayAt | AskToDownload
+
+
+class Arrive(Action, frozen=True):
+    """Opens the page: at its bookmark after a reload, or else at its link."""
+
+    address: str  # of the site
+    link: str
+    bookmark: msgspec.Raw = msgspec.Raw(b"null")  # it may be from another version, so it is read with care
+
+
+class LookAgain(Action, frozen=True):
+    """Asks for the same screen, after another tab has stored something."""
+
+
+SiteAction: TypeAlias = (
+    Bookmark | Arrive | LookAgain | DealGame | PlayAgain | DownloadGame | OpenFile | AnswerPuzzle | MakeMove | GoTo
+)

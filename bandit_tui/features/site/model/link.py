@@ -1,0 +1,90 @@
+"""Links that carry a game after their #, such as #seed=5&rounds=20, or a whole scenario."""
+
+import base64
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+from msgspec.structs import replace
+
+from bandit_tui.core import limits
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.options import Options, parse_show
+from bandit_tui.core.text import canonical_name, printable
+from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.sets.dealing import game_of_scenario, requested_game
+from bandit_tui.storage.files import FileError
+from bandit_tui.storage.scenario_file import YES_OR_NO, TomlFile, parse_toml, read_options, scenario_in
+from bandit_tui.storage.scenarios import BUILTIN_NAMES
+from bandit_tui.storage.session import Header
+
+LONGEST_LINK = 50_000  # characters after the #
+_KEYS = (
+    *(key for key in Options.__struct_fields__ if key not in ("records", "machines")),
+    *("scenario", "text", "show", "no-hints"),
+)
+_THE_LINK = Path("the link")
+_DAMAGED = "the scenario in it is damaged. Perhaps only a part of the link was copied"
+
+
+def keys_of(link: str) -> dict[str, str]:
+    """Return what a link sets. A key without a value, as in #rewards, is turned on."""
+    if len(link) > LONGEST_LINK:
+        raise BanditError(f"a link may have at most {LONGEST_LINK:,} characters after its #")
+    keys = {}
+    for spelling, value in parse_qsl(link.removeprefix("#"), keep_blank_values=True):
+        key = canonical_name("game option", spelling, dict.fromkeys(_KEYS, ()))
+        if key in keys:
+            raise BanditError(f"{key} is given twice")
+        keys[key] = value or ("true" if key in ("shuffle", "rewards", "no-hints") else "")
+    return keys
+
+
+def link_of(keys: Mapping[str, str]) -> str:
+    return urlencode(keys, safe=",:")
+
+
+def game_of_link(link: str) -> NewGame:
+    """Deal the game that a link describes, as `play` deals the same options."""
+    keys = keys_of(link)
+    name = keys.pop("scenario", None)
+    text = keys.pop("text", None)
+    show = parse_show(keys.pop("show")) if "show" in keys else None
+    no_hints = canonical_name("value of no-hints", keys.pop("no-hints", "false"), YES_OR_NO) == "true"
+    try:
+        options = read_options(TomlFile(_THE_LINK, "", {}), keys)
+    except FileError as error:
+        raise BanditError(error.reason) from None
+    if text is not None:
+        source = printable(name or "scenario.toml")[: limits.MAX_NAME].removesuffix(".toml") + ".toml"
+        game = game_of_scenario(options, scenario_in(parse_toml(Path(source), _unpacked(text))), source)
+    elif name is not None:
+        game = requested_game(options, canonical_name("scenario", name, dict.fromkeys(BUILTIN_NAMES, ())))
+    else:
+        game = requested_game(options, None)
+    return replace(game.shown_as(show), aids=replace(game.aids, no_hints=no_hints or game.aids.no_hints))
+
+
+def packed(text: str) -> str:
+    """Return a scenario's text in a short form that a link can carry."""
+    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+
+
+def _unpacked(text: str) -> str:
+    unpacker = zlib.decompressobj()
+    try:
+        content = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), limits.MAX_SCENARIO_MB * limits.MB)
+    except (ValueError, zlib.error):
+        raise BanditError(_DAMAGED) from None
+    if unpacker.unconsumed_tail:
+        raise BanditError(f"a scenario may be at most {limits.MAX_SCENARIO_MB} MB")
+    if not unpacker.eof:
+        raise BanditError(_DAMAGED)
+    return content.decode(errors="surrogateescape")
+
+
+def link_to_the_same_game(link: str, header: Header) -> str:
+    """Return the link that dealt a game, with the seed that it got."""
+    seed = header.set.seed if header.set else header.settings.seed
+    return link_of({"seed": str(seed)} | {key: value for key, value in keys_of(link).items() if key != "seed"})

@@ -1,0 +1,192 @@
+"""Keeps games in the browser's storage, as records of text by name.
+
+The page gives the store all its records, and takes those that have changed after each action.
+"""
+
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from bandit_tui.core.game import Game
+from bandit_tui.core.progress import Progress, silent
+from bandit_tui.storage.files import FileError, Versioned
+from bandit_tui.storage.folder import fresh_name
+from bandit_tui.storage.history import History, Rejected, Summary, make_history, summarize
+from bandit_tui.storage.reader import parse_session
+from bandit_tui.storage.session import Header, Session, encode_header, encode_session
+from bandit_tui.storage.store import Recording, SaveStatus
+
+FORMAT = 1
+_PREFERENCES = "preferences"
+
+
+class StoredGame(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    content: bytes  # the session file, compressed
+    link: str | None  # that dealt it, unless it is rated or came as a file
+    is_a_guest: bool = False  # a game that came as a finished file is listed, but counts for no rating
+    # These two only save reading it. Either can be worked out again.
+    summary: msgspec.Raw
+    score: float | None = None
+
+
+class Preferences(msgspec.Struct, frozen=True):
+    name: str = ""  # for a downloaded game
+    own_puzzles: dict[str, bool] = {}  # as in the terminal's profile
+
+
+class BrowserStore:
+    def __init__(self) -> None:
+        self.changed: dict[str, str] = {}  # since the page last took them
+        self.link_of_new_games: str | None = None
+        self._records: dict[str, str] = {}
+        self._summaries: dict[str, Summary | Rejected] = {}
+
+    # Records
+
+    def take_in(self, records: Mapping[str, str]) -> set[str]:
+        """Take the records that the browser holds, and return the names of those that another tab has changed."""
+        news = {name for name, text in records.items() if self._records.get(name) != text}
+        for name in news:
+            self._records[name] = records[name]
+            self._summaries.pop(name, None)
+        return news
+
+    def _put(self, name: str, record: StoredGame | Preferences) -> None:
+        self._records[name] = self.changed[name] = msgspec.json.encode(record).decode()
+        self._summaries.pop(name, None)
+
+    def stored(self, name: str) -> StoredGame:
+        if name not in self._records:
+            raise FileError(name, "this browser no longer has this game")
+        try:
+            if msgspec.json.decode(self._records[name], type=Versioned).format > FORMAT:
+                raise FileError(name, "it is from a newer version of this page; reload the page")
+            return msgspec.json.decode(self._records[name], type=StoredGame)
+        except msgspec.DecodeError:
+            raise FileError(name, "the browser's copy is damaged") from None
+
+    @property
+    def preferences(self) -> Preferences:
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(self._records.get(_PREFERENCES, "{}"), type=Preferences)
+        return Preferences()
+
+    @preferences.setter
+    def preferences(self, preferences: Preferences) -> None:
+        self._put(_PREFERENCES, preferences)
+
+    # Games
+
+    def keep(self, session: Session, link: str | None, is_a_guest: bool = False) -> None:
+        """Store a game under its `path`."""
+        content = b"".join(encode_session(session.header, session.game, session.earlier))
+        summary = msgspec.Raw(msgspec.json.encode(summarize(session)))
+        game = StoredGame(content=zlib.compress(content, 1), link=link, is_a_guest=is_a_guest, summary=summary)
+        self._put(str(session.path), game)
+
+    def keep_score(self, name: str, score: float) -> None:
+        if (stored := self.stored(name)).score != score:
+            self._put(name, replace(stored, score=score))
+
+    def free_path(self, header: Header) -> Path:
+        names = (fresh_name(header, copy) for copy in count(1))
+        return Path(next(name for name in names if name not in self._records))
+
+    def adopt(self, session: Session) -> Path:
+        """Store a game that came as a file, unless the browser has all its moves already, and return its path."""
+        summary = summarize(session)
+        first_header = encode_header(replace(session.tables[0].header, player=""))
+        for known in self.listing().sessions:
+            if (known.started, known.seed, known.rated_id) == (summary.started, summary.seed, summary.rated_id):
+                ours = self.read(Path(known.file))
+                is_the_same = encode_header(replace(ours.tables[0].header, player="")) == first_header
+                if is_the_same and _pulls_of(ours)[: summary.played] == _pulls_of(session):
+                    return Path(known.file)
+        path = self.free_path(session.header)
+        self.keep(replace(session, path=path), link=None, is_a_guest=session.is_over)
+        return path
+
+    def listing(self) -> History:
+        """Return a summary of every game, also of the guests."""
+        return make_history(self._summary(name) for name in self._records if name != _PREFERENCES)
+
+    def _summary(self, name: str) -> Summary | Rejected:
+        if name not in self._summaries:
+            try:
+                self._summaries[name] = self._worked_out_summary(name)
+            except FileError as error:
+                self._summaries[name] = Rejected.of(name, error.reason)
+        return self._summaries[name]
+
+    def _worked_out_summary(self, name: str) -> Summary:
+        with suppress(msgspec.DecodeError):  # it may be from a version whose summaries had other fields
+            return msgspec.json.decode(self.stored(name).summary, type=Summary)
+        return summarize(self.read(Path(name)))
+
+    def known_scores(self) -> dict[str, float]:
+        scores = {game.file: self.stored(game.file).score for game in self.history().sessions if game.rated}
+        return {name: score for name, score in scores.items() if score is not None}
+
+    # What a game asks of its store
+
+    def record(self, header: Header, path: Path | None = None) -> Recording:
+        return BrowserRecording(self, header, path, self.link_of_new_games)
+
+    def reopen(self, path: Path) -> tuple[Recording, Session]:
+        session = self.read(path)
+        recording = BrowserRecording(self, session.header, path, self.stored(str(path)).link)
+        recording.earlier = session.earlier
+        return recording, session
+
+    def read(self, path: Path) -> Session:
+        try:
+            return parse_session(zlib.decompress(self.stored(str(path)).content), path)
+        except zlib.error:
+            raise FileError(path, "the browser's copy is damaged") from None
+
+    def history(self, progress: Progress = silent) -> History:
+        summaries = [self._summary(name) for name in self._records if name != _PREFERENCES]
+        return make_history(
+            each for each in summaries if isinstance(each, Summary) and not self.stored(each.file).is_a_guest
+        )
+
+    def note_revealed(self, header: Header) -> None:
+        """Do nothing, since the page shows no unfinished game's means."""
+
+    def was_revealed(self, header: Header) -> bool:
+        return False
+
+
+def _pulls_of(session: Session) -> list[int]:
+    return [pull for table in session.tables for pull in table.game.pulls["you"].tolist()]
+
+
+class BrowserRecording:
+    """Stores one game whole after every move. It gets its name with the first."""
+
+    def __init__(self, store: BrowserStore, header: Header, path: Path | None, link: str | None) -> None:
+        self.header = header
+        self.earlier: tuple[Session, ...] = ()
+        self._store = store
+        self._path = path
+        self._link = link
+
+    def save(self, game: Game) -> None:
+        if game.played:  # a set that stops between two tables is read as standing at the next
+            self._path = self._path or self._store.free_path(self.header)
+            self._store.keep(Session(self.header, game, self._path, earlier=self.earlier), self._link)
+
+    save_final = save
+
+    def status(self, game: Game) -> SaveStatus:
+        resumable = not (game.finished and self.header.is_last_table)
+        return SaveStatus(self._path, unsaved=0, resumable=resumable, trouble=None, moved_because=None)
+
+    def close(self) -> None:
+        """Do nothing, since nothing is held."""

@@ -1,0 +1,201 @@
+"""The scenes that only the site has: its menu, the list of games, a replay, a download and the puzzles."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+
+from bandit_tui.core import limits
+from bandit_tui.features.daily.model.career import Career
+from bandit_tui.features.daily.words import (
+    after_a_rated_game,
+    how_it_is_measured,
+    invitation,
+    ladder_sentence,
+    rating_line,
+    share_lines,
+    standing_line,
+)
+from bandit_tui.features.puzzles.model.run import PuzzleRun
+from bandit_tui.features.puzzles.words import puzzle_origin, puzzle_question, puzzle_reason, right_or_wrong, run_summary
+from bandit_tui.features.site import words
+from bandit_tui.features.site.model.actions import (
+    AnswerPuzzle,
+    Browse,
+    DealGame,
+    DownloadGame,
+    OpenFile,
+    OpenGame,
+    ReplayAt,
+)
+from bandit_tui.game.board.words import totals
+from bandit_tui.game.review.model.review import Review
+from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.game.review.words.moves import PRICE_GLOSS, hindsight, replay_notes
+from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
+from bandit_tui.game.web.model.board import machine_faces, position_faces, stake_row
+from bandit_tui.game.web.model.panels import live_panels
+from bandit_tui.game.web.model.result import price_table
+from bandit_tui.game.web.model.scene import (
+    Action,
+    Button,
+    Choice,
+    ChoiceList,
+    FilePicker,
+    Fold,
+    MachineRow,
+    Part,
+    Questionnaire,
+    Scene,
+    Section,
+    Shareable,
+    Slider,
+    TextField,
+    prose,
+)
+from bandit_tui.game.web.words import table_name
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.text import Span, Text, bold, dim, joined, line, plain, styled
+from bandit_tui.storage.history import History, Summary
+
+MOST_MB_OF_A_FILE = 32
+_GAMES_ON_A_PAGE = 20
+
+
+def menu_scene(career: Career, unfinished: Summary | None, wheel: str) -> Scene:
+    """Offer all that the site has. `wheel` is the address from which the terminal game can be installed."""
+    choices = [
+        _choice("New game", DealGame(""), "A hundred pulls against UCB, with its reasons in view."),
+        _choice("Today's daily", Browse("daily"), words.about_the_daily(career)),
+        _choice("Rated game", Browse("rated"), "Four other tables like the daily's, for your rating."),
+        _choice("Puzzles", Browse("puzzles"), "One position, one choice. Five take a minute."),
+        _choice("Your games", Browse("games"), "Review, replay or download them, or open a file."),
+    ]
+    if unfinished:
+        choices.insert(
+            0, Choice(Button("Continue", OpenGame(unfinished.file), True), line(words.game_name(unfinished)))
+        )
+    commands = [Span(f"pipx install {wheel}", "code"), Span("bandit-tui learn", "code")]
+    return Scene(
+        key="menu",
+        title="bandit-tui",
+        status=standing_line(career),
+        parts=[ChoiceList(choices)],
+        panels=[_rating(career), Section("The course and the lab", [prose(words.IN_THE_TERMINAL, *commands)])],
+    )
+
+
+def _choice(label: str, action: Action, about: Text) -> Choice:
+    return Choice(Button(label, action), styled(about, "dim") if isinstance(about, str) else line(about))
+
+
+def _rating(career: Career) -> Section:
+    texts = invitation()[:2]
+    if rating := career.rating:
+        texts = [line(rating_line(rating), ". ", ladder_sentence(rating)), how_it_is_measured(rating.games)]
+    return Section("Your rating", [prose(*texts), _rules_of_thumb()])
+
+
+def _rules_of_thumb() -> Fold:
+    rules = [line(bold(f"{rule.title}, {rule.mean_score}. "), rule.summary) for rule in reversed(RULES_OF_THUMB)]
+    return Fold(line("The rules of thumb, and their mean scores"), [prose(*rules)])
+
+
+def rating_parts(career: Career, verdict: Verdict, address: str) -> list[Part]:
+    """Return what follows a rated set's score: the rating, the streak, and a daily's text to share."""
+    header = verdict.session.header
+    parts: list[Part] = [prose(*after_a_rated_game(career, str(verdict.session.path), header.day is not None, None))]
+    if header.day and header.rated:
+        text = "\n".join([*share_lines(verdict, header.day), f"{address}#daily"])
+        parts.append(Shareable("Share your result. It gives no machine away.", text))
+    return parts
+
+
+def games_scene(history: History, scores: Mapping[str, float], start: int) -> Scene:
+    too_large = f"A session file may be at most {MOST_MB_OF_A_FILE} MB here. The terminal game opens larger ones."
+    picker = FilePicker("Open a session file", OpenFile(), MOST_MB_OF_A_FILE * limits.MB, too_large)
+    shown = history.sessions[start : start + _GAMES_ON_A_PAGE]
+    choices = [
+        Choice(Button(words.game_name(game), OpenGame(game.file)), words.game_facts(game, scores.get(game.file)))
+        for game in shown
+    ]
+    damaged = [Span(f"{entry.file}: {entry.reason}.", "bad") for entry in history.rejected]
+    games = ChoiceList(choices) if choices else prose("You have no games yet.")
+    older = start + _GAMES_ON_A_PAGE
+    return Scene(
+        key=f"games {start}",
+        title="Your games",
+        parts=[picker, games, prose(*damaged, dim(words.ABOUT_STORAGE))],
+        buttons=[Button("Older games", Browse("games", older))] if older < len(history.sessions) else [],
+    )
+
+
+def download_scene(file: str, name: str) -> Scene:
+    field = TextField("name", "Your name, for the file", limits.MAX_NAME, value=name)
+    form = Questionnaire([field], Button("Download", DownloadGame(file), is_main=True))
+    parts = [prose(words.ABOUT_THE_FILE), form, prose(words.ON_HONOUR)]
+    return Scene(key="download", title="Download", parts=parts, buttons=[Button("Back to the game", OpenGame(file))])
+
+
+def bad_link_scene(cause: str) -> Scene:
+    advice = "Ask whoever sent it for the whole link. One that works looks like this: #seed=5&rounds=20"
+    parts: list[Part] = [prose(Span(f"{cause[:1].upper()}{cause[1:].removesuffix('.')}.", "bad"), advice)]
+    buttons = [Button("Play another game", DealGame(""), is_main=True)]
+    return Scene(key="bad link", title="This link cannot be opened", parts=parts, buttons=buttons)
+
+
+def replay_scene(verdict: Verdict, at: int) -> Scene:
+    """Show a finished game after so many of its moves, with the true means and the verdict on the latest move."""
+    file = str(verdict.session.path)
+    ends = [(place, t) for place, table in enumerate(verdict.tables) for t in table.game.settings.move_starts[1:]]
+    at = min(max(at, 0), len(ends))
+    review = Review(verdict.session)
+    review.take_verdict(verdict)
+    review.table, review.t = ends[at - 1] if at else (0, 0)
+    view = review.board()
+    notes: list[Text] = ["This is the board before the first move, with the true means."]
+    if at:
+        notes = [*replay_notes(review), dim(hindsight(review.session.game, review.row))]
+    machines = MachineRow([], machine_faces(view, None))
+    buttons = [
+        Button("Back", ReplayAt(file, at - 1), shortcut="ArrowLeft"),
+        Button("Forward", ReplayAt(file, at + 1), shortcut="ArrowRight"),
+        Button("Result", OpenGame(file)),
+    ]
+    slider = Slider(f"Move {at:,} of {len(ends):,}", at, len(ends), ReplayAt(file))
+    return Scene(
+        key=f"replay {file}",
+        title=f"Replay: {table_name(review.session.header).lower()}" if verdict.earlier else "Replay",
+        status=totals(view),
+        parts=[slider, prose(*notes), *stake_row(view.stakes, view.move), machines],
+        panels=live_panels(view, advises=view.hints),
+        buttons=buttons,
+        announcement=plain(joined([slider.label + ".", *notes], " ")),
+    )
+
+
+def puzzle_scene(run: PuzzleRun) -> Scene:
+    if run.is_over:
+        texts = [text for text in run_summary(run) if text != " "]
+        buttons = [Button("More puzzles", Browse("puzzles"), is_main=True)]
+        return Scene(
+            key="puzzles", title="Puzzles", parts=[prose(*texts)], buttons=buttons, announcement=plain(texts[0])
+        )
+    puzzle = run.puzzle
+    title = f"Puzzle {run.place + 1} of {len(run.puzzles)}"
+    stakes = stake_row(puzzle.stakes or (), move=0)
+    if run.chosen is None:
+        talk = prose(puzzle_origin(run) if puzzle_origin(run) != " " else "", *words.puzzle_rules(puzzle))
+        faces = position_faces(puzzle.seen, Notation(), partial(AnswerPuzzle, run.place))
+        parts = [talk, *stakes, MachineRow(puzzle_question(puzzle), faces)]
+        return Scene(key=title, title=title, parts=parts, announcement=plain(puzzle_question(puzzle)))
+    verdict = right_or_wrong(puzzle, run.chosen)
+    prices = price_table("The position", puzzle.seen, np.array(puzzle.prices), run.chosen, Notation())
+    onward = "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score"
+    return Scene(
+        key=f"{title} answered",
+        title=title,
+        parts=[prose(verdict, puzzle_reason(puzzle, run.chosen)), *stakes, prices, prose(dim(PRICE_GLOSS))],
+        buttons=[Button(onward, AnswerPuzzle(run.place), is_main=True)],
+        announcement=plain(verdict),
+    )

@@ -1,0 +1,69 @@
+"""The sentences that only the site needs."""
+
+from bandit_tui.core.text import counted, printable
+from bandit_tui.features.daily.model.career import Career
+from bandit_tui.features.daily.words import time_to_next_daily
+from bandit_tui.features.history.words import result_cell
+from bandit_tui.features.puzzles.model.puzzle import Puzzle
+from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.game.session.words import day_in_words
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import fixed
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
+from bandit_tui.storage.history import Summary
+
+ON_HONOUR = (
+    "Homework that is played here rests on honour. The game runs in your own browser, so nothing stops a second try "
+    "or a look at the seed. A lecturer who needs more than that can use the command host, which keeps the seed and the "
+    "file on the lecturer's computer."
+)
+ABOUT_THE_FILE = "You get an ordinary session file, which you can hand in, or open in the terminal game."
+ABOUT_STORAGE = "Your games are kept in this browser only, and go if you clear its data. Download those that matter."
+IN_THE_TERMINAL = (
+    "The course, which leads from two machines to the proof of UCB's guarantee, and the lab are in the terminal game. "
+    "With Python 3.11 or later and pipx, these commands install it and open the course:"
+)
+
+
+def about_the_daily(career: Career) -> Text:
+    game = career.todays_game
+    if game is None:
+        return "Four tables with rising stakes, the same for everyone today."
+    if game.result is None:
+        return Span(f"You are at table {game.table} of {game.tables}.", "gold")
+    return f"You have played today's. The next comes in {time_to_next_daily()}."
+
+
+def challenge(verdict: Verdict) -> str:
+    """Give a result in a sentence that tells nothing of the machines."""
+    if verdict.set_score is not None:
+        return f"I scored {fixed(verdict.set_score, 0)} of 100 on these slot machines. Can you do better?"
+    if verdict.earlier:
+        return "Can you do better than I did on these slot machines?"
+    game = verdict.game
+    outcome = Notation.of(game.settings).outcome(game.total_loss("you"), game.played)
+    return f"My {counted(game.played, 'pull')} of these slot machines {outcome}. Can you do better?"
+
+
+def game_name(game: Summary) -> str:
+    if game.daily:
+        return f"Daily of {day_in_words(game.daily)}"
+    if game.rated:
+        return "Rated game"
+    if game.scenario:
+        return printable(game.scenario).removesuffix(".toml")
+    return f"{game.arms} machines, {counted(game.rounds, 'round')}"
+
+
+def game_facts(game: Summary, score: float | None) -> Line:
+    started = game.started.astimezone()
+    standing = result_cell(game)
+    if game.result is None:
+        standing = Span("unfinished", "warn")
+    scored = "" if score is None else f", score {fixed(score, 0)}"
+    return line(dim(f"{day_in_words(started)}, {started:%H:%M}: "), standing, scored)
+
+
+def puzzle_rules(puzzle: Puzzle) -> list[Text]:
+    stake = " A stake is a number of pulls that you put on one machine." if puzzle.stakes else ""
+    return [bold("Lose as little as you can, over all the rounds that are left."), f"A pull is free or costs 1.{stake}"]

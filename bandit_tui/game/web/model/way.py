@@ -1,0 +1,40 @@
+"""The way through a game on the web page: from a table's machines to its result, and on to the next or to the end."""
+
+from typing import Literal
+
+from bandit_tui.game.web.model.scene import Action, Button
+from bandit_tui.storage.session import Session
+
+
+class GoTo(Action, frozen=True):
+    game: str
+    place: Literal["board", "table", "whole"]  # a table's machines, its result, or the result of the whole game
+    table: int = 0  # from 0
+
+    def leaves_the_table_of(self, session: Session) -> bool:
+        """Tell whether this asks for the next table of a set, and that may be begun."""
+        is_the_next = self.place == "board" and self.table == len(session.tables)
+        return is_the_next and session.game.finished and not session.is_over
+
+
+def on_from_the_board(session: Session, game: str, shows_each_result: bool) -> Button:
+    """Return the button that appears once a table's last move is made."""
+    if session.header.set and shows_each_result:
+        return Button("See this table's result", GoTo(game, "table", len(session.earlier)), is_main=True)
+    if session.header.is_last_table:
+        return Button("Finish" if session.header.is_quiet else "See the result", GoTo(game, "whole"), is_main=True)
+    return _to_the_board(session, game)
+
+
+def on_from_a_result(session: Session, game: str, is_over: bool) -> list[Button]:
+    """Return the button under a table's result, which a game by itself does not have."""
+    if not session.header.set:
+        return []
+    if is_over:
+        return [Button("See the whole result", GoTo(game, "whole"), is_main=True)]
+    return [_to_the_board(session, game)]
+
+
+def _to_the_board(session: Session, game: str) -> Button:
+    is_under_way = session.game.played and not session.game.finished
+    return Button("Back to the game" if is_under_way else "Next table", GoTo(game, "board", len(session.tables)), True)

@@ -1,0 +1,189 @@
+"""What the site does, through its model."""
+
+import json
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from bandit_tui.core import clock
+from bandit_tui.features.daily.model.career import read_career
+from bandit_tui.features.daily.model.choice import new_daily
+from bandit_tui.features.daily.words import standing_line
+from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.session.game_session import Player
+from bandit_tui.kit.text import plain
+from bandit_tui.storage.reader import parse_session, read_session
+from tests.features.site.tabs import ADDRESS, Tab
+from tests.games import FIXTURES, edit, store, write
+
+
+def session_in(download):
+    return parse_session(download["text"].encode(), Path(download["name"]))
+
+
+def test_it_opens_on_a_game_with_its_panels_and_says_where_the_course_is(home):
+    tab = Tab({})
+    assert "100 pulls left" in tab.words
+    assert "UCB to you" in tab.words
+    assert tab.storage == {}
+    assert f"pipx install {ADDRESS}game.whl" in tab.press("Menu").words
+    assert not home.exists()
+
+
+@pytest.mark.parametrize("link", ["", "#rounds=9", "#scenario=high-stakes", "#daily"])
+def test_a_reload_or_a_new_tab_comes_back_to_the_game(link):
+    tab = Tab({}, link).pull(1, 0)
+    assert tab.reloaded().words.endswith(tab.words.removeprefix(tab.scene["title"]).strip())
+    assert Tab(tab.storage, link).move_on(0)["number"] == 2
+    assert len(tab.storage) == 1
+
+
+def test_a_reload_between_tables_keeps_the_result_and_the_way_on():
+    tab = Tab({}, "#scenario=high-stakes").pull(0, 0, 0).reloaded()
+    assert tab.scene["title"] == "Table 1 of 4: result"
+    assert tab.press("Next table").reloaded().scene["title"] == "Table 2 of 4"
+
+
+def test_a_link_to_one_game_leads_back_to_its_result_and_a_second_try_is_marked():
+    storage = {}
+    for link, is_new in (("#seed=5&rounds=3", False), ("#rounds=3", True)):
+        Tab(storage, link).play_to_the_end()
+        assert Tab(storage, link).can_move == is_new
+    again = Tab(storage, "#seed=5&rounds=3").press("Play it again").play_to_the_end()
+    assert session_in(again.download()).marks == ("retried",)
+
+
+def test_two_tabs_share_one_game_and_lose_no_move():
+    one = Tab({}, "#seed=5&rounds=4")
+    other = Tab(one.storage, "#seed=5&rounds=4")
+    one.pull(0)
+    other.pull(4)  # it was showing the first round, so this is not played
+    assert "3 pulls left" in other.words
+    other.pull(1)
+    one.act({"do": "LookAgain"}).pull(2, 3).play_to_the_end()
+    assert session_in(one.download()).game.pulls["you"].tolist() == [0, 1, 2, 3]
+
+
+def test_two_tabs_cannot_each_begin_the_daily():
+    one = Tab({}, "#daily")
+    other = Tab(one.storage, "#daily")
+    one.pull(0)
+    other.pull(1)
+    assert (len(one.storage), other.move_on(0)["number"]) == (1, 1)
+
+
+def test_two_games_of_one_second_and_seed_have_a_record_each(monkeypatch):
+    now = clock.now()
+    monkeypatch.setattr(clock, "now", lambda: now)
+    storage = {}
+    for link in ("#seed=5", "#seed=5&rounds=9"):
+        Tab(storage, link).pull(0)
+    assert len(storage) == 2
+
+
+def test_the_daily_has_the_terminals_tables_rating_and_streak(home, monkeypatch):
+    home.mkdir()
+    storage = {}
+    start = clock.now()
+    for day in range(2):
+        monkeypatch.setattr(clock, "now", lambda day=day: start + timedelta(days=day))
+        tab = Tab(storage, "#daily").play_to_the_end(machine=day)
+        assert f"Streak {day + 1} day" in tab.words
+        assert f"{ADDRESS}#daily" in tab.words
+        download = Tab(storage, "#daily").download()
+        assert session_in(download).header.set == new_daily(Player("zoe")).header.set
+        write(home / download["name"], download["text"])
+    assert plain(standing_line(read_career())) in Tab(storage).press("Menu").words
+
+
+def test_a_result_is_passed_on_as_a_link_to_the_same_game():
+    for link in ("", "#scenario=high-stakes&rewards"):
+        tab = Tab({}, link).play_to_the_end()
+        (challenge,) = (part["text"] for part in tab.scene["panels"] if part["kind"] == "Shareable")
+        friend = Tab({}, challenge.partition(ADDRESS)[2]).play_to_the_end()
+        assert session_in(friend.download()).header.machines == session_in(tab.download()).header.machines
+
+
+def test_a_download_is_an_ordinary_session_file(cli):
+    Path("class").mkdir()
+    for machine, name in enumerate(("Zoë Ng", "../=1+1")):
+        tab = Tab({}, "#seed=5&scenario=high-stakes").play_to_the_end(machine)
+        download = tab.download(name)
+        assert "rests on honour" in tab.words
+        write(Path("class", download["name"]), download["text"])
+    assert cli("verify class").code == 0
+    (table,) = cli("standings class --json").json["games"]
+    assert {(each["player"], *each["marks"]) for each in table["players"]} == {("Zoë Ng",), ("../=1+1",)}
+    assert "2 students" in cli("debrief class").words
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.rglob("*.jsonl")), ids=lambda path: path.name)
+def test_every_released_file_opens(path):
+    session = read_session(path)
+    tab = Tab({}).open_file(path.read_bytes())
+    assert (tab.scene["alert"], tab.can_move) == ("", not session.is_over)
+    if session.is_over:
+        assert "Move 1 of" in json.dumps(tab.press("Replay", "Forward").scene)
+
+
+def test_a_file_is_stored_once_and_someone_elses_daily_is_not_rated():
+    daily = Tab({}, "#daily").play_to_the_end().download()["text"].encode()
+    unfinished = store("a.jsonl", [0], rounds=9).read_bytes()
+    tab = Tab({}).open_file(daily).open_file(daily).open_file(unfinished).pull(1).open_file(unfinished)
+    assert (len(tab.storage), "7 pulls left" in tab.words) == (2, True)
+    assert "You have no rating yet" in tab.press("Menu").words
+
+
+def test_a_bad_file_is_refused_with_its_cause():
+    edited = edit(store("a.jsonl", [0], rounds=9), 1, rival=5).read_bytes()
+    for content, cause in ((b"", "is empty"), (b"PK\x03\x04\n", "not a session header"), (edited, "round 1 differs")):
+        tab = Tab({}).open_file(content, "<b>.jsonl")
+        assert (tab.scene["title"], tab.storage) == ("Your games", {})
+        assert tab.scene["alert"].startswith("<b>.jsonl: ")
+        assert cause in tab.scene["alert"]
+
+
+def test_a_replay_goes_through_every_table_with_the_true_means():
+    tab = Tab({}, "#seed=7&scenario=high-stakes").play_to_the_end()
+    verdict = judge(session_in(tab.download()))
+    tab.press("Back to the game", "Replay", *["Forward"] * 4)
+    assert (tab.scene["title"], tab.reloaded().words) == ("Replay: table 2 of 4", tab.words)
+    assert f"Move 1, {verdict.tables[1].moves[0].stake} pulls of machine 1" in tab.words
+    shown = [face["truth"].removesuffix(", the best") for face in tab.machines["faces"]]
+    assert shown == [f"really {1 - mean:.0%}" for mean in verdict.tables[1].game.means]
+    assert "Move 15 of 15" in json.dumps(tab.act(tab.buttons["Forward"] | {"at": 99}).scene)
+
+
+def test_an_unfinished_game_has_no_replay_and_no_result():
+    tab = Tab({}, "#daily").pull(0)
+    (file,) = tab.storage
+    for action in ({"do": "ReplayAt"}, {"do": "OpenGame", "table": 0}, {"do": "OpenGame", "table": 3}):
+        assert "eally" not in json.dumps(tab.act(action | {"file": file}).scene)
+        assert tab.can_move
+
+
+def test_puzzles_are_played_and_include_ones_own_mistakes():
+    tab = Tab({}, "#seed=7&scenario=high-stakes").play_to_the_end().press("Menu", "Puzzles")
+    seen = ""
+    for _ in range(5):
+        seen += tab.words
+        tab.pull(0).act(tab.onward)
+    assert "of 5 right" in tab.words
+    assert "From a game of your own" in seen
+    assert json.loads(tab.storage["preferences"])["own_puzzles"]
+
+
+def test_released_records_open_and_a_damaged_or_newer_one_is_listed_and_left():
+    storage = json.loads((FIXTURES / "release-2.0" / "browser.json").read_text(encoding="utf-8"))
+    storage |= {"damaged": "{", "newer": '{"format": 2}'}
+    before = dict(storage)
+    tab = Tab(storage, "#seed=5&rounds=20")
+    assert "18 pulls left" in tab.words
+    assert "Rating" in tab.press("Menu").words
+    assert "copy is damaged" in tab.press("Your games").words
+    assert "newer version" in tab.words
+    assert storage == before
+    for name in [name for name in storage if name.endswith(".jsonl")]:  # as if summaries had changed their fields
+        storage[name] = json.dumps(json.loads(storage[name]) | {"summary": {}, "score": None})
+    assert Tab(storage).press("Menu", "Your games").words == tab.words
