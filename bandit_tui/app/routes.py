@@ -44,6 +44,7 @@ ROUTES = {
     Place.YOUR_GAMES: Route("features.history.screen:SessionsScreen"),
     Place.COURSE: Route("features.course.screens:CourseScreen"),
     Place.LESSON: Route("features.course.screens:LessonScreen"),
+    Place.SUMMARY: Route("features.course.screens:SummaryScreen", (), "Summary", "Read every definition and result."),
     Place.RACE: Route("features.course.race.screen:RaceScreen"),
     Place.LAB: Route("features.lab.screen:open_lab", ("speaks_of_rewards",)),
     Place.PROOF: Route("features.proof.screen:ProofScreen", (), "Proof", "See UCB's guarantee, and why it holds."),

@@ -27,6 +27,7 @@ class Purpose(IntEnum):
     MEAN_FROM_RECORD = 8
     TABLE = 9
     DEALER = 10
+    COURSE = 11
 
 
 def absorb(state: Bits, key: int | Ints) -> Bits:

@@ -37,6 +37,10 @@ class SelectMove(Target, frozen=True):
     place: int  # in the list that was clicked
 
 
+class OpenLesson(Target, frozen=True):
+    number: int
+
+
 class TurnDial(Target, frozen=True):
     dial: int
     steps: int  # 0 only chooses the dial

@@ -1,8 +1,9 @@
 """What is remembered about a person apart from their games: one small file in the sessions folder."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from time import monotonic, sleep
 from typing import Any, TypeAlias
@@ -22,11 +23,28 @@ _DAMAGE = (FileError, msgspec.DecodeError, UnicodeError, RecursionError)
 _Content: TypeAlias = dict[str, Any]
 
 
+class LessonPlace(msgspec.Struct, frozen=True):
+    """Where a lesson was left. With its seed, what the learner did at each step leads there again."""
+
+    seed: int
+    inputs: list[list[float]]
+    step: int  # from 0
+
+
+class DueExercise(msgspec.Struct, frozen=True):
+    """A kind of exercise that was missed."""
+
+    day: date  # on which it comes back
+    rights: int = 0  # right answers since the miss, each on a day on which it was due
+
+
 class Profile(msgspec.Struct, frozen=True):
     lessons_done: frozenset[int] = frozenset()
     theme: str | None = None
     spin: bool = True
     own_puzzles: dict[str, bool] = {}  # the positions from one's own games that were asked, and whether each is solved
+    lessons_left: dict[str, LessonPlace] = {}
+    due_exercises: dict[str, DueExercise] = {}  # by kind
     notice: str | None = None  # about what went wrong with the file
 
 
@@ -48,6 +66,26 @@ def glance_at_profile() -> Profile:
 
 def record_lesson(number: int) -> Profile:
     return _updated(lambda profile: {"lessons_done": sorted(profile.lessons_done | {number})})
+
+
+def record_place(lesson: str, place: LessonPlace | None) -> Profile:
+    """Remember where a lesson was left or, with None, that it is to begin afresh."""
+    return _updated(lambda profile: {"lessons_left": _with_entry(profile.lessons_left, lesson, place)})
+
+
+def record_due(kind: str, reschedule: Callable[[DueExercise | None], DueExercise | None]) -> Profile:
+    """Change when a kind of exercise comes back. None stands for a kind that does not."""
+
+    def changes(profile: Profile) -> _Content:
+        due = profile.due_exercises
+        return {"due_exercises": _with_entry(due, kind, reschedule(due.get(kind)))}
+
+    return _updated(changes)
+
+
+def _with_entry(entries: Mapping[str, object], key: str, entry: object) -> object:
+    kept = {**entries, key: entry}
+    return msgspec.to_builtins({name: value for name, value in kept.items() if value is not None})
 
 
 def record_own_puzzle(key: str, solved: bool) -> Profile:

@@ -89,7 +89,7 @@ class HomeScreen(ListPage):
         """Read where the person stands, also on coming back from a lesson or from puzzles."""
         profile = load_profile()
         self._notice = profile.notice or self._notice
-        self._show(replace(self.home, next_lesson=where_you_stand(profile.lessons_done)))
+        self._show(replace(self.home, next_lesson=where_you_stand(profile)))
         in_background(self, read_career, self._show_career)
 
     def on_screen_suspend(self) -> None:

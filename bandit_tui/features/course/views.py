@@ -1,5 +1,6 @@
-"""Draws a lesson's step: its prose, its picture and its controls."""
+"""Draws a lesson's step, with its prose, its picture and its controls, and the summary."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from bandit_tui.core.machines.concentration import threshold
 from bandit_tui.features.course.model import pictures
 from bandit_tui.features.course.model.steps import Step
+from bandit_tui.features.course.model.summary import read_summary
+from bandit_tui.features.course.model.tasks import without_marks
 from bandit_tui.features.course.race.views import race_picture
 from bandit_tui.features.proof.model.run import ProofRun
 from bandit_tui.features.proof.views.run import interval_bars, run_picture
@@ -15,7 +18,6 @@ from bandit_tui.game.board.layout import board
 from bandit_tui.game.board.machines import cabinets
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.tables import index_tables
-from bandit_tui.game.result.views import move_strip
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import HorizontalAxis
@@ -27,6 +29,8 @@ from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
 
 _PROSE_ROWS = 3
+_ROWS_OF_A_REPLY = 2
+_ROWS_OF_THE_FIELD = 2
 _WIDEST_PROSE = 100
 _WIDEST_PAGE = 130
 _WIDEST_TABLE = 72
@@ -36,13 +40,18 @@ _UNBROKEN = (" = ", "ln T", "ln t")
 
 
 def step_page(step: Step, controls: Line, width: int, height: int, frame: int) -> list[Line]:
-    margin = 1 + max(width - _WIDEST_PAGE, 0) // 2
+    margin, top = place_of_the_picture(step, width)
     width -= 2 * margin
-    prose = prose_lines(step.prose, width)
-    top = padded(prose, max(len(prose), _PROSE_ROWS) + 1)
+    prose = padded(prose_lines(step.prose, width), top + (_ROWS_OF_THE_FIELD if step.takes_typing else 0))
     bottom = centred(wrap(controls, width), width)
-    room = min(height - len(top) - len(bottom) - 1, _TALLEST_PICTURE)
-    return indent([*top, *padded(draw_picture(step.picture, width, room, frame), room), [], *bottom], margin)
+    room = min(height - len(prose) - len(bottom) - 1, _TALLEST_PICTURE)
+    return indent([*prose, *padded(draw_picture(step.picture, width, room, frame), room), [], *bottom], margin)
+
+
+def place_of_the_picture(step: Step, width: int) -> tuple[int, int]:
+    """Return the column and the row at which a step's picture begins, or else the field for a typed answer."""
+    margin = 1 + max(width - _WIDEST_PAGE, 0) // 2
+    return margin, max(len(prose_lines(step.prose, width - 2 * margin)), _PROSE_ROWS) + 1
 
 
 def prose_lines(prose: str, width: int) -> list[Line]:
@@ -70,8 +79,12 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
             return race_picture(race, race.rounds, width, height)
         case pictures.ProofPicture(run, t, is_whole=True):
             return run_picture(run, t, width, height)
-        case pictures.PracticeBoard(view, selected, is_whole=True):
-            return board(view, (width, height), BoardState(selected, frame=frame))
+        case pictures.PracticeBoard(view, selected, True, in_play):
+            return board(view, (width, height), BoardState(selected, awaits_a_choice=in_play, frame=frame))
+        case pictures.Notes(texts):
+            return _spaced([wrap(text, min(width, _WIDEST_PROSE)) for text in texts], height)
+        case pictures.Blackboard():
+            return _blackboard(picture, min(width, _WIDEST_PROSE), height)
         # These stand in its middle.
         case pictures.PracticeBoard(view, selected):
             block = _machines(view, BoardState(selected, frame=frame), width, height)
@@ -91,14 +104,56 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
             tables = index_tables(view, min(width, _WIDEST_TABLE), view.arms, selected=None, named=True)
             upper, lower, *machines = tables[0 if side == "you" else 1]
             block = [upper, lower, *(part for machine in machines for part in ([], machine))]
-        case pictures.MoveMarks(verdict):
-            block = move_strip(verdict, width)
     return _in_the_middle(block, width, height)
 
 
 def _in_the_middle(block: Sequence[Line], width: int, height: int) -> list[Line]:
     left = max((width - max(map(width_of, block), default=0)) // 2, 0)
     return padded([], (height - len(block)) // 2) + indent(block, left)
+
+
+def _spaced(blocks: Sequence[list[Line]], height: int) -> list[Line]:
+    """Put the blocks under one another, with a blank line between two if there is room for that."""
+    blocks = [block for block in blocks if block]
+    has_room = sum(map(len, blocks)) + len(blocks) - 1 <= height
+    gap: list[Line] = [[]] if has_room else []
+    return [row for block in blocks for row in (*gap, *block)][len(gap) :]
+
+
+def _blackboard(picture: pictures.Blackboard, width: int, height: int) -> list[Line]:
+    """Draw the options and the reply, and above them as many of the proof's latest lines as fit."""
+    options = [row for option in picture.options for row in _hanging(option[0], option[1:], width)]
+    below = [options, *(wrap(text, width) for text in picture.reply)]
+    written = []
+    for place, text in enumerate(picture.lines):
+        is_new = picture.is_last_line_new and place == len(picture.lines) - 1
+        written += _hanging(Span("│", "frame"), [Span(f" {text}", "gold bold" if is_new else "")], width)
+    # Room is kept for a reply, so that the options stand still when one comes.
+    needed = len(options) + _ROWS_OF_A_REPLY + 2 if options else sum(len(block) + 1 for block in below if block)
+    return _spaced([written[-max(height - needed, 1) :], *below], height)
+
+
+def _hanging(mark: Span, text: Line, width: int) -> list[Line]:
+    """Wrap a text that begins with a space beside its mark."""
+    margin = width_of(mark) + 1
+    first, *rest = wrap([span.with_text(span.text.removeprefix(" ")) for span in text], width - margin)
+    return [line(mark, " ", first), *indent(rest, margin)]
+
+
+def summary_page(width: int) -> list[Line]:
+    width = min(width, _WIDEST_PAGE)
+    lines: list[Line] = []
+    for heading, entries in read_summary().items():
+        lines += [[], [bold(heading, "gold")]]
+        for entry in entries:
+            statement = without_marks(re.sub(r"\$.*?\$", _unbroken, entry.statement))
+            first, *rest = wrap(line(bold(f"{entry.name}. "), statement, dim(f" ({entry.lesson})")), width - 2)
+            lines += [first, *indent(rest, 2)]
+    return lines
+
+
+def _unbroken(formula: re.Match[str]) -> str:
+    return formula[0].replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _chart(figure: Figure, width: int, height: int) -> list[Line]:

@@ -6,8 +6,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from bandit_tui.core import clock
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.text import check_name, printable
+from bandit_tui.core.text import check_name, folded, printable
+from bandit_tui.features.daily.model.career import game_of_day
 from bandit_tui.features.daily.model.choice import daily_game, rated_game
 from bandit_tui.features.puzzles.model.run import SET_SIZE, PuzzleRun, deal_run, own_puzzles
 from bandit_tui.features.site import scenes
@@ -56,6 +58,7 @@ class Download(msgspec.Struct, frozen=True):
 class Reply(msgspec.Struct, frozen=True):
     scene: Scene
     bookmark: Bookmark | None
+    link: str | None  # for the address bar, unless that is to stay
     changed: dict[str, str]  # the records to store
     download: Download | None
 
@@ -74,22 +77,29 @@ class Visit:
         self._puzzles = PuzzleRun([])
         self._lacks_own_puzzles = False
         self._download: Download | None = None
+        self._notice = ""
 
     def answer(self, request: str) -> str:
         """Take an action and the browser's records as JSON, and return the next scene and what to store."""
         asked = msgspec.json.decode(request, type=Asked)
         news = self._store.take_in(asked.records or {})
-        alert = ""
+        self._notice = ""
         try:
             self._catch_up_with(news)
             self._act(asked.action)
             scene = self._scene()
         except BanditError as error:
-            alert = printable(str(error))
+            self._notice = printable(str(error))
             self._screen = self._screen if self._screen == Browse("games") else Browse("menu")
             scene = self._scene()
         menu = None if self._screen == Browse("menu") else Button("Menu", Browse("menu"), shortcut="Escape")
-        reply = Reply(replace(scene, menu=menu, alert=alert), self._bookmark(), self._store.changed, self._download)
+        reply = Reply(
+            replace(scene, menu=menu, alert=self._notice),
+            self._bookmark(),
+            self._link_to_the_screen(),
+            self._store.changed,
+            self._download,
+        )
         self._store.changed = {}
         self._download = None
         return msgspec.json.encode(reply).decode()
@@ -151,12 +161,14 @@ class Visit:
 
     def _arrive(self, arrival: Arrive) -> None:
         self._address = arrival.address
+        link = arrival.link.removeprefix("#")
+        place = _PLACES.get(folded(link))
         with suppress(msgspec.DecodeError, BanditError):  # then the link leads the way
             self._act(msgspec.json.decode(arrival.bookmark, type=Bookmark))
-            return
-        link = arrival.link.removeprefix("#")
-        if link in _PLACES:
-            self._browse(_PLACES[link])
+            if place is None or self._link_to_the_screen() == place.place:  # and not to yesterday's daily
+                return
+        if place:
+            self._browse(place)
             return
         try:
             game = game_of_link(link)
@@ -169,16 +181,21 @@ class Visit:
             self._deal(link, game)
 
     def _game_begun_by(self, link: str) -> str | None:
-        """Return the game to which a link leads back: the latest that it dealt, unless that is over and was random."""
-        latest = next(
-            (game for game in self._store.history().sessions if self._store.stored(game.file).link == link), None
-        )
-        if latest is None:
-            return None
-        has_one_game = game_of_link(link).settings == self._store.read(Path(latest.file)).tables[0].game.settings
-        return latest.file if latest.result is None or has_one_game else None
+        """Return the game to which a link leads back: one on its very machines, or else its own unfinished one."""
+        dealt = game_of_link(link)
+        seed = dealt.set.seed if dealt.set else dealt.settings.seed
+        games = self._store.history().sessions
+        for game in games:
+            if game.seed == seed and self._store.read(Path(game.file)).tables[0].game.settings == dealt.settings:
+                return game.file
+        latest = next((game for game in games if self._store.stored(game.file).link == link), None)
+        return latest.file if latest and latest.result is None else None
 
     def _browse(self, action: Browse) -> None:
+        if action.place == "daily" and (seen := self._todays_daily_from_a_file()):
+            self._open(seen)
+            self._notice = "You have opened today's daily from a file, so it is not dealt again."
+            return
         if action.place in ("daily", "rated"):
             self._store.link_of_new_games = None
             self._hold(daily_game(self._player) if action.place == "daily" else rated_game(self._player), action)
@@ -187,6 +204,11 @@ class Visit:
         if action.place == "puzzles":
             self._puzzles = deal_run(None, SET_SIZE)
             self._lacks_own_puzzles = True
+
+    def _todays_daily_from_a_file(self) -> str | None:
+        if game_of_day(clock.today(), self._store.history().sessions):
+            return None
+        return next((game.file for game in self._store.listing().sessions if game.daily == clock.today()), None)
 
     def _deal(self, link: str, game: NewGame) -> None:
         self._store.link_of_new_games = link
@@ -251,3 +273,15 @@ class Visit:
         if self._screen is None and self._held:
             return self._held.bookmark or (self._opened_by if isinstance(self._opened_by, Browse) else None)
         return None if isinstance(self._screen, Scene) else self._screen
+
+    def _link_to_the_screen(self) -> str | None:
+        """Return the link that leads to what is on show, so that the address never names another game."""
+        if isinstance(self._screen, Scene):
+            return None
+        if isinstance(self._screen, Browse) or self._held is None:
+            return "puzzles" if self._screen == Browse("puzzles") else ""
+        if self._held.session.header.daily == clock.today():
+            return "daily"
+        if self._held.file is None:
+            return self._store.link_of_new_games or ""
+        return self._store.stored(self._held.file).link or ""

@@ -13,6 +13,7 @@ _JUDGING = (
         "How much worse a total you should expect for having made a move and not the best one, on what you knew.",
     ),
     ("prior", "What the judge believes before any pull: that a machine's odds are equally likely to be anything."),
+    ("belief, doubt", "The chance of a free pull after a record, and how far the true odds typically lie from it."),
     ("accuracy", "100 if every move was a best one, and near 0 for random play. It judges the moves of one game."),
     ("■ □", "A best move, and one that was close to it."),
     ("flagged ! ? ×", "A move whose price was high: an inaccuracy, a mistake or a blunder."),

@@ -16,21 +16,25 @@ from bandit_tui.game.review.model.review import LEADING_RUNS, Review
 from bandit_tui.game.review.model.verdict import Verdict, judge
 from bandit_tui.game.review.views.ledger import regret_page
 from bandit_tui.game.review.views.pages import costliest_page, moves_page
+from bandit_tui.game.review.words.lessons import lesson_for
 from bandit_tui.game.review.words.moves import replay_notes, why_not_judged
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.session.words import game_label
 from bandit_tui.kit.charts.axes import scrubber
 from bandit_tui.kit.layout import paragraphs
-from bandit_tui.kit.text import GoToRound, Line, SelectMove
+from bandit_tui.kit.text import GoToRound, Line, OpenLesson, SelectMove
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.dialogs import ask_for_round
 from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE
 from bandit_tui.kit.ui.page import RunningPage
+from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.kit.ui.widgets import Document, Title, ViewTabs
 
 _VIEWS = {"replay": "Replay", "costliest": "Costliest", "moves": "Every move", "regret": "Regret"}
 _VIEWS_OF_ONE_ROUND = ("replay", "moves")
+_PLACE_OF_THE_LESSON_KEY = 3  # in the key bar, early enough for 80 columns
+_LESSON_TIP = "Open the lesson that is about this mistake."
 
 
 class ReviewScreen(RunningPage):
@@ -51,6 +55,7 @@ class ReviewScreen(RunningPage):
         Binding("p,space", "toggle_run", "Run", tooltip="Run or pause. Space too."),
         Binding("g", "ask_round", "Go to", tooltip="Go to a round by its number. Home and End go to the ends."),
         Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means."),
+        Binding("i", "learn"),
         Binding("down,j", "scroll(2)", "Scroll", key_display="↑↓", tooltip="Scroll the page."),
         Binding("up,k", "scroll(-2)"),
         Binding("pagedown", "scroll(15)"),
@@ -111,6 +116,7 @@ class ReviewScreen(RunningPage):
 
     def _redraw(self, spin: bool = False) -> None:
         self.query_one(Title).set_remark(game_label(self.review.session.header))
+        self.key_bar.redraw()
         if self.tabs.view == "replay":
             self.board.game_changed(spin)
             self.scrubber.redraw()
@@ -193,12 +199,29 @@ class ReviewScreen(RunningPage):
     def action_retry(self) -> None:
         self.request(RetryRequested(self.review.session, kept=self.review.row))
 
+    @property
+    def _lesson(self) -> int | None:
+        """The lesson that is about the move on show, if that was a mistake."""
+        verdict = self.review.verdict
+        return lesson_for(verdict.move_at(self.review.row)) if verdict.moves and self.review.t else None
+
+    def own_keys(self) -> list[Binding]:
+        keys = super().own_keys()
+        if self._lesson:
+            keys.insert(_PLACE_OF_THE_LESSON_KEY, Binding("i", "learn", f"Lesson {self._lesson}", tooltip=_LESSON_TIP))
+        return keys
+
+    def action_learn(self) -> None:
+        self.request(Open(Place.LESSON, self._lesson) if self._lesson else Open(Place.COURSE))
+
     def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
         match click.target:
             case GoToRound(t):
                 self.action_go(t)
             case SelectMove(place):
                 self.action_costly(place)
+            case OpenLesson(number):
+                self.request(Open(Place.LESSON, number))
 
     def on_mouse_scroll_down(self) -> None:
         if self.tabs.view in _VIEWS_OF_ONE_ROUND:

@@ -50,8 +50,13 @@ def _cheap_probes(seen: Tally, stakes: Sequence[int]) -> Floats:
 
 def hopeful_means(seen: Tally, deviations: float) -> Floats:
     """Return each believed mean, less so many standard deviations of the belief."""
+    return np.asarray(chance_of_loss(seen.counts, seen.sums) - deviations * doubts(seen))
+
+
+def doubts(seen: Tally) -> Floats:
+    """Return the standard deviation of each machine's belief."""
     means = chance_of_loss(seen.counts, seen.sums)
-    return np.asarray(means - deviations * np.sqrt(means * (1 - means) / (seen.counts + 3)))
+    return np.asarray(np.sqrt(means * (1 - means) / (seen.counts + 3)))
 
 
 def _fixed_optimism(seen: Tally, stakes: Sequence[int]) -> Floats:

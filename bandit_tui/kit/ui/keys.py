@@ -24,7 +24,7 @@ QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit. Ctrl+C too.")
 NEW = Binding("n", "app.open('NEW_GAME')", "New game", tooltip="Choose a new game.")
 SESSIONS = Binding("s", "app.open('YOUR_GAMES')", "Your games", tooltip="List your games, to review or continue one.")
 LAB = Binding("t", "app.open('LAB')", "Lab", tooltip="Open the lab, and see how far an average strays.")
-LEARN = Binding("i", "app.open('COURSE')", "Learn", tooltip="Learn why UCB works, in ten short lessons.")
+LEARN = Binding("i", "app.open('COURSE')", "Learn", tooltip="Take the course, from two machines to the exam.")
 EVERYWHERE = (NEW, LEARN, SESSIONS, LAB, BACK, HELP, MENU, QUIT)
 
 REVIEW = Binding("e", "review", "Review", tooltip="Step through the game, and see what each move cost and why.")

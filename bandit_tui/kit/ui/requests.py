@@ -6,8 +6,6 @@ from enum import Enum, auto
 from textual.message import Message
 from textual.screen import Screen
 
-SETTLING_LESSON = 4  # on when to stop looking, to which other screens point
-
 
 class Place(Enum):
     """Everywhere that a person can go. `app/routes.py` says what opens each."""
@@ -23,6 +21,7 @@ class Place(Enum):
     PUZZLES = auto()
     COURSE = auto()
     LESSON = auto()
+    SUMMARY = auto()
     RACE = auto()
     LAB = auto()
     PROOF = auto()

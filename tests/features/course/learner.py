@@ -3,27 +3,38 @@
 import itertools
 import random
 
-from bandit_tui.features.course.model.steps import Experiment, LessonInProgress, Practice, Question
+from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
+from bandit_tui.features.course.model.taking import LessonInProgress
+from bandit_tui.features.course.model.tasks import NextLine, TypedAnswer
 from bandit_tui.features.course.views import draw_picture
 from bandit_tui.kit.text import plain
 
 
 def take(number, seed=7, pulls=None, answer=None):
-    """Take a lesson to its end and return its steps. The pulls and the answers are random unless they are given."""
+    """Take a lesson and return its steps up to its ending. Pulls and answers are random unless they are given."""
     chance = random.Random(seed)
     lesson = LessonInProgress(number, seed)
-    while not lesson.is_at_the_end:
+    while not isinstance(lesson.step, Ending):
         lesson.go_on()
-        step = lesson.step
-        if isinstance(step, Question):
-            step.give_answer(
-                chance.randrange(len(step.options)) if answer is None else min(answer, len(step.options) - 1)
-            )
-        if isinstance(step, Practice):
-            for machine in chance.choices(range(step.live.settings.arms), k=15) if pulls is None else pulls:
-                step.pull(machine)
-            step.finish()
+        do(lesson.step, chance, pulls, answer)
     return lesson.steps
+
+
+def do(step, chance, pulls=None, answer=None):
+    if isinstance(step, Question):
+        step.give_answer(chance.randrange(len(step.options)) if answer is None else min(answer, len(step.options) - 1))
+    elif isinstance(step, NextLine):
+        step.give_answer(step.right_option)
+    elif isinstance(step, Practice):
+        for machine in chance.choices(range(step.live.settings.arms), k=15) if pulls is None else pulls:
+            step.pull(machine)
+        while not (step.may_go_on or step.live.played) or (step.live.settings.stakes and step.may_pull):
+            step.pull(0)
+        step.finish()
+    elif isinstance(step, TypedAnswer):
+        step.submit(str(step.exercise.working.answer))
+    else:
+        step.skip()
 
 
 def every_position(step):

@@ -2,7 +2,9 @@
 
 import pytest
 
-from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
+from bandit_tui.features.course.model.steps import Experiment, Practice, Question
+from bandit_tui.features.course.model.syllabus import EXAM
+from bandit_tui.features.course.model.tasks import NextLine, TypedAnswer
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.profile import load_profile
 from tests.app.test_snapshots import TextFile, picture
@@ -12,43 +14,89 @@ from tests.driver import opened, playing
 async def by_keys(ui, step):
     if isinstance(step, Practice):
         await ui.hold("121")
-        await ui.press("f")
+        await ui.press(*(["1"] * 4 if step.live.settings.stakes else ["f"]))
     elif isinstance(step, Experiment):
         await ui.press("up" if step.dials[0].value == step.dials[0].stops[0] else "down")
+        return await ui.press("enter" if step.may_go_on else "tab")
+    elif isinstance(step, NextLine):
+        await ui.press(str(step.right_option + 1))
+    elif isinstance(step, TypedAnswer):
+        await ui.press(*f"{step.exercise.working.answer:.3g}", "enter")
+        assert "Right." in ui.text
     await ui.press("2" if isinstance(step, Question) else "enter")
 
 
 async def by_mouse(ui, step):
-    if isinstance(step, Practice):
+    if isinstance(step, Practice) and step.live.settings.stakes:
+        while step.may_pull:
+            await ui.click("│")
+    elif isinstance(step, Practice):
         await ui.click("│")
         await ui.click("Stop looking" if step.open_ended else "Finish on")
         if step.open_ended:
-            return
+            return None
     elif isinstance(step, Experiment):
         await ui.click("›" if step.dials[-1].value == step.dials[-1].stops[0] else "‹")
+        return await ui.click("Enter" if step.may_go_on else "Skip")
+    elif isinstance(step, NextLine):
+        await ui.click(f"[{step.right_option + 1}]")
+    elif isinstance(step, TypedAnswer):
+        await ui.click("Tab")
+        await ui.click("Tab")
     await ui.click("[2]" if isinstance(step, Question) else "Enter")
 
 
 @pytest.mark.parametrize("act", [by_keys, by_mouse])
-async def test_the_whole_course(act, home):
-    async with opened(Open(Place.COURSE, 7)) as ui:
-        assert "0 done" in ui.text
-        await (ui.press("enter") if act is by_keys else ui.click("Two machines"))
-        endings = 0
-        while ui.screen == "Lesson":
-            await ui.finish_work()
-            lesson = ui.app.screen.lesson
+@pytest.mark.parametrize("number", [1, 4, 12, 13])  # which have every kind of step between them
+async def test_a_whole_lesson(number, act, home):
+    async with opened(Open(Place.LESSON, number, 7)) as ui:
+        await ui.finish_work()
+        lesson = ui.app.screen.lesson
+        while ui.app.screen.lesson is lesson:
             step = lesson.step
             dials = [dial.value for dial in getattr(step, "dials", ())]
             await act(ui, step)
-            await ui.app.workers.wait_for_complete()
-            assert isinstance(step, Ending) or lesson.step is not step
+            await ui.finish_work()
+            assert step.is_last or lesson.step is not step
             assert not dials or dials != [dial.value for dial in step.dials]
-            endings += isinstance(step, Ending)
-        assert endings == 10
-        assert "10 done" in ui.text
-    assert load_profile().lessons_done == set(range(1, 11))
+        assert f"Lesson {number + 1} of 17" in ui.text
+    assert (load_profile().lessons_done, load_profile().lessons_left) == ({number}, {})
     assert not list(home.rglob("*.jsonl"))
+
+
+async def test_enter_checks_a_dial_and_a_lesson_is_taken_up_where_it_was_left():
+    async with opened(Open(Place.LESSON, 6, 7)) as ui:
+        for key in ("", "enter", "enter"):
+            await ui.press(*key.split())
+            await ui.finish_work()
+        assert "Not yet" in ui.text
+        await ui.press("up")
+    async with opened(Open(Place.COURSE)) as ui:
+        assert "◐ 6" in ui.text
+        await ui.press("enter")
+        await ui.until("noise σ 0.3 ")
+        await ui.press(*["up"] * 4, "enter")
+        await ui.until("Hoeffding")
+        await ui.choose("Start again")
+        await ui.until("How noisy can one pull be?")
+
+
+async def test_letters_are_typed_into_an_answer_and_open_nothing():
+    async with opened(Open(Place.LESSON, EXAM, 7)) as ui:
+        await ui.finish_work()
+        await ui.press(*"sqrt(ln 55", "backspace", "enter")
+        assert "sqrt(ln 5 " in ui.text
+        assert "cannot be read" in ui.text
+
+
+async def test_the_review_leads_from_a_mistake_to_its_lesson():
+    for use in ("i", "See lesson"):
+        async with playing(rounds=40, means=(0, 0, 0, 0, 1)) as ui:
+            await ui.press("5", "f", "e")
+            await ui.until("i Lesson 3")
+            await ui.press("tab")
+            await (ui.press(use) if use == "i" else ui.click("lesson 3"))
+            await ui.until("Lesson 3 of 17")
 
 
 async def test_a_step_waits_for_its_game_and_keeps_its_answer():
@@ -78,7 +126,11 @@ SCENES = {
     "contents": (Open(Place.COURSE, 7), ""),
     "play": (Open(Place.LESSON, 1, 7), "1 2 2"),
     "ending": (Open(Place.LESSON, 1, 7), "1 2 f enter 2 enter enter enter"),
-    "threshold": (Open(Place.LESSON, 8, 7), "enter 1 up up up up"),
+    "threshold": (Open(Place.LESSON, 8, 7), "tab 1 up up up up"),
+    "finale": (Open(Place.LESSON, 12, 7), "1 2 enter enter tab enter 3 enter enter 1"),
+    "proof": (Open(Place.LESSON, 15, 7), "enter 1"),
+    "exercise": (Open(Place.LESSON, EXAM, 7), "9 enter"),
+    "summary": (Open(Place.SUMMARY), ""),
 }
 
 

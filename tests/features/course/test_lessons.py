@@ -2,17 +2,23 @@
 
 import itertools
 import math
+import random
 import re
 
 import numpy as np
 import pytest
+import scipy.stats
 
-from bandit_tui.features.course.model.lessons.averages import TwoMachines
+from bandit_tui.features.course.model.committing import TwoMachines
+from bandit_tui.features.course.model.lessons import clock
 from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
 from bandit_tui.features.course.model.syllabus import LESSONS, text_of
+from bandit_tui.features.course.model.taking import LessonInProgress
+from bandit_tui.features.course.model.tasks import NextLine
 from bandit_tui.features.course.views import draw_picture, prose_lines
 from bandit_tui.kit.layout import width_of
-from tests.features.course.learner import every_position, picture_text, take, turned
+from bandit_tui.kit.text import plain
+from tests.features.course.learner import do, every_position, picture_text, take, turned
 
 NUMBERS = range(1, len(LESSONS) + 1)
 WIDTH, HEIGHT = 78, 16  # what an 80 × 24 window leaves for a picture
@@ -43,7 +49,7 @@ def step_after(question, steps):
 @pytest.mark.parametrize(("seed", "pulls"), [(1, None), (2, [])])
 def test_every_step_fits_with_three_lines_of_prose(number, seed, pulls):
     steps = take(number, seed, pulls)
-    assert of_kind(Question, steps)
+    assert of_kind(Question, steps) or of_kind(NextLine, steps)
     for step in itertools.chain.from_iterable(map(every_position, steps)):
         assert 1 <= len(prose_lines(step.prose, WIDTH)) <= 3, step.prose
         picture = draw_picture(step.picture, WIDTH, HEIGHT)
@@ -69,7 +75,9 @@ def all_steps():
     return [step for number in NUMBERS for step in take(number)]
 
 
-@pytest.mark.parametrize("term", ["gap", "pseudo-regret", "regret", "bonus", "index", "union bound", "accuracy"])
+@pytest.mark.parametrize(
+    "term", ["gap", "pseudo-regret", "regret", "bonus", "index", "union bound", "prior", "price", "score"]
+)
 def test_a_term_is_introduced_where_it_first_appears(term, all_steps):
     first = next(step for step in all_steps if re.search(rf"(?<!-){term}", f"{step.prose} {picture_text(step)}", re.I))
     assert f"*{term}*" in first.prose
@@ -78,7 +86,7 @@ def test_a_term_is_introduced_where_it_first_appears(term, all_steps):
 @pytest.mark.parametrize("number", NUMBERS)
 def test_a_lesson_keeps_to_the_textbooks_terms(number):
     words = repr(text_of(number)).replace("the machine's best case", "")
-    assert not re.findall(r"best case|\bbars?\b|hindsight|gave away|promise", words)
+    assert not re.findall(r"(?<!its )best case|\bbars?\b|hindsight|gave away|promise", words)
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -188,10 +196,10 @@ def test_lesson_5_finds_chernoffs_best_lambda():
     steepness, pulls = of_kind(Experiment, take(5))
     assert [step.dials[0].value for step in every_position(steepness) if "is the best" in step.prose] == [60]
     assert f"1 in {math.exp(4.5):.0f}" in turned(steepness, 60).prose
-    assert "the bound is 1, which says nothing" in turned(steepness, 120).prose
+    assert "it is 1, which says nothing" in turned(steepness, 120).prose
     for step in every_position(pulls):
         n = step.dials[0].value
-        assert ("Chernoff's is the better" in step.prose) == (2 * math.exp(-0.045 * n) < 0.21 / (n * 0.0225))
+        assert step.prose.endswith("it is.") == (2 * math.exp(-0.045 * n) < 0.21 / (n * 0.0225))
 
 
 def test_lesson_6_fits_the_parabola():
@@ -275,12 +283,77 @@ def test_lesson_9_breaks_ucb_and_then_its_proof():
         assert ("faster than ln t" in step.prose) == (step.dials[0].value < 2)
 
 
-def test_lesson_10_plays_in_rewards_and_then_blind(home):
+def test_lesson_10_plays_in_rewards(home):
     steps = take(10, answer=2)
-    in_rewards, blind = of_kind(Practice, steps)
+    (in_rewards,) = of_kind(Practice, steps)
     assert steps[1].options[2] == f"{1 - (0.3 - 0.5):.1f}"
     assert (in_rewards.game.settings.rewards, in_rewards.game.settings.rival) == (True, "ucb-delta")
-    assert set(blind.game.show) == {"blind"}
-    assert f"{blind.game.total_loss('you'):.0f}" in steps[-3].prose
     assert isinstance(steps[-1], Ending)
     assert not home.exists()
+
+
+@pytest.mark.parametrize("number", range(1, 13))
+def test_every_task_with_a_dial_has_to_be_done_and_can_be(number):
+    lesson = LessonInProgress(number, 7)
+    while not isinstance(lesson.step, Ending):
+        lesson.go_on()
+        step = lesson.step
+        if isinstance(step, Experiment) and re.search(r"\b([Tt]urn|Find|Halve)\b", step.prose):
+            step.check()
+            assert "Not yet" in plain(step.controls()), step.prose
+            assert width_of(step.controls()) <= WIDTH
+            for position in every_position(step):
+                position.check()
+            assert step.may_go_on, step.prose
+        do(step, random.Random(1))
+
+
+def test_lessons_5_and_6_state_the_formulas_in_the_words_of_their_proofs():
+    lessons = " ".join(f"{step.prose} {picture_text(step)}" for number in (5, 6) for step in take(number))
+    proofs = " ".join(repr(text_of(number)) for number in (14, 15, 16, 17))
+    terms = ("Markov's inequality", "Chebyshev's inequality", "Chernoff's bound", "union bound", "Hoeffding's lemma")
+    for words in (*terms, "steepness λ", "curve ψ", "noise σ", "too bad", "too good", "P(Y ≥ a) ≤ E[Y]/a", "λ²σ²/2"):
+        assert (words in lessons, words in proofs) == (True, True), words
+    assert "Var/(n·ε²)" in lessons
+
+
+def test_lesson_11_shows_why_two_of_two_is_three_quarters():
+    steps = take(11, answer=1)
+    kept = steps[2].picture.values
+    assert (len(kept), kept.mean()) == (pytest.approx(10_000, rel=0.04), pytest.approx(0.75, abs=0.01))
+    assert "That gives 75% and 82%" in steps[3].prose
+    assert "probably 37–98%" in steps[5].prose
+    assert [round(100 * share) for share in scipy.stats.beta(3, 1).interval(0.9)] == [37, 98]
+    is_better = 1 - scipy.stats.beta(18, 4).moment(3)
+    assert int(re.search(r"^Right\. It pulls machine 1 (\d+)%", steps[7].prose)[1]) == pytest.approx(
+        100 * is_better, abs=2
+    )
+
+
+def test_lesson_12_works_a_price_out():
+    steps = take(12, answer=0)
+    assert steps[1].prose.startswith("Right.")
+    assert take(12, answer=1)[2].prose.startswith("Right. On machine 2 the pull costs 0.08 more now.")
+    assert f"or {10 * (2 / 3 - 7 / 12) / 2:.2f}." in steps[2].prose
+    assert "0.33 for machine 1" in steps[3].prose
+    pays = ["it does." in step.prose for step in every_position(steps[4])]
+    assert pays == sorted(pays, reverse=True)
+    assert 1 < sum(pays) < len(pays)
+
+
+def by_the_finales_advice(prose):
+    to_add = float(re.search(r"add \*([\d.]+)\* doubts", prose)[1])
+    return int(np.argmax([int(belief) + to_add * int(doubt) for belief, doubt in re.findall(r"(\d+) ± (\d+)", prose)]))
+
+
+def test_the_finale_rewards_what_was_taught_and_not_one_key(monkeypatch):
+    monkeypatch.setattr(clock, "_GUIDED_TABLES", 4)
+    scores = {by_the_finales_advice: [], (lambda prose: 0): []}
+    for seed, (choose, found) in itertools.product(range(12), scores.items()):
+        for step in clock._finale(text_of(12), seed):
+            while not step.may_go_on:
+                step.finish()
+                assert step.pull(choose(step.prose))
+        found += stressed(step)
+    taught, one_key = scores.values()
+    assert (np.mean(taught) > 75, np.mean(one_key) < 35, max(one_key) < 70) == (True, True, True)

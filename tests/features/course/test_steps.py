@@ -1,20 +1,25 @@
 """What each input does to a lesson, with no screen."""
 
 import pickle
+import random
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 
-from bandit_tui.features.course.model.steps import Experiment, LessonInProgress
-from bandit_tui.features.course.model.syllabus import LESSON_NUMBERS
+from bandit_tui.core import clock
+from bandit_tui.features.course.model.steps import Experiment
+from bandit_tui.features.course.model.syllabus import EXAM, LESSON_NUMBERS, MISSED, due_kinds, where_you_stand
+from bandit_tui.features.course.model.taking import LessonInProgress
 from bandit_tui.kit.text import plain
-from tests.features.course.learner import take
+from bandit_tui.storage.profile import LessonPlace, Profile, load_profile
+from tests.features.course.learner import do, picture_text, take
 
 WITH_NO_TERMINAL = """
 import sys
 sys.modules.update(dict.fromkeys(["rich", "textual", "click"]))
-from bandit_tui.features.course.model.steps import LessonInProgress
+from bandit_tui.features.course.model.taking import LessonInProgress
 
 number = 1
 while number:
@@ -22,7 +27,9 @@ while number:
     while not lesson.is_at_the_end:
         lesson.go_on()
         step = lesson.step
-        step.pull(1) or step.give_answer(1)
+        for choice in (1, 1, 1, 1, 0, 2):
+            step.pull(choice) or step.give_answer(choice)
+            step.skip()
         step.finish()
         step.choose_dial(1)
         step.turn(1)
@@ -98,11 +105,69 @@ def test_choosing_a_dial_turns_none_and_a_dial_stops_at_its_ends():
     assert step.chosen == 0
 
 
-def test_a_lesson_stays_on_its_ending_which_names_what_follows():
-    lesson = begun(6)
+@pytest.mark.parametrize(("number", "onward"), [(6, "Next: Be optimistic"), (17, "Back to the course")])
+def test_a_lesson_ends_on_its_exercises_and_names_what_follows(number, onward):
+    lesson = begun(number)
     for _ in range(20):
-        lesson.step.give_answer(0)
+        do(lesson.step, random.Random(1))
         lesson.go_on()
     assert lesson.is_at_the_end
-    assert plain(lesson.step.controls()) == "Enter Next: Be optimistic"
-    assert plain(take(10)[-1].controls()) == "Enter Back to the course"
+    assert [type(step).__name__ for step in lesson.steps[-3:]] == ["Ending", "TypedAnswer", "TypedAnswer"]
+    assert plain(lesson.step.controls()) == f"Enter {onward}"
+
+
+def shown(lesson):
+    return [(step.prose, picture_text(step), plain(step.controls())) for step in lesson.steps], lesson.position
+
+
+@pytest.mark.parametrize(("which", "steps"), [(1, 5), (4, 11), (7, 3), (12, 11), (14, 3), (EXAM, 2)])
+def test_a_lesson_resumes_as_it_was_left(which, steps):
+    lesson = LessonInProgress(which)
+    lesson.begin()
+    for _ in range(steps):
+        lesson.step.turn(1)
+        lesson.step.give_answer(0)
+        do(lesson.step, random.Random(1))
+        lesson.go_on()
+    lesson.go_back()
+    lesson.save()
+    again = LessonInProgress(which, None, load_profile())
+    again.begin()
+    assert shown(again) == shown(lesson)
+    afresh = LessonInProgress(which, 5, load_profile())
+    afresh.begin()
+    assert (afresh.seed, len(afresh.steps)) == (5, 1)
+
+
+@pytest.mark.parametrize("which", [1, 4, 14, EXAM])
+def test_a_place_that_does_not_fit_its_lesson_does_no_harm(which):
+    place = LessonPlace(seed=7, inputs=[[-1, 1e300, 0.5, 1]] * 40, step=99)
+    lesson = LessonInProgress(which, None, Profile(lessons_left={str(which): place}))
+    lesson.begin()
+    assert lesson.position == len(lesson.steps) - 1
+    assert picture_text(lesson.step)
+
+
+def test_a_missed_exercise_comes_back_tomorrow_and_is_counted_once(monkeypatch):
+    exam = LessonInProgress(EXAM, 7)
+    exam.begin()
+    missed = exam.step.exercise.kind
+    exam.step.submit("123456")
+    exam.save()
+    assert due_kinds(load_profile()) == []
+    tomorrow = clock.now() + timedelta(days=1)
+    monkeypatch.setattr(clock, "now", lambda: tomorrow)
+    exam = LessonInProgress(EXAM, None, load_profile())
+    exam.begin()
+    while not exam.is_at_the_end:
+        do(exam.step, random.Random(1))
+        exam.go_on()
+        exam.save()
+    assert "7 of 8" in exam.step.prose
+    assert where_you_stand(load_profile()) == "1 exercise that you missed, to try again"
+    again = LessonInProgress(MISSED, None, load_profile())
+    again.begin()
+    assert again.step.exercise.kind == missed
+    do(again.step, random.Random(1))
+    again.save()
+    assert (due_kinds(load_profile()), load_profile().lessons_left) == ([], {})

@@ -19,6 +19,7 @@ class Tab(Reader):
         self.reply = json.loads(self.visit.answer(json.dumps({"action": action, "records": self.storage})))
         self.storage.update(self.reply["changed"])
         self.scene = self.reply["scene"]
+        self.link = self.link if self.reply["link"] is None else self.reply["link"]
         self.visit.use_spare_time()
         return self
 

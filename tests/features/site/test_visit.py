@@ -187,3 +187,29 @@ def test_released_records_open_and_a_damaged_or_newer_one_is_listed_and_left():
     for name in [name for name in storage if name.endswith(".jsonl")]:  # as if summaries had changed their fields
         storage[name] = json.dumps(json.loads(storage[name]) | {"summary": {}, "score": None})
     assert Tab(storage).press("Menu", "Your games").words == tab.words
+
+
+def test_a_daily_that_came_as_a_file_is_not_dealt_again_and_replaces_its_earlier_stage():
+    elsewhere = Tab({}, "#daily").pull(0)
+    (file,) = elsewhere.storage
+    begun = elsewhere.act({"do": "DownloadGame", "file": file, "name": "zoe"}).reply["download"]["text"].encode()
+    finished = elsewhere.play_to_the_end().download("zoe")["text"].encode()
+    tab = Tab({}).open_file(finished).press("Menu", "Today's daily")
+    assert (tab.can_move, "not dealt again" in tab.words) == (False, True)
+    tab = Tab({}).open_file(begun).open_file(finished).press("Menu")
+    assert (len(tab.storage), "Continue" in tab.buttons, "Streak 1 day" in tab.words) == (1, False, True)
+
+
+def test_the_address_follows_the_screen_and_tomorrow_leads_to_a_new_daily(monkeypatch):
+    tab = Tab({}, "#seed=5&rounds=3").pull(0)
+    assert [tab.link, tab.press("Menu", "New game").link] == ["seed=5&rounds=3", ""]
+    assert tab.press("Menu", "Today's daily").play_to_the_end().link == "daily"
+    tomorrow = clock.now() + timedelta(days=1)
+    monkeypatch.setattr(clock, "now", lambda: tomorrow)
+    assert tab.reloaded().can_move
+    assert Tab({}, "#Daily").scene["title"] == "Table 1 of 4"
+
+
+def test_ones_own_challenge_leads_to_ones_result():
+    tab = Tab({}, "#rounds=3").play_to_the_end()
+    assert Tab(tab.storage, tab.words.partition(ADDRESS)[2].partition("The same")[0]).scene["title"] == "Your result"

@@ -10,12 +10,11 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import Game, Side
 from bandit_tui.features.course.race.model import Race
 from bandit_tui.features.proof.model.run import ProofRun
-from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.figure import Figure, Mark
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, percent
-from bandit_tui.kit.text import Span, Text, bold, dim
+from bandit_tui.kit.text import Line, Span, Text, bold, dim
 
 _LATEST_SHOWN = 30
 
@@ -76,15 +75,12 @@ class PracticeBoard(msgspec.Struct, frozen=True):
     view: View
     selected: int | None
     is_whole: bool  # or else only the machines, with no notation
+    in_play: bool
 
 
 class IndexTable(msgspec.Struct, frozen=True):
     view: View
     side: Side
-
-
-class MoveMarks(msgspec.Struct, frozen=True):
-    verdict: Verdict
 
 
 class RaceChart(msgspec.Struct, frozen=True):
@@ -97,9 +93,24 @@ class ProofPicture(msgspec.Struct, frozen=True):
     is_whole: bool = True  # or else only the two machines' intervals
 
 
+class Notes(msgspec.Struct, frozen=True):
+    """Paragraphs, such as a hint or a worked solution."""
+
+    paragraphs: list[Text]
+
+
+class Blackboard(msgspec.Struct, frozen=True):
+    """A proof that is being built: its lines so far, the options for what comes next, and the reply to a choice."""
+
+    lines: list[str]
+    is_last_line_new: bool
+    options: list[Line] = []
+    reply: list[Text] = []
+
+
 Picture: TypeAlias = (
     Figure | WordTable | Histogram | BarChart | GuessGrids | IndexTries | LuckiestIndex | FormulaCard
-    | PracticeBoard | IndexTable | MoveMarks | RaceChart | ProofPicture
+    | PracticeBoard | IndexTable | RaceChart | ProofPicture | Notes | Blackboard
 )  # fmt: skip
 
 

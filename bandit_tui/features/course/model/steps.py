@@ -1,29 +1,26 @@
-"""The kinds of step, what each lets the learner do, and one learner's way through a lesson."""
+"""The kinds of step, and what each lets the learner do."""
 
-import importlib
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import msgspec
 
 from bandit_tui.core.game import FINISH, Game, Show
-from bandit_tui.core.options import random_seed
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.course.model.pictures import FormulaCard, Picture, PracticeBoard, WordTable
-from bandit_tui.features.course.model.syllabus import LESSONS, text_of
+from bandit_tui.features.course.model.pictures import Picture, PracticeBoard
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.numbers import short
-from bandit_tui.kit.text import Line, Span, TurnDial, button, dim, joined, line
+from bandit_tui.kit.text import Line, Span, Text, TurnDial, bold, button, dim, joined, line
 
-_BETWEEN_CONTROLS = "   "
+BETWEEN_CONTROLS = "   "
 
 
 class Step:
     """Prose and a picture to look at. A step takes every kind of input, and ignores what it has no use for."""
 
     onward = "Go on"
+    is_last = False
 
     def __init__(self, prose: str, picture: Picture) -> None:
         self._prose = prose
@@ -41,12 +38,16 @@ class Step:
     def may_go_on(self) -> bool:
         return True
 
+    @property
+    def takes_typing(self) -> bool:
+        return False
+
     def controls(self) -> Line:
         """Return the line that says what the learner can do now."""
         return button("Enter", self.onward, "enter") if self.may_go_on else []
 
     def give_answer(self, option: int) -> bool:
-        """Answer the step's question, and tell whether the answer was taken."""
+        """Answer the step's question, and tell whether that leads straight on to the next step."""
         return False
 
     def pull(self, machine: int) -> bool:
@@ -61,6 +62,20 @@ class Step:
 
     def choose_dial(self, direction: int) -> None:
         """Choose the next dial if `direction` is 1, or the one before if it is −1."""
+
+    def check(self) -> None:
+        """Take note that the learner asks to go on."""
+
+    def skip(self) -> None:
+        """Leave the step's task undone, or ask for help with it."""
+
+    @property
+    def inputs(self) -> list[float]:
+        """What the learner has done here, from which `redo` brings a fresh step to the same state."""
+        return []
+
+    def redo(self, inputs: Sequence[float]) -> None:
+        """Do again what `inputs` lists. They come from a file, so any that do not fit are ignored."""
 
 
 class Ending(Step):
@@ -79,15 +94,23 @@ class Question(Step):
 
     def controls(self) -> Line:
         if self.answer is not None:
-            return line(dim(f"You said: {self.options[self.answer]}"), _BETWEEN_CONTROLS, super().controls())
+            return line(dim(f"You said: {self.options[self.answer]}"), BETWEEN_CONTROLS, super().controls())
         options = (button(f"[{number}]", option, str(number)) for number, option in enumerate(self.options, 1))
-        return joined(options, _BETWEEN_CONTROLS)
+        return joined(options, BETWEEN_CONTROLS)
 
     def give_answer(self, option: int) -> bool:
-        is_taken = self.answer is None and option < len(self.options)
+        is_taken = self.answer is None and 0 <= option < len(self.options)
         if is_taken:
             self.answer = option
         return is_taken
+
+    @property
+    def inputs(self) -> list[float]:
+        return [] if self.answer is None else [self.answer]
+
+    def redo(self, inputs: Sequence[float]) -> None:
+        for option in inputs:
+            self.give_answer(int(option))
 
     def reply(self, right_answer: int) -> str:
         """Return the words with which the next step begins."""
@@ -101,13 +124,43 @@ class LessonDial(msgspec.Struct):
 
 
 class Experiment(Step):
-    """A step whose prose and picture are functions of the values of its dials."""
+    """A step whose prose and picture are functions of the values of its dials, as is whether they meet its `goal`."""
 
-    def __init__(self, prose: Callable[..., str], picture: Callable[..., Picture], *dials: LessonDial) -> None:
+    def __init__(
+        self,
+        prose: Callable[..., str],
+        picture: Callable[..., Picture],
+        *dials: LessonDial,
+        goal: Callable[..., bool] | None = None,
+    ) -> None:
         self._prose_for = prose
         self._picture_for = picture
+        self._goal = goal
+        self._is_passed = goal is None
+        self._has_failed_a_check = False
         self.dials = dials
         self.chosen = 0
+
+    @property
+    def may_go_on(self) -> bool:
+        return self._is_passed
+
+    def check(self) -> None:
+        if self._goal and self._goal(*(dial.value for dial in self.dials)):
+            self._is_passed = True
+        self._has_failed_a_check = not self._is_passed
+
+    def skip(self) -> None:
+        self._is_passed = True
+
+    @property
+    def inputs(self) -> list[float]:
+        return [int(self._is_passed), *(dial.value for dial in self.dials)]
+
+    def redo(self, inputs: Sequence[float]) -> None:
+        self._is_passed = self._is_passed or any(inputs[:1])
+        for dial, value in zip(self.dials, inputs[1:], strict=False):
+            dial.value = next((stop for stop in dial.stops if stop == value), dial.value)
 
     @property
     def prose(self) -> str:
@@ -123,12 +176,17 @@ class Experiment(Step):
             style = "you bold reverse" if position == self.chosen else "you"
             reading = Span(f"{dial.label} {short(dial.value, 4)}", style, TurnDial(position, 0))
             dials.append([Span("‹ ", "key", TurnDial(position, -1)), reading, Span(" ›", "key", TurnDial(position, 1))])
-        keys = dim("←→ choose  ↑↓ turn" if len(dials) > 1 else "↑↓ turn")
-        return joined([*dials, keys, super().controls()], _BETWEEN_CONTROLS)
+        keys: Text = dim("←→ ↑↓" if len(dials) > 1 else "↑↓ turn")
+        if self._is_passed:
+            return joined([*dials, keys, super().controls()], BETWEEN_CONTROLS)
+        if self._has_failed_a_check:
+            keys = bold("Not yet.", "warn")
+        return joined([*dials, keys, button("Enter", "Check", "enter"), button("Tab", "Skip", "tab")], "  ")
 
     def turn(self, steps: int, dial: int | None = None) -> None:
         if dial is not None:
             self.chosen = dial % len(self.dials)  # a click may have been meant for the step before
+        self._has_failed_a_check = False
         turned = self.dials[self.chosen]
         position = turned.stops.index(turned.value) + steps
         turned.value = turned.stops[min(max(position, 0), len(turned.stops) - 1)]
@@ -167,7 +225,10 @@ class Practice(Step):
     @property
     def picture(self) -> Picture:
         show = "open" if self._whole_board and self.live.finished else self._show
-        return PracticeBoard(view_of(self.game, show), self.selected if self.may_pull else None, self._whole_board)
+        if self.live.settings.stakes:  # as in the daily: no rival, no advice, and no machine chosen beforehand
+            return PracticeBoard(view_of(self.game, "blind", hints=False), None, is_whole=True, in_play=self.may_pull)
+        selected = self.selected if self.may_pull else None
+        return PracticeBoard(view_of(self.game, show), selected, self._whole_board, self.may_pull)
 
     @property
     def may_pull(self) -> bool:
@@ -183,59 +244,33 @@ class Practice(Step):
         parts = [line(Span(f"1-{self.live.settings.arms}", "key"), " or a click pulls")]
         if self.open_ended:
             parts.append(button("Enter", "Stop looking", "enter"))
-        elif self.live.played:
+        elif self._may_finish:
             parts.append(button("f", f"Finish on machine {self.selected + 1}"))
-        return joined(parts, _BETWEEN_CONTROLS)
+        return joined(parts, BETWEEN_CONTROLS)
 
     def pull(self, machine: int) -> bool:
-        is_made = self.may_pull and machine < self.live.settings.arms
+        is_made = self.may_pull and 0 <= machine < self.live.settings.arms
         if is_made:
-            self.live.pull(machine, show=self._show)
+            self.live.move(machine, show=self._show)
             self.selected = machine
         return is_made
 
+    @property
+    def _may_finish(self) -> bool:
+        return self.may_pull and self.live.played > 0 and not (self.open_ended or self.live.settings.stakes)
+
     def finish(self) -> None:
-        while self.may_pull and not self.open_ended:
+        while self._may_finish:
             self.live.pull(self.selected, FINISH, self._show)
+
+    @property
+    def inputs(self) -> list[float]:
+        pulls: list[float] = self.game.pulls["you"][self.game.move_rows].tolist()
+        return pulls
+
+    def redo(self, inputs: Sequence[float]) -> None:
+        for machine in inputs:
+            self.pull(int(machine))
 
 
 Steps: TypeAlias = Iterator[Step]
-
-
-class LessonInProgress:
-    """A lesson that stands before its first step, on a blank one, until `go_on` is called."""
-
-    def __init__(self, number: int, seed: int | None = None) -> None:
-        self.number = number
-        self.following = number + 1 if number < len(LESSONS) else None
-        self.text = text_of(number)
-        self.steps: list[Step] = []
-        self.position = -1
-        ending = Ending(self.text.earned, FormulaCard(self.text.formula, self.text.symbols))
-        ending.onward = f"Next: {text_of(self.following).title}" if self.following else "Back to the course"
-        module, name = LESSONS[number - 1]
-        lesson = getattr(importlib.import_module(f"{__package__}.lessons.{module}"), name)
-        self._coming: Steps = itertools.chain(lesson(self.text, random_seed() if seed is None else seed), [ending])
-
-    @property
-    def step(self) -> Step:
-        return self.steps[self.position] if self.steps else Step("", WordTable([], ""))
-
-    @property
-    def is_at_the_end(self) -> bool:
-        return isinstance(self.step, Ending)
-
-    def go_on(self) -> None:
-        """Move to the next step, if the present one allows it. A new step may take a second to work out."""
-        if self.is_at_the_end or not self.step.may_go_on:
-            return
-        if self.position == len(self.steps) - 1:
-            if isinstance(self.step, Practice):
-                self.step.is_closed = True
-            self.steps.append(next(self._coming))
-        self.position += 1
-
-    def go_back(self) -> None:
-        """Return to the step before. Its answer and its pulls stay as they were."""
-        if self.position > 0:
-            self.position -= 1

@@ -1,15 +1,18 @@
-"""The ten lessons: their order, their words, and which comes next."""
+"""The lessons: their order, their words, and which comes next."""
 
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
+from bandit_tui.core import clock
 from bandit_tui.core.limits import check_whole
 from bandit_tui.core.parsing import parse_whole
-from bandit_tui.core.text import canonical_name
+from bandit_tui.core.text import canonical_name, counted
 from bandit_tui.kit.text import Span, Text, bold, dim
+from bandit_tui.storage.profile import Profile
 
 # A module in `lessons/`, and the name of both a function in it and a file in `words/`.
 LESSONS = (
@@ -23,10 +26,31 @@ LESSONS = (
     ("guarantee", "why_it_works"),
     ("guarantee", "break_it"),
     ("index", "other_way_up"),
+    ("beliefs", "what_to_believe"),
+    ("clock", "the_clock"),
+    ("proofs", "proof_of_regret"),
+    ("proofs", "proof_of_markov"),
+    ("proofs", "proof_of_chernoff"),
+    ("proofs", "proof_of_sums"),
+    ("proofs", "proof_of_guarantee"),
 )
 LESSON_NUMBERS = range(1, len(LESSONS) + 1)
-_LARGEST_SEED = 10**9
+# Two runs of exercises alone, which are opened as lessons are.
+EXAM = "exam"
+MISSED = "missed"
+LARGEST_SEED = 10**9
 _WORDS = Path(__file__).parent.with_name("words")
+
+
+class ProofLine(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One line of a proof, as its lesson's words give it."""
+
+    ask: str
+    line: str
+    reason: str
+    choose: Literal["line", "reason"]  # which of the two the learner has to find
+    wrong: list[tuple[str, str]]  # each wrong option, and the reply to it
+    numbers: str = ""  # that show the line true, with names for its figures
 
 
 class LessonText(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,8 +59,10 @@ class LessonText(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     earned: str  # the one sentence that the lesson ends with
     formula: list[str]
     symbols: list[tuple[str, str]]  # each word, and its symbol
+    exercises: list[str]  # the kinds that it ends with
     say: dict[str, str]  # *stars* mark a word to stress
     options: dict[str, list[str]] = {}
+    proof: list[ProofLine] = []
 
     def __call__(self, *keys: str, **figures: object) -> str:
         """Return the sentences named by `keys`, with the figures filled in."""
@@ -60,30 +86,52 @@ def lesson_number(typed: str) -> int:
     return number
 
 
-def next_lesson(done: frozenset[int]) -> int:
-    """Return the first lesson that is not done, or lesson 1 if all are."""
-    return next((number for number in LESSON_NUMBERS if number not in done), 1)
+def next_lesson(profile: Profile) -> int:
+    """Return the first lesson that was left half done, or else the first that is not done, or else lesson 1."""
+    begun = [number for number in LESSON_NUMBERS if str(number) in profile.lessons_left]
+    return next((number for number in (*begun, *LESSON_NUMBERS) if number not in profile.lessons_done), 1)
+
+
+def due_kinds(profile: Profile) -> list[str]:
+    """Return the kinds of exercise that were missed and whose day has come."""
+    return [kind for kind, due in profile.due_exercises.items() if due.day <= clock.today() and lesson_of_kind(kind)]
+
+
+def lesson_of_kind(kind: str) -> int | None:
+    """Return the first lesson that ends with this kind of exercise."""
+    return next((number for number in LESSON_NUMBERS if kind in text_of(number).exercises), None)
 
 
 def check_seed(seed: int) -> None:
-    check_whole("a lesson's seed", seed, 0, _LARGEST_SEED)
+    check_whole("a lesson's seed", seed, 0, LARGEST_SEED)
 
 
 def progress_remark(done: frozenset[int]) -> str:
-    return f"Why UCB works, in {len(LESSONS)} lessons of a few minutes. {len(done.intersection(LESSON_NUMBERS))} done."
+    count = len(done.intersection(LESSON_NUMBERS))
+    return f"{len(LESSONS)} short lessons, from two machines to the exam. {count} done."
 
 
-def where_you_stand(done: frozenset[int]) -> str:
-    number = next_lesson(done)
-    if number in done:
+def where_you_stand(profile: Profile) -> str:
+    if due := due_kinds(profile):
+        return f"{counted(len(due), 'exercise')} that you missed, to try again"
+    number = next_lesson(profile)
+    if number in profile.lessons_done:
         return f"all {len(LESSONS)} lessons done"
     return f"lesson {number} of {len(LESSONS)}: {text_of(number).title}"
 
 
-def contents_rows(done: frozenset[int]) -> list[list[Text]]:
-    """Return a row for each lesson: whether it is done, its number, its title and its question."""
+def contents_rows(profile: Profile) -> list[list[Text]]:
+    """Return a row for each lesson: whether it is done or begun, its number, its title and its question."""
     rows: list[list[Text]] = []
     for number in LESSON_NUMBERS:
         text = text_of(number)
-        rows.append([Span("●", "good") if number in done else dim("○"), str(number), bold(text.title), text.question])
+        mark = Span("◐", "gold") if str(number) in profile.lessons_left else dim("○")
+        rows.append(
+            [
+                Span("●", "good") if number in profile.lessons_done else mark,
+                str(number),
+                bold(text.title),
+                text.question,
+            ]
+        )
     return rows

@@ -12,6 +12,7 @@ from textual.widgets import Tabs
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.course.race.model import ROUNDS, RUNS, Race, run_race, with_fresh_runs
 from bandit_tui.features.course.race.views import race_page, waiting_page
+from bandit_tui.game.review.words.lessons import SETTLING
 from bandit_tui.kit.charts.axes import scrubber
 from bandit_tui.kit.layout import indent
 from bandit_tui.kit.playback import Playback
@@ -20,7 +21,7 @@ from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.keys import SPEED_KEYS, MenuItem
 from bandit_tui.kit.ui.page import RunningPage
-from bandit_tui.kit.ui.requests import SETTLING_LESSON, Open, Place
+from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.kit.ui.widgets import Title, ViewTabs
 
 _VIEWS = {"averages": "Averages", "games": "Every game"}
@@ -143,7 +144,7 @@ class RaceScreen(RunningPage):
         if self.race is None or self.t < ROUNDS:
             self.action_go(ROUNDS)
         else:
-            self.request(Open(Place.LESSON, SETTLING_LESSON))
+            self.request(Open(Place.LESSON, SETTLING))
 
     def action_proof(self) -> None:
         self.request(Open(Place.PROOF))

@@ -18,7 +18,7 @@ from bandit_tui.storage.files import FileError, Versioned
 from bandit_tui.storage.folder import fresh_name
 from bandit_tui.storage.history import History, Rejected, Summary, make_history, summarize
 from bandit_tui.storage.reader import parse_session
-from bandit_tui.storage.session import Header, Session, encode_header, encode_session
+from bandit_tui.storage.session import Header, Session, encode_session
 from bandit_tui.storage.store import Recording, SaveStatus
 
 FORMAT = 1
@@ -99,18 +99,25 @@ class BrowserStore:
         return Path(next(name for name in names if name not in self._records))
 
     def adopt(self, session: Session) -> Path:
-        """Store a game that came as a file, unless the browser has all its moves already, and return its path."""
-        summary = summarize(session)
-        first_header = encode_header(replace(session.tables[0].header, player=""))
-        for known in self.listing().sessions:
-            if (known.started, known.seed, known.rated_id) == (summary.started, summary.seed, summary.rated_id):
-                ours = self.read(Path(known.file))
-                is_the_same = encode_header(replace(ours.tables[0].header, player="")) == first_header
-                if is_the_same and _pulls_of(ours)[: summary.played] == _pulls_of(session):
-                    return Path(known.file)
+        """Store a game that came as a file, and return its path. Of two stages of one game, the later is kept."""
+        pulls = _pulls_of(session)
+        for ours in self._games_begun_like(session):
+            assert ours.path
+            our_pulls = _pulls_of(ours)
+            if our_pulls[: len(pulls)] == pulls:
+                return ours.path
+            if pulls[: len(our_pulls)] == our_pulls:
+                self.keep(replace(session, path=ours.path), self.stored(str(ours.path)).link)
+                return ours.path
         path = self.free_path(session.header)
         self.keep(replace(session, path=path), link=None, is_a_guest=session.is_over)
         return path
+
+    def _games_begun_like(self, session: Session) -> list[Session]:
+        """Return the stored games that were begun in the same second, on the same machines."""
+        first = session.tables[0].header
+        games = [self.read(Path(game.file)) for game in self.listing().sessions if game.started == first.started]
+        return [game for game in games if game.tables[0].header.settings == first.settings]
 
     def listing(self) -> History:
         """Return a summary of every game, also of the guests."""

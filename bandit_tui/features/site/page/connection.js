@@ -26,8 +26,9 @@ async function act(action) {
     worker.postMessage(action);
   });
   if ("error" in answer) throw new Error(answer.error);
-  const { scene, bookmark, changed, download } = answer.reply;
-  history.replaceState(bookmark, "");
+  const { scene, bookmark, link, changed, download } = answer.reply;
+  const fragment = link ? `#${link}` : "";
+  history.replaceState(bookmark, "", link === null ? location.href : location.pathname + fragment);
   if (Object.keys(changed).length > 0) otherTabs.postMessage("stored");
   if (download) save(download.name, download.text);
   if (!answer.isKept) scene.parts.unshift({ kind: "Prose", paragraphs: [[{ text: NOT_KEPT, style: "bad" }]] });

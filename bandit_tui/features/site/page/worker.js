@@ -5,7 +5,7 @@ import { withRecords } from "./storage.js";
 
 /** @import { Action, Scene } from "./scene.js" */
 /**
- * @typedef {{scene: Scene, bookmark: Action | null, changed: Record<string, string>, download: {name: string, text: string} | null}} Reply
+ * @typedef {{scene: Scene, bookmark: Action | null, link: string | null, changed: Record<string, string>, download: {name: string, text: string} | null}} Reply
  * @typedef {{reply: Reply, isKept: boolean} | {error: string}} Answer
  */
 

@@ -7,6 +7,7 @@ from bandit_tui.game.review.model.review import LEADING_RUNS
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.review.views.ledger import ledger
 from bandit_tui.game.review.views.moves import position_table, timeline
+from bandit_tui.game.review.words.lessons import lesson_link
 from bandit_tui.game.review.words.moves import (
     circumstances,
     hindsight,
@@ -50,7 +51,7 @@ def costliest_page(verdict: Verdict, width: int) -> list[Line]:
 
 
 def _explanation(move: Move, sentence: str, width: int) -> list[Line]:
-    lines = [*wrap(sentence, width), *position_table(move, width)]
+    lines = [*wrap(joined([sentence, lesson_link(move)], " "), width), *position_table(move, width)]
     if ucb := why_ucb_differs(move):
         lines += wrap(Span(ucb, "rival"), width)
     return lines

@@ -2,15 +2,14 @@
 
 from functools import cache
 
-import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.core.game import Game
-from bandit_tui.core.machines.concentration import binomial_chances
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.text import counted
 from bandit_tui.features.course.model import pictures
+from bandit_tui.features.course.model.committing import TwoMachines
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model.experiment import sample_means
@@ -26,28 +25,6 @@ MANY = 30
 _TRIES = 200
 _SAMPLES = 2_000
 _START = 25
-
-
-class TwoMachines(msgspec.Struct, frozen=True):
-    """Two Bernoulli machines, for a player who tries both equally often and then keeps the better average."""
-
-    better: float  # their mean losses, strictly between 0 and 1
-    worse: float
-
-    @property
-    def gap(self) -> float:
-        return self.worse - self.better
-
-    def chance_of_wrong_pick(self, pulls: int) -> float:
-        """Return the chance of keeping the worse machine after `pulls` of each. A coin settles a tie."""
-        of_better = binomial_chances(pulls, self.better)
-        of_worse = binomial_chances(pulls, self.worse)
-        worse_has_fewer_losses = of_worse.cumsum() - of_worse
-        return float(of_better @ (worse_has_fewer_losses + of_worse / 2))
-
-    def expected_regret(self, pulls: int, rounds: int) -> float:
-        """Return the gap for each try of the worse machine, and for each later round if the pick was wrong."""
-        return self.gap * (pulls + self.chance_of_wrong_pick(pulls) * (rounds - 2 * pulls))
 
 
 MACHINES = TwoMachines(better=0.4, worse=0.6)
@@ -116,15 +93,20 @@ def averages_lie(text: LessonText, seed: int) -> Steps:
     def error(pulls: int) -> str:
         return fixed(np.sqrt(np.mean((averages(pulls) - MACHINES.better) ** 2)), 3)
 
+    def is_halved(pulls: int) -> bool:
+        return pulls == 4 * _START
+
     def prose(pulls: int) -> str:
-        goal = "halved" if pulls == 4 * _START else "halve"
+        goal = "halved" if is_halved(pulls) else "halve"
         return text("error", goal, pulls=pulls, error=error(pulls), start=_START, first=error(_START))
 
     def picture(pulls: int) -> pictures.Picture:
         title = f"{_SAMPLES:,} averages of {pulls} pulls each"
         return pictures.Histogram(title, averages(pulls), (0, 1), Mark("true mean", MACHINES.better), lattice=1 / pulls)
 
-    yield Experiment(prose, picture, LessonDial("pulls n", (5, 10, _START, 50, 75, 100, 200, 400), _START))
+    yield Experiment(
+        prose, picture, LessonDial("pulls n", (5, 10, _START, 50, 75, 100, 200, 400), _START), goal=is_halved
+    )
 
 
 def _game_of_equal_pulls(pulls: int, seed: int) -> Game:

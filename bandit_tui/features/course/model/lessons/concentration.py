@@ -7,7 +7,7 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines.concentration import parabola
 from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
-from bandit_tui.features.course.model.pictures import Bar, BarChart, Histogram, Picture, amount_bars
+from bandit_tui.features.course.model.pictures import Bar, BarChart, FormulaCard, Histogram, Picture, amount_bars
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model import theory
@@ -50,13 +50,16 @@ def how_wrong(text: LessonText, seed: int) -> Steps:
 
     usual_miss = short(tails.markov * MISS, 2)
     yield Step(text("markov", usual=usual_miss, miss=MISS, bound=one_in(tails.markov)), _bounds(tails, 1))
-    yield Step(text("chebyshev", bound=one_in(tails.chebyshev)), _bounds(tails, 2))
+    variance = short(MEAN * (1 - MEAN))
+    yield Step(text("chebyshev", variance=variance, bound=one_in(tails.chebyshev)), _bounds(tails, 2))
     yield Step(text("exponential"), _weights_figure())
     yield _find_lambda(text)
+    yield Step(text("both_tails"), FormulaCard(text.options["three_bounds"], []))
     yield Experiment(
         lambda pulls: _which_is_best(text, _tails_after(pulls)),
         lambda pulls: _bounds(_tails_after(pulls), 3),
-        LessonDial("pulls n", (20, 50, PULLS, 200, 400), PULLS),
+        LessonDial("pulls n", (25, 50, PULLS, 200, 400), 25),
+        goal=lambda pulls: pulls == PULLS,
     )
 
     trust = Question(text("trust", estimate=one_in(tails.clt)), _bounds(tails, 3), text.options["trust"])
@@ -103,11 +106,13 @@ def _weights_figure() -> Figure:
 
 
 def _find_lambda(text: LessonText) -> Experiment:
+    def is_best(lam: float) -> bool:
+        return math.isclose(lam, theory.best_lambda(SIGMA, PULLS, MISS))
+
     def prose(lam: float) -> str:
         bound = float(theory.chernoff_at(np.array(lam), SIGMA, PULLS, MISS))
-        is_best = np.isclose(lam, theory.best_lambda(SIGMA, PULLS, MISS))
         reading = "useless" if np.isclose(bound, 1) else "chernoff"
-        return text(reading, "found" if is_best else "find", bound=one_in(bound))
+        return text(reading, "found" if is_best(lam) else "find", bound=one_in(bound))
 
     def picture(lam: float) -> Picture:
         lams = np.linspace(0, 126, _POINTS)
@@ -116,7 +121,7 @@ def _find_lambda(text: LessonText) -> Experiment:
         chances = Axis("chance", float(bounds.min()), 1, logarithmic=True)
         return Figure("Chernoff's bound", Axis("steepness λ", 0, lams[-1]), chances, (curve,), marks=(Mark("λ", lam),))
 
-    return Experiment(prose, picture, LessonDial("steepness λ", range(10, 121, 10), 10))
+    return Experiment(prose, picture, LessonDial("steepness λ", range(10, 121, 10), 10), goal=is_best)
 
 
 def _which_is_best(text: LessonText, tails: Tails) -> str:
@@ -127,14 +132,16 @@ def what_sigma_is(text: LessonText, seed: int) -> Steps:
     """Teach sub-Gaussian losses, Hoeffding's lemma, and the noise of a sum."""
     yield Step(text("psi"), _fit_figure(make_lab(), with_parabola=False))
     yield Experiment(
-        lambda sigma: _how_it_fits(text, sigma),
+        lambda sigma: text("fit", _fit_of(sigma)),
         lambda sigma: _fit_figure(make_lab(sigma=sigma)),
         LessonDial("noise σ", _SIGMAS, 0.25),
+        goal=lambda sigma: _fit_of(sigma) == "snug",
     )
     yield Experiment(
         lambda mean: text("bounded", mean=mean, needed=fixed(_least_sigma(make_lab(mean=mean)))),
         lambda mean: _fit_figure(make_lab(mean=mean)),
         LessonDial("true mean", (0.01, 0.05, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99), 0.1),
+        goal=lambda mean: mean == 0.5,
     )
 
     mean = exponential_mean(make_lab())
@@ -144,6 +151,7 @@ def what_sigma_is(text: LessonText, seed: int) -> Steps:
         lambda sigma: f"{bet.reply(right_answer=1)} {text('escapes', wall=short(1 / mean, 2))}",
         lambda sigma: _exponential_figure(mean, sigma),
         LessonDial("noise σ", (0.7, 1, 1.5, 2, 3, 5, 10), 0.7),
+        goal=lambda sigma: sigma == 10,
     )
 
     first, second = (machine.sigma for machine in UNLIKE)
@@ -184,9 +192,7 @@ def _least_sigma(lab: Lab) -> float:
     return math.sqrt(theory.variance_proxy(lab.concentration))
 
 
-def _how_it_fits(text: LessonText, sigma: float) -> str:
+def _fit_of(sigma: float) -> str:
     if not make_lab(sigma=sigma).sigma_holds:
-        return text("fit", "breaks_through")
-    if make_lab(sigma=_SIGMAS[_SIGMAS.index(sigma) - 1]).sigma_holds:
-        return text("fit", "loose")
-    return text("fit", "snug")
+        return "breaks_through"
+    return "loose" if make_lab(sigma=_SIGMAS[_SIGMAS.index(sigma) - 1]).sigma_holds else "snug"

@@ -29,6 +29,7 @@ _STOPS = (5, 10, 20, 50, 100, 200, 500, 1_000)
 _HORIZONS = (100, 1_000, 10_000, 100_000, 1_000_000)
 _PROOF_RUNS = 200
 _BROKEN_RUNS = 400
+_BROKEN = 10  # stuck games, which the tasks ask for
 ALPHAS = (0.05, 0.1, 0.25, 0.5, 1, 2.5)
 SIGMAS = (0.1, 0.2, 0.3, 0.5, 1)
 _LONG = 10_000
@@ -43,6 +44,7 @@ def why_it_works(text: LessonText, seed: int) -> Steps:
         lambda _: text("watch", gap=worse.gap, sigma=settings.sigma),
         lambda t: ProofPicture(run, t, is_whole=False),
         LessonDial("round t", _STOPS, 10),
+        goal=lambda t: t == _STOPS[-1],
     )
 
     bet = Question(text("how_short"), LuckiestIndex(worse.gap, _last_bonus(settings, _FEW)), text.options["how_short"])
@@ -52,11 +54,13 @@ def why_it_works(text: LessonText, seed: int) -> Steps:
         lambda pulls: f"{reply} {text('half_the_gap', _outlook(pulls, worse.threshold))}",
         lambda pulls: LuckiestIndex(worse.gap, _last_bonus(settings, pulls)),
         LessonDial("pulls n", (_FEW, 100, 200, 400, worse.threshold, 800), _FEW),
+        goal=lambda pulls: pulls >= worse.threshold,
     )
     yield Experiment(
         lambda _: text("log"),
         lambda gap: _thresholds(settings, gap),
         LessonDial("gap Δ", (0.125, 0.25, 0.5, 1), worse.gap),
+        goal=lambda gap: gap == worse.gap / 2,
     )
 
     reckless = trace_run(replace(settings, **RECKLESS))
@@ -116,9 +120,12 @@ class _ManyGames(msgspec.Struct, frozen=True, eq=False):
     def mean(self) -> float:
         return float(self.regrets.mean())
 
+    @property
+    def stuck(self) -> int:
+        return int(np.count_nonzero(self.regrets > self.worst / 2))
+
     def report(self, text: LessonText, key: str) -> str:
-        stuck = int(np.count_nonzero(self.regrets > self.worst / 2))
-        return text(key, "outcome", mean=fixed(self.mean, 0), stuck=stuck, runs=_BROKEN_RUNS)
+        return text(key, "outcome", mean=fixed(self.mean, 0), stuck=self.stuck, runs=_BROKEN_RUNS)
 
     def picture(self) -> Picture:
         title = f"The pseudo-regret of each of {_BROKEN_RUNS} games of 1,000 rounds"
@@ -144,6 +151,7 @@ def break_it(text: LessonText, seed: int) -> Steps:
         lambda alpha: by_alpha[alpha].report(text, "lower_alpha"),
         lambda alpha: by_alpha[alpha].picture(),
         LessonDial("caution α", ALPHAS, settings.alpha),
+        goal=lambda alpha: by_alpha[alpha].stuck >= _BROKEN,
     )
     best = min(ALPHAS, key=lambda alpha: by_alpha[alpha].mean)
     is_better = by_alpha[0.5].mean < usual.mean
@@ -155,6 +163,7 @@ def break_it(text: LessonText, seed: int) -> Steps:
         lambda alpha: text("sum", _how_the_sum_grows(alpha), total=fixed(union_bound(alpha, 2, _LONG), 1)),
         lambda alpha: union_sum_figure(alpha, settings.arms, _LONG),
         LessonDial("caution α", (1, 1.5, 2, 2.2, 2.5, 3), settings.alpha),
+        goal=lambda alpha: alpha == 2,
     )
 
     by_sigma = {settings.sigma: usual}
@@ -163,4 +172,5 @@ def break_it(text: LessonText, seed: int) -> Steps:
         lambda sigma: by_sigma[sigma].report(text, "lower_sigma"),
         lambda sigma: by_sigma[sigma].picture(),
         LessonDial("believed σ", SIGMAS, settings.sigma),
+        goal=lambda sigma: by_sigma[sigma].stuck >= _BROKEN,
     )

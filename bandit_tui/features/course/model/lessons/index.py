@@ -5,24 +5,23 @@ import math
 import numpy as np
 from msgspec.structs import replace
 
+from bandit_tui.core.arrays import Floats
 from bandit_tui.core.confidence import width
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.builtin.ucb import UCBDelta
 from bandit_tui.core.settings import DEFAULT_ALPHA
-from bandit_tui.features.course.model.pictures import IndexTable, IndexTries, MoveMarks, WordTable
+from bandit_tui.features.course.model.pictures import IndexTable, IndexTries, WordTable
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model.experiment import sample_means
 from bandit_tui.game.engine.exploring import exploring_pulls
-from bandit_tui.game.review.model.verdict import Verdict, judge
-from bandit_tui.game.review.words.verdict import headline, verdict_paragraphs
+from bandit_tui.game.review.words.verdict import headline
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 from bandit_tui.kit.numbers import fixed, one_in
 from bandit_tui.kit.text import Text, bold, dim, plain
-from bandit_tui.storage.session import Session, new_header
 
 _MEAN = 0.5
 _SIGMA = 0.5
@@ -46,7 +45,9 @@ def be_optimistic(text: LessonText, seed: int) -> Steps:
         return text("index", risk=one_in(risk), bonus=fixed(bonus(risk)), too_high=too_high, samples=_SAMPLES)
 
     risk_dial = LessonDial("risk δ", (0.001, 0.01, 0.1, 0.2, 0.5, 0.9), 0.5)
-    yield Experiment(prose, lambda risk: IndexTries(averages, bonus(risk), _MEAN), risk_dial)
+    yield Experiment(
+        prose, lambda risk: IndexTries(averages, bonus(risk), _MEAN), risk_dial, goal=lambda risk: risk <= 0.01
+    )
 
     live = LiveGame(make_settings(Options(seed=seed, means=(0.3, 0.5, 0.7), shuffle=True, rounds=200)))
     live.play_out(live.settings.ucb)
@@ -56,9 +57,10 @@ def be_optimistic(text: LessonText, seed: int) -> Steps:
     yield from _predict(text, "again", game, _clearest_row(game, range(50, 200), "explores"), with_indices=False)
 
     yield Experiment(
-        lambda t: text("time", t=t, bonus=fixed(float(width(_SIGMA, DEFAULT_ALPHA * math.log(t), _PULLS)))),
+        lambda t: text("time", t=t, bonus=fixed(float(_bonus_in_round(t)))),
         _bonus_figure,
         LessonDial("round t", (30, 100, 300, 1_000, 3_000, _LAST_ROUND), 30),
+        goal=lambda t: bool(_bonus_in_round(t) > 0.7),
     )
 
 
@@ -77,9 +79,13 @@ def _ucb_table(game: Game, with_indices: bool, with_pick: bool) -> IndexTable:
     return IndexTable(view, "rival")
 
 
+def _bonus_in_round(t: float | Floats) -> Floats:
+    return width(_SIGMA, DEFAULT_ALPHA * np.log(t), _PULLS)
+
+
 def _bonus_figure(t: int) -> Figure:
     rounds = np.linspace(_PULLS + 1, _LAST_ROUND, 400)
-    bonuses = width(_SIGMA, DEFAULT_ALPHA * np.log(rounds), _PULLS)
+    bonuses = _bonus_in_round(rounds)
     return Figure(
         title=f"The bonus of a machine left alone after {_PULLS} pulls grows slowly, but for ever",
         x_axis=Axis("round t", 0, _LAST_ROUND, whole_numbers=True),
@@ -124,7 +130,7 @@ def _predict(text: LessonText, key: str, game: Game, row: int, with_indices: boo
 
 
 def other_way_up(text: LessonText, seed: int) -> Steps:
-    """Teach the notation of rewards, and end on a game that is judged."""
+    """Teach the notation of rewards, and play a game in it."""
     dictionary = _text_table(text, "meaning", "losses", "rewards")
     yield Step(text("rewards"), dictionary)
     check = Question(text("check"), dictionary, text.options["check"])
@@ -134,19 +140,6 @@ def other_way_up(text: LessonText, seed: int) -> Steps:
     opening = f"{check.reply(right_answer=2)} {text('play_rewards')}"
     yield Practice(lambda game: _until_over(game, opening), in_rewards, whole_board=True, show="open")
 
-    in_losses = make_settings(Options(seed=seed + 1, rounds=40))
-    last = Practice(lambda game: _until_over(game, text("play_blind")), in_losses, whole_board=True)
-    yield last
-    verdict = judge(Session(new_header(last.game, "", "blind"), last.game))
-    yield Step(text("accuracy"), MoveMarks(verdict))
-    yield Step(_short_verdict(verdict), MoveMarks(verdict))
-    yield Step(text("both_halves"), MoveMarks(verdict))
-
 
 def _until_over(game: Game, prose: str) -> str:
     return plain(headline(game)) if game.finished else prose
-
-
-def _short_verdict(verdict: Verdict) -> str:
-    """Return who won and both accuracies."""
-    return " ".join(plain(paragraph) for paragraph in verdict_paragraphs(verdict)[:2])

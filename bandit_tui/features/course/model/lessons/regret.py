@@ -7,7 +7,7 @@ from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.regret import regret
 from bandit_tui.core.text import counted
-from bandit_tui.features.course.model.lessons.averages import TwoMachines
+from bandit_tui.features.course.model.committing import TwoMachines
 from bandit_tui.features.course.model.pictures import Histogram, Picture, RaceChart, WordTable, records_table
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
@@ -132,13 +132,15 @@ def _costs_of_committing(looked: Game, whole: Game) -> dict[str, str]:
 
 
 def _how_long_to_look(text: LessonText) -> Experiment:
+    def is_best(looks: int, rounds: int) -> bool:
+        possible = [other for other in _LOOKS if other <= rounds // 2]
+        return looks == min(possible, key=lambda other: CLOSE_PAIR.expected_regret(other, rounds))
+
     def prose(looks: int, rounds: int) -> str:
         looks = min(looks, rounds // 2)
-        possible = [min(other, rounds // 2) for other in _LOOKS]
-        best = min(possible, key=lambda other: CLOSE_PAIR.expected_regret(other, rounds))
         wrong = percent(CLOSE_PAIR.chance_of_wrong_pick(looks))
         cost = fixed(CLOSE_PAIR.expected_regret(looks, rounds), 1)
-        goal = "found" if looks == best else "find"
+        goal = "found" if is_best(looks, rounds) else "find"
         return text("looking", goal, looks=counted(looks, "pull"), wrong=wrong, cost=cost, rounds=rounds)
 
     def picture(looks: int, rounds: int) -> Picture:
@@ -152,7 +154,9 @@ def _how_long_to_look(text: LessonText) -> Experiment:
             marks=(Mark("yours", min(looks, rounds // 2)),),
         )
 
-    return Experiment(prose, picture, LessonDial("pulls k", _LOOKS, 5), LessonDial("rounds T", _HORIZONS, ROUNDS))
+    return Experiment(
+        prose, picture, LessonDial("pulls k", _LOOKS, 5), LessonDial("rounds T", _HORIZONS, ROUNDS), goal=is_best
+    )
 
 
 def _pseudo_regret_figure(game: Game) -> Figure:

@@ -1,0 +1,96 @@
+"""One exercise: its numbers, its sentences, and whether an answer is right or a known slip."""
+
+import math
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from bandit_tui.kit.numbers import short
+
+_WORDS = Path(__file__).parents[2] / "words" / "exercises.toml"
+_BY_HAND = 0.01  # how far off, as a share of the answer, rounding along the way can leave it
+
+
+class Working(msgspec.Struct, frozen=True):
+    """The numbers of an exercise. Its sentences name those in `given` and `steps`."""
+
+    given: dict[str, Any]
+    answer: float
+    slips: dict[str, float]  # the answer that each known slip leads to
+    steps: dict[str, Any] = {}  # the results on the way
+    unrounded: float | None = None  # of an answer that is a whole number
+    leeway: float = 0.0  # for an answer that is a difference, and so may be small beside its parts
+
+    def is_near(self, typed: float, value: float) -> bool:
+        """Tell whether a number is `value`, as far as a calculation by hand can tell."""
+        is_rounded = self.unrounded is None and math.isclose(typed, float(f"{value:.2g}"))
+        return is_rounded or abs(typed - value) <= max(_BY_HAND * abs(value), self.leeway) * (1 + 1e-9)
+
+    def accepts(self, typed: float) -> bool:
+        if self.unrounded is not None and not float(typed).is_integer():
+            return self.is_near(typed, self.unrounded)
+        return self.is_near(typed, self.answer)
+
+    def slip_of(self, typed: float) -> str | None:
+        """Return the slip that is nearest to a wrong answer, if one is near."""
+        near = [name for name, value in self.slips.items() if self.is_near(typed, value)]
+        return min(near, key=lambda name: abs(self.slips[name] - typed), default=None)
+
+
+class _KindWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    question: str
+    hint: str
+    solution: list[str]
+
+
+class _AllWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    kinds: dict[str, _KindWords]
+    slips: dict[str, str]
+
+
+@cache
+def _words() -> _AllWords:
+    return msgspec.convert(tomllib.loads(_WORDS.read_text(encoding="utf-8")), _AllWords)
+
+
+def title_of_kind(kind: str) -> str:
+    return _words().kinds[kind].title
+
+
+class Exercise(msgspec.Struct, frozen=True):
+    """An exercise in words. Mathematics in them stands between two $."""
+
+    kind: str
+    working: Working
+
+    @property
+    def question(self) -> str:
+        return self._filled_in(_words().kinds[self.kind].question)
+
+    @property
+    def hint(self) -> str:
+        return self._filled_in(_words().kinds[self.kind].hint)
+
+    @property
+    def solution(self) -> list[str]:
+        return [self._filled_in(step) for step in _words().kinds[self.kind].solution]
+
+    def about_slip(self, slip: str) -> str:
+        return _words().slips[slip]
+
+    def _filled_in(self, template: str) -> str:
+        working = self.working
+        figures = working.given | working.steps | {"answer": working.answer}
+        return template.format_map({name: _written(value) for name, value in figures.items()})
+
+
+def _written(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_written, value))
+    if isinstance(value, int | float):
+        return short(value, 4).replace(",", "")  # a comma separates the items of a list
+    return str(value)

@@ -1,0 +1,143 @@
+"""One learner's way through a lesson, a mock exam or the exercises that they missed, and what is remembered of it."""
+
+import importlib
+from collections.abc import Sequence
+from functools import partial
+
+from bandit_tui.core import clock
+from bandit_tui.core.options import random_seed
+from bandit_tui.features.course.model.exercises.exercise import title_of_kind
+from bandit_tui.features.course.model.exercises.kinds import exam_kinds, make_exercise, rescheduled
+from bandit_tui.features.course.model.pictures import FormulaCard, WordTable
+from bandit_tui.features.course.model.steps import Ending, Practice, Step, Steps
+from bandit_tui.features.course.model.syllabus import (
+    EXAM,
+    LARGEST_SEED,
+    LESSONS,
+    MISSED,
+    due_kinds,
+    lesson_of_kind,
+    text_of,
+)
+from bandit_tui.features.course.model.tasks import TypedAnswer
+from bandit_tui.kit.text import Span, Text, dim
+from bandit_tui.storage.profile import LessonPlace, Profile, record_due, record_lesson, record_place
+
+_NO_PROGRESS = Profile()
+
+
+class LessonInProgress:
+    """It stands before its first step, on a blank one, until `begin` is called."""
+
+    def __init__(self, which: int | str, seed: int | None = None, profile: Profile = _NO_PROGRESS) -> None:
+        """Open a lesson by its number, or `EXAM` or `MISSED`. It goes on where it was left, unless on another seed."""
+        self.which = which
+        left = profile.lessons_left.get(str(which))
+        self._left = left if left and seed in (None, left.seed) and 0 <= left.seed <= LARGEST_SEED else None
+        if self._left:
+            seed = self._left.seed
+        self.seed = random_seed() if seed is None else seed
+        self.steps: list[Step] = []
+        self.position = -1
+        self._untouched: list[float] = []  # the inputs of the first step, before the learner has done anything
+        self._scheduled: set[Step] = set()  # the exercises whose outcome the profile has
+        self.following = which + 1 if isinstance(which, int) and which < len(LESSONS) else None
+        if isinstance(which, int):
+            self.heading, self.title = f"Lesson {which} of {len(LESSONS)}", text_of(which).title
+            self._coming = _lesson(which, self.seed, self.following)
+        else:
+            self.heading, self.title = "Exercises", "Mock exam" if which == EXAM else "Those that you missed"
+            self._coming = _exercises(exam_kinds(self.seed) if which == EXAM else due_kinds(profile), self.seed)
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.position] if self.steps else Step("", WordTable([], ""))
+
+    @property
+    def is_at_the_end(self) -> bool:
+        return self.step.is_last and self.step.may_go_on
+
+    def begin(self) -> None:
+        """Go to the first step, or to the one at which the lesson was left. That may take a few seconds."""
+        self.go_on()
+        self._untouched = self.step.inputs
+        if self._left is None:
+            return
+        for place, inputs in enumerate(self._left.inputs):
+            if place > 0:
+                self.go_on()
+            if self.position < place:  # the lesson has changed since
+                break
+            self.step.redo(inputs)
+        self.position = min(max(self._left.step, 0), self.position)
+        self._scheduled.update(self._settled_exercises())
+
+    def go_on(self) -> None:
+        """Move to the next step, if the present one allows it. A new step may take a second to work out."""
+        if self.step.is_last or not self.step.may_go_on:
+            return
+        if self.position == len(self.steps) - 1:
+            if isinstance(self.step, Practice):
+                self.step.is_closed = True
+            self.steps.append(next(self._coming))
+        self.position += 1
+
+    def go_back(self) -> None:
+        """Return to the step before. Its answer and its pulls stay as they were."""
+        if self.position > 0:
+            self.position -= 1
+
+    def _settled_exercises(self) -> list[TypedAnswer]:
+        return [step for step in self.steps if isinstance(step, TypedAnswer) and step.was_right_unaided is not None]
+
+    def save(self) -> str | None:
+        """Write to the profile how far the learner is, and return any notice about that file."""
+        if not self.steps:
+            return None
+        for step in self._settled_exercises():
+            if step not in self._scheduled:
+                self._scheduled.add(step)
+                record_due(
+                    step.exercise.kind,
+                    partial(rescheduled, was_right=bool(step.was_right_unaided), today=clock.today()),
+                )
+        is_done = self.steps[-1].is_last and self.steps[-1].may_go_on
+        if is_done and isinstance(self.which, int):
+            record_lesson(self.which)
+        place = LessonPlace(self.seed, [step.inputs for step in self.steps], self.position)
+        has_begun = place.inputs != [self._untouched]
+        # The missed exercises are other ones next time, so they have no place to come back to.
+        is_worth_keeping = has_begun and not is_done and self.which != MISSED
+        return record_place(str(self.which), place if is_worth_keeping else None).notice
+
+
+def _lesson(number: int, seed: int, following: int | None) -> Steps:
+    text = text_of(number)
+    module, name = LESSONS[number - 1]
+    yield from getattr(importlib.import_module(f"{__package__}.lessons.{module}"), name)(text, seed)
+    yield Ending(text.earned, FormulaCard(text.formula, text.symbols))
+    exercises = [TypedAnswer(make_exercise(kind, seed, number), "Exercise") for kind in text.exercises]
+    exercises[-1].is_last = True
+    exercises[-1].onward = f"Next: {text_of(following).title}" if following else "Back to the course"
+    yield from exercises
+
+
+def _exercises(kinds: Sequence[str], seed: int) -> Steps:
+    steps = [
+        TypedAnswer(make_exercise(kind, seed, place), f"{place + 1} of {len(kinds)}")
+        for place, kind in enumerate(kinds)
+    ]
+    yield from steps
+    right = sum(bool(step.was_right_unaided) for step in steps)
+    prose = f"You got *{right} of {len(steps)}* right at the first try, with no hint."
+    if right < len(steps):
+        prose += " Those that you missed come back tomorrow, with other numbers, at the top of the course."
+    rows: list[list[Text]] = []
+    for step in steps:
+        kind = step.exercise.kind
+        mark = Span("●", "good") if step.was_right_unaided else Span("×", "bad bold")
+        rows.append([mark, title_of_kind(kind), dim(f"lesson {lesson_of_kind(kind)}")])
+    ending = Ending(prose, WordTable(rows, "<<<"))
+    ending.is_last = True
+    ending.onward = "Back to the course"
+    yield ending

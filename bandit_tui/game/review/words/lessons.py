@@ -1,0 +1,46 @@
+"""Which lesson of the course is about a mistake."""
+
+from bandit_tui.game.engine.stakes import plain_averages
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, StakeMove
+from bandit_tui.kit.text import Line, OpenLesson, Span, clickable, dim, line
+
+AVERAGES, COSTS, SETTLING, BELIEFS, CLOCK = 2, 3, 4, 11, 12
+LESSON_TITLES = {
+    AVERAGES: "Averages lie",
+    COSTS: "What it cost",
+    SETTLING: "When to stop looking",
+    BELIEFS: "What to believe",
+    CLOCK: "The clock",
+}
+_BY_KIND = {
+    Kind.NO_SECOND_CHANCE: AVERAGES,
+    Kind.LEFT_AFTER_ONE_BAD_PULL: AVERAGES,
+    Kind.NOT_EXPLORING: SETTLING,
+    Kind.LEFT_A_GOOD_MACHINE: COSTS,
+    Kind.STAYED_ON_A_POOR_MACHINE: COSTS,
+    Kind.WORSE_BET: BELIEFS,
+}
+
+
+def lesson_for(move: Move) -> int | None:
+    """Return the number of the lesson that is about a costly move, or None for a good one."""
+    if move.price < NEGLIGIBLE or (isinstance(move, StakeMove) and move.grade == 0):
+        return None
+    if move.is_insurance:
+        return CLOCK
+    averages = plain_averages(move.seen)
+    trusted_a_short_record = move.seen.counts[move.pull] > 0 and averages[move.pull] < averages[move.best_pull]
+    if trusted_a_short_record and move.looks_worse_than(move.best_pull) and move.game.settings.kind == "bernoulli":
+        return BELIEFS
+    if isinstance(move, StakeMove):
+        return CLOCK
+    return _BY_KIND.get(move.kind, CLOCK)  # the other kinds explored when too few rounds were left to pay for it
+
+
+def lesson_link(move: Move) -> Line:
+    number = lesson_for(move)
+    if number is None:
+        return []
+    return clickable(
+        line(dim("See "), Span(f"lesson {number}, {LESSON_TITLES[number]}", "key"), dim(".")), OpenLesson(number)
+    )

@@ -1,0 +1,232 @@
+"""Typed answers, the answers of every kind of exercise, their slips, and the sheets."""
+
+import re
+from datetime import date, timedelta
+from math import ceil, exp, log, log10, sqrt
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.features.course.model.exercises.kinds import KINDS, exam_kinds, make_exercise, rescheduled
+from bandit_tui.features.course.model.exercises.typed import readings_of
+from bandit_tui.features.course.model.syllabus import lesson_of_kind
+from bandit_tui.features.course.model.tasks import TypedAnswer
+from bandit_tui.features.course.views import draw_picture, prose_lines
+from tests.features.course.learner import picture_text
+
+SEEDS = range(40)
+
+
+@pytest.mark.parametrize(
+    ("typed", "values"),
+    [
+        ("sqrt(2*ln(100)/8)", [sqrt(2 * log(100) / 8)]),
+        ("0,35", [0.35]),
+        (" −,5".replace(",", "."), [-0.5]),
+        ("35 %", [0.35]),
+        ("1,106", [1106, 1.106]),
+        ("0,125", [0.125]),
+        ("0,5·√(2×2,5 ln 100 / 8)", [0.5 * sqrt(5 * log(100) / 8)]),
+        ("2e^-2", [2 * exp(-2)]),
+        ("2exp(-3²/2)", [2 * exp(-4.5)]),
+        ("1e-3", [0.001]),
+        ("LOG10(1000) + log(e)", [4]),
+        ("1 in 80", [0.0125]),
+        ("Machine 02", [2]),
+        ("= ⌈7/2⌉", [4]),
+    ],
+)
+def test_an_answer_is_read_as_people_type_it(typed, values):
+    assert readings_of(typed) == pytest.approx(values)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("9^9^9^9", "too large"),
+        ("1e999*10", "too large"),
+        ("1/0", "divides by 0"),
+        ("sqrt(-1)", "has no value"),
+        ("(-8)^(1/3)", "has no value"),
+        ("__import__('os')", "means nothing"),
+        ("'a'*9", "means nothing"),
+        ("sigma", "means nothing"),
+        ("1, 2", "means nothing"),
+        ("1 2", "cannot be read"),
+        ("sqrt", "cannot be read"),
+        ("sqrt()", "cannot be read"),
+        ("()", "cannot be read"),
+        ("(" * 199, "cannot be read"),
+        ("1" * 201, "at most 200"),
+    ],
+)
+def test_what_is_no_answer_is_refused_with_its_cause(typed, cause):
+    with pytest.raises(BanditError, match=cause):
+        readings_of(typed)
+
+
+@given(st.lists(st.sampled_from([*"0159.,+-*/^()%e ²√", "ln", "exp", "ceil", "**", "//"]), max_size=40).map("".join))
+def test_nothing_typed_raises_anything_else(typed):
+    try:
+        assert all(isinstance(value, float) for value in readings_of(typed))
+    except BanditError as error:
+        assert str(error).endswith(".")
+
+
+def bonus(g, n, t, ln=log):
+    return g["sigma"] * sqrt(2 * g["alpha"] * ln(t) / n)
+
+
+def next_pull(g, sign):
+    merit = [sign * mean + bonus(g, n, sum(g["counts"]) + 1) for mean, n in zip(g["means"], g["counts"], strict=True)]
+    return merit.index(max(merit)) + 1
+
+
+def belief(g):
+    return (g["free"] + 1) / (g["n"] + 2)
+
+
+# As a student would work each kind out from what is given.
+BY_HAND = {
+    "average": lambda g: 1 - g["free"] / g["n"],
+    "error": lambda g: g["n"] * (g["error"] / g["wanted"]) ** 2,
+    "regret": lambda g: sum((mean - min(g["means"])) * n for mean, n in zip(g["means"], g["counts"], strict=True)),
+    "commit": lambda g: g["gap"] * (g["k"] + g["p"] * (g["T"] - 2 * g["k"])),
+    "markov": lambda g: g["mean"] / g["a"],
+    "chebyshev": lambda g: g["sd"] ** 2 / (g["n"] * g["epsilon"] ** 2),
+    "chernoff": lambda g: g["tails"] * exp(-g["n"] * g["epsilon"] ** 2 / (2 * g["sigma"] ** 2)),
+    "best-lambda": lambda g: g["epsilon"] / g["sigma"] ** 2,
+    "sigma-bounded": lambda g: (g["b"] - g["a"]) / 2,
+    "sigma-multiple": lambda g: abs(g["c"]) * g["sigma"],
+    "sigma-sum": lambda g: sqrt(g["sigma_1"] ** 2 + g["sigma_2"] ** 2),
+    "sigma-mean": lambda g: g["sigma"] / sqrt(g["n"]),
+    "width": lambda g: g["sigma"] * sqrt(2 * log(g["tails"] / g["delta"]) / g["n"]),
+    "pulls-needed": lambda g: ceil(2 * g["sigma"] ** 2 * log(g["tails"] / g["delta"]) / g["epsilon"] ** 2),
+    "index-losses": lambda g: g["mean"] - bonus(g, g["n"], g["t"]),
+    "index-rewards": lambda g: g["mean"] + bonus(g, g["n"], g["t"]),
+    "next-pull-losses": lambda g: next_pull(g, -1),
+    "next-pull-rewards": lambda g: next_pull(g, 1),
+    "threshold": lambda g: ceil(8 * g["sigma"] ** 2 * g["alpha"] * log(g["T"]) / g["gap"] ** 2),
+    "regret-bound": lambda g: sum(
+        8 * g["sigma"] ** 2 * g["alpha"] * log(g["T"]) / gap + gap * g["alpha"] / (g["alpha"] - 2) for gap in g["gaps"]
+    ),
+    "union": lambda g: (g["t"] - 1) / g["t"] ** g["alpha"],
+    "belief": belief,
+    "price": lambda g: g["last"] * (2 / 3 - belief(g)) / 2 - (belief(g) - 0.5),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_answer_is_that_of_a_calculation_by_hand(kind):
+    assert lesson_of_kind(kind)
+    questions = set()
+    for seed in SEEDS:
+        exercise = make_exercise(kind, seed)
+        working = exercise.working
+        questions.add(exercise.question)
+        assert working.answer == pytest.approx(BY_HAND[kind](working.given), abs=1e-6)
+        assert working.accepts(float(f"{working.answer:.3g}"))
+        assert not working.accepts(working.answer + max(0.06 * abs(working.answer), 2 * working.leeway))
+        assert kind not in ("markov", "chebyshev", "chernoff", "union") or working.answer < 1
+        assert kind != "price" or working.given["free"] + 1 > (working.given["n"] + 3) / 2
+        for slip, value in working.slips.items():
+            step = TypedAnswer(exercise, "Exercise")
+            step.submit(repr(float(value)))
+            assert not step.may_go_on
+            assert exercise.about_slip(slip)
+            step.submit(repr(float(value)))
+            assert (len(prose_lines(step.prose, 78)) <= 4, len(draw_picture(step.picture, 78, 14)) <= 14) == (
+                True,
+                True,
+            )
+    assert len(questions) >= 7
+
+
+def step_with(kind, **given):
+    exercises = (make_exercise(kind, seed) for seed in range(200))
+    exercise = next(each for each in exercises if given.items() <= each.working.given.items())
+    return TypedAnswer(exercise, "Exercise"), exercise.working.given
+
+
+@pytest.mark.parametrize(
+    ("kind", "given", "slipped", "told"),
+    [
+        ("chernoff", {"tails": 2}, lambda g: BY_HAND["chernoff"](g | {"tails": 1}), "covers one tail"),
+        ("chernoff", {"tails": 1}, lambda g: exp(-g["n"] * g["epsilon"] ** 2 / (2 * g["sigma"])), "σ in place of σ²"),
+        ("width", {"tails": 2}, lambda g: BY_HAND["width"](g | {"tails": 1}), "covers one tail"),
+        ("index-losses", {}, BY_HAND["index-rewards"], "wrong sign"),
+        ("index-rewards", {}, lambda g: g["mean"] + bonus(g, g["n"], g["t"], log10), "log₁₀"),
+        ("threshold", {}, lambda g: 8 * g["sigma"] * g["alpha"] * log(g["T"]) / g["gap"] ** 2, "σ in place of σ²"),
+    ],
+)
+def test_a_known_slip_is_named_and_the_hint_comes_before_the_solution(kind, given, slipped, told):
+    step, g = step_with(kind, **given)
+    assert not step.submit("sqrt(")
+    assert step.was_right_unaided is None
+    step.submit(f"{slipped(g):.3g}")
+    assert told in picture_text(step)
+    assert ("Hint." in picture_text(step), "Solution" in picture_text(step)) == (True, False)
+    step.submit("123456")
+    assert ("Solution" in picture_text(step), step.may_go_on, step.was_right_unaided) == (True, True, False)
+
+
+def test_rounding_on_the_way_is_forgiven():
+    for seed in SEEDS:
+        index = make_exercise("index-losses", seed).working
+        g = index.given
+        root = round(sqrt(2 * g["alpha"] * round(log(g["t"]), 2) / g["n"]), 2)
+        assert index.accepts(round(g["mean"] - g["sigma"] * root, 2))
+        pulls = make_exercise("pulls-needed", seed).working
+        assert pulls.accepts(pulls.unrounded)
+
+
+def test_a_missed_kind_comes_back_until_it_is_right_on_two_later_days():
+    day = date(2027, 1, 1)
+    assert rescheduled(None, True, day) is None
+    missed = rescheduled(None, False, day)
+    assert rescheduled(missed, True, day) == missed
+    once = rescheduled(missed, True, missed.day)
+    assert (missed.day, once.day) == (day + timedelta(1), day + timedelta(5))
+    assert rescheduled(once, False, once.day).rights == 0
+    assert rescheduled(once, True, once.day) is None
+
+
+def test_mock_exams_mix_the_kinds():
+    exams = [exam_kinds(seed) for seed in SEEDS]
+    assert {len(set(kinds)) for kinds in exams} == {8}
+    assert len({kind for kinds in exams for kind in kinds}) == 19
+
+
+def test_a_sheet_is_the_same_for_a_seed_in_every_form(cli):
+    sheet = cli("learn --exercises 30 --seed 4 --json").json["exercises"]
+    assert {each["kind"] for each in sheet} == set(KINDS)
+    assert [each["answer"] for each in sheet] == pytest.approx(
+        [BY_HAND[each["kind"]](each["given"]) for each in sheet], abs=1e-6
+    )
+    assert cli("learn --exercises 30 --seed 5 --json").json["exercises"] != sheet
+    cli("learn --exercises 30 --seed 4 --output a.md")
+    markdown = Path("a.md").read_text(encoding="utf-8")
+    assert markdown == cli("learn --exercises 30 --seed 4").out
+    questions, _, solutions = markdown.partition("# Solutions")
+    assert all(each["question"] in questions and each["solution"] in solutions for each in sheet)
+
+
+@pytest.mark.parametrize("command", ["--exercises 200 --seed 1 --output a.tex", "--summary a.tex"])
+def test_latex_has_only_what_any_installation_sets(command, cli):
+    assert cli(f"learn {command}").code == 0
+    text = Path("a.tex").read_text(encoding="utf-8")
+    assert re.findall(r"[^\x00-\x7f]", text) == []
+    assert (text.count("{") == text.count("}"), text.count("$") % 2) == (True, 0)
+    assert re.findall(r"[_^%&#]", re.sub(r"\$.*?\$", "", text)) == []
+    assert r"\sigma \cdot \sqrt{2\alpha \cdot \ln(t)/n}" in text
+
+
+def test_the_summary_names_every_result(cli):
+    cli("learn --summary a.md")
+    text = Path("a.md").read_text(encoding="utf-8")
+    for name in ("Regret decomposition", "Markov", "Chebyshev", "Chernoff", "Hoeffding", "Union bound", "Guarantee"):
+        assert f"**{name}" in text
+    assert "already exists" in cli("learn --summary a.md").refusal
