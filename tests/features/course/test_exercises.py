@@ -5,11 +5,13 @@ from datetime import date, timedelta
 from math import ceil, exp, log, log10, sqrt
 from pathlib import Path
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.features.course.model.exercises.exercise import Exercise
 from bandit_tui.features.course.model.exercises.kinds import KINDS, exam_kinds, make_exercise, rescheduled
 from bandit_tui.features.course.model.exercises.typed import readings_of
 from bandit_tui.features.course.model.syllabus import lesson_of_kind
@@ -230,3 +232,21 @@ def test_the_summary_names_every_result(cli):
     for name in ("Regret decomposition", "Markov", "Chebyshev", "Chernoff", "Hoeffding", "Union bound", "Guarantee"):
         assert f"**{name}" in text
     assert "already exists" in cli("learn --summary a.md").refusal
+
+
+def test_a_near_answer_is_told_the_exact_one_and_a_single_digit_is_asked_for_another():
+    step = TypedAnswer(
+        Exercise(
+            "threshold", msgspec.structs.replace(make_exercise("threshold", 0).working, answer=346, unrounded=345.4)
+        ),
+        "Exercise",
+    )
+    step.submit("345")
+    assert "Right. Without rounding on the way, it is 346." in picture_text(step)
+
+    working = msgspec.structs.replace(make_exercise("chernoff", 0).working, answer=0.0366, slips={})
+    step = TypedAnswer(Exercise("chernoff", working), "Exercise")
+    step.submit("0.04")
+    assert "Give one more digit." in picture_text(step)
+    step.submit("0.037")
+    assert (step.was_right_unaided, "Without rounding" in picture_text(step)) == (True, False)

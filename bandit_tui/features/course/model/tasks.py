@@ -51,7 +51,7 @@ class TypedAnswer(Step):
 
     @property
     def picture(self) -> Picture:
-        reply = bold("Right.", "good") if self._is_right else self._reply
+        reply = line(bold("Right. ", "good"), self._reply) if self._is_right else self._reply
         paragraphs: list[Text] = [reply] if reply else []
         if self.may_go_on:
             paragraphs += [bold("Solution"), *map(without_marks, self.exercise.solution)]
@@ -79,8 +79,13 @@ class TypedAnswer(Step):
         working = self.exercise.working
         self._is_right = any(working.accepts(value) for value in readings)
         if self._is_right:
+            is_exact = any(map(working.is_exact, readings))
+            self._reply = "" if is_exact else f"Without rounding on the way, it is {short(working.answer, 4)}."
             return True
         slip = next(filter(None, map(working.slip_of, readings)), None)
+        if slip is None and any(map(working.has_too_few_digits, readings)):
+            self._reply = Span("Give one more digit.", "warn")
+            return False
         self._reply = line(
             bold(f"{short(readings[0], 4)} is not right. ", "bad"), self.exercise.about_slip(slip) if slip else ""
         )

@@ -34,6 +34,16 @@ class Working(msgspec.Struct, frozen=True):
             return self.is_near(typed, self.unrounded)
         return self.is_near(typed, self.answer)
 
+    def is_exact(self, typed: float) -> bool:
+        """Tell whether an accepted answer has the digits of the solution, as far as it goes."""
+        if self.unrounded is not None:
+            return typed == self.answer
+        return any(math.isclose(typed, float(f"{self.answer:.{digits}g}")) for digits in range(2, 13))
+
+    def has_too_few_digits(self, typed: float) -> bool:
+        """Tell whether a number is the answer rounded to one digit, which a slip could give too."""
+        return self.unrounded is None and math.isclose(typed, float(f"{self.answer:.1g}"))
+
     def slip_of(self, typed: float) -> str | None:
         """Return the slip that is nearest to a wrong answer, if one is near."""
         near = [name for name, value in self.slips.items() if self.is_near(typed, value)]
