@@ -138,6 +138,8 @@ def figures() -> None:
     """By the very commands that the docs give."""
     page = (FOLDER.parent / "docs" / "figures.md").read_text(encoding="utf-8")
     for command, name in re.findall(r"^bandit-tui (.*) --plot (\S+)$", page, re.MULTILINE):
+        if f"screenshots/{name}" not in page:
+            continue
         (FOLDER / name).unlink(missing_ok=True)
         run([*command.split(), "--plot", str(FOLDER / name)])
 
@@ -170,5 +172,5 @@ if __name__ == "__main__":
         os.chdir(home())  # where the class's folder goes
         for pictures in (stills, film, stakes, home_and_puzzle, phone, debrief):
             asyncio.run(pictures())
-        os.chdir(FOLDER)
+        os.chdir(FOLDER.parent)
     figures()

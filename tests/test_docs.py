@@ -4,6 +4,7 @@ import doctest
 import os
 import re
 import shlex
+import shutil
 import uuid
 from pathlib import Path
 
@@ -34,8 +35,9 @@ def play_on_screen(arguments):
 
 def run_line(line, cli):
     command, _, _ = line.partition(" > ")
-    program, *arguments = shlex.split(command, comments=True)
-    if program in SET_UP:
+    command = command.replace("--runs 2000", "--runs 3")  # the textbooks' size would take minutes
+    program, *arguments = shlex.split(command, comments=True) or ["#"]
+    if program in (*SET_UP, "#"):
         return
     if program == "mkdir":
         Path(*arguments).mkdir()
@@ -59,6 +61,7 @@ def run_line(line, cli):
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if EXAMPLE.search(text)])
 def test_the_examples_run(name, cli, monkeypatch):
     monkeypatch.syspath_prepend(Path.cwd())
+    shutil.copytree(ROOT / "examples", "examples")
     python = ""
     for language, code in EXAMPLE.findall(TEXTS[name]):
         if language == "sh":

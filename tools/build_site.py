@@ -30,7 +30,7 @@ WHEELS = {
 }
 UNUSED = re.compile(  # parts of the wheels that the site never loads
     r"^numpy/(.*/)?(tests|testing|f2py|include|random|fft)/|\.(pyi|a|pxd|cdx\.json)$"
-    r"|^bandit_tui/.*/(page|course|lab|proof|marking|simulate|classroom)/"
+    r"|^bandit_tui/.*/(page|course|lab|proof|marking|simulate|classroom|api)/"
 )
 BUILD_FOLDER = re.compile(r"build-[0-9a-f]{12}")
 NOTICE = f"""This folder holds Pyodide {PYODIDE} (https://pyodide.org), under the Mozilla Public License 2.0,

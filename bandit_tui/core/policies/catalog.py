@@ -11,7 +11,7 @@ from bandit_tui.core.observed import Rules
 from bandit_tui.core.parsing import as_typed, parse_number
 from bandit_tui.core.policies import builtin
 from bandit_tui.core.policies.builtin.ucb import UCB
-from bandit_tui.core.policies.policy import AS_LOSS, AS_REWARD, BuiltinPolicy, Parameter
+from bandit_tui.core.policies.policy import AS_LOSS, AS_REWARD, BuiltinPolicy, Parameter, spellings_of
 from bandit_tui.core.text import canonical_name
 
 CATALOG = dict(sorted((policy.name, policy) for policy in subclasses_in(builtin, BuiltinPolicy)))
@@ -81,22 +81,34 @@ def _split(text: str, separator: str) -> tuple[str, str]:
     return before.strip(), after.strip()
 
 
+def split_parameters(listed: str, example: str) -> list[tuple[str, str]]:
+    """Split a text such as `alpha=0.5,sigma=1` into each name and the text of its value."""
+    single_spaced = " ".join(listed.split())
+    items = re.split(_BETWEEN_PARAMETERS, single_spaced.rstrip(",; "))
+    for item in items:
+        if "=" not in item:
+            raise BanditError(f"write parameters as {example}, not {quoted(item)}")
+    return [_split(item, "=") for item in items]
+
+
+def has_parameters(spec: str) -> bool:
+    return "=" in spec.rpartition(":")[2] and not spec.lower().endswith(FILE_ENDINGS)
+
+
+def spec_with(spec: str, listed: str) -> str:
+    """Return the spec with more parameters, given as a text such as `alpha=0.5`."""
+    return f"{spec}{',' if has_parameters(spec) else ':'}{listed}"
+
+
 def _parse_parameters(policy: type[BuiltinPolicy], listed: str) -> dict[Parameter, _Given]:
     if not listed:
         return {}
     if not policy.parameters:
         raise BanditError(f"{policy.name} takes no parameters")
     known = {key: parameter for parameter in policy.parameters for key in parameter.keys}
-    names: dict[str, tuple[str, ...]] = dict.fromkeys(known, ())
-    names |= {parameter.name: (parameter.symbol, *parameter.other_names) for parameter in policy.parameters}
-    single_spaced = " ".join(listed.split())
     given: dict[Parameter, _Given] = {}
-    for item in re.split(_BETWEEN_PARAMETERS, single_spaced.rstrip(",; ")):
-        if "=" not in item:
-            example = f"{policy.name}:{policy.parameters[0].name}=VALUE"
-            raise BanditError(f"write parameters as {example}, not {quoted(item)}")
-        spelling, text = _split(item, "=")
-        key = canonical_name(f"{policy.name} parameter", spelling, names)
+    for spelling, text in split_parameters(listed, example=f"{policy.name}:{policy.parameters[0].name}=VALUE"):
+        key = canonical_name(f"{policy.name} parameter", spelling, spellings_of(policy.parameters))
         label = f"{policy.name}'s {key}"
         parameter = known[key]
         if parameter in given:

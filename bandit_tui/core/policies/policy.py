@@ -1,6 +1,7 @@
 """What every policy has: parameters, an index for each machine, and a reason for its next pull."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import ClassVar
 
@@ -10,6 +11,7 @@ import numpy as np
 from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.observed import Observed, Rules
+from bandit_tui.core.text import Names
 
 AS_LOSS = "-loss"
 AS_REWARD = "-reward"
@@ -31,6 +33,12 @@ class Parameter(msgspec.Struct, frozen=True):
         if self.is_a_loss:
             return self.name, self.name + AS_LOSS, self.name + AS_REWARD
         return (self.name,)
+
+
+def spellings_of(parameters: Sequence[Parameter]) -> Names:
+    """Return each key of these parameters, with the other names that people may type for it."""
+    names: dict[str, tuple[str, ...]] = {key: () for parameter in parameters for key in parameter.keys}
+    return names | {parameter.name: (parameter.symbol, *parameter.other_names) for parameter in parameters}
 
 
 ALPHA = Parameter("alpha", "α", limits.check_positive, lambda rules: rules.alpha)
@@ -82,6 +90,10 @@ class Policy:
     def choose(self, seen: Observed) -> Ints:
         return self.pick(seen, self.index(seen))
 
+    def open_parameters(self) -> Names:
+        """Return the parameters that the spec leaves at their defaults, each with its other spellings."""
+        raise NotImplementedError
+
 
 class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     """A policy that comes with the package. A subclass has a field for each of its `parameters`."""
@@ -124,6 +136,10 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     def steady_index(self, seen: Observed) -> Floats:
         """Return the indices for a round in which the policy does not pull at random."""
         return self.index(seen)
+
+    def open_parameters(self) -> Names:
+        given = re.findall(r"[:,]([^=]+)=", self.spec)
+        return spellings_of([each for each in self.parameters if set(given).isdisjoint(each.keys)])
 
     @property
     def parameter_values(self) -> dict[Parameter, float]:

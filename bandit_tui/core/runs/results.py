@@ -37,6 +37,8 @@ class PolicyResult(msgspec.Struct, frozen=True):
     percentile_95: float
     regret: float
     luck_standard_error: float | None  # of pseudo_regret − regret, whose expectation is 0
+    mean_loss: float  # of a round, over the whole game
+    mean_loss_standard_error: float | None
     won_share: float  # of runs, by total loss against the first policy
     tied_share: float
     counts: list[float]

@@ -80,6 +80,8 @@ def summarize_policy(settings: Settings, policy: Policy, runs: PolicyRuns, first
         percentile_95=float(np.percentile(runs.pseudo_regret, 95)),
         regret=float(runs.regret.mean()),
         luck_standard_error=standard_error(runs.pseudo_regret - runs.regret),
+        mean_loss=float(runs.total_loss.mean()) / settings.rounds,
+        mean_loss_standard_error=standard_error(runs.total_loss / settings.rounds),
         won_share=_share(against_first < 0),
         tied_share=_share(against_first == 0),
         counts=runs.mean_counts.tolist(),
@@ -147,7 +149,7 @@ def _bound_curve(settings: Settings, policy: Policy, rounds: list[int]) -> list[
 def _command_to_open(settings: Settings, policy: Policy) -> str | None:
     if not limits.GAME.fits(settings.arms, settings.rounds):
         return None
-    if settings.records and settings.scenario is None:  # they came from the API, and no option takes them
+    if settings.needs_its_scenario and settings.scenario is None:  # it came from the API, and no option takes it
         return None
     is_builtin = isinstance(policy, BuiltinPolicy)
     if is_builtin and not settings.stakes:  # a rival ignores stakes, and would play another game

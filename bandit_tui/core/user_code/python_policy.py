@@ -11,6 +11,9 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.policies.catalog import spec_with
+from bandit_tui.core.text import Names
+from bandit_tui.core.user_code.arguments import read_arguments, unset_parameters
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, is_generator, reseed
 from bandit_tui.core.user_code.reachable import CONSTANTS, Snapshot
 from bandit_tui.core.user_code.user_policy import PolicyCode, UserPolicy, check_code, class_of
@@ -28,6 +31,13 @@ class PythonPolicy(UserPolicy, frozen=True, dict=True):
         if isinstance(code, functools.partial) and code.keywords:
             name += ":" + ",".join(f"{key}={value}" for key, value in code.keywords.items())
         return cls(name, name, class_of(code) is not None, code)
+
+    def open_parameters(self) -> Names:
+        return unset_parameters(self.code)
+
+    def with_arguments(self, listed: str) -> "PythonPolicy":
+        code = functools.partial(self.code, **read_arguments(self.code, self.title, listed))
+        return PythonPolicy(spec_with(self.spec, listed), self.title, self.is_class, code)
 
     @functools.cached_property
     def _start(self) -> "_StartingState":

@@ -9,7 +9,7 @@ from inspect import Parameter
 from typing import Any
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.user_code.user_policy import Interface, PolicyCode
+from bandit_tui.core.user_code.user_policy import Interface, PolicyCode, class_of
 
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 _COUNT = r"(n|num|nb|no|number|total|max)?_?(of_)?"
@@ -33,6 +33,25 @@ def call_with_counts(code: PolicyCode, arms: int, rounds: int) -> Callable[[], A
             f"the class is called as Class(arms, rounds), so give every other parameter a default ({error})"
         ) from None
     return partial(code, *in_order, **by_name)
+
+
+def settable_parameters(code: PolicyCode) -> dict[str, Any]:
+    """Return the default of each parameter that a person may set, which is any that the game does not fill in."""
+    signature = _signature(code)
+    by_the_game = _filled_by_the_game(signature) if class_of(code) else list(signature.parameters)[:1]
+    by_keyword = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+    settable = [each for each in signature.parameters.values() if each.kind in by_keyword]
+    return {each.name: each.default for each in settable if each.name not in by_the_game}
+
+
+def _filled_by_the_game(signature: inspect.Signature) -> list[str]:
+    if by_name := _counts_by_name(signature, 0, 0):
+        return list(by_name)
+    names = [each.name for each in _positional(signature)]
+    try:
+        return names[: len(_counts_in_order(signature, 0, 0))]
+    except BanditError:  # a setting has no default, so it is a person's to give
+        return [name for name in names[:1] if not _SETTING.fullmatch(name)]
 
 
 def _check_has_defaults(signature: inspect.Signature, by_name: dict[str, int]) -> None:

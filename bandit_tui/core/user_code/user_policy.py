@@ -46,6 +46,10 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
         """Give the class or function, to be called only inside the block. `quiet` drops what it prints."""
         raise NotImplementedError
 
+    def with_arguments(self, listed: str) -> "UserPolicy":
+        """Return the policy with more of its parameters set, from a text such as `q0=5,step=0.1`."""
+        raise NotImplementedError
+
     def describe(self, error: BaseException) -> str:
         return describe_failure(error)
 

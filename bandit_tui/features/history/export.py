@@ -1,6 +1,8 @@
 """Sessions as tidy CSV."""
 
+import csv
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -14,6 +16,7 @@ from bandit_tui.storage.disclosure import Disclosure, shown_if
 from bandit_tui.storage.session import Session
 
 _PER_MACHINE = ("loss", "count", "mean", "index")
+_TEXT = ("session", "side", "player", "show", "by", "file", "id")  # the other columns hold numbers
 
 
 class _FirstColumns(msgspec.Struct, frozen=True):
@@ -70,6 +73,20 @@ def tidy_lines(
                 yield f"{text}{file}{move}\n"
             done += 1
             progress(done / all_rounds)
+
+
+def tidy_rows(games: Sequence[tuple[Session, Disclosure]], with_files: bool) -> list[dict[str, Any]]:
+    """Return the rows of `tidy_lines` as dicts, with numbers as numbers and None for an empty cell."""
+    if not games:
+        return []
+    rows = csv.DictReader(tidy_lines(games, with_files=with_files))
+    return [{name: cell if name in _TEXT else _number(cell) for name, cell in row.items()} for row in rows]
+
+
+def _number(cell: str) -> float | None:
+    if not cell:
+        return None
+    return int(cell) if cell.removeprefix("-").isdigit() else float(cell)
 
 
 def _move_cells(session: Session, row: int) -> str:

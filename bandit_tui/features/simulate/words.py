@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from bandit_tui.core import bounds
 from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.runs.results import PolicyResult, Simulation
-from bandit_tui.core.runs.runner import Simulated
 from bandit_tui.core.runs.summary import why_no_bounds
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.words import lai_robbins_remark
-from bandit_tui.features.simulate.model import GAP, Sweep
+from bandit_tui.features.simulate.model.study import Study
+from bandit_tui.features.simulate.model.sweep import GAP
 from bandit_tui.kit.captions import machines_sentence, parameters_sentence, runs_sentence
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import short
@@ -65,13 +65,24 @@ def _on_the_guarantee(result: PolicyResult, policy: Policy, settings: Settings) 
     return None
 
 
-def sweep_caption(sweep: Sweep, points: Sequence[Simulated]) -> str:
-    first = points[0].settings
+def swept_name(study: Study, place: int) -> str:
+    """Name a policy and, where several parameters are swept, the one that is its own."""
+    name = study.plan.names[place]
+    point, result = study.results_of(place)[0]
+    if len(study.plan.sweeps) > 1 and point.sweep and result.policy != name:
+        return f"{name}, by {point.sweep.name}"
+    return name
+
+
+def study_caption(study: Study) -> str:
+    """Describe the machines, the runs and the policies' defaults, but for what a sweep varies."""
+    first = study.first.settings
+    points = study.plan.points
     names = ("arms", "rounds", "means", "noise", "sigma", "alpha")
     varied = {name for name in names for point in points if getattr(point.settings, name) != getattr(first, name)}
     sentences = [machines_sentence(first, varied)]
-    if sweep.name == GAP:
+    if any(sweep.name == GAP for sweep in study.plan.sweeps):
         best = "½ − Δ/2" if first.kind == "bernoulli" else "0"
         sentences.append(f"The best machine's mean loss is {best}, and every other's is higher by the gap Δ.")
-    sentences += [runs_sentence(first, points[0].report.runs, varied), parameters_sentence(first, varied)]
-    return " ".join(filter(None, sentences))
+    sentences += [runs_sentence(first, study.first.report.runs, varied), parameters_sentence(first, varied)]
+    return " ".join(sentences)

@@ -4,6 +4,7 @@ import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ import msgspec
 from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.policies.catalog import FILE_ENDINGS
-from bandit_tui.core.text import printable
+from bandit_tui.core.policies.catalog import FILE_ENDINGS, has_parameters, spec_with
+from bandit_tui.core.text import Names, printable
+from bandit_tui.core.user_code.arguments import read_arguments, unset_parameters
 from bandit_tui.core.user_code.user_policy import (
     FAILURES,
     USUAL_INTERFACE,
@@ -109,6 +111,7 @@ class FilePolicy(UserPolicy, frozen=True):
     name: str
     passed_over: tuple[str, ...]  # other classes in the file that its author may have meant
     method_names: Interface = USUAL_INTERFACE
+    arguments: tuple[tuple[str, Any], ...] = ()  # by keyword
 
     @property
     def interface(self) -> Interface:
@@ -154,14 +157,27 @@ class FilePolicy(UserPolicy, frozen=True):
             except BanditError as error:
                 raise BanditError(f"{self.spec}: when its file was run again for a new game, {error}") from None
             with prints_diverted(quiet):
-                yield names[self.name]
+                yield partial(names[self.name], **dict(self.arguments)) if self.arguments else names[self.name]
+
+    def open_parameters(self) -> Names:
+        with self.loaded(quiet=True) as code:
+            return unset_parameters(code)
+
+    def with_arguments(self, listed: str) -> "FilePolicy":
+        with self.loaded(quiet=True) as code:
+            arguments = read_arguments(code, printable(self.name), listed)
+        spec = spec_with(self.spec, printable(listed))
+        return replace(self, spec=spec, arguments=(*self.arguments, *arguments.items()))
 
     def describe(self, error: BaseException) -> str:
         return self.file.describe(error)
 
 
 def policy_from_spec(spec: str, interface: Interface = USUAL_INTERFACE, given: Sequence[Path] = ()) -> FilePolicy:
-    """Load the policy that FILE or FILE:NAME names. It may also import the `given` files."""
+    """Load the policy that FILE, FILE:NAME or FILE:NAME:a=1,b=2 names. It may also import the `given` files."""
+    listed = ""
+    if has_parameters(spec):
+        spec, _, listed = spec.rpartition(":")
     path = spec
     name = None
     if not spec.lower().endswith(FILE_ENDINGS):
@@ -179,4 +195,4 @@ def policy_from_spec(spec: str, interface: Interface = USUAL_INTERFACE, given: S
     if policy.passed_over:
         classes = printable(" or ".join([policy.name, *policy.passed_over]))
         raise FileError(path, f"its policy may be {classes}. Choose one, as in {path}:{printable(policy.name)}")
-    return policy
+    return policy.with_arguments(listed) if listed else policy

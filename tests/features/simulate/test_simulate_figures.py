@@ -60,7 +60,7 @@ def test_per_run_rows_are_the_games_and_the_apis_arrays(cli):
 )
 def test_a_point_of_a_sweep_is_the_simulation_with_that_value(swept, same, cli):
     point = cli(f"simulate --runs 5 --json {swept}").json["points"][1]
-    del point["value"]
+    del point["sweep"], point["value"]
     assert point == cli(f"simulate --runs 5 --json {same}").json
     assert "Final pseudo-regret" in cli(f"simulate --runs 5 {swept} --plot a.svg --per-run a.csv").words
     assert "± 2 standard errors" in words_in("a.svg")

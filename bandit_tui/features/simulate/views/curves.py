@@ -1,7 +1,7 @@
 """A simulation's charts, by round or by a swept setting, for the terminal and for an image."""
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, islice
 from string import ascii_uppercase
 
 import msgspec
@@ -9,9 +9,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.results import Curve, PolicyResult, Simulation
-from bandit_tui.core.runs.runner import Simulated
-from bandit_tui.features.simulate.model import GAP, Sweep
+from bandit_tui.features.simulate.model.study import Study
+from bandit_tui.features.simulate.model.sweep import GAP, Sweep
+from bandit_tui.features.simulate.words import swept_name
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.braille import legend_entry
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Band, Figure, Look, Series, Stroke, axis_covering, error_band
@@ -50,15 +52,26 @@ class TaggedResult(msgspec.Struct, frozen=True):
 
 
 def tagged_results(simulation: Simulation) -> list[TaggedResult]:
-    """Give each policy the letter, style and stroke that stand for it in every table and chart."""
-    looks = zip(simulation.policies, cycle(_STYLES), cycle(_STROKES), cycle(ascii_uppercase))
-    return [TaggedResult(result, Look(style, stroke, tag)) for result, style, stroke, tag in looks]
+    return list(map(TaggedResult, simulation.policies, looks(len(simulation.policies))))
+
+
+def looks(count: int) -> list[Look]:
+    """Return the letter, style and stroke that stand for each of so many policies in every table and chart."""
+    return list(islice(map(Look, cycle(_STYLES), cycle(_STROKES), cycle(ascii_uppercase)), count))
 
 
 class ChartChoice(msgspec.Struct, frozen=True):
     charts: tuple[str, ...] = ("regret",)
     band: str = "error"
     log: bool = False
+
+    def check(self, sweeps: Sequence[Sweep]) -> None:
+        if "best" in self.charts and sweeps:
+            raise BanditError("--sweep charts the whole game's regret or reward, so it takes no other --chart")
+        if self.charts != ("regret",) and self.band == "spread":
+            raise BanditError("--band spread is for the chart of regret only")
+        if self.log and any(min(sweep.values) <= 0 for sweep in sweeps):
+            raise BanditError("--log cannot show a value of 0 or less; leave it out of --sweep")
 
 
 def simulation_figures(simulation: Simulation, notation: Notation, choice: ChartChoice) -> list[Figure]:
@@ -136,20 +149,49 @@ def chart_lines(figure: Figure, width: int) -> list[Line]:
     return [*wrap(heading, width), *braille.draw(figure, width, _CHART_HEIGHT)]
 
 
-def sweep_figure(sweep: Sweep, points: Sequence[Simulated], choice: ChartChoice) -> Figure:
-    x, places = np.unique(np.array(sweep.values, float), return_index=True)
+def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
+    """Chart each policy's result at the end of the game against the value that was swept."""
+    plan = study.plan
+    notation = Notation.of(study.first.settings)
     series = []
     bands = []
-    for position, tagged in enumerate(tagged_results(points[0].report)):
-        results = [points[place].report.policies[position] for place in places]
-        means = np.array([result.pseudo_regret for result in results])
-        series.append(Series(tagged.result.policy, x, means, tagged.look))
-        errors = [result.standard_error for result in results if result.standard_error is not None]
+    for place, look in enumerate(looks(len(plan.names))):
+        by_value = {point.value: result for point, result in study.results_of(place)}
+        values = sorted(by_value)
+        results = [by_value[value] for value in values]
+        scores = [final_score(result, chart, notation) for result in results]
+        label = swept_name(study, place)
+        series.append(Series(label, np.array(values, float), np.array([mean for mean, _ in scores]), look))
+        errors = [error for _, error in scores if error is not None]
         if choice.band == "spread":
             lows = [result.curve.percentile_5[-1] for result in results]
             bands.append(_spread_band(series[-1], lows, [result.percentile_95 for result in results]))
         elif choice.band == "error" and errors:
             bands.append(error_band(series[-1], errors))
-    x_axis = Axis(_SWEPT_LABELS[sweep.name], x[0], x[-1], logarithmic=choice.log, whole_numbers=sweep.is_whole)
-    y_axis = axis_covering(REGRET_LABEL, series, bands)
-    return Figure("Final pseudo-regret", x_axis, y_axis, tuple(series), tuple(bands))
+
+    all_values = [point.value for point in plan.points]
+    x_label = " / ".join(_SWEPT_LABELS.get(sweep.name, sweep.name) for sweep in plan.sweeps)
+    if len(plan.sweeps) > 1:
+        x_label = " / ".join(sweep.name for sweep in plan.sweeps)
+    is_logarithmic = choice.log or (any(sweep.doubles for sweep in plan.sweeps) and min(all_values) > 0)
+    x_axis = Axis(x_label, min(all_values), max(all_values), is_logarithmic, plan.sweeps[0].is_whole)
+    if chart == "regret":
+        return Figure(
+            "Final pseudo-regret", x_axis, axis_covering(REGRET_LABEL, series, bands), tuple(series), tuple(bands)
+        )
+    noun = notation.words.noun
+    y_axis = axis_covering(f"mean {noun}", series, bands)
+    return Figure(f"Mean {noun} over the whole game", x_axis, y_axis, tuple(series), tuple(bands))
+
+
+def final_score(result: PolicyResult, chart: str, notation: Notation) -> tuple[float, float | None]:
+    """Return what a sweep charts of a policy's whole game, with its standard error."""
+    if chart == "reward":
+        return notation.value(result.mean_loss), result.mean_loss_standard_error
+    return result.pseudo_regret, result.standard_error
+
+
+def study_figures(study: Study, choice: ChartChoice) -> list[Figure]:
+    if study.plan.sweeps:
+        return [sweep_figure(study, chart, choice) for chart in choice.charts]
+    return simulation_figures(study.first.report, Notation.of(study.first.settings), choice)

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from bandit_tui.core.policies.policy import Policy
-from bandit_tui.core.runs.results import Simulation
+from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.runs.runner import Simulated
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
-from bandit_tui.features.simulate.model import Sweep
+from bandit_tui.features.simulate.model.study import Study
 from bandit_tui.features.simulate.views.curves import (
     ChartChoice,
     TaggedResult,
     chart_lines,
+    final_score,
+    looks,
     simulation_figures,
     sweep_figure,
     tagged_results,
@@ -21,14 +23,16 @@ from bandit_tui.features.simulate.words import (
     SCORE_GLOSS,
     on_the_bounds,
     on_the_two_regrets,
-    sweep_caption,
+    study_caption,
+    swept_name,
     with_error,
 )
 from bandit_tui.kit.captions import stakes_and_opening
+from bandit_tui.kit.charts.braille import legend_entry
 from bandit_tui.kit.layout import paragraphs, table, wrap
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, percent, short
-from bandit_tui.kit.text import Line, Text, bold, dim, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 _Column: TypeAlias = list[Text]  # a heading, and then a cell for each machine
 _MOST_MACHINES = 12
@@ -140,21 +144,38 @@ def _theory_row(tagged: TaggedResult, notation: Notation) -> list[Text]:
     return [tagged.name, notation.gap(result.pseudo_regret), notation.gap(result.regret), difference, guarantee]
 
 
-def sweep_text(sweep: Sweep, points: Sequence[Simulated], choice: ChartChoice, width: int) -> list[Line]:
-    tagged = tagged_results(points[0].report)
-    rows: list[list[Text]] = [[dim(sweep.name), *(each.tag for each in tagged)]]
-    for value, point in zip(sweep.values, points, strict=True):
-        notation = Notation.of(point.settings)
-        cells = [with_error(result.pseudo_regret, result.standard_error, notation) for result in point.report.policies]
-        rows.append([bold(short(value, 6)), *cells])
-    return [
-        *wrap(sweep_caption(sweep, points), width),
-        [],
-        *([each.name] for each in tagged),
-        [],
-        [bold("Pseudo-regret ± s.e.")],
-        *table(rows, ">" * len(rows[0])),
-        *wrap(dim(SCORE_GLOSS), width),
-        [],
-        *chart_lines(sweep_figure(sweep, points, choice), width),
-    ]
+def sweep_text(study: Study, choice: ChartChoice, width: int) -> list[Line]:
+    places = range(len(study.plan.names))
+    legend = [[legend_entry(look, swept_name(study, place))] for place, look in enumerate(looks(len(places)))]
+    lines = [*wrap(study_caption(study), width), [], *legend]
+    for chart in choice.charts:
+        figure = sweep_figure(study, chart, choice)
+        lines += [[], [bold("Pseudo-regret ± s.e." if chart == "regret" else f"{figure.title} ± s.e.")]]
+        lines += _sweep_table(study, chart)
+        if chart == "regret":
+            lines += wrap(dim(SCORE_GLOSS), width)
+        lines += [[], *chart_lines(figure, width)]
+    return lines
+
+
+def _sweep_table(study: Study, chart: str) -> list[Line]:
+    """Tabulate the scores, with a row for each value and a column for each policy."""
+    plan = study.plan
+    values = list(dict.fromkeys(point.value for point in plan.points))
+    heading = plan.sweeps[0].name
+    if len(plan.sweeps) > 1:
+        values.sort()
+        heading = "value"
+    columns: list[_Column] = [[dim(heading), *(bold(short(value, 6)) for value in values)]]
+    for place, look in enumerate(looks(len(plan.names))):
+        cells = {point.value: score_text(result, chart, point.settings) for point, result in study.results_of(place)}
+        columns.append([Span(look.tag, look.style), *(cells.get(value, "") for value in values)])
+    return table(list(zip(*columns, strict=True)), ">" * len(columns))
+
+
+def score_text(result: PolicyResult, chart: str, settings: Settings) -> str:
+    notation = Notation.of(settings)
+    score, error = final_score(result, chart, notation)
+    if chart == "regret":
+        return with_error(score, error, notation)
+    return short(score, 4) if error is None else f"{short(score, 4)} ± {short(error, 2)}"

@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.runs.runner import Simulated
-from bandit_tui.features.simulate.model import Sweep
+from bandit_tui.features.simulate.model.study import Point, Study
 from bandit_tui.kit.tables import csv_text
 
 _SUMMARY = ("pseudo_regret", "standard_error", "median", "percentile_95")
 _SCORES = (*_SUMMARY, "regret", "won_share", "tied_share", "bound", "worst_seed")
 
 
-def simulation_rows(points: Sequence[Simulated], sweep: Sweep | None) -> Iterator[Sequence[object]]:
+def simulation_rows(study: Study) -> Iterator[Sequence[object]]:
     """Yield the headings, and then a row for each policy at each value of a sweep."""
     records = []
-    for point, swept in zip(points, _swept_cells(sweep), strict=True):
-        records += [swept | _record(point.report, result) for result in point.report.policies]
+    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
+        records += [_swept_cells(point) | _record(simulated.report, result) for result in simulated.report.policies]
     headings = list(dict.fromkeys(heading for record in records for heading in record))
     yield headings
     for record in records:
@@ -40,20 +40,32 @@ def per_run_columns(point: Simulated) -> dict[str, NDArray[Any]]:
     }
 
 
-def per_run_rows(points: Sequence[Simulated], sweep: Sweep | None) -> Iterator[Sequence[object]]:
-    for point, swept in zip(points, _swept_cells(sweep), strict=True):
-        columns = per_run_columns(point)
-        if point is points[0]:
+def per_run_rows(study: Study) -> Iterator[Sequence[object]]:
+    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
+        swept = _swept_cells(point)
+        columns = per_run_columns(simulated)
+        if simulated is study.first:
             yield (*swept, *columns)
         for policy, *numbers in zip(*columns.values(), strict=True):
             yield (*swept.values(), csv_text(policy), *(number.item() for number in numbers))
 
 
-def _swept_cells(sweep: Sweep | None) -> list[dict[str, object]]:
-    """Return the cells that begin each simulation's rows: the swept setting and its value, or none."""
-    if sweep is None:
-        return [{}]
-    return [{"sweep": sweep.name, "value": value} for value in sweep.values]
+def per_run_arrays(study: Study) -> dict[str, NDArray[Any]]:
+    """Return the columns of `per_run_rows`."""
+    parts = []
+    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
+        columns = per_run_columns(simulated)
+        parts.append(
+            {name: np.full(len(columns["seed"]), cell) for name, cell in _swept_cells(point).items()} | columns
+        )
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _swept_cells(point: Point) -> dict[str, object]:
+    """Return the cells that begin a simulation's rows: what is swept and its value, or none."""
+    if point.sweep is None:
+        return {}
+    return {"sweep": point.sweep.name, "value": point.value}
 
 
 def _record(simulation: Simulation, result: PolicyResult) -> dict[str, object]:
@@ -63,6 +75,10 @@ def _record(simulation: Simulation, result: PolicyResult) -> dict[str, object]:
     return {"policy": csv_text(result.policy), **size, **scores, **counts}
 
 
-def sweep_report(sweep: Sweep, points: Sequence[Simulated]) -> dict[str, object]:
-    reports = [{"value": value} | asdict(point.report) for value, point in zip(sweep.values, points, strict=True)]
-    return {"sweep": sweep.name, "points": reports}
+def study_report(study: Study) -> dict[str, object]:
+    """Return a study as the data of its JSON."""
+    if not study.plan.sweeps:
+        return asdict(study.first.report)
+    pairs = zip(study.plan.points, study.simulations, strict=True)
+    reports = [_swept_cells(point) | asdict(simulated.report) for point, simulated in pairs]
+    return {"sweep": ",".join(sweep.name for sweep in study.plan.sweeps), "points": reports}

@@ -1,0 +1,131 @@
+"""What the API returns: the dict of a command's JSON, which a notebook shows as a table and a chart."""
+
+import base64
+import html
+import importlib.util
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from bandit_tui.app.api.tables import game_table, study_table
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.text import canonical_name
+from bandit_tui.features.simulate.model.study import Study
+from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, study_figures
+from bandit_tui.features.simulate.views.spreadsheet import per_run_arrays, study_report
+from bandit_tui.features.simulate.words import study_caption
+from bandit_tui.game.board.model.curves import regret_figure
+from bandit_tui.game.review.model.game_report import session_report
+from bandit_tui.game.session.view import view_of
+from bandit_tui.kit.captions import machines_sentence
+from bandit_tui.kit.figure import Figure
+from bandit_tui.kit.layout import table
+from bandit_tui.kit.text import plain
+from bandit_tui.storage.session import Session
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+_NEEDS_MATPLOTLIB = "A chart needs matplotlib: pip install matplotlib"
+_MOST_CHARTS = 4
+
+
+class Result(dict[str, Any]):
+    """A dict. A copy or a pickle of it is a plain one, which opens without this package."""
+
+    def _rows(self) -> list[list[str]]:
+        """Return the table that a notebook shows, with its headings first."""
+        raise NotImplementedError
+
+    def _figures(self) -> list[Figure]:
+        raise NotImplementedError
+
+    def _caption(self) -> str:
+        raise NotImplementedError
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """Give Jupyter and IPython something to show in place of the whole dict."""
+        rows = self._rows()
+        lines = [plain(row) for row in table(rows, "<" + ">" * (len(rows[0]) - 1))]
+        return {"text/plain": "\n".join(lines), "text/html": _html_table(rows) + self._html_chart()}
+
+    def _html_chart(self) -> str:
+        caption = self._caption()
+        if not importlib.util.find_spec("matplotlib"):
+            return f"<p>{html.escape(caption)} {_NEEDS_MATPLOTLIB}</p>"
+        figures = self._figures()
+        if not figures:
+            return ""
+        from bandit_tui.kit.image.page import image_of
+
+        image = base64.b64encode(image_of(figures, caption, "png")).decode()
+        alt = html.escape(f"{figures[0].title}. {caption}")
+        return f'<img src="data:image/png;base64,{image}" alt="{alt}" width="680">'
+
+
+class SimulationResult(Result):
+    def __init__(self, study: Study) -> None:
+        super().__init__(msgspec.to_builtins(study_report(study)))
+        if study.first.runs:
+            self["per_run"] = per_run_arrays(study)
+        self._study = study
+
+    def figure(self, *charts: str, band: str = "error", log: bool = False) -> "matplotlib.figure.Figure":
+        """Return matplotlib's figure of the charts, which are those of `--chart`: "regret" unless others are named."""
+        chosen = tuple(canonical_name("chart", chart, dict.fromkeys(CHARTS, ())) for chart in charts or ["regret"])
+        choice = ChartChoice(chosen, canonical_name("band", band, dict.fromkeys(BANDS, ())), log)
+        choice.check(self._study.plan.sweeps)
+        return _drawn(study_figures(self._study, choice))
+
+    def _rows(self) -> list[list[str]]:
+        return study_table(self._study)
+
+    def _figures(self) -> list[Figure]:
+        return study_figures(self._study, ChartChoice())
+
+    def _caption(self) -> str:
+        return study_caption(self._study)
+
+
+class GameResult(Result):
+    def __init__(self, session: Session) -> None:
+        super().__init__(msgspec.to_builtins(session_report(session, first_machine=0)))
+        self._games = [table.game for table in session.tables]
+
+    def figure(self) -> "matplotlib.figure.Figure":
+        """Return matplotlib's figure of both players' regret, with a chart for each of a set's first four tables."""
+        if not self._figures():
+            raise BanditError("no round has been played, so there is nothing to chart")
+        return _drawn(self._figures())
+
+    def _rows(self) -> list[list[str]]:
+        return game_table(self._games)
+
+    def _figures(self) -> list[Figure]:
+        return [regret_figure(view_of(game, "all")) for game in self._games[:_MOST_CHARTS] if game.played]
+
+    def _caption(self) -> str:
+        return machines_sentence(self._games[0].settings) if len(self._games) == 1 else ""
+
+
+def _drawn(figures: Sequence[Figure]) -> "matplotlib.figure.Figure":
+    if not importlib.util.find_spec("matplotlib"):
+        raise BanditError(_NEEDS_MATPLOTLIB)
+    from bandit_tui.kit.image.editable import editable_figure
+
+    return editable_figure(figures)
+
+
+def _html_table(rows: Sequence[Sequence[str]]) -> str:
+    # Jupyter would set the text between two $ as mathematics.
+    lines = ['<table class="tex2jax_ignore mathjax_ignore">', _html_row(rows[0], "th")]
+    lines += [_html_row(row, "td") for row in rows[1:]]
+    return "".join([*lines, "</table>"])
+
+
+def _html_row(cells: Sequence[str], tag: str) -> str:
+    return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"

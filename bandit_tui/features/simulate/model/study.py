@@ -1,0 +1,156 @@
+"""A study: one simulation, or one for each value of its sweeps. The command and the API both run it."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from bandit_tui.core.errors import BanditError
+from bandit_tui.core.options import Options
+from bandit_tui.core.parsing import as_typed
+from bandit_tui.core.policies.catalog import spec_with
+from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.progress import Progress, part
+from bandit_tui.core.runs.findings import Tell
+from bandit_tui.core.runs.results import PolicyResult
+from bandit_tui.core.runs.runner import Simulated, run_simulation
+from bandit_tui.core.settings import Settings
+from bandit_tui.core.text import Names, folded
+from bandit_tui.core.user_code.user_policy import UserPolicy
+from bandit_tui.features.simulate.model.sweep import GAME_SETTINGS, Sweep
+from bandit_tui.storage.scenarios import load_scenario
+
+_FOR_POLICIES = ("alpha", "sigma")  # the settings of a game that only policies read
+_GAME_SPELLINGS = {folded(spelling) for name, others in GAME_SETTINGS.items() for spelling in (name, *others)}
+
+
+class Request(msgspec.Struct, frozen=True):
+    """The game and the policies of a study, before any sweep changes them."""
+
+    given: Options
+    scenario: str | None
+    resolve: Callable[[Options], Settings]
+    load: Callable[[Settings], list[Policy]]
+
+
+class Point(msgspec.Struct, frozen=True):
+    """One simulation of a study."""
+
+    settings: Settings
+    policies: list[Policy]
+    places: list[int]  # of these policies, among all of the study's
+    sweep: Sweep | None = None
+    value: float = 0
+
+
+class Plan(msgspec.Struct, frozen=True):
+    sweeps: list[Sweep]
+    names: list[str]  # of the policies, without the parameter that is swept
+    points: list[Point]
+
+
+class Study(msgspec.Struct, frozen=True):
+    plan: Plan
+    simulations: list[Simulated]  # for each point
+
+    @property
+    def first(self) -> Simulated:
+        return self.simulations[0]
+
+    def results_of(self, place: int) -> list[tuple[Point, PolicyResult]]:
+        """Return one policy's result at each point that it played."""
+        return [
+            (point, simulated.report.policies[point.places.index(place)])
+            for point, simulated in zip(self.plan.points, self.simulations, strict=True)
+            if place in point.places
+        ]
+
+
+def plan_study(request: Request, sweeps: Sequence[Sweep]) -> Plan:
+    """Return the simulations that a request and its sweeps lead to. All are checked before any is played."""
+    if len(sweeps) == 1 and folded(sweeps[0].name) in _GAME_SPELLINGS:
+        return _sweep_of_the_game(request, sweeps[0].named(GAME_SETTINGS))
+    settings = request.resolve(request.given)
+    policies = request.load(settings)
+    if sweeps:
+        return _sweeps_of_parameters(settings, policies, sweeps)
+    return Plan([], _specs(policies), [Point(settings, policies, list(range(len(policies))))])
+
+
+def run_study(plan: Plan, runs: int, jobs: int | None, progress: Progress, tell: Tell, keeps_runs: bool) -> Study:
+    simulations = []
+    for done, point in enumerate(plan.points):
+        its_part = part(progress, done / len(plan.points), (done + 1) / len(plan.points))
+        simulations.append(run_simulation(point.settings, point.policies, runs, jobs, its_part, tell, keeps_runs))
+    return Study(plan, simulations)
+
+
+def _sweep_of_the_game(request: Request, sweep: Sweep) -> Plan:
+    sweep.check_is_free(request.given)
+    if request.scenario is not None:
+        sweep.check_is_free(load_scenario(request.scenario))
+    points = []
+    for value, settings in zip(sweep.values, sweep.settings(request.given, request.resolve), strict=True):
+        loaded = request.load(settings)
+        policies = [_following_the_game(policy, sweep.name, value) for policy in loaded]
+        points.append(Point(settings, policies, list(range(len(policies))), sweep, value))
+    return Plan([sweep], _specs(loaded), points)
+
+
+def _following_the_game(policy: Policy, name: str, value: float) -> Policy:
+    """Pass α or σ on to someone's own policy that has such a parameter. A built-in one reads it from the game."""
+    if isinstance(policy, UserPolicy) and name in _FOR_POLICIES and name in policy.open_parameters():
+        return policy.with_arguments(f"{name}={as_typed(value)}")
+    return policy
+
+
+def _sweeps_of_parameters(settings: Settings, policies: list[Policy], typed: Sequence[Sweep]) -> Plan:
+    open_parameters = [policy.open_parameters() for policy in policies]
+    names = {name: others for each in (*open_parameters, GAME_SETTINGS) for name, others in each.items()}
+    sweeps = [_named_among(sweep, names, policies) for sweep in typed]
+    for sweep in sweeps:
+        if sweep.name in GAME_SETTINGS and sweep.name not in _FOR_POLICIES:
+            raise BanditError(f"a sweep of {sweep.name} changes the game, so it cannot stand beside another sweep")
+        if not any(sweep.name in its_own for its_own in open_parameters):
+            raise BanditError(f"no policy leaves {sweep.name} open for a sweep")
+
+    taken = []
+    for policy, its_own in zip(policies, open_parameters, strict=True):
+        its_sweeps = [sweep for sweep in sweeps if sweep.name in its_own]
+        if len(its_sweeps) > 1:
+            first, second = its_sweeps[0].name, its_sweeps[1].name
+            if first == second:
+                raise BanditError(f"{first} is swept twice; give all its values in one sweep")
+            example = spec_with(policy.spec, f"{second}=VALUE")
+            raise BanditError(f"{policy.spec} has both {first} and {second}. Hold one of them fixed, as in {example}")
+        taken.append(its_sweeps[0] if its_sweeps else sweeps[0])  # one with nothing to vary is there to compare with
+
+    points = []
+    for sweep in sweeps:
+        places = [place for place, its_sweep in enumerate(taken) if its_sweep is sweep]
+        for value in sweep.values:
+            varied = [
+                _with_parameter(policies[place], sweep.name, value, settings)
+                if sweep.name in open_parameters[place]
+                else policies[place]
+                for place in places
+            ]
+            points.append(Point(settings, varied, places, sweep, value))
+    return Plan(sweeps, _specs(policies), points)
+
+
+def _named_among(sweep: Sweep, names: Names, policies: Sequence[Policy]) -> Sweep:
+    is_held = any(f"{before}{sweep.name}=" in policy.spec for policy in policies for before in ":,")
+    if is_held and sweep.name not in names:
+        raise BanditError(f"no policy leaves {sweep.name} open for a sweep; take it out of the policy that is to vary")
+    return sweep.named(names)
+
+
+def _with_parameter(policy: Policy, name: str, value: float, settings: Settings) -> Policy:
+    listed = f"{name}={as_typed(value)}"
+    if isinstance(policy, UserPolicy):
+        return policy.with_arguments(listed)
+    return settings.player_policy(spec_with(policy.spec, listed))
+
+
+def _specs(policies: Sequence[Policy]) -> list[str]:
+    return [policy.spec for policy in policies]
