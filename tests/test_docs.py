@@ -29,7 +29,7 @@ SET_UP = ("python3", "uvx", "pipx")  # these install the project, which is CI's 
 def play_on_screen(arguments):
     with Terminal((*BANDIT_TUI, *arguments), (80, 24)) as terminal:
         terminal.wait_for("Menu")
-        terminal.send("uq")  # one pull, so that later examples have a game to open
+        terminal.send("u\x11")  # one pull, so that later examples have a game to open, and Ctrl+Q
         assert terminal.exit_code() == 0
 
 

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Bools, Floats
 
 _NEWTON_STEPS = 4
 _TINY = 1e-300
+_TINY_SINGLE = 1e-30
+_NEWTON_ERROR = 1e-9  # far more than the steps leave
+_ROUGH_ERROR = 2e-5  # of a divergence in single precision, for any budget up to 20
 
 
 def width(sigma: float, log_inverse_delta: float | Floats, n: float | Floats) -> Floats:
@@ -44,3 +47,18 @@ def kl_lower_bound(p: Floats, budget: Floats) -> Floats:
         x += (level - p * x - rest * np.log(spare)) * spare / (p - q)
     bound: Floats = np.fmin(np.exp(x), p)  # x is NaN where p or the budget is 0, and then q = p
     return bound
+
+
+def may_reach(p: Floats, budget: Floats, q: Floats) -> Bools:
+    """Tell where `kl_lower_bound(p, budget)` may be q or less. Where this is false, it is surely more.
+
+    It works in single precision, whose ln is many times as fast, and allows for the rounding.
+    """
+    q = q + _NEWTON_ERROR
+    divergence = _rough_term(p, q) + _rough_term(1 - p, 1 - q)
+    return (p <= q) | (divergence <= budget + _ROUGH_ERROR)
+
+
+def _rough_term(p: Floats, q: Floats) -> Floats:
+    rough_p = np.maximum(p.astype(np.float32), _TINY_SINGLE)
+    return np.asarray(rough_p * np.log(rough_p / q.astype(np.float32)))

@@ -11,6 +11,8 @@ import numpy as np
 from bandit_tui.core.arrays import Bits, Floats, Ints
 
 _GOLDEN = 0x9E3779B97F4A7C15
+# Near 1, single precision moves u by up to 2⁻²³, and so √(−2·ln u) by up to 2⁻¹¹. This is twice as much.
+ROUGH_ERROR = 2.0**-10
 
 
 class Purpose(IntEnum):
@@ -68,16 +70,25 @@ def halves(h: Bits) -> tuple[Ints, Ints]:
     return (h >> np.uint64(32)).view(np.int64), (h & np.uint64(0xFFFFFFFF)).view(np.int64)
 
 
-def open_unit(half: Ints) -> Floats:
+def open_unit(half: Ints | Floats) -> Floats:
     """Turn 32 random bits into a uniform draw on (0, 1), whose logarithm is finite."""
     return (half + 0.5) * 2.0**-32
 
 
 def normal(h: Bits) -> Floats:
     """Turn random bits into standard normal draws by Box–Muller, rounded so that all maths libraries agree."""
-    hi, lo = halves(h)
-    z = np.sqrt(-2 * np.log(open_unit(hi))) * np.cos(lo * (2 * np.pi * 2.0**-32))
-    return rounded(z)
+    return rounded(_box_muller(*halves(h)))
+
+
+def rough_normal(h: Bits) -> Floats:
+    """Return `normal(h)` to within `ROUGH_ERROR`, in single precision, whose ln and cos are many times as fast."""
+    hi, lo = (half.astype(np.float32) for half in halves(h))
+    return _box_muller(hi, lo)
+
+
+def _box_muller(hi: Ints | Floats, lo: Ints | Floats) -> Floats:
+    z: Floats = np.sqrt(-2 * np.log(open_unit(hi))) * np.cos(lo * (2 * np.pi * 2.0**-32))
+    return z
 
 
 def rounded(values: Floats) -> Floats:

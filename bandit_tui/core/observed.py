@@ -63,6 +63,10 @@ class Observed(msgspec.Struct, frozen=True, eq=False):
         zeros = np.zeros_like(self.counts)
         return checked_beta_draws(zeros + a, zeros + b, draws.absorb(self._round_streams(), k))
 
+    def _of_runs(self, runs: Ints) -> "Observed":
+        """Return what some of the runs have seen. All runs must be in one round, and have streams of their own."""
+        return Observed(self.counts[runs], self.sums[runs], self.means[runs], self.t, self._rules, self._streams[runs])
+
     def _round_streams(self) -> Bits:
         return draws.absorb(self._streams, self.t)
 

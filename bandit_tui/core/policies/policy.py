@@ -168,6 +168,11 @@ class GuaranteedPolicy(BuiltinPolicy, frozen=True):
         raise NotImplementedError
 
 
+def is_a_large_batch(seen: Observed) -> bool:
+    """Tell whether many runs are in one round, with every machine tried. A shortcut to their pulls then pays."""
+    return len(seen._streams) >= _MANY_RUNS and isinstance(seen.t, int) and seen.counts.min() > 0
+
+
 def untried_first(seen: Observed, index: Floats) -> Floats:
     """Return the indices, with −∞ for each machine that has not been pulled."""
     if seen.counts.min() > 0:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from bandit_tui.core import limits
-from bandit_tui.core.arrays import Floats
-from bandit_tui.core.confidence import kl_lower_bound, width
+from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.confidence import kl_lower_bound, may_reach, width
 from bandit_tui.core.observed import Observed, Rules
 from bandit_tui.core.policies.policy import (
     ALPHA,
@@ -16,6 +16,8 @@ from bandit_tui.core.policies.policy import (
     IndexKind,
     Parameter,
     Reason,
+    is_a_large_batch,
+    lowest,
     untried_first,
 )
 
@@ -101,6 +103,24 @@ class KLUCB(BuiltinPolicy, frozen=True):
 
     def formula(self, seen: Observed) -> Floats:
         return untried_first(seen, kl_lower_bound(seen.means, np.log(seen.t) / seen.counts))
+
+    def choose(self, seen: Observed) -> Ints:
+        """Compute the index of each run's most pulled machine, and then only those that may be as low."""
+        if not is_a_large_batch(seen):
+            return super().choose(seen)
+        runs = len(seen.counts)
+        budget = np.log(seen.t) / seen.counts
+        flat_means = seen.means.ravel("F")
+        flat_budget = budget.ravel("F")
+        index = np.full(budget.size, np.inf)
+        with np.errstate(all="ignore"):
+            favourites = lowest(-seen.counts) * runs + np.arange(runs)
+            index[favourites] = kl_lower_bound(flat_means[favourites], flat_budget[favourites])
+            is_contender = may_reach(seen.means, budget, index[favourites, None]).ravel("F")
+            is_contender[favourites] = False
+            contenders = np.flatnonzero(is_contender)
+            index[contenders] = kl_lower_bound(flat_means[contenders], flat_budget[contenders])
+        return lowest(index.reshape(budget.shape, order="F"))
 
     def reason(self, seen: Observed) -> Reason:
         return Reason(IndexKind.BEST_CASE)
