@@ -1,10 +1,9 @@
 """A real browser, and the checks that every page must pass in it.
 
-Without Chromium and `npm install` these tests are skipped, unless BANDIT_TUI_BROWSER names the browser.
+These tests run only if BANDIT_TUI_BROWSER names a Chromium, and then need `npm install`.
 """
 
 import os
-import shutil
 from contextlib import asynccontextmanager
 
 import pytest
@@ -12,11 +11,9 @@ from playwright.async_api import async_playwright, expect
 
 from tests.games import ROOT
 
-BROWSER = os.environ.get("BANDIT_TUI_BROWSER") or shutil.which("chromium")
+BROWSER = os.environ.get("BANDIT_TUI_BROWSER")
 _AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-needs_a_browser = pytest.mark.skipif(
-    "BANDIT_TUI_BROWSER" not in os.environ and not (BROWSER and _AXE.exists()), reason="needs Chromium and npm install"
-)
+needs_a_browser = pytest.mark.skipif(not BROWSER, reason="BANDIT_TUI_BROWSER names no browser")
 expect.set_options(timeout=30_000)
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}

@@ -1,11 +1,12 @@
 """Runs the app under Textual's Pilot, and reads its screen as a person would."""
 
 import asyncio
+import sys
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 from rich.segment import Segment
-from textual import events
+from textual import _wait, events
 
 from bandit_tui.app.app import BanditApp
 from bandit_tui.core.options import Options
@@ -16,6 +17,10 @@ from bandit_tui.storage.scenarios import resolve_game
 from bandit_tui.storage.session import Aids
 
 PLAYER = Player("zoe")
+if sys.platform != "win32":  # whose clocks tick every 16 ms
+    # Pilot sleeps at least four times for each key, to see whether the app is idle. That was most of these tests' time.
+    _wait.SLEEP_GRANULARITY = 0.004
+    _wait.SLEEP_IDLE = _wait.SLEEP_GRANULARITY / 10
 
 
 class Driver:

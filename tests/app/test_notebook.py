@@ -104,7 +104,7 @@ def test_stored_games_are_read_into_the_rows_of_export(cli, tmp_path):
 def test_without_matplotlib_a_result_shows_its_table_and_says_what_a_chart_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     result = bandit_tui.simulate(runs=2)
-    assert "<td>ucb</td>" in result._repr_mimebundle_()["text/html"]
+    assert "<td>ucb</td>" in result._repr_html_()
     with pytest.raises(bandit_tui.BanditError, match="pip install matplotlib"):
         result.figure()
 

@@ -47,11 +47,14 @@ class Result(dict[str, Any]):
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        """Give Jupyter and IPython something to show in place of the whole dict."""
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Give IPython the table to print in place of the whole dict."""
         rows = self._rows()
-        lines = [plain(row) for row in table(rows, "<" + ">" * (len(rows[0]) - 1))]
-        return {"text/plain": "\n".join(lines), "text/html": _html_table(rows) + self._html_chart()}
+        lines = table(rows, "<" + ">" * (len(rows[0]) - 1))
+        printer.text("\n".join(map(plain, lines)))
+
+    def _repr_html_(self) -> str:
+        return _html_table(self._rows()) + self._html_chart()
 
     def _html_chart(self) -> str:
         caption = self._caption()

@@ -4,6 +4,7 @@ from bandit_tui.features.puzzles import words
 from bandit_tui.features.puzzles.model.puzzle import Position, solve
 from bandit_tui.features.puzzles.model.run import PuzzleRun, deal_puzzles
 from bandit_tui.features.puzzles.views import position_cabinets, puzzle_page
+from bandit_tui.game.review.words.moves import PRICE_GLOSS
 from bandit_tui.kit.text import plain
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.profile import load_profile, record_own_puzzle
@@ -27,7 +28,7 @@ async def test_the_longest_reason_leaves_room_for_the_stakes_and_the_way_on(size
         for text in ("Stakes 1 10", "6 of 10", LONGEST_REASON, "0.33", "Next puzzle"):
             assert text in ui.text
         if size != (60, 20):
-            assert words.PRICE_GLOSS in ui.text
+            assert PRICE_GLOSS in ui.text
             assert [" 6 of 10 " in row for row in ui.rows] == [" 6 of 10 " in row for row in asked]
 
 
