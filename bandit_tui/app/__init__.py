@@ -1,1 +1,1 @@
-"""The entry point, home and routing: the only part that knows every feature."""
+"""The entry point, home, routing and the Python API: the only part that knows every feature."""

@@ -77,6 +77,7 @@ class Axis(msgspec.Struct, frozen=True):
     logarithmic: bool = False
     whole_numbers: bool = False  # no tick lies between two of them
     percentages: bool = False  # the values are shares, from 0 to 1
+    powers_of_two: bool = False  # where an image puts the ticks of a logarithmic axis
 
     @classmethod
     def covering(cls, label: str, curves: Sequence[Floats]) -> Self:

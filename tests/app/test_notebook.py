@@ -52,6 +52,7 @@ def test_machines_of_ones_own_play_as_in_a_scenario(rewards):
         {"machines": [{"family": "gaussian", "mean": 0, "sd": -1}, MACHINES[0]]},
         {"machines": [{"family": "coin"}]},
         {"machines": []},
+        {"machines": [0.3, 0.5]},
         {"sweep": {"alpha": 3}},
         {"sweep": "alpha=1,2"},
         {"sweep": {"alpha": ["one"]}},

@@ -102,6 +102,8 @@ def read_games(*names: str | PathLike[str], reveal: bool = False) -> list[dict[s
     A name is a session's path or id, a folder or a zip. Without one, all your own games are read.
     A file in a folder or a zip that is no game is reported as a `UserWarning`.
     """
+    if not all(isinstance(name, str | PathLike) for name in names):
+        raise BanditError("read_games takes each path as an argument of its own, as in read_games(*paths)")
     paths = [Path(name) for name in names] or [file.path for file in session_files()]
     sessions = []
     for path in paths:
@@ -157,6 +159,8 @@ def _options_and_scenario(game: dict[str, Any]) -> tuple[Options, str | None]:
 def _options(game: dict[str, Any]) -> Options:
     if isinstance(game.get("means"), str):
         game = game | {"means": parse_means(game["means"])}
+    if any(isinstance(machine, int | float) for machine in np.ravel(game.get("machines", []))):
+        raise BanditError('each of machines is a dict with a "family"; for a list of numbers, use means=')
     try:
         plain_values = {name: _plain(value) for name, value in game.items()}
         return msgspec.convert(plain_values, Options)

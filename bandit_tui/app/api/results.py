@@ -79,8 +79,8 @@ class SimulationResult(Result):
 
     def figure(self, *charts: str, band: str = "error", log: bool = False) -> "matplotlib.figure.Figure":
         """Return matplotlib's figure of the charts, which are those of `--chart`: "regret" unless others are named."""
-        chosen = tuple(canonical_name("chart", chart, dict.fromkeys(CHARTS, ())) for chart in charts or ["regret"])
-        choice = ChartChoice(chosen, canonical_name("band", band, dict.fromkeys(BANDS, ())), log)
+        chosen = tuple(canonical_name("chart", str(chart), dict.fromkeys(CHARTS, ())) for chart in charts or ["regret"])
+        choice = ChartChoice(chosen, canonical_name("band", str(band), dict.fromkeys(BANDS, ())), log)
         choice.check(self._study.plan.sweeps)
         return _drawn(study_figures(self._study, choice))
 

@@ -34,6 +34,8 @@ def _value(label: str, text: str, default: object) -> Any:
         return text
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
+    if isinstance(default, bool) and text not in ("0", "1"):
+        raise BanditError(f"{label} must be yes or no, not {quoted(text)}")
     number = parse_number(label, text)
     if math.isnan(number):
         raise BanditError(f"{label} must be a number, not {quoted(text)}")

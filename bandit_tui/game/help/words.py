@@ -14,7 +14,10 @@ _JUDGING = (
     ),
     ("prior", "What the judge believes before any pull: that a machine's odds are equally likely to be anything."),
     ("belief, doubt", "The chance of a free pull after a record, and how far the true odds typically lie from it."),
-    ("accuracy", "100 if every move was a best one, and near 0 for random play. It judges the moves of one game."),
+    (
+        "accuracy",
+        "100 if every move was a best one, near 0 for random play, and below 0 for worse. It judges one game.",
+    ),
     ("■ □", "A best move, and one that was close to it."),
     ("flagged ! ? ×", "A move whose price was high: an inaccuracy, a mistake or a blunder."),
     ("insurance ▸", "A flagged move that was UCB's own pick. UCB plays as if the game never ended."),

@@ -63,8 +63,9 @@ def messages_about_saving(statuses: Sequence[SaveStatus]) -> list[str]:
 
 
 def saved_to(path: Path, resumable: bool = False) -> list[str]:
-    commands = ["replay", "resume"] if resumable else ["replay"]
-    return [f"Saved to {path}", *(f"  {command_text(['bandit-tui', name, short_name(path)])}" for name in commands)]
+    """Say where a game is, and how to go back to it. A replay would give an unfinished game's true means away."""
+    command = "resume" if resumable else "replay"
+    return [f"Saved to {path}", f"  {command_text(['bandit-tui', command, short_name(path)])}"]
 
 
 def save_notes(status: SaveStatus | None) -> list[Span]:

@@ -178,6 +178,8 @@ def policy_from_spec(spec: str, interface: Interface = USUAL_INTERFACE, given: S
     listed = ""
     if has_parameters(spec):
         spec, _, listed = spec.rpartition(":")
+    if has_parameters(spec):
+        raise BanditError(f"separate parameters with commas, as in {printable(spec)},{printable(listed)}")
     path = spec
     name = None
     if not spec.lower().endswith(FILE_ENDINGS):

@@ -81,7 +81,7 @@ def test_a_point_of_a_sweep_is_the_simulation_with_that_value(swept, same, cli):
         ("--sweep noise=1,2", "no noise to vary"),
         ("--sweep noise=1,2 --scenario jackpot", "no noise to vary"),
         ("--sweep gap=0,1 --log", "value of 0"),
-        ("--sweep arms=2 --chart best", "no other --chart"),
+        ("--sweep arms=2 --chart best", "no chart of the best machine"),
         ("--chart bset", "Did you mean best"),
         ("--per-run a.svg --plot a.svg", "a file of their own"),
     ],

@@ -79,6 +79,9 @@ def test_an_array_function_and_a_setting_without_a_default_take_parameters(cli):
         ("--policy book.py:Step --sweep q0=1 --sweep q0=2", "swept twice"),
         ("--policy book.py:Step --sweep q0=1 --sweep arms=2", "cannot stand beside another"),
         ("--policy epsilon-greedy --sweep epsilon=1/4..2", "from 0 to 1"),
+        ("--policy ucb:alpha=1 --sweep alpha=1,2", "no policy leaves alpha open"),
+        ("--policy book.py:Step:q0=1:step=2", "with commas"),
+        ("--policy book.py:Gradient:baseline=flase", "must be yes or no"),
         ("--sweep alpha=1..5", "doubling 1 never gives 5"),
         ("--sweep alpha=0..4", "above 0"),
         ("--sweep alpha=1e-300..1e300", "never gives"),
@@ -96,9 +99,9 @@ def test_each_policy_sweeps_its_own_parameter(cli):
     assert played == [
         ("epsilon", ["sample-average:epsilon=0.25", "greedy"]),
         ("epsilon", ["sample-average:epsilon=0.5", "greedy"]),
-        ("q0", ["book.py:Step:epsilon=0,q0=-1"]),
-        ("q0", ["book.py:Step:epsilon=0,q0=5"]),
-        ("sigma", ["ucb:alpha=0.5,sigma=2"]),
+        ("q0", ["book.py:Step:epsilon=0,q0=-1", "greedy"]),
+        ("q0", ["book.py:Step:epsilon=0,q0=5", "greedy"]),
+        ("sigma", ["ucb:alpha=0.5,sigma=2", "greedy"]),
     ]
     for point, (_, specs) in zip(report["points"], played, strict=True):
         assert scores(point)[0] == scores(cli(GAME, "--json", "--policy", specs[0]).json)[0]
@@ -116,7 +119,7 @@ def test_a_sweep_of_alpha_reaches_a_class_that_has_one(cli):
 def test_a_sweep_charts_the_reward_of_the_whole_game(cli):
     options = "simulate --means 1,0 --no-shuffle --rewards --rounds 10 --runs 2 --policy etc --sweep m=1..4"
     rows = [row.split()[:2] for row in cli(options, "--chart", "reward").out.splitlines()]
-    assert all(row in rows for row in (["1", "0.9"], ["2", "0.8"], ["4", "0.6"]))
+    assert all(row in rows for row in (["1", "0.900"], ["2", "0.800"], ["4", "0.600"]))
 
 
 def test_the_example_classes_show_what_the_book_shows(cli):

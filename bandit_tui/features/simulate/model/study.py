@@ -91,6 +91,8 @@ def _sweep_of_the_game(request: Request, sweep: Sweep) -> Plan:
     points = []
     for value, settings in zip(sweep.values, sweep.settings(request.given, request.resolve), strict=True):
         loaded = request.load(settings)
+        if sweep.name == "alpha" and not any("alpha" in policy.open_parameters() for policy in loaded):
+            raise BanditError("no policy leaves alpha open for a sweep")
         policies = [_following_the_game(policy, sweep.name, value) for policy in loaded]
         points.append(Point(settings, policies, list(range(len(policies))), sweep, value))
     return Plan([sweep], _specs(loaded), points)
@@ -113,20 +115,11 @@ def _sweeps_of_parameters(settings: Settings, policies: list[Policy], typed: Seq
         if not any(sweep.name in its_own for its_own in open_parameters):
             raise BanditError(f"no policy leaves {sweep.name} open for a sweep")
 
-    taken = []
-    for policy, its_own in zip(policies, open_parameters, strict=True):
-        its_sweeps = [sweep for sweep in sweeps if sweep.name in its_own]
-        if len(its_sweeps) > 1:
-            first, second = its_sweeps[0].name, its_sweeps[1].name
-            if first == second:
-                raise BanditError(f"{first} is swept twice; give all its values in one sweep")
-            example = spec_with(policy.spec, f"{second}=VALUE")
-            raise BanditError(f"{policy.spec} has both {first} and {second}. Hold one of them fixed, as in {example}")
-        taken.append(its_sweeps[0] if its_sweeps else sweeps[0])  # one with nothing to vary is there to compare with
+    taken = [_sweeps_taken(policy, its_own, sweeps) for policy, its_own in zip(policies, open_parameters, strict=True)]
 
     points = []
     for sweep in sweeps:
-        places = [place for place, its_sweep in enumerate(taken) if its_sweep is sweep]
+        places = [place for place, its_sweeps in enumerate(taken) if sweep in its_sweeps]
         for value in sweep.values:
             varied = [
                 _with_parameter(policies[place], sweep.name, value, settings)
@@ -136,6 +129,18 @@ def _sweeps_of_parameters(settings: Settings, policies: list[Policy], typed: Seq
             ]
             points.append(Point(settings, varied, places, sweep, value))
     return Plan(sweeps, _specs(policies), points)
+
+
+def _sweeps_taken(policy: Policy, open_parameters: Names, sweeps: list[Sweep]) -> list[Sweep]:
+    """Return the policy's own sweep. One with nothing to vary joins them all, as something to compare with."""
+    its_own = [sweep for sweep in sweeps if sweep.name in open_parameters]
+    if len(its_own) > 1:
+        first, second = its_own[0].name, its_own[1].name
+        if first == second:
+            raise BanditError(f"{first} is swept twice; give all its values in one sweep")
+        example = spec_with(policy.spec, f"{second}=VALUE")
+        raise BanditError(f"{policy.spec} has both {first} and {second}. Hold one of them fixed, as in {example}")
+    return its_own or sweeps
 
 
 def _named_among(sweep: Sweep, names: Names, policies: Sequence[Policy]) -> Sweep:

@@ -113,7 +113,7 @@ def _with_noise_to_vary(settings: Settings) -> Settings:
 
 def _with_gap(settings: Settings, gap: float) -> Settings:
     if settings.family is None:
-        raise BanditError("machines that a scenario lists have no gap to vary; give --family")
+        raise BanditError("machines that are listed one by one have no gap to vary; give a family in their place")
     best = 0.0
     if settings.kind == "bernoulli":
         limits.check_probability("the gap of Bernoulli machines", gap)

@@ -19,6 +19,7 @@ from bandit_tui.kit.charts.braille import legend_entry
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Band, Figure, Look, Series, Stroke, axis_covering, error_band
 from bandit_tui.kit.layout import wrap
 from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import widened
 from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
 
 _STYLES = ("you", "rival", "good", "bad", "gold", "")
@@ -67,7 +68,7 @@ class ChartChoice(msgspec.Struct, frozen=True):
 
     def check(self, sweeps: Sequence[Sweep]) -> None:
         if "best" in self.charts and sweeps:
-            raise BanditError("--sweep charts the whole game's regret or reward, so it takes no other --chart")
+            raise BanditError("a sweep charts the whole game's regret or reward, and has no chart of the best machine")
         if self.charts != ("regret",) and self.band == "spread":
             raise BanditError("--band spread is for the chart of regret only")
         if self.log and any(min(sweep.values) <= 0 for sweep in sweeps):
@@ -173,14 +174,16 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
     x_label = " / ".join(_SWEPT_LABELS.get(sweep.name, sweep.name) for sweep in plan.sweeps)
     if len(plan.sweeps) > 1:
         x_label = " / ".join(sweep.name for sweep in plan.sweeps)
-    is_logarithmic = choice.log or (any(sweep.doubles for sweep in plan.sweeps) and min(all_values) > 0)
-    x_axis = Axis(x_label, min(all_values), max(all_values), is_logarithmic, plan.sweeps[0].is_whole)
+    doubles = any(sweep.doubles for sweep in plan.sweeps) and min(all_values) > 0
+    x_axis = Axis(x_label, min(all_values), max(all_values), choice.log or doubles, plan.sweeps[0].is_whole)
+    x_axis = replace(x_axis, powers_of_two=doubles)
     if chart == "regret":
         return Figure(
             "Final pseudo-regret", x_axis, axis_covering(REGRET_LABEL, series, bands), tuple(series), tuple(bands)
         )
     noun = notation.words.noun
-    y_axis = axis_covering(f"mean {noun}", series, bands)
+    heights = np.concatenate([*(one.y for one in series), *(edge for band in bands for edge in (band.low, band.high))])
+    y_axis = Axis(f"mean {noun}", *widened(heights.min(), heights.max()))  # a mean has no natural 0 to start from
     return Figure(f"Mean {noun} over the whole game", x_axis, y_axis, tuple(series), tuple(bands))
 
 

@@ -178,4 +178,4 @@ def score_text(result: PolicyResult, chart: str, settings: Settings) -> str:
     score, error = final_score(result, chart, notation)
     if chart == "regret":
         return with_error(score, error, notation)
-    return short(score, 4) if error is None else f"{short(score, 4)} ± {short(error, 2)}"
+    return " ± ".join(fixed(number, 3) for number in (score, error) if number is not None)
