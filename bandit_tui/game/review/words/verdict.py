@@ -148,7 +148,7 @@ def _insurance(verdict: Verdict, prices: GamePrices) -> str:
     insured = [move for move in verdict.moves if move.is_insurance]
     if prices.you.accuracy is None or 2 * sum(move.price for move in insured) <= prices.you.total:
         return ""
-    return "Most of what lowered that accuracy was UCB's own picks (▸). They are insurance, which pays in longer games."
+    return "Most of the price came from following UCB's picks (▸). They are insurance, which pays in longer games."
 
 
 def _accuracy(verdict: Verdict, prices: GamePrices) -> Text:
