@@ -21,6 +21,7 @@ from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.files import FileError, check_can_create
 from bandit_tui.storage.profile import load_profile
 
+_SUMMARY = "summary"
 _WRITERS = {".md": as_markdown, ".tex": as_latex}
 
 
@@ -49,9 +50,9 @@ def learn(
 ) -> int | Launch:
     """Take the course, from two machines to the exam.
 
-    LESSON is a number, a title, or exam for a mock exam; without it, you choose from the list.
+    LESSON is a number, a title, exam for a mock exam, or summary; without it, you choose from the list.
     """
-    which = lesson if lesson is None or lesson == EXAM else lesson_number(lesson)
+    which = lesson if lesson is None or lesson in (EXAM, _SUMMARY) else lesson_number(lesson)
     if seed is not None:
         check_seed(seed)
     at_most_one(exercises=exercises is not None, summary=summary, list=as_list)
@@ -68,6 +69,8 @@ def learn(
         _list_lessons()
     else:
         require_terminal("bandit-tui learn --list")
+        if which == _SUMMARY:
+            return Launch(Open(Place.SUMMARY))
         return Launch(Open(Place.COURSE, seed) if which is None else Open(Place.LESSON, which, seed))
     return 0
 
