@@ -13,6 +13,7 @@ from bandit_tui.core.options import Options
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.session.game_session import GameSession, Player
 from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.kit.ui.keys import HeldKeys
 from bandit_tui.storage.scenarios import resolve_game
 from bandit_tui.storage.session import Aids
 
@@ -51,6 +52,7 @@ class Driver:
 
     async def press(self, *keys):
         for key in keys:
+            self.app._held_keys = HeldKeys()  # each is a tap, however soon it follows the last
             await self.pilot.press(key)
             await self.settle()
 
@@ -72,8 +74,9 @@ class Driver:
 
     async def play_out_the_set(self, key="1"):
         """Put every stake on one machine, and go on after each table."""
-        while self.screen in ("Game", "Result"):
-            await self.press(key if self.screen == "Game" else "enter")
+        async with asyncio.timeout(60):
+            while self.screen in ("Game", "Result"):
+                await self.press(key if self.screen == "Game" else "enter")
         await self.finish_work()
 
     async def click(self, text):
