@@ -1,10 +1,14 @@
+import compileall
+import gc
 import json
+import os
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bandit_tui.app.main import run
+from tests.games import ROOT
 from tests.shell import words_of
 
 # The same examples on every run. `--hypothesis-profile=thorough` searches afresh, and for longer.
@@ -12,6 +16,19 @@ _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(Hea
 settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
 settings.register_profile("thorough", derandomize=False, max_examples=5_000, **_COMMON)
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    # Hundreds of tests start a Python. Where bytecode is not cached, each would compile the package anew.
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(ROOT / "bandit_tui", quiet=1)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or each would start threads that only spin
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from searching the libraries and the tests themselves again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

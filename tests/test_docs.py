@@ -29,7 +29,8 @@ SET_UP = ("python3", "uvx", "pipx")  # these install the project, which is CI's 
 def play_on_screen(arguments):
     with Terminal((*BANDIT_TUI, *arguments), (80, 24)) as terminal:
         terminal.wait_for("Menu")
-        terminal.send("u\x11")  # one pull, so that later examples have a game to open, and Ctrl+Q
+        # One pull, so that later examples have a game to open. The exam takes letters as its answer, so Ctrl+Q ends it.
+        terminal.send("\x11" if "exam" in arguments else "uq")
         assert terminal.exit_code() == 0
 
 

@@ -70,7 +70,7 @@ async def test_after_several_games_only_a_few_lines_are_printed():
         for _ in range(4):
             await ui.press("1", "n", "enter")
         await ui.press("1")
-    assert len(ui.app.exit_messages) == 4
+    assert len(ui.app.exit_messages) == 3
     assert ui.app.exit_messages[-1].startswith("4 earlier games saved too")
 
 

@@ -26,7 +26,7 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.python_policy import PythonPolicy
 from bandit_tui.core.user_code.user_policy import PolicyCode
 from bandit_tui.features.history.export import tidy_rows
-from bandit_tui.features.simulate.model.study import Request, plan_study, run_study
+from bandit_tui.features.simulate.model.study import StudyRequest, plan_study, run_study
 from bandit_tui.features.simulate.model.sweep import MOST_VALUES, Sweep
 from bandit_tui.game.session.new_game import play_through
 from bandit_tui.game.sets.dealing import requested_game
@@ -92,7 +92,7 @@ def simulate(
     def load(settings: Settings) -> list[Policy]:
         return _labelled_apart([_policy(policy, settings) for policy in listed or [settings.rival]])
 
-    plan = plan_study(Request(given, scenario, resolve, load), _sweeps(sweep or {}))
+    plan = plan_study(StudyRequest(given, scenario, resolve, load), _sweeps(sweep or {}))
     return SimulationResult(run_study(plan, runs, jobs, silent, _warn, per_run))
 
 

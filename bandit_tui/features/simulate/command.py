@@ -7,7 +7,7 @@ import click
 
 from bandit_tui.core import limits
 from bandit_tui.core.runs.runner import DEFAULT_RUNS
-from bandit_tui.features.simulate.model.study import Request, plan_study, run_study
+from bandit_tui.features.simulate.model.study import StudyRequest, plan_study, run_study
 from bandit_tui.features.simulate.model.sweep import Sweep
 from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, study_figures
 from bandit_tui.features.simulate.views.report import simulation_text, sweep_text
@@ -81,7 +81,7 @@ def simulate(
     sweeps = [Sweep.parse(text) for text in swept]
     choice = ChartChoice(tuple(dict.fromkeys(charts)) or ("regret",), band, log)
     choice.check(sweeps)
-    request = Request(
+    request = StudyRequest(
         given=options.given_options(game),
         scenario=game["scenario"],
         resolve=lambda given: resolve_game(given, game["scenario"], limits.SIMULATION, default_seed=0).settings,

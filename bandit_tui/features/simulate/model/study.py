@@ -23,7 +23,7 @@ _FOR_POLICIES = ("alpha", "sigma")  # the settings of a game that only policies 
 _GAME_SPELLINGS = {folded(spelling) for name, others in GAME_SETTINGS.items() for spelling in (name, *others)}
 
 
-class Request(msgspec.Struct, frozen=True):
+class StudyRequest(msgspec.Struct, frozen=True):
     """The game and the policies of a study, before any sweep changes them."""
 
     given: Options
@@ -42,14 +42,14 @@ class Point(msgspec.Struct, frozen=True):
     value: float = 0
 
 
-class Plan(msgspec.Struct, frozen=True):
+class StudyPlan(msgspec.Struct, frozen=True):
     sweeps: list[Sweep]
     names: list[str]  # of the policies, without the parameter that is swept
     points: list[Point]
 
 
 class Study(msgspec.Struct, frozen=True):
-    plan: Plan
+    plan: StudyPlan
     simulations: list[Simulated]  # for each point
 
     @property
@@ -65,7 +65,7 @@ class Study(msgspec.Struct, frozen=True):
         ]
 
 
-def plan_study(request: Request, sweeps: Sequence[Sweep]) -> Plan:
+def plan_study(request: StudyRequest, sweeps: Sequence[Sweep]) -> StudyPlan:
     """Return the simulations that a request and its sweeps lead to. All are checked before any is played."""
     if len(sweeps) == 1 and folded(sweeps[0].name) in _GAME_SPELLINGS:
         return _sweep_of_the_game(request, sweeps[0].named(GAME_SETTINGS))
@@ -73,10 +73,10 @@ def plan_study(request: Request, sweeps: Sequence[Sweep]) -> Plan:
     policies = request.load(settings)
     if sweeps:
         return _sweeps_of_parameters(settings, policies, sweeps)
-    return Plan([], _specs(policies), [Point(settings, policies, list(range(len(policies))))])
+    return StudyPlan([], _specs(policies), [Point(settings, policies, list(range(len(policies))))])
 
 
-def run_study(plan: Plan, runs: int, jobs: int | None, progress: Progress, tell: Tell, keeps_runs: bool) -> Study:
+def run_study(plan: StudyPlan, runs: int, jobs: int | None, progress: Progress, tell: Tell, keeps_runs: bool) -> Study:
     simulations = []
     for done, point in enumerate(plan.points):
         its_part = part(progress, done / len(plan.points), (done + 1) / len(plan.points))
@@ -84,7 +84,7 @@ def run_study(plan: Plan, runs: int, jobs: int | None, progress: Progress, tell:
     return Study(plan, simulations)
 
 
-def _sweep_of_the_game(request: Request, sweep: Sweep) -> Plan:
+def _sweep_of_the_game(request: StudyRequest, sweep: Sweep) -> StudyPlan:
     sweep.check_is_free(request.given)
     if request.scenario is not None:
         sweep.check_is_free(load_scenario(request.scenario))
@@ -95,7 +95,7 @@ def _sweep_of_the_game(request: Request, sweep: Sweep) -> Plan:
             raise BanditError("no policy leaves alpha open for a sweep")
         policies = [_following_the_game(policy, sweep.name, value) for policy in loaded]
         points.append(Point(settings, policies, list(range(len(policies))), sweep, value))
-    return Plan([sweep], _specs(loaded), points)
+    return StudyPlan([sweep], _specs(loaded), points)
 
 
 def _following_the_game(policy: Policy, name: str, value: float) -> Policy:
@@ -105,7 +105,7 @@ def _following_the_game(policy: Policy, name: str, value: float) -> Policy:
     return policy
 
 
-def _sweeps_of_parameters(settings: Settings, policies: list[Policy], typed: Sequence[Sweep]) -> Plan:
+def _sweeps_of_parameters(settings: Settings, policies: list[Policy], typed: Sequence[Sweep]) -> StudyPlan:
     open_parameters = [policy.open_parameters() for policy in policies]
     names = {name: others for each in (*open_parameters, GAME_SETTINGS) for name, others in each.items()}
     sweeps = [_named_among(sweep, names, policies) for sweep in typed]
@@ -128,7 +128,7 @@ def _sweeps_of_parameters(settings: Settings, policies: list[Policy], typed: Seq
                 for place in places
             ]
             points.append(Point(settings, varied, places, sweep, value))
-    return Plan(sweeps, _specs(policies), points)
+    return StudyPlan(sweeps, _specs(policies), points)
 
 
 def _sweeps_taken(policy: Policy, open_parameters: Names, sweeps: list[Sweep]) -> list[Sweep]:
