@@ -23,6 +23,7 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(ROOT / "bandit_tui", quiet=1)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or each would start threads that only spin
+    os.environ["MPLBACKEND"] = "agg"  # a figure opens no window
 
 
 def pytest_collection_finish():

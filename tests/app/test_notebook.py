@@ -111,7 +111,7 @@ def test_without_matplotlib_a_result_shows_its_table_and_says_what_a_chart_needs
 
 
 def test_a_real_kernel_shows_a_table_and_a_chart(monkeypatch):
-    monkeypatch.delenv("MPLBACKEND", raising=False)  # which a command that ran in this process may have set
+    monkeypatch.delenv("MPLBACKEND")
     cells = [
         f"import sys; sys.path.insert(0, {str(ROOT)!r}); import bandit_tui\n"
         "def mine(seen): return seen.counts\n"
