@@ -63,6 +63,8 @@ def open_text(path: Path, what: str, most_mb: int) -> Iterator[TextIO]:
         check_kind_and_size(path, what, most_mb)
         with as_text(path.open("rb")) as file:
             yield file
+    except FileNotFoundError:  # each system has its own words for it
+        raise FileError(path, "no such file or directory") from None
     except OSError as error:
         raise FileError(path, os_cause(error)) from None
 
