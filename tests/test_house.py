@@ -31,6 +31,8 @@ def test_only_a_policys_own_file_spells_its_name():
 
 def classes_of_the_package():
     for found in pkgutil.walk_packages(bandit_tui.__path__, "bandit_tui."):
+        if found.name.endswith(".linux") and sys.platform != "linux":
+            continue
         module = importlib.import_module(found.name)
         source = ast.parse(Path(module.__file__).read_text(encoding="utf-8"))
         for node in source.body:
