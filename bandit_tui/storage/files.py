@@ -1,5 +1,6 @@
 """Opens, locks and writes people's files, with errors that name the file and the cause."""
 
+import errno
 import io
 import os
 import shutil
@@ -37,6 +38,8 @@ class FileError(BanditError):
 
 
 def os_cause(error: OSError) -> str:
+    if error.errno == errno.ENOENT:  # each system has its own words for it
+        return "no such file or directory"
     if error.strerror:
         return error.strerror.lower()
     return str(error)
@@ -63,8 +66,6 @@ def open_text(path: Path, what: str, most_mb: int) -> Iterator[TextIO]:
         check_kind_and_size(path, what, most_mb)
         with as_text(path.open("rb")) as file:
             yield file
-    except FileNotFoundError:  # each system has its own words for it
-        raise FileError(path, "no such file or directory") from None
     except OSError as error:
         raise FileError(path, os_cause(error)) from None
 

@@ -101,9 +101,10 @@ class GameResult(Result):
 
     def figure(self) -> "matplotlib.figure.Figure":
         """Return matplotlib's figure of both players' regret, with a chart for each of a set's first four tables."""
-        if not self._figures():
+        figures = self._figures()
+        if not figures:
             raise BanditError("no round has been played, so there is nothing to chart")
-        return _drawn(self._figures())
+        return _drawn(figures)
 
     def _rows(self) -> list[list[str]]:
         return game_table(self._games)

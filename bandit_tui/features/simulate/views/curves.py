@@ -171,9 +171,8 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
             bands.append(error_band(series[-1], errors))
 
     all_values = [point.value for point in plan.points]
-    x_label = " / ".join(_SWEPT_LABELS.get(sweep.name, sweep.name) for sweep in plan.sweeps)
-    if len(plan.sweeps) > 1:
-        x_label = " / ".join(sweep.name for sweep in plan.sweeps)
+    swept_names = " / ".join(sweep.name for sweep in plan.sweeps)
+    x_label = _SWEPT_LABELS.get(swept_names, swept_names)  # only a single sweep has a longer label
     doubles = any(sweep.doubles for sweep in plan.sweeps) and min(all_values) > 0
     x_axis = Axis(x_label, min(all_values), max(all_values), choice.log or doubles, plan.sweeps[0].is_whole)
     x_axis = replace(x_axis, powers_of_two=doubles)
