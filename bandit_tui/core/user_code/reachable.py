@@ -4,7 +4,6 @@ The search goes through the person's own classes, functions, objects and modules
 Each `_visit` method notes how to restore one kind of value, and yields the values that it refers to.
 """
 
-import dis
 import functools
 import importlib
 import importlib.util
@@ -19,10 +18,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import msgspec
 import numpy as np
 
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, get_state, is_generator, set_state
+from bandit_tui.core.user_code.outer_names import outer_names
 from bandit_tui.core.user_code.user_policy import FAILURES
 
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range)
@@ -114,7 +113,7 @@ class Snapshot:
         yield from (function.__code__, function.__defaults__, function.__kwdefaults__, vars(function))
 
         # Only the outer variables that the function names are saved, so the rest of a notebook is left alone.
-        names = _outer_names(function.__code__)
+        names = outer_names(function.__code__)
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
             value = _attribute(cell, "cell_contents")
             if not names.only_appends_to(name, value):
@@ -199,53 +198,6 @@ def _package_of(root: object) -> str:
         root = root.func
     module = str(getattr(root, "__module__", ""))
     return module.partition(".")[0]
-
-
-class _OuterNames(msgspec.Struct, frozen=True):
-    """The names through which a function reaches outside itself."""
-
-    of_globals: tuple[str, ...]
-    of_imports: tuple[str, ...]
-    not_only_appended_to: frozenset[str]
-
-    def only_appends_to(self, name: str, value: object) -> bool:
-        """Tell whether the value is a list that the function only appends to. Such a log need not be restored."""
-        return type(value) is list and name not in self.not_only_appended_to
-
-
-@functools.lru_cache(maxsize=1_000)
-def _outer_names(code: types.CodeType) -> _OuterNames:
-    """Read from a function's bytecode which outer variables it uses and which modules it imports."""
-    of_globals = []
-    of_imports = []
-    not_only_appended_to = set()
-    steps = list(_instructions(code))
-    for place, (step, following) in enumerate(itertools.pairwise(steps)):
-        is_global = "GLOBAL" in step.opname or step.opname == "LOAD_NAME"
-        if is_global:
-            of_globals.append(step.argval)
-        is_append = following.opname in ("LOAD_ATTR", "LOAD_METHOD") and following.argval == "append"
-        if (is_global or "DEREF" in step.opname) and not is_append:
-            not_only_appended_to.add(step.argval)
-        if step.opname == "IMPORT_NAME":
-            level, members = steps[place - 2 : place]  # the two steps that load an import's arguments
-            of_imports += _imported_names(step.argval, level.argval, members.argval or ())
-    return _OuterNames(tuple(dict.fromkeys(of_globals)), tuple(of_imports), frozenset(not_only_appended_to))
-
-
-def _imported_names(module: str, level: int, members: tuple[str, ...]) -> list[str]:
-    """Return the names that may be modules in an import: `from .a import b` gives ".a" and ".a.b"."""
-    relative = "." * level + module
-    prefix = relative + "." if module else relative
-    return [relative, *(prefix + member for member in members)]
-
-
-def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
-    """Yield the steps of the code, and of the functions and comprehensions inside it."""
-    yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _instructions(constant)
 
 
 def _slots_of(cls: type) -> list[str]:

@@ -4,7 +4,8 @@ from datetime import datetime
 from statistics import fmean
 
 from bandit_tui.core.text import counted, printable
-from bandit_tui.features.classroom.model.debrief import Debrief, Mistake
+from bandit_tui.features.classroom.model.common_mistake import Mistake
+from bandit_tui.features.classroom.model.debrief import Debrief
 from bandit_tui.features.puzzles.words import which_machine, which_machine_gets_the_stake
 from bandit_tui.game.review.model.move import Kind, Move, StakeMove
 from bandit_tui.game.review.words.moves import PRICE_GLOSS, reason

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Self
@@ -25,9 +24,9 @@ from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Result, result_of
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS
+from bandit_tui.features.classroom.model.common_mistake import Mistake, costliest_common_mistake
 from bandit_tui.features.classroom.model.hand_ins import HandIn, each_student_once, judge_class, students_by_file
 from bandit_tui.game.engine.exploring import explores, exploring_pulls, would_explore
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, StakeMove
 from bandit_tui.game.review.model.verdict import Verdict, judge_all
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.kit.figure import Level
@@ -49,7 +48,6 @@ RIVAL_LEVELS = [
     Level(Greedy.title, 91),
     Level(Gittins.title, 100),
 ]
-_COMMON = 0.25  # of the class, and at least two students
 
 
 class Exploring(msgspec.Struct, frozen=True, eq=False):
@@ -134,14 +132,6 @@ class LuckAndChoices(msgspec.Struct, frozen=True):
             unlucky=sum((verdict.choices or 0) > 0 and verdict.game.result == "lost" for verdict in verdicts),
             lucky=sum((verdict.choices or 0) < 0 and verdict.game.result == "won" for verdict in verdicts),
         )
-
-
-class Mistake(msgspec.Struct, frozen=True, eq=False):
-    kind: Kind
-    students: int
-    share_of_price: float
-    example: Move
-    made_by: str
 
 
 class Debrief(msgspec.Struct, frozen=True, eq=False):
@@ -255,7 +245,7 @@ def _debrief(verdicts: list[Verdict], left_out: int, rejected: list[Rejected]) -
         rival_regret=Average.of([_pseudo_regret_by_move(verdict, "rival") for verdict in verdicts]),
         exploring=Exploring.of(verdicts),
         luck=LuckAndChoices.of(verdicts),
-        mistake=_costliest_common_mistake(verdicts),
+        mistake=costliest_common_mistake(verdicts),
         left_out=left_out,
         rejected=rejected,
     )
@@ -274,40 +264,3 @@ def _largest_pool(games: list[Verdict]) -> list[Verdict]:
     owners = students_by_file([hand_in for pool in pools.values() for hand_in in pool])
     students: list[list[HandIn]] = [each_student_once(pool, owners) for pool in pools.values()]
     return [by_file[student.file] for student in max(students, key=len, default=list[HandIn]())]
-
-
-def _costliest_common_mistake(verdicts: list[Verdict]) -> Mistake | None:
-    """Return the costliest kind of mistake among the common ones, or among all if none is common."""
-    made: dict[Kind, dict[Verdict, list[Move]]] = defaultdict(lambda: defaultdict(list))
-    for verdict in verdicts:
-        for move in chain.from_iterable(table.moves for table in verdict.tables):
-            if _is_a_mistake(move):
-                made[move.kind][verdict].append(move)
-    if not made:
-        return None
-    prices = {kind: sum(move.price for moves in made[kind].values() for move in moves) for kind in made}
-    common = [kind for kind in made if len(made[kind]) >= max(2, _COMMON * len(verdicts))]
-    kind = max(common or prices, key=lambda kind: prices[kind])
-
-    example, verdict = _typical_case(made[kind])
-    share = prices[kind] / sum(prices.values())
-    return Mistake(kind, len(made[kind]), share, example, verdict.session.header.player)
-
-
-def _typical_case(made: dict[Verdict, list[Move]]) -> tuple[Move, Verdict]:
-    """Return the middle one of each student's worst moves, among those that make the best question for a room."""
-    worst = [(max(moves, key=lambda move: (_merit(move)[1], move.price)), verdict) for verdict, moves in made.items()]
-    most_merit = max(_merit(move) for move, _ in worst)
-    cases = sorted((case for case in worst if _merit(case[0]) == most_merit), key=lambda case: case[0].price)
-    return cases[len(cases) // 2]
-
-
-def _merit(move: Move) -> tuple[bool, bool]:
-    """Tell whether a move has a single right answer, and whether it is a stake from which there was still to learn."""
-    has_one_answer = int(np.count_nonzero(move.prices < NEGLIGIBLE)) == 1
-    return has_one_answer, isinstance(move, StakeMove) and move.weighing.rounds_after > 0
-
-
-def _is_a_mistake(move: Move) -> bool:
-    """Tell whether a move had a price. With stakes it must be flagged, since its student was told that it was good."""
-    return move.grade > 0 if isinstance(move, StakeMove) else move.price >= NEGLIGIBLE
