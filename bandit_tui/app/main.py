@@ -2,6 +2,7 @@
 
 import errno
 import importlib
+import itertools
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -63,6 +64,14 @@ class _Commands(click.Group):
         with _closed_pipe_as_exit_code():
             return super().invoke(ctx)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, its_args = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_a_file_after_a_flag(command, its_args)
+        return name, command, its_args
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -104,6 +113,16 @@ def _with_a_command(args: list[str]) -> list[str]:
     if first.startswith("-"):
         return ["play", *args]
     raise unknown("command", first, _MODULES)
+
+
+def _refuse_a_file_after_a_flag(command: click.Command, args: list[str]) -> None:
+    """Say how to save a result where someone has typed `--csv out.csv`, which Click would take for an input."""
+    flags = {spelling for parameter in command.params for spelling in parameter.opts}
+    for flag, file in itertools.pairwise(args):
+        ending = "." + flag.removeprefix("--")
+        if flag in flags & {"--csv", "--json"} and file.lower().endswith(ending) and not os.path.lexists(file):
+            way = "--output FILE" if flag == "--csv" else "--json > FILE"
+            raise BanditError(f"{flag} prints the result, and takes no file name. To save it, write {way}")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

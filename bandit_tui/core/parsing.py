@@ -6,11 +6,13 @@ from contextlib import suppress
 from decimal import Decimal
 
 from bandit_tui.core.errors import BanditError, quoted
+from bandit_tui.core.text import folded
 
 # The screen prints a true minus sign, and a word processor makes a dash of a hyphen.
 _MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑－", "-"))
 _LONGEST_URL = 200
 _BRACKETS = ("[]", "()", "{}")
+_YES_OR_NO = {"yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}
 _USE_A_POINT = "write decimals with a point, as in 0.3"
 
 # Patterns stay text, so that a start without typed numbers does not compile them.
@@ -33,6 +35,13 @@ def parse_number(name: str, text: str) -> float:
         return float(tidy)
     advice = f"; {_USE_A_POINT}, and no commas" if re.search(r"\d,\d", tidy) else ""
     raise BanditError(f"{name} must be a number, not {quoted(text)}{advice}")
+
+
+def parse_yes_or_no(name: str, text: str) -> bool:
+    """Read true, yes, on or 1, or their opposites."""
+    if folded(text) not in _YES_OR_NO:
+        raise BanditError(f"{name} must be yes or no, not {quoted(text)}")
+    return _YES_OR_NO[folded(text)]
 
 
 def parse_whole(name: str, text: str) -> int:

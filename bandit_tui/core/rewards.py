@@ -31,3 +31,8 @@ def flip_means(means: Sequence[float], offset: float) -> tuple[float, ...]:
 
 def flip_machines(machines: Sequence[Machine], offset: float) -> tuple[Machine, ...]:
     return tuple(machine.flipped(partial(flip, offset)) for machine in machines)
+
+
+def listed_as_losses(machines: Sequence[Machine]) -> tuple[Machine, ...]:
+    """Turn machines that someone has listed in rewards into losses."""
+    return flip_machines(machines, offset_of_listed(machines))

@@ -14,7 +14,14 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
 from bandit_tui.core.machines.catalog import ALL_FAMILIES, family_names
 from bandit_tui.core.options import Options, overlay, parse_show
-from bandit_tui.core.parsing import parse_counts, parse_number, parse_numbers, parse_whole, refuse_decimal_commas
+from bandit_tui.core.parsing import (
+    parse_counts,
+    parse_number,
+    parse_numbers,
+    parse_whole,
+    parse_yes_or_no,
+    refuse_decimal_commas,
+)
 from bandit_tui.core.text import canonical_name, folded
 from bandit_tui.storage.files import NOT_UTF8, FileError, open_text, parser_cause
 
@@ -42,7 +49,6 @@ _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{16}}")
 _LOCATION = re.compile(r"`\$\.(?P<key>\w+)(?:\[(?P<position>\d+)])?")
 _WHOLE_NUMBERS = ("stakes", "opening")  # arrays in which a comma cannot be a decimal point
 _KEYS_OF_A_SET = ("tables", "shuffle_tables", "quiet")
-YES_OR_NO = {"true": ("yes", "on"), "false": ("no", "off")}
 _LOSSES_OR_REWARDS = {"losses": ("loss",), "rewards": ("reward",)}
 
 
@@ -236,7 +242,7 @@ def _read_value(key: str, value: Any, annotation: Any) -> Any:
     if int in expected:
         return parse_whole(key, value)
     if bool in expected:
-        return canonical_name(f"value of {key}", value, YES_OR_NO) == "true"
+        return parse_yes_or_no(key, value)
     if key == "show":
         return parse_show(value)
     if key == "machines_in":

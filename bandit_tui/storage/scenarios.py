@@ -89,8 +89,7 @@ def _in_losses(scenario: Scenario) -> Scenario:
     """Turn machines listed in rewards into losses. The game then shows rewards, unless it says otherwise."""
     if scenario.machines_in != "rewards" or not scenario.machines:
         return scenario
-    offset = rewards.offset_of_listed(scenario.machines)
-    machines = rewards.flip_machines(scenario.machines, offset)
+    machines = rewards.listed_as_losses(scenario.machines)
     return replace(scenario, machines=machines, machines_in="losses", rewards=scenario.rewards is not False)
 
 

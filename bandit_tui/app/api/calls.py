@@ -137,7 +137,7 @@ def _in_losses(given: Options) -> Options:
     """Turn listed machines into losses. Under `rewards=True` their numbers are rewards, as those of `means` are."""
     if not given.machines or not given.rewards:
         return given
-    return replace(given, machines=rewards.flip_machines(given.machines, rewards.offset_of_listed(given.machines)))
+    return replace(given, machines=rewards.listed_as_losses(given.machines))
 
 
 def _shown_as_listed(settings: Settings, given: Options) -> Settings:

@@ -15,9 +15,8 @@ from bandit_tui.features.simulate.model.study import Study
 from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, study_figures
 from bandit_tui.features.simulate.views.spreadsheet import per_run_arrays, study_report
 from bandit_tui.features.simulate.words import study_caption
-from bandit_tui.game.board.model.curves import regret_figure
+from bandit_tui.game.board.model.curves import table_figures
 from bandit_tui.game.review.model.game_report import session_report
-from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.captions import machines_sentence
 from bandit_tui.kit.figure import Figure
 from bandit_tui.kit.layout import table
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     import matplotlib.figure
 
 _NEEDS_MATPLOTLIB = "A chart needs matplotlib: pip install matplotlib"
-_MOST_CHARTS = 4
 
 
 class Result(dict[str, Any]):
@@ -100,7 +98,7 @@ class GameResult(Result):
         self._games = [table.game for table in session.tables]
 
     def figure(self) -> "matplotlib.figure.Figure":
-        """Return matplotlib's figure of both players' regret, with a chart for each of a set's first four tables."""
+        """Return matplotlib's figure of both players' pseudo-regret, with a chart for a set's first four tables."""
         figures = self._figures()
         if not figures:
             raise BanditError("no round has been played, so there is nothing to chart")
@@ -110,7 +108,7 @@ class GameResult(Result):
         return game_table(self._games)
 
     def _figures(self) -> list[Figure]:
-        return [regret_figure(view_of(game, "all")) for game in self._games[:_MOST_CHARTS] if game.played]
+        return table_figures(self._games)
 
     def _caption(self) -> str:
         return machines_sentence(self._games[0].settings) if len(self._games) == 1 else ""

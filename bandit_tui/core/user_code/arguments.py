@@ -2,16 +2,15 @@
 
 import functools
 import math
+from contextlib import suppress
 from typing import Any
 
 from bandit_tui.core.errors import BanditError, quoted
-from bandit_tui.core.parsing import parse_number
+from bandit_tui.core.parsing import parse_number, parse_yes_or_no
 from bandit_tui.core.policies.catalog import split_parameters
 from bandit_tui.core.text import Names, canonical_name
 from bandit_tui.core.user_code.signatures import settable_parameters
 from bandit_tui.core.user_code.user_policy import PolicyCode
-
-_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "none": None}
 
 
 def read_arguments(code: PolicyCode, owner: str, listed: str) -> dict[str, Any]:
@@ -32,10 +31,13 @@ def _value(label: str, text: str, default: object) -> Any:
     """Read a value as one of its default's type. A float stays a float, or `np.full(arms, q0)` would hold integers."""
     if isinstance(default, str):
         return text
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
-    if isinstance(default, bool) and text not in ("0", "1"):
-        raise BanditError(f"{label} must be yes or no, not {quoted(text)}")
+    if text.lower() == "none":
+        return None
+    if isinstance(default, bool):
+        return parse_yes_or_no(label, text)
+    if text.isalpha():  # a default such as None tells nothing of the type
+        with suppress(BanditError):
+            return parse_yes_or_no(label, text)
     number = parse_number(label, text)
     if math.isnan(number):
         raise BanditError(f"{label} must be a number, not {quoted(text)}")

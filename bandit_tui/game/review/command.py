@@ -8,13 +8,12 @@ import click
 from bandit_tui.core.deal import dealt_once
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.model.curves import regret_figure
+from bandit_tui.game.board.model.curves import table_figures
 from bandit_tui.game.requests import ReviewRequested
 from bandit_tui.game.review.model.game_report import session_report
 from bandit_tui.game.review.model.report import review_report
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.review.views.pages import review_text
-from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.captions import machines_sentence, stakes_and_opening
 from bandit_tui.kit.cli.files import plot_option, save_plot
 from bandit_tui.kit.cli.launch import Launch, has_terminal, require_terminal
@@ -24,8 +23,6 @@ from bandit_tui.storage.disclosure import disclose, disclosure_of
 from bandit_tui.storage.folder import find_session, home, session_files
 from bandit_tui.storage.reader import NotASession, read_session
 from bandit_tui.storage.session import Session
-
-_MOST_CHARTS = 4
 
 reveal_option = click.option("--reveal", is_flag=True, help="Also show what an unfinished game hides from its player.")
 
@@ -97,8 +94,7 @@ def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) 
     with progress_on_stderr("Reviewing") as progress:
         verdict = judge(stored, progress)
     if plot:
-        games = [table.game for table in stored.tables if table.game.played][:_MOST_CHARTS]
-        save_plot(plot, [regret_figure(view_of(game, "all")) for game in games], _caption(stored))
+        save_plot(plot, table_figures([table.game for table in stored.tables]), _caption(stored))
     if as_json:
         print_json(review_report(verdict))
     else:

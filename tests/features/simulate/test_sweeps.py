@@ -116,6 +116,30 @@ def test_a_sweep_of_alpha_reaches_a_class_that_has_one(cli):
     assert [point["policies"][0]["counts"] for point in report["points"]] == [[0, 4, 0], [0, 0, 4]]
 
 
+def test_a_yes_or_no_parameter_is_swept_as_0_and_1(cli):
+    points = cli(f"{GAME} --json --policy book.py:Gradient --sweep baseline=0,1").json["points"]
+    one_by_one = cli(f"{GAME} --json --policy book.py:Gradient:baseline=no --policy book.py:Gradient:baseline=yes").json
+    assert [scores(point)[0] for point in points] == scores(one_by_one)
+    assert scores(one_by_one)[0] != scores(one_by_one)[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "way"),
+    [
+        ("simulate --csv out.csv", "--output FILE"),
+        ("standings . --csv OUT.CSV", "--output FILE"),
+        ("review --json out.json", "--json > FILE"),
+    ],
+)
+def test_a_file_name_after_a_flag_is_told_how_to_save(cli, command, way):
+    assert f"takes no file name. To save it, write {way}" in cli(command).refusal
+
+
+def test_a_game_that_is_saved_as_json_may_follow_the_flag(cli):
+    cli("--seed 1 --rounds 5 --pulls 1,1,1,1,1 --save game.json")
+    assert cli("replay --json game.json").json["seed"] == 1
+
+
 def test_a_sweep_charts_the_reward_of_the_whole_game(cli):
     options = "simulate --means 1,0 --no-shuffle --rewards --rounds 10 --runs 2 --policy etc --sweep m=1..4"
     rows = [row.split()[:2] for row in cli(options, "--chart", "reward").out.splitlines()]

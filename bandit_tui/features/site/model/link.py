@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.options import Options, parse_show
+from bandit_tui.core.parsing import parse_yes_or_no
 from bandit_tui.core.text import canonical_name, printable
 from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.game.sets.dealing import game_of_scenario, requested_game
 from bandit_tui.storage.files import FileError
-from bandit_tui.storage.scenario_file import YES_OR_NO, TomlFile, parse_toml, read_options, scenario_in
+from bandit_tui.storage.scenario_file import TomlFile, parse_toml, read_options, scenario_in
 from bandit_tui.storage.scenarios import BUILTIN_NAMES
 from bandit_tui.storage.session import Header
 
@@ -51,7 +52,7 @@ def game_of_link(link: str) -> NewGame:
     name = keys.pop("scenario", None)
     text = keys.pop("text", None)
     show = parse_show(keys.pop("show")) if "show" in keys else None
-    no_hints = canonical_name("value of no-hints", keys.pop("no-hints", "false"), YES_OR_NO) == "true"
+    no_hints = parse_yes_or_no("no-hints", keys.pop("no-hints", "false"))
     try:
         options = read_options(TomlFile(_THE_LINK, "", {}), keys)
     except FileError as error:

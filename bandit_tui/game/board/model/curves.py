@@ -1,6 +1,7 @@
 """Both players' regret over time, as a figure."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from bandit_tui.kit.notation import Notation
 
 Quantity: TypeAlias = Literal["total", "regret", "pseudo-regret"]
 
+_MOST_CHARTS = 4
 _YOU = Look("you")
 _RIVAL = Look("rival", "dotted")
 _FIRST_TRY = Look("dim", "sparse")
@@ -42,6 +44,12 @@ def regret_figure(view: View, with_luck: bool = False) -> Figure:
         y_axis=Axis.covering(quantity, [one.y for one in series]),
         series=tuple(series),
     )
+
+
+def table_figures(games: Sequence[Game]) -> list[Figure]:
+    """Chart both players' pseudo-regret at each table that has begun, or at the first few of a long set."""
+    begun = [game for game in games if game.played]
+    return [regret_figure(view_of(game, "all")) for game in begun[:_MOST_CHARTS]]
 
 
 def figure_with_best_play(game: Game, engine_pulls: Ints) -> Figure:
