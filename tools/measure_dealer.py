@@ -21,7 +21,7 @@ from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 ENGINE = "The engine"
 UCB = "UCB"
 RULES = {rule.title: rule for rule in RULES_OF_THUMB}
-GREEDY = ("Believed mean", "Best average")
+GREEDY = ("Best belief", "Best average")
 TEMPTING = (*GREEDY, "Hope, then bank")
 ANSWERS = ("leader", "least tried", "third")
 

@@ -24,10 +24,12 @@ _PIPE_CLOSED = 141
 
 # Each command's module. Only the one that runs is imported, so a report does not wait for the app, or the reverse.
 _GROUPS = {
-    "For players": {
+    "For players and students": {
         "play": "game.play.command",
         "daily": "features.daily.command",
         "learn": "features.course.command",
+        "tails": "features.lab.command",
+        "proof": "features.proof.command",
         "puzzles": "features.puzzles.command",
         "resume": "game.play.command",
         "review": "game.review.command",
@@ -45,8 +47,6 @@ _GROUPS = {
     },
     "For researchers": {
         "simulate": "features.simulate.command",
-        "proof": "features.proof.command",
-        "tails": "features.lab.command",
         "export": "features.history.command",
     },
 }
@@ -112,7 +112,7 @@ def _with_a_command(args: list[str]) -> list[str]:
         return args
     if first.startswith("-"):
         return ["play", *args]
-    raise unknown("command", first, _MODULES)
+    raise unknown("command", first, _MODULES, {"lab": "tails", "course": "learn"})
 
 
 def _refuse_a_file_after_a_flag(command: click.Command, args: list[str]) -> None:

@@ -24,7 +24,6 @@ async def test_esc_goes_back_a_step_and_then_home():
         "New game": "NewGame",
         "Learn": "Course",
         "Daily": "Game",
-        "Rated game": "Game",
         "Puzzles": "Puzzles",
         "Lab": "Lab",
         "none yet": "Rating",
@@ -97,3 +96,7 @@ async def test_a_missed_puzzle_of_your_own_is_remembered(home):
             await ui.press("1", "enter")
         await ui.press(str((run.puzzle.answer + 1) % 5 + 1))
         assert load_profile().own_puzzles == {run.puzzle.key: False}
+
+
+def test_the_labs_name_leads_to_its_command(cli):
+    assert "Did you mean tails?" in cli("lab").refusal

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from jupyter_client.manager import start_new_kernel
 from matplotlib import pyplot
+from matplotlib.text import Text
 
 import bandit_tui
 from tests.games import ROOT, store, write
@@ -135,3 +136,10 @@ def test_a_real_kernel_shows_a_table_and_a_chart(monkeypatch):
     assert len(simulation["text/plain"].splitlines()) == 3
     assert all('<img src="data:image/png' in shown["text/html"] for shown in (simulation, game))
     assert "image/png" in figure
+
+
+@pytest.mark.parametrize(("player", "name"), [("thompson", "Auto"), ([0, 1, 2], "You")])
+def test_a_games_table_and_its_chart_give_the_player_one_name(player, name):
+    result = bandit_tui.play(player, seed=1, rounds=10)
+    assert f"<td>{name}</td>" in result._repr_html_()
+    assert name in [text.get_text() for text in result.figure().findobj(Text)]

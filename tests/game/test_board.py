@@ -119,7 +119,7 @@ def test_no_bar_is_clipped_in_the_early_rounds(game):
 @pytest.mark.parametrize("game", [{}, {"rewards": True}, {"family": "gaussian", "rival": "thompson"}])
 def test_at_80_by_24_the_marker_has_a_label_and_the_words_come_before_the_symbols(game):
     words, symbols = (plain(line) for line in drawn(game_of(**game))[7:9])
-    assert re.search(r"pulls +average +index +▸ (UCB's pick|by UCB) .* ▸ next", words)
+    assert re.search(r"pulls +average +index +▸ (UCB advice|by UCB) .* ▸ next", words)
     assert re.search(r"(n +loss m̂ +B|Ti reward μ̂ +UCB) ", symbols)
 
 
@@ -168,3 +168,15 @@ def test_a_reel_shows_a_dollar_only_for_a_free_pull(zoom):
 def test_tied_machines_are_not_said_to_look_best():
     (wordings, _) = reasoning(view_of(game_of(range(5), means=(1,) * 5), "open"))
     assert "is the first of those with the best index" in plain(wordings[0])
+
+
+@pytest.mark.parametrize("rewards", [False, True])
+def test_a_sum_on_the_board_is_called_equal_only_if_it_adds_up_as_shown(rewards):
+    signs = set()
+    for played in range(5, 60):
+        view = view_of(game_of([0] * played, rewards=rewards), "open")
+        text = "\n".join(map(plain, board(view, (120, 40), BoardState()))).replace("−", "-")
+        for mean, operator, bonus, sign, index in re.findall(r"(\d\.\d\d) ([-+]) (\d\.\d\d) ([=≈]) (-?\d\.\d\d)", text):
+            assert (round(float(mean) + float(operator + bonus), 2) == float(index)) == (sign == "=")
+            signs.add(sign)
+    assert signs == {"=", "≈"}

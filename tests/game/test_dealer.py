@@ -107,7 +107,7 @@ def test_the_rules_fit_a_ruler_weakest_first():
     [
         ("Random", (10, 90), [0, 0]),
         ("Tally", (10, 90), [-3, 0]),
-        ("Believed mean", (10, 90), [0.25, 0.5]),
+        ("Best belief", (10, 90), [0.25, 0.5]),
         ("Best average", (10, 90), [1 / 6, -np.inf]),
         ("Cheap probes", (10, 90), [6, 0]),
         ("Cheap probes", (10, 89), [0.25, 0.5]),
@@ -125,4 +125,4 @@ def test_each_rules_index(title, stakes, index):
 def test_lots_settle_only_ties():
     seen = tally_of_records([(3, 1), (3, 1), (0, 4)])
     lots = np.array([0.9, 0.5, 0.1])
-    assert [RULES[title].choose(seen, (5,), lots) for title in ("Believed mean", "Random")] == [1, 2]
+    assert [RULES[title].choose(seen, (5,), lots) for title in ("Best belief", "Random")] == [1, 2]

@@ -56,6 +56,23 @@ def test_a_set_is_one_file_and_one_result(scenario, cli):
     assert cli("review set.jsonl --json").json["score"] == pytest.approx(sum(scores) / 2)
 
 
+@pytest.mark.parametrize(
+    ("pulls", "sentence"),
+    [
+        ("1,1,2", "beat UCB at 2 of 3 tables, but lost by 1 in total"),
+        ("2,2,1", "beat UCB at 1 of 3 tables, but won by 1 in total"),
+        ("1,1,1", "beat UCB at 3 of 3 tables, and won by 5 in total"),
+        ("2,2,2", "beat UCB at 0 of 3 tables, and lost by 5 in total"),
+    ],
+)
+def test_a_set_is_won_by_its_total_and_says_so(pulls, sentence, cli):
+    # With so large an α, UCB pulls the machines in turn, so it pays half of each table's rounds.
+    tables = "".join(f"[[tables]]\nstakes = [{rounds}]\n" for rounds in (2, 2, 6))
+    write("three.toml", f"means = [0, 1]\nalpha = 1000\n{tables}")
+    cli(f"--scenario three.toml --pulls {pulls} --save set.jsonl")
+    assert sentence in cli("review set.jsonl").words
+
+
 def test_the_api_plays_a_set_as_the_command_does(scenario, cli):
     by_command = cli(f"--scenario {scenario} --pulls {MOVES} --json").json
     by_api = bandit_tui.play([1, 2, 0, 0, 1, 0], scenario=scenario)

@@ -15,7 +15,9 @@ from bandit_tui.core import draws
 from bandit_tui.core.deal import deal_means, deal_opening
 from bandit_tui.game.engine.exact import is_solvable
 from bandit_tui.game.engine.stakes import table_score, tally_of_records, weigh
+from bandit_tui.game.review.words.stakes import stake_reason
 from bandit_tui.game.session.game_session import GameSession, Player
+from bandit_tui.kit.notation import Notation
 from bandit_tui.storage.reader import read_session
 from tests.games import edit, settings_of, write
 from tests.shell import words_of
@@ -251,3 +253,8 @@ def test_bad_records_are_refused(scenario, cause, cli):
 def test_etc_can_be_the_rival_of_a_game_with_stakes_but_cannot_play_it(cli):
     assert cli("--stakes 1,2 --rival etc --pulls 1").code == 0
     assert "cannot choose moves with stakes" in cli("--stakes 1,2 --autopilot etc --json").refusal
+
+
+def test_a_reason_to_explore_is_not_followed_by_a_sentence_that_denies_it():
+    weighing = weigh(tally_of_records([(2, 3), (11, 29), (0, 0), (0, 1)]), (1, 3, 150))
+    assert stake_reason(weighing, 1, Notation()).endswith("more in the 153 rounds after.")

@@ -222,7 +222,7 @@ def check_claims(sentence, move, earlier, losses):
 
 def test_a_flagged_move_of_ucbs_says_why_they_differ():
     for move in judge(session_of("ucb", "blind")).moves:
-        assert why_ucb_differs(move).startswith("This was UCB's pick") == (move.grade > 0)
+        assert why_ucb_differs(move).startswith("This was UCB's advice") == (move.grade > 0)
 
 
 def test_a_rival_that_is_another_ucb_is_told_apart_from_the_games_own(cli):
@@ -235,7 +235,7 @@ def test_a_rival_that_is_another_ucb_is_told_apart_from_the_games_own(cli):
 def test_the_printed_review_makes_one_remark_of_a_run(cli):
     review = cli("review", store("game.jsonl", [4] * 100, show="blind")).words
     assert review.count("you stayed on machine 5") == 1
-    assert "costly moves on machine 5, priced at" in review
+    assert " moves on machine 5, priced at" in review
 
 
 @given(

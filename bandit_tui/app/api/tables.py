@@ -27,8 +27,9 @@ def game_table(games: Sequence[Game]) -> list[list[str]]:
     rows = [["player", "rounds", "regret", "pseudo-regret"]]
     for number, game in enumerate(games, 1):
         notation = Notation.of(game.settings)
+        you = "Auto" if game.watched else "You"  # as in the chart
         for side in SIDES:
-            name = "You" if side == "you" else game.settings.rival_policy.title
+            name = you if side == "you" else game.settings.rival_policy.title
             regrets = [notation.gap(curve(side)[-1]) for curve in (game.regret_curve, game.pseudo_regret_curve)]
             rows.append([name if len(games) == 1 else f"{name}, table {number}", str(game.played), *regrets])
     return rows

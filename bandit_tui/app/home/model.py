@@ -5,9 +5,8 @@ import msgspec
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import Career
-from bandit_tui.features.daily.model.choice import unfinished_rated_game
-from bandit_tui.features.daily.model.rating import next_to_pass
-from bandit_tui.features.daily.words import ladder_sentence, time_to_next_daily
+from bandit_tui.features.daily.model.rating import GAMES_UNTIL_FIRM, next_to_pass
+from bandit_tui.features.daily.words import rating_text, time_to_next_daily
 from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.kit.text import Span, Text, dim
 from bandit_tui.storage.history import Summary, summarize
@@ -45,7 +44,8 @@ def about_continuing(home: Home) -> Text:
     if game.result:
         return "back to the end of your last game"
     rival = CATALOG[game.rival.partition(":")[0]].title
-    return f"{_round_of(game)} against {rival}"
+    which = "today's daily, " if home.career and game.daily == home.career.today else ""
+    return f"{which}{_round_of(game)} against {rival}"
 
 
 def _round_of(game: Summary) -> str:
@@ -65,29 +65,17 @@ def about_the_daily(home: Home) -> Text:
     return f"played today. The next comes in {time_to_next_daily()}"
 
 
-def about_rated_games(home: Home) -> Text:
-    rules = "four tables with rising stakes"
-    if home.career is None:
-        return rules
-    if unfinished := unfinished_rated_game(home.career.history):
-        which = "today's daily" if unfinished.daily == home.career.today else "one"
-        return Span(f"{which} is unfinished, at {_round_of(unfinished)}", "gold")
-    if home.career.rating is None:
-        return f"{rules}, for a rating"
-    target = next_to_pass(home.career.rating)
-    return f"{rules}. Next to pass: {target.title}" if target else rules
-
-
 def about_the_rating(home: Home) -> Text:
     if home.career is None:
         return _READING
     rating = home.career.rating
     if rating is None:
-        return "none yet"
-    games = f"after {counted(home.career.rated_games, 'rated game')}"
+        return "none yet: play the daily, or another rated game"
     if rating.is_provisional:
-        return f"{games}. {ladder_sentence(rating)}"
-    return f"{games}: its history, and your habits"
+        return f"{rating_text(rating)}, provisional for {counted(GAMES_UNTIL_FIRM - rating.games, 'more game')}"
+    after = f"{rating_text(rating)} after {counted(home.career.rated_games, 'game')}"
+    target = next_to_pass(rating)
+    return f"{after}. Next to pass: {target.title}" if target else after
 
 
 def about_puzzles(home: Home) -> Text:

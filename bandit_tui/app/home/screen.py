@@ -1,5 +1,6 @@
 """Home: everything that there is to do, and where you stand in it."""
 
+import dataclasses
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,13 +16,12 @@ from bandit_tui.app.home import model as words
 from bandit_tui.app.home.model import Home, summary_of
 from bandit_tui.features.course.model.syllabus import where_you_stand
 from bandit_tui.features.daily.model.career import Career, read_career
-from bandit_tui.features.daily.views import rating_ruler
 from bandit_tui.features.daily.words import standing_line
 from bandit_tui.features.puzzles.model.puzzle import Puzzle
 from bandit_tui.features.puzzles.model.run import own_puzzles
 from bandit_tui.game.requests import ContinueRequested, ResumeRequested
 from bandit_tui.game.session.game_session import GameSession
-from bandit_tui.kit.layout import centred, fit, indent, padded, wrap
+from bandit_tui.kit.layout import centred, fit, indent, wrap
 from bandit_tui.kit.pixels import banner
 from bandit_tui.kit.text import Line, Span, Text, bold, line
 from bandit_tui.kit.ui.background import in_background
@@ -33,8 +33,7 @@ from bandit_tui.kit.ui.widgets import Sheet, Title
 from bandit_tui.storage.profile import load_profile
 
 _TITLE_WIDTH = 14
-_RULER_ROWS = 6  # kept from the start, so that nothing moves when the ruler comes
-_ROWS_FOR_A_BANNER = 22
+_ROWS_FOR_A_BANNER = 18
 
 # title: (the words beside it, where it leads)
 _ROWS: dict[str, tuple[Callable[[Home], Text], Place | None]] = {
@@ -42,7 +41,6 @@ _ROWS: dict[str, tuple[Callable[[Home], Text], Place | None]] = {
     "New game": (lambda _: "choose a game against UCB or another rival", Place.NEW_GAME),
     "Learn": (lambda home: home.next_lesson, Place.COURSE),
     "Daily": (words.about_the_daily, Place.DAILY),
-    "Rated game": (words.about_rated_games, Place.RATED_GAME),
     "Puzzles": (words.about_puzzles, Place.PUZZLES),
     "Lab": (lambda _: "see how far an average strays from the truth", Place.LAB),
     "Proof": (lambda _: "see UCB's guarantee, and why it holds", Place.PROOF),
@@ -57,7 +55,7 @@ class HomeScreen(ListPage):
     SCOPED_CSS = False
     CSS = """
     HomeScreen {
-        #column { height: 1fr; min-height: 18; align: center middle; }
+        #column { height: 1fr; min-height: 14; align: center middle; }
         #column > * { max-width: 92; }
         #choices, #choices:focus {
             height: auto; min-height: 9; max-width: 92; margin: 0; padding: 1;
@@ -68,7 +66,7 @@ class HomeScreen(ListPage):
     BINDINGS = [
         Binding("enter", "choose", "Open", key_display="Enter", tooltip="Open the selected row. A click too."),
         *LIST_KEYS,
-        RATING,
+        dataclasses.replace(RATING, show=False),  # it has a row
     ]
     is_home = True
 
@@ -76,14 +74,14 @@ class HomeScreen(ListPage):
         super().__init__(OptionList(*_ROWS, compact=True, id="choices"))
         self.home = Home(summary_of(game), next_lesson="")
         self._notice: str | None = None
-        self._ruler = Sheet(self._draw_ruler)
+        self._footnote = Sheet(self._draw_notice)
 
     def compose_body(self) -> ComposeResult:
         yield Title("bandit-tui")
         with Vertical(id="column"):
             yield Sheet(self._draw_banner)
             yield self.choices
-            yield self._ruler
+            yield self._footnote
 
     def on_screen_resume(self) -> None:
         """Read where the person stands, also on coming back from a lesson or from puzzles."""
@@ -109,21 +107,15 @@ class HomeScreen(ListPage):
         for row, (title, (about, _)) in enumerate(_ROWS.items()):
             text = line(fit(bold(title), _TITLE_WIDTH), about(home))
             self.choices.replace_option_prompt_at_index(row, content_of(text))
-        self._ruler.redraw()
+        self._footnote.redraw()
 
     def _draw_banner(self, width: int, height: int) -> list[Line]:
         if height < _ROWS_FOR_A_BANNER:
             return []
         return centred([Span(row, "gold") for row in banner("BANDIT")], width)
 
-    def _draw_ruler(self, width: int, _height: int) -> list[Line]:
-        width -= 4
-        lines = []
-        if self._notice:
-            lines = wrap(Span(self._notice, "warn"), width)
-        elif self.home.career:
-            lines = rating_ruler(self.home.career.rating, width, label_rows=3)
-        return indent(padded(lines, _RULER_ROWS), 2)
+    def _draw_notice(self, width: int, _height: int) -> list[Line]:
+        return indent(wrap(Span(self._notice, "warn"), width - 4), 2) if self._notice else []
 
     @on(OptionList.OptionSelected)
     def _open(self, selected: OptionList.OptionSelected) -> None:

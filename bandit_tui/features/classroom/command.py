@@ -23,7 +23,9 @@ from bandit_tui.kit.ui import terminal
 @paths_argument
 @click.option("--pool", is_flag=True, help="Make one table of games that differ only in their seed.")
 @click.option(
-    "--by", **choice_of("order", ("loss", "accuracy")), help="What to rank by.  [default: loss; with --pool, accuracy]"
+    "--by",
+    **choice_of("order", ("loss", "accuracy")),
+    help="What to rank by. A set's accuracy is its score.  [default: loss; for a pool, accuracy]",
 )
 @reveal_option
 @json_option

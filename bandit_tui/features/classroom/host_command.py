@@ -80,6 +80,7 @@ def host(
     """Let a class play in browsers, and debrief it.
 
     Without game options, the class plays a high-stakes set: the same tables, with true means of their own.
+    With any, it plays one game, of 40 rounds unless you give --rounds.
     """
     for module in ("aiohttp", "segno"):
         require_extra("web", module, needed_by="host")
@@ -94,10 +95,12 @@ def host(
             invitation = replace(invitation, links_file=write_links(folder, room.record.seats, invitation.urls[0]))
         exit_code = asyncio.run(_serve(room, listener, invitation))
     say(f"The class has {counted(len(room.record.seats), 'student')}. Their games are in {folder}")
-    latest = game_folder(folder, room.record.game_number if room.sessions else max(room.record.game_number - 1, 1))
-    say(f"  {command_text(['bandit-tui', 'debrief', str(latest)])}")
+    has_a_debrief = any(session.is_over for session in room.sessions)
+    latest = game_folder(folder, room.record.game_number if has_a_debrief else max(room.record.game_number - 1, 1))
+    if has_a_debrief or room.record.game_number > 1:
+        say(f"  {command_text(['bandit-tui', 'debrief', str(latest)])}")
     if plot:
-        plot_debrief(plot, debrief_of_sessions(room.sessions) if room.sessions else make_debrief([latest]))
+        plot_debrief(plot, debrief_of_sessions(room.sessions) if has_a_debrief else make_debrief([latest]))
     return exit_code
 
 

@@ -57,6 +57,8 @@ def learn(
         check_seed(seed)
     at_most_one(exercises=exercises is not None, summary=summary, list=as_list)
     at_most_one(json=as_json, output=output)
+    if which == _SUMMARY and (as_json or output):
+        raise BanditError("to write the summary to a file, give --summary FILE alone")
     if exercises is None and (as_json or output):
         raise BanditError("--json and --output are for a sheet, so give --exercises with its number of exercises")
     if lesson is not None and (exercises is not None or summary):
@@ -68,7 +70,7 @@ def learn(
     elif as_list:
         _list_lessons()
     else:
-        require_terminal("bandit-tui learn --list")
+        require_terminal("bandit-tui learn --summary FILE" if which == _SUMMARY else "bandit-tui learn --list")
         if which == _SUMMARY:
             return Launch(Open(Place.SUMMARY))
         return Launch(Open(Place.COURSE, seed) if which is None else Open(Place.LESSON, which, seed))

@@ -13,6 +13,7 @@ from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.progress import Progress
 from bandit_tui.core.text import counted
 from bandit_tui.features.course.model.exercises.typed import LONGEST_ANSWER
+from bandit_tui.features.course.model.steps import Practice
 from bandit_tui.features.course.model.syllabus import (
     EXAM,
     LESSON_NUMBERS,
@@ -27,6 +28,7 @@ from bandit_tui.features.course.model.tasks import TypedAnswer
 from bandit_tui.features.course.views import place_of_the_picture, step_page, summary_page
 from bandit_tui.game.board.widget import SpinningCanvas
 from bandit_tui.kit.layout import table
+from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, PullMachine, Span, TurnDial, bold, dim
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
@@ -60,7 +62,7 @@ class CourseScreen(ListPage):
         rows = contents_rows(profile)
         self._places = [(Place.LESSON, number, self._seed) for number in LESSON_NUMBERS]
         others = [
-            ("Mock exam", "Can you answer eight questions unaided?", (Place.LESSON, EXAM, self._seed)),
+            ("Mock exam", "Can you answer eight questions at the first try?", (Place.LESSON, EXAM, self._seed)),
             ("Summary", "What is there to remember?", (Place.SUMMARY,)),
             (
                 "The race",
@@ -167,6 +169,8 @@ class LessonScreen(Page):
 
     def _show_step(self, notice: str | None = None) -> None:
         self._is_working = False
+        step = self.lesson.step
+        self.notation = Notation.of(step.game.settings) if isinstance(step, Practice) else Notation()
         if not self._is_typing:
             self.field.clear()
         self.field.display = self._is_typing

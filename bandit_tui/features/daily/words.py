@@ -99,7 +99,7 @@ def share_lines(verdict: Verdict, day: date) -> tuple[str, ...]:
 def invitation() -> list[Text]:
     return [
         bold("You have no rating yet."),
-        "A rated game is four tables with rising stakes, and takes about two minutes. Your rating is the mean score of "
+        "A rated game is four tables with stakes, and takes about two minutes. Your rating is the mean score of "
         f"your last {GAMES_IN_A_RATING}, so it judges your choices and not your luck. It is provisional until you have "
         f"played {GAMES_UNTIL_FIRM}.",
         " ",

@@ -57,6 +57,8 @@ def game_cell(summary: Summary) -> str:
 
 
 def result_cell(summary: Summary) -> Span:
+    if summary.result is None and summary.tables:
+        return Span(f"table {summary.table} of {summary.tables}", "warn")
     if summary.result is None or summary.rival_total_loss is None:
         return Span(f"{summary.played:,}/{summary.rounds:,}", "warn")
     if summary.watched:

@@ -105,7 +105,7 @@ def tails_caption(lab: Lab) -> str:
     caption = (
         f"The {family_title(lab.family)} machine with {machine}. "
         f"Measured on {lab.samples:,} averages of {counted(lab.n, 'draw')}, from seed {lab.seed}. "
-        f"A bound above 1 is drawn at 1. Cramér–Chernoff assumes σ = {short(lab.sigma)}"
+        f"A bound above 1 is drawn at 1. Chernoff assumes σ = {short(lab.sigma)}"
     )
     if lab.sigma_holds:
         return f"{caption}."

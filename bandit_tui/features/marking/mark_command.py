@@ -28,7 +28,9 @@ from bandit_tui.storage.files import FileError, os_cause, write_new_file
 @click.command()
 @click.argument("assignment_file", metavar="ASSIGNMENT", type=click.Path(path_type=Path, readable=False))
 @options.paths_argument
-@click.option("--seed", type=options.WHOLE_NUMBER, metavar="S", help="The first game's.  [default: too large to guess]")
+@click.option(
+    "--seed", type=options.WHOLE_NUMBER, metavar="S", help="The first game's seed.  [default: too large to guess]"
+)
 @running_options
 @options.json_option
 @new_file_option("--output", "Write the gradebook to this new CSV file, or to a .json file for Gradescope.")

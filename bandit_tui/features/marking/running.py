@@ -59,5 +59,5 @@ def submissions_in(
             say(f"Left out, since they are no student's: {', '.join(found.ignored)}")
         if not found.submissions:
             raise BanditError(f"there are no Python files in {paths[0]}")
-        say(f"Marking {counted(len(found.submissions), 'submission')} with --seed {seed}.")
+        say(f"Playing {counted(len(found.submissions), 'submission')} with --seed {seed}.")
         yield found.submissions

@@ -33,7 +33,7 @@ from bandit_tui.storage.history import Rejected
 
 @click.command()
 @options.paths_argument
-@options.game_options
+@options.simulated_game_options
 @options.policies_option
 @options.runs_option(DEFAULT_RUNS)
 @assignment_option
@@ -73,7 +73,7 @@ def tournament(
     with submissions_in(paths, assignment, settings.seed) as submissions:
         their_runs = play_policies(settings, baselines, contest.seeds, jobs, tell=say_finding)
         played = [Played(None, one.spec, each.pseudo_regret) for one, each in zip(baselines, their_runs, strict=True)]
-        with progress_on_stderr("Marking") as progress:
+        with progress_on_stderr("Playing") as progress:
             outcomes = supervisor.for_each(partial(_play, assignment, contest, supervisor), submissions, progress)
     played += [each for each in outcomes if isinstance(each, Played)]
     failed = sorted((each for each in outcomes if isinstance(each, Rejected)), key=lambda each: each.file)

@@ -14,7 +14,7 @@ from bandit_tui.features.proof.views.pages import proof_text
 from bandit_tui.features.proof.words import proof_caption
 from bandit_tui.kit.cli.files import plot_option, save_plot
 from bandit_tui.kit.cli.launch import Launch, has_terminal
-from bandit_tui.kit.cli.options import game_options, json_option, read_game, runs_option
+from bandit_tui.kit.cli.options import json_option, read_game, runs_option, simulated_game_options
 from bandit_tui.kit.cli.output import print_json, print_lines, progress_on_stderr, report_width, say
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.scenarios import load_scenario
@@ -24,7 +24,7 @@ _REFUSED = ("stakes", "opening")
 
 
 @click.command()
-@game_options
+@simulated_game_options
 @runs_option(DEFAULT_RUNS)
 @json_option
 @plot_option

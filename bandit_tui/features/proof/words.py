@@ -16,10 +16,10 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 _LOOSE = 2  # times the measured regret
 EVENTS = (
     "An average misleads if it is off by more than its bonus (UCB's allowance for doubt), "
-    "so that the best machine looks too bad or a bad one looks too good."
+    "so that the best machine looks too bad or a worse one looks too good."
 )
 GROWTH = (
-    "Regret adds up the gaps of all pulls of bad machines. "
+    "Pseudo-regret adds up the gaps of all pulls; its mean is the expected regret. "
     "Each step along the axis is ten times the rounds, so growth like ln T is a straight line."
 )
 TABLE_MEANING = (
@@ -53,13 +53,13 @@ def nothing_to_show(state: ProofState) -> str | None:
 def guarantee_introduction(policy: GuaranteedPolicy) -> str:
     return (
         f"{policy.title}'s guarantee limits its regret: how much worse it does, on average, than always pulling the "
-        "best machine. Each pull of a bad machine adds that machine's gap Δ, the distance of its mean from the best."
+        "best machine. Each pull of a worse machine adds that machine's gap Δ, the distance of its mean from the best."
     )
 
 
 def guarantee_formula(policy: GuaranteedPolicy, notation: Notation) -> Line:
     return line(
-        "A bad machine's average pulls in T rounds: ", bold(policy.statement.format(count=notation.words.count))
+        "A worse machine's average pulls in T rounds: ", bold(policy.statement.format(count=notation.words.count))
     )
 
 
@@ -152,7 +152,8 @@ def regret_bound_sentence(settings: Settings) -> str:
     if bound is None:
         cause = bounds.failed_conditions(settings.ucb, settings.valid_sigma, settings.rounds)
         return f"The proof promises nothing here: {cause}."
-    return f"The guarantee promises a regret of at most {short(bound.regret)} in {_amount(settings.rounds, 'round')}."
+    rounds = _amount(settings.rounds, "round")
+    return f"The guarantee promises an expected regret of at most {short(bound.regret)} in {rounds}."
 
 
 # Many runs
@@ -163,7 +164,7 @@ def events_sentence(counts: ProofCounts) -> str:
     if not with_event:
         return f"No average misled UCB in {_amount(counts.runs, 'run')}."
     most_too_good = max((machine.too_good for machine in counts.machines), default=0)
-    which = "the bad one too good in" if len(counts.machines) == 1 else "a bad one too good in up to"
+    which = "the worse one too good in" if len(counts.machines) == 1 else "a worse one too good in up to"
     return (
         f"An average misled in {with_event:,} of {_amount(counts.runs, 'run')}. The best machine looked too bad in "
         f"{_amount(counts.too_bad, 'round')} per run, and {which} {short(most_too_good)}."
@@ -171,15 +172,16 @@ def events_sentence(counts: ProofCounts) -> str:
 
 
 def looseness_sentence(counts: ProofCounts) -> str:
-    pulls = _amount(sum(machine.pulls for machine in counts.machines), "bad pull")
-    measured = f"Measured over {_amount(counts.runs, 'run')}: {pulls} and a regret of {short(counts.pseudo_regret)}"
+    pulls = _amount(sum(machine.pulls for machine in counts.machines), "pull")
+    regret = f"a pseudo-regret of {short(counts.pseudo_regret)}"
+    measured = f"Measured over {_amount(counts.runs, 'run')}: {pulls} of worse machines, and {regret}"
     if counts.regret_bound is None:
         return f"{measured}. The worst run's pseudo-regret was {short(counts.pseudo_regrets.max())}."
     if counts.pseudo_regret == 0:
         return f"{measured}."
     times = counts.regret_bound / counts.pseudo_regret
     verdict = "is loose:" if times >= _LOOSE else "is"
-    sentence = f"{measured}. The bound {verdict} {short(times, 2)} times that regret."
+    sentence = f"{measured}. The bound {verdict} {short(times, 2)} times that."
     worst = counts.rounds * max(machine.gap for machine in counts.machines)
     if counts.regret_bound >= worst:
         return f"{sentence} At this length it says nothing: the worst possible regret is {short(worst)}."

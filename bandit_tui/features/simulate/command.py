@@ -24,7 +24,7 @@ from bandit_tui.storage.scenarios import resolve_game
 
 
 @click.command()
-@options.game_options
+@options.simulated_game_options
 @options.policies_option
 @assignment_option
 @options.runs_option(DEFAULT_RUNS)

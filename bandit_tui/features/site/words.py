@@ -28,7 +28,7 @@ IN_THE_TERMINAL = (
 def about_the_daily(career: Career) -> Text:
     game = career.todays_game
     if game is None:
-        return "Four tables with rising stakes, the same for everyone today."
+        return "Four tables with stakes, the same for everyone today."
     if game.result is None:
         return Span(f"You are at table {game.table} of {game.tables}.", "gold")
     return f"You have played today's. The next comes in {time_to_next_daily()}."

@@ -78,7 +78,8 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
     latest: Line = []
     if last:
         free = Span(f"+{last.pulls - last.loss:,.0f} $", "good")
-        latest = first_fit(size.inner, line(free, dim(f"  +{last.loss:,.0f} ·")), free)
+        costly = dim(f"+{last.loss:,.0f} ·")
+        latest = first_fit(size.inner, line(free, "  ", costly), line(free, " ", costly), free)
     is_best = view.truth is not None and view.truth.gaps[machine] == 0
     return Cabinet(
         machine=machine,

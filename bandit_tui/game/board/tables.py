@@ -33,7 +33,7 @@ def index_tables(view: View, width: int, rows: int, selected: int | None, named:
             view.you,
             "You",
             "you",
-            (" ▸ UCB's pick", "▸ by UCB"),
+            (" ▸ UCB advice", "▸ by UCB"),
             window(view.arms, rows, _focus(view, view.you, selected)),
         )
     ]

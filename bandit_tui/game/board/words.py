@@ -1,5 +1,7 @@
 """The sentences on the board: the rules, a first game's tips, the score, and why a policy picks its next machine."""
 
+import math
+
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
@@ -96,7 +98,11 @@ def _arithmetic(player: PlayerView, notation: Notation) -> list[str]:
     words = notation.words
     mean = float(player.means[player.next_pull])
     formula = f"{words.mean} {words.sign} {player.reason.bonus.format(count=words.count)}"
-    numbers = f"{notation.shown(mean)} {words.sign} {fixed(mean - index, notation.digits)} = {notation.shown(index)}"
+    shown_mean, shown_bonus, shown_index = (round(each, notation.digits) for each in (mean, mean - index, index))
+    equals = "=" if math.isclose(shown_mean - shown_bonus, shown_index, abs_tol=1e-9) else "≈"
+    numbers = (
+        f"{notation.shown(mean)} {words.sign} {fixed(mean - index, notation.digits)} {equals} {notation.shown(index)}"
+    )
     return [f"{words.index} = {formula} = {numbers}", f"{words.index} = {numbers}", numbers]
 
 
@@ -160,7 +166,7 @@ def tip(view: View, state: BoardState) -> str | None:
 def _tips(view: View) -> list[str]:
     notation = Notation.of(view)
     words = notation.words
-    tips = [rules_of_a_pull(view), f"The tables count each machine's pulls, and show their average {words.noun} ●."]
+    tips = [rules_of_a_pull(view), f"The panels count each machine's pulls, and show their average {words.noun} ●."]
     if view.hints:
         end, plus = ("┤", "plus") if notation.rewards else ("├", "minus")
         tips.append(f"The index {end} is a machine's best case: its average {plus} a bonus for doubt.")

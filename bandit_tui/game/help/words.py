@@ -20,7 +20,7 @@ _JUDGING = (
     ),
     ("■ □", "A best move, and one that was close to it."),
     ("flagged ! ? ×", "A move whose price was high: an inaccuracy, a mistake or a blunder."),
-    ("insurance ▸", "A flagged move that was UCB's own pick. UCB plays as if the game never ended."),
+    ("insurance ▸", "A flagged move that followed UCB's advice. UCB plays as if the game never ended."),
     ("choices", "The part of your lead that the moves explain: the rival's total price minus yours."),
     ("luck", "The rest of your lead."),
     ("stake", "The number of times that one move pulls its machine."),
@@ -34,7 +34,10 @@ _JUDGING = (
 )
 _THEORY = (
     ("greedy", "The policy that always pulls the machine with the best average."),
-    ("sub-Gaussian σ", "A measure of noise: a large deviation is no likelier than for a Gaussian whose sd is σ."),
+    (
+        "sub-Gaussian σ",
+        "A limit on noise. It makes a miss of ε or more, on one side, no likelier than exp(−ε²/(2σ²)).",
+    ),
     ("tail bound", "A limit on the chance that an average misses its true mean by ε or more."),
     ("δ", "The chance of a miss that a confidence interval allows."),
     ("union bound", "The chance that any of several events happens is at most the sum of their chances."),
@@ -114,6 +117,6 @@ def _terms_of_ucb(notation: Notation) -> Glossary:
             f"The allowance for doubt, σ√(2α ln t/{words.count}) in round t. σ is how noisy UCB believes the machines "
             "are, and α its caution: more makes it explore more. An untried machine's bonus is infinite.",
         ),
-        ("▸", f"The machine with the {words.best} index, which UCB pulls next. In your table, it is UCB's advice."),
+        ("▸", f"The machine with the {words.best} index, which UCB pulls next. In your panel, it is UCB's advice."),
         ("◇", "The guess of a rival that does not use a bonus."),
     ]

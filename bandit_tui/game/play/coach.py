@@ -13,7 +13,7 @@ from bandit_tui.storage.session import Session
 
 _WAITING = [
     line(bold("Coach: ", "gold"), "After each move I tell you its price: how much worse it was than the best move."),
-    line(dim("I do not always agree with ▸, which is only UCB's pick. Press o to hide me.")),
+    line(dim("I do not always agree with ▸, which is only UCB's advice. Press o to hide me.")),
 ]
 
 

@@ -61,7 +61,7 @@ class NewGameScreen(_OffersScreen):
             offers.insert(0, Offer("Like the last", about, self._last.dealt_again()))
         for offer in offers:
             self.offer(_in_one_line(offer.title, offer.about), offer.game)
-        self.offer(_in_one_line(RATED.description, "four tables with rising stakes, for your rating"), Place.RATED_GAME)
+        self.offer(_in_one_line(RATED.description, "four tables with stakes, for your rating"), Place.RATED_GAME)
         self.choices.add_option(None)
         self.offer(_in_one_line("More: scenarios", "six games that each teach one thing"), Place.SCENARIOS)
         self.offer(_in_one_line("More: your own", "any machines, rounds and rival"), Place.OWN_GAME)

@@ -60,7 +60,7 @@ def before_revealing(session: Session, agreed: bool) -> None:
 @json_option
 @reveal_option
 def replay(session: str | None, as_json: bool, reveal: bool) -> int | Launch:
-    """Step through a stored game.
+    """Open the review at its replay, or print a game's rounds as JSON.
 
     SESSION is a path or an id from `sessions`; without it, the latest game.
     """

@@ -34,6 +34,7 @@ from bandit_tui.kit.ui.widgets import Document, Title, ViewTabs
 _VIEWS = {"replay": "Replay", "costliest": "Costliest", "moves": "Every move", "regret": "Regret"}
 _VIEWS_OF_ONE_ROUND = ("replay", "moves")
 _PLACE_OF_THE_LESSON_KEY = 3  # in the key bar, early enough for 80 columns
+_NOT_IN_A_RATED_GAME = ("flagged(1)", "retry", "reveal", "costly(0)")  # until it ends
 _LESSON_TIP = "Open the lesson that is about this mistake."
 
 
@@ -207,6 +208,8 @@ class ReviewScreen(RunningPage):
 
     def own_keys(self) -> list[Binding]:
         keys = super().own_keys()
+        if self.review.whole.refuses_help:
+            return [key for key in keys if key.action not in _NOT_IN_A_RATED_GAME]
         if self._lesson:
             keys.insert(_PLACE_OF_THE_LESSON_KEY, Binding("i", "learn", f"Lesson {self._lesson}", tooltip=_LESSON_TIP))
         return keys

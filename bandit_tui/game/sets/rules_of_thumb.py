@@ -79,7 +79,7 @@ def _optimism_with_a_clock(seen: Tally, stakes: Sequence[int]) -> Floats:
 RULES_OF_THUMB = (
     RuleOfThumb("Random", "Pick any machine, without looking at the records.", 12, _no_preference),
     RuleOfThumb(
-        "Believed mean",
+        "Best belief",
         "Pick the machine that is most likely to be free next time, trusting a short record less than a long one.",
         35,
         _believed_mean,

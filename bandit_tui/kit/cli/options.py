@@ -19,7 +19,7 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import canonical_name, check_name, printable
 from bandit_tui.kit.cli.output import say
-from bandit_tui.storage.scenarios import BUILTIN_NAMES, ResolvedGame, resolve_game
+from bandit_tui.storage.scenarios import BUILTIN_NAMES, BUILTIN_SCENARIOS, ResolvedGame, resolve_game
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -41,6 +41,7 @@ WHOLE_NUMBER = _Parsed("whole number", parse_whole)
 
 _COUNTS = _Parsed("list", parse_counts)
 
+_POLICIES = f"The policies are: {', '.join(CATALOG)}."
 _GAME_OPTIONS = (
     click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The same seed deals the same game."),
     click.option("--arms", type=WHOLE_NUMBER, metavar="N", help="How many machines.  [default: 5]"),
@@ -55,12 +56,8 @@ _GAME_OPTIONS = (
     click.option("--means", metavar="M,M,…", help="The machines' means, instead of random ones."),
     click.option("--shuffle/--no-shuffle", default=None, help="Shuffle the machines of --means or a scenario."),
     click.option("--noise", type=NUMBER, metavar="S", help="A Gaussian's sd or a uniform's half-width."),
-    click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(BUILTIN_NAMES)}."),
     click.option("--sigma", type=NUMBER, metavar="S", help="The noise σ that policies assume."),
     click.option("--alpha", type=NUMBER, metavar="A", help="UCB's α, which scales its bonus.  [default: 2.5]"),
-    click.option(
-        "--rival", metavar="POLICY", help=f"A policy such as ucb:alpha=0.5. The policies are: {', '.join(CATALOG)}."
-    ),
     click.option("--rewards/--no-rewards", default=None, help="Show rewards, not losses, and read --means as rewards."),
 )
 
@@ -78,7 +75,7 @@ policies_option = click.option(
     "specs",
     multiple=True,
     metavar="POLICY",
-    help="A policy, FILE.py or FILE.py:NAME; repeat it.  [default: the rival]",
+    help=f"A policy, FILE.py or FILE.py:NAME; repeat it. {_POLICIES}  [default: ucb, or a scenario's rival]",
 )
 jobs_option = click.option(
     "--jobs", type=WHOLE_NUMBER, metavar="J", help="The most processes to use.  [default: one per core]"
@@ -105,7 +102,21 @@ def choice_of(what: str, names: Sequence[str]) -> dict[str, Any]:
 
 
 def game_options(command: Command) -> Command:
-    for option in reversed(_GAME_OPTIONS):
+    """Add the options of a game or a set that a person plays against a rival."""
+    return _with_game_options(command, BUILTIN_NAMES, has_a_rival=True)
+
+
+def simulated_game_options(command: Command) -> Command:
+    """Add the same options to a command that plays single games with no rival, whose help leaves those out."""
+    return _with_game_options(command, BUILTIN_SCENARIOS, has_a_rival=False)
+
+
+def _with_game_options(command: Command, scenarios: Sequence[str], has_a_rival: bool) -> Command:
+    scenario = click.option("--scenario", metavar="NAME|FILE", help=f"A TOML file, or one of: {', '.join(scenarios)}.")
+    rival = click.option(
+        "--rival", metavar="POLICY", hidden=not has_a_rival, help=f"A policy such as ucb:alpha=0.5. {_POLICIES}"
+    )
+    for option in reversed((*_GAME_OPTIONS, scenario, rival)):
         command = option(command)
     return command
 

@@ -41,7 +41,7 @@ from bandit_tui.kit.own_policies.source import Source, read_source
 from bandit_tui.kit.own_policies.words import cut_sentences, place_text
 from bandit_tui.storage.files import NOT_UTF8, FileError
 
-_LONGEST_TITLE = 8
+_LONGEST_TITLE = 20  # which the autopilot's line has room for
 _OUR_PACKAGE = Path(__file__).parents[2]
 
 

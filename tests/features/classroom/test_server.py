@@ -113,6 +113,22 @@ async def test_too_many_who_wait_are_turned_away():
             await turns.turn().__aenter__()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a terminated process says nothing more")
+async def test_a_host_that_stops_names_only_a_debrief_that_opens(cli):
+    with room_for(rounds=2) as room:
+        seat_and_play(room, "a", [0])
+    with Host(FOLDER, "--rounds", "2") as host:
+        assert "debrief" not in host.stop()
+    with room_for(rounds=2) as room:
+        seat_and_play(room, "b", [0, 1])
+        room.end_play()
+        room.begin_next_game()
+        seat_and_play(room, "c", [0])
+    with Host(FOLDER, "--rounds", "2") as host:
+        command = host.stop().splitlines()[-1].strip()
+    assert "of 1 beat UCB" in cli(command).words
+
+
 async def test_a_killed_host_loses_no_move_and_has_no_other_process():
     with Host(FOLDER) as host:
         async with seated(host.url) as student:

@@ -143,3 +143,13 @@ async def test_screen(scene, snapshot):
             await ui.press(key)
             await ui.finish_work()
         assert picture(ui) == snapshot(extension_class=TextFile)
+
+
+async def test_help_speaks_of_rewards_in_a_lessons_game_of_rewards():
+    async with opened(Open(Place.LESSON, 10, 7)) as ui:
+        await ui.finish_work()
+        for key in ("enter", "3"):
+            await ui.press(key)
+            await ui.finish_work()
+        await ui.press("question_mark")
+        assert "the higher total wins" in ui.text

@@ -321,7 +321,7 @@ def test_lesson_11_shows_why_two_of_two_is_three_quarters():
     steps = take(11, answer=1)
     kept = steps[2].picture.values
     assert (len(kept), kept.mean()) == (pytest.approx(10_000, rel=0.04), pytest.approx(0.75, abs=0.01))
-    assert "That gives 75% and 82%" in steps[3].prose
+    assert "It gives 75% and 82%, so machine 2 was the better bet" in steps[3].prose
     assert "probably 37–98%" in steps[5].prose
     assert [round(100 * share) for share in scipy.stats.beta(3, 1).interval(0.9)] == [37, 98]
     is_better = 1 - scipy.stats.beta(18, 4).moment(3)

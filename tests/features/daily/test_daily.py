@@ -128,7 +128,10 @@ async def test_an_unfinished_rated_game_gives_no_help_and_comes_back(cli, home):
         assert (ui.screen, ui.app.game.live.played, ui.app.game.session.marks) == ("Game", played, ("unfinished",))
         await ui.press("s")
         await ui.finish_work()
-        for keys in (["e", "v"], ["b"]):
+        assert "table 1 of 4" in ui.text
+        await ui.press("e")
+        assert (ui.screen, "Retry" in ui.text, "Flagged" in ui.text) == ("Review", False, False)
+        for keys in (["v"], ["b"]):
             await ui.press(*keys)
             assert "A rated game has no reveal" in ui.text
             assert seed not in ui.text

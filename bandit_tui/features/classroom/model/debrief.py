@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import SIDES, Side
+from bandit_tui.core.game import Side
 from bandit_tui.core.observed import running_total
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.builtin.gittins import Gittins
@@ -21,7 +21,7 @@ from bandit_tui.core.policies.builtin.greedy import EpsilonGreedy, ExploreThenCo
 from bandit_tui.core.policies.builtin.thompson import Thompson
 from bandit_tui.core.policies.builtin.ucb import KLUCB, MOSS, UCB, UCBDelta
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.core.regret import Result, result_of
+from bandit_tui.core.regret import Result
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS
 from bandit_tui.features.classroom.model.common_mistake import Mistake, costliest_common_mistake
@@ -90,17 +90,6 @@ def _pseudo_regret_by_move(verdict: Verdict, side: Side) -> Floats:
     games = [table.game for table in verdict.tables]
     of_moves = [np.add.reduceat(game.gaps[game.pulls[side]], game.move_rows) for game in games]
     return running_total(np.concatenate(of_moves))
-
-
-def lead_of(verdict: Verdict) -> float:
-    """Return a student's final lead over the rival, through all tables."""
-    return sum(table.margin for table in verdict.tables)
-
-
-def outcome_of(verdict: Verdict) -> Result:
-    """Return whether a student won, tied or lost, by the totals of all tables."""
-    yours, rivals = (sum(table.game.total_loss(side) for table in verdict.tables) for side in SIDES)
-    return result_of(yours, rivals)
 
 
 class Average(msgspec.Struct, frozen=True, eq=False):
@@ -176,7 +165,7 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
     def share_of_upsets(self) -> float | None:
         """Among the pairs of students of whom one chose better, the share in which that one had the smaller lead."""
         grades = np.array(self.accuracies)
-        leads = np.array([lead_of(verdict) for verdict in self.verdicts])
+        leads = np.array([verdict.whole_margin for verdict in self.verdicts])
         chose_better = grades[:, None] > grades
         if not chose_better.any():
             return None
@@ -240,7 +229,7 @@ def debrief_of_sessions(sessions: Sequence[Session]) -> Debrief:
 def _debrief(verdicts: list[Verdict], left_out: int, rejected: list[Rejected]) -> Debrief:
     return Debrief(
         verdicts=verdicts,
-        results=Counter(map(outcome_of, verdicts)),
+        results=Counter(verdict.whole_result for verdict in verdicts),
         regret=Average.of([_pseudo_regret_by_move(verdict, "you") for verdict in verdicts]),
         rival_regret=Average.of([_pseudo_regret_by_move(verdict, "rival") for verdict in verdicts]),
         exploring=Exploring.of(verdicts),

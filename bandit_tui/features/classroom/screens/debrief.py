@@ -24,7 +24,7 @@ WATCH = 0.5  # seconds between two looks at a room
 # For a class that is hosted, once its play has ended.
 AFTER_PLAY = (
     Binding("n", "app.next_game", "New game", tooltip="Deal a new game to the same students, who need type nothing."),
-    Binding("z", "app.reopen_play", "Undo", tooltip="Reopen play that was ended too early."),
+    Binding("z", "app.reopen_play", "Reopen", tooltip="Reopen play that was ended too early."),
 )
 
 

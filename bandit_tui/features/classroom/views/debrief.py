@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_tui.core.text import counted
 from bandit_tui.features.classroom import words
-from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide, lead_of, outcome_of
+from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position
 from bandit_tui.features.puzzles.views import position_cabinets
 from bandit_tui.game.board.stakes import stakes_line
@@ -120,7 +120,7 @@ def _names(debrief: Debrief, width: int) -> list[Line]:
     cells = []
     for accuracy, verdict in students:
         name = at_most(verdict.session.header.player, _WIDEST_NAME)
-        cells.append(line(bold(f"{fixed(accuracy, 0):>4} ", "you"), name, dim(f" {outcome_of(verdict)}")))
+        cells.append(line(bold(f"{fixed(accuracy, 0):>4} ", "you"), name, dim(f" {verdict.whole_result}")))
     return in_columns(cells, width)
 
 
@@ -163,8 +163,8 @@ def _exploring_figure(debrief: Debrief) -> Figure:
 def _luck_figure(debrief: Debrief) -> Figure:
     """Plot each student's final lead against their accuracy, for a class that has accuracies."""
     x = np.array(debrief.accuracies)
-    leads = np.array([lead_of(verdict) for verdict in debrief.verdicts])
-    results = np.array([outcome_of(verdict) for verdict in debrief.verdicts])
+    leads = np.array([verdict.whole_margin for verdict in debrief.verdicts])
+    results = np.array([verdict.whole_result for verdict in debrief.verdicts])
     points = [
         Points(result, x[results == result], leads[results == result], look)
         for result, look in _RESULT_LOOKS.items()

@@ -140,7 +140,7 @@ DIALS: dict[str, Dial[LabControls]] = {
     "family": Dial("", lambda now: now.lab.family, _turn_family),
     "mean": Dial("", lambda now: f"mean {short(lab_in_rewards(now.lab).machine.mean)}", _turn_mean),
     "n": _lab_dial("pulls", "n", "n", _SAMPLE_SIZES, _VIEWS_OF_SAMPLES),
-    "epsilon": _lab_dial("error", "ε", "epsilon", _SCALES, ("tails", "chernoff")),
+    "epsilon": _lab_dial("miss", "ε", "epsilon", _SCALES, ("tails", "chernoff")),
     "delta": dataclasses.replace(_RISK, applies=lambda now: now.t is None),
     "round": Dial("round", lambda now: f"t {now.t:,}", _turn_round, _VIEWS_OF_DELTA, lambda now: now.t is not None),
     "tie": Dial("", lambda now: "δ = t^−α" if now.t else "δ fixed", _turn_tie, _VIEWS_OF_DELTA),

@@ -49,7 +49,7 @@ MEASURED = TailMethod("measured", Look("you"))
 EXACT = TailMethod("exact", Look("bold", "sparse", "e"))
 MARKOV = TailMethod("Markov", Look("dim", "dashed", "M"))
 CHEBYSHEV = TailMethod("Chebyshev", Look("good", "dashed", "C"))
-CHERNOFF = TailMethod("Cramér–Chernoff", Look("rival", "solid", "K"))
+CHERNOFF = TailMethod("Chernoff", Look("rival", "solid", "K"))
 CENTRAL_LIMIT = TailMethod("central limit", Look("bad", "dotted", "c"))
 
 

@@ -59,12 +59,12 @@ def growth_figure(counts: ProofCounts) -> Figure:
 
 def pulls_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
     is_bad = KnownMachines.of(settings).gaps > 0
-    return _weighted_pulls("Bad pulls, as T grows", settings, counts, is_bad.astype(np.float64))
+    return _weighted_pulls("Pulls of worse machines", settings, counts, is_bad.astype(np.float64))
 
 
 def regret_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
-    figure = _weighted_pulls("Regret: each pull × its gap", settings, counts, KnownMachines.of(settings).gaps)
-    return replace(figure, y_axis=replace(figure.y_axis, label="regret"))
+    figure = _weighted_pulls("Pseudo-regret: pulls × gaps", settings, counts, KnownMachines.of(settings).gaps)
+    return replace(figure, y_axis=replace(figure.y_axis, label="pseudo-regret"))
 
 
 def _weighted_pulls(title: str, settings: Settings, counts: ProofCounts | None, weights: Floats) -> Figure:
@@ -93,8 +93,8 @@ def proof_figures(counts: ProofCounts) -> list[Figure]:
     return [
         _for_print(chances, "How often an average misleads", "chance in round t"),
         _for_print(total, "Those chances, added up", "expected rounds up to t"),
-        _for_print(pulls_figure(settings, counts), "Pulls of bad machines", "mean pulls up to t"),
-        _for_print(regret_figure(settings, counts), "Regret: each pull × its gap", "mean pseudo-regret"),
+        _for_print(pulls_figure(settings, counts), "Pulls of worse machines", "mean pulls up to t"),
+        _for_print(regret_figure(settings, counts), "Pseudo-regret: pulls × gaps", "mean pseudo-regret"),
     ]
 
 

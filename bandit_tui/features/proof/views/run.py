@@ -120,7 +120,7 @@ def _cause_legend(bad: MachineRun, width: int) -> Line:
     early = line(_EARLY, " early")
     both = line(_BOTH, " both")
     neither = line(_UNEXPLAINED, " neither") if bad.unexplained else []
-    full = [early, line("Late: ", _TOO_BAD, " best looks too bad"), line(_TOO_GOOD, " bad looks too good")]
+    full = [early, line("Late: ", _TOO_BAD, " best looks too bad"), line(_TOO_GOOD, " worse looks too good")]
     shorter = [early, line("Late: ", _TOO_BAD, " too bad"), line(_TOO_GOOD, " too good")]
     wordings = [joined([*entries, both, neither], "  ") for entries in (full, shorter)]
     legend = at_most(first_fit(width, *wordings), width)

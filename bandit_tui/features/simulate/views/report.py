@@ -27,7 +27,7 @@ from bandit_tui.features.simulate.words import (
     swept_name,
     with_error,
 )
-from bandit_tui.kit.captions import stakes_and_opening
+from bandit_tui.kit.captions import runs_caption
 from bandit_tui.kit.charts.braille import legend_entry
 from bandit_tui.kit.layout import paragraphs, table, wrap
 from bandit_tui.kit.notation import Notation
@@ -43,7 +43,7 @@ def simulation_text(simulated: Simulated, choice: ChartChoice, width: int) -> li
     result = simulated.report
     notation = Notation.of(settings)
     sections = [
-        [_heading(result, settings), *paragraphs(stakes_and_opening(settings), width)],
+        wrap(runs_caption(settings, result.runs), width),
         [*_scores(result, notation), *wrap(dim(SCORE_GLOSS), width)],
         *(chart_lines(figure, width) for figure in simulation_figures(result, notation, choice)),
         _pulls_section(result, notation),
@@ -51,15 +51,6 @@ def simulation_text(simulated: Simulated, choice: ChartChoice, width: int) -> li
     if result.means:
         sections.append(_theory_section(result, settings, simulated.policies, width))
     return [row for section in sections for row in (*section, [])] + _worst_runs(result, notation)
-
-
-def _heading(simulation: Simulation, settings: Settings) -> Line:
-    size = f"{counted(simulation.runs, 'run')} of {counted(simulation.rounds, 'round')}"
-    machines = f"{settings.arms:,} {settings.family or 'listed'} machines"
-    if not simulation.means:
-        machines += " with random means"
-    last_seed = simulation.seed + simulation.runs - 1
-    return line(bold(size), f" on {machines}, seeds {simulation.seed} to {last_seed}")
 
 
 def _scores(simulation: Simulation, notation: Notation) -> list[Line]:

@@ -14,9 +14,10 @@ from msgspec.structs import replace
 from bandit_tui.core.arrays import Ints
 from bandit_tui.core.deal import rollout
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import Game, score_of
+from bandit_tui.core.game import SIDES, Game, score_of
 from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.progress import Progress, silent
+from bandit_tui.core.regret import Result, result_of
 from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.engine.prices import GamePrices, accuracy_of, price_games
 from bandit_tui.game.engine.stakes import engine_pulls, table_score
@@ -134,6 +135,17 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     def tables(self) -> tuple["Verdict", ...]:
         """The verdicts on every game so far of a set, or else this one."""
         return (*self.earlier, self)
+
+    @property
+    def whole_margin(self) -> float:
+        """The player's final lead over the rival, through all tables."""
+        return sum(table.margin for table in self.tables)
+
+    @property
+    def whole_result(self) -> Result:
+        """Whether the player won, tied or lost, by the totals of all tables."""
+        yours, rivals = (sum(table.game.total_loss(side) for table in self.tables) for side in SIDES)
+        return result_of(yours, rivals)
 
     @property
     def set_score(self) -> float | None:

@@ -12,12 +12,13 @@ from bandit_tui.game.review.words.stakes import stake_heading, stake_reason, wit
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, line
+from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line, plain
 
 PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
 GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
 CLOSE_MARK = Span("□", "good")  # a good move that was not the best
-INSURANCE_MARK = Span("▸", "rival")  # a flagged move that was UCB's own pick
+INSURANCE_MARK = Span("▸", "rival")  # a flagged move that was UCB's advice
+_ROOM_IN_A_REPLAY = 148  # characters that wrap to two rows of 80
 _MARK_NAMES = {
     GRADE_MARKS[0]: ("best", "best"),
     CLOSE_MARK: ("close", "close"),
@@ -65,16 +66,16 @@ def _with_record(move: Move, machine: int) -> str:
 
 
 def why_ucb_differs(move: Move) -> str:
-    """Explain a flagged move that was UCB's own pick. Return nothing for any other move."""
+    """Explain a flagged move that was UCB's advice. Return nothing for any other move."""
     if not move.is_insurance or isinstance(move, StakeMove):
         return ""
     ucb = move.game.settings.ucb_title
     if move.pull not in move.game.pulls["you"][: move.row]:
-        return f"This was {ucb}'s pick: it tries every machine once, as insurance for a longer game."
+        return f"This was {ucb}'s advice: it tries every machine once, as insurance for a longer game."
     if move.explores:
-        return f"This was {ucb}'s pick: it keeps checking doubtful machines, as insurance for a longer game."
+        return f"This was {ucb}'s advice: it keeps checking doubtful machines, as insurance for a longer game."
     ignored = "its rival's pulls and the rounds left" if move.pools_both_players else "the rounds left"
-    return f"This was {ucb}'s pick: it plays for a longer game, and ignores {ignored}."
+    return f"This was {ucb}'s advice: it plays for a longer game, and ignores {ignored}."
 
 
 def price_heading(move: Move) -> Line:
@@ -101,8 +102,8 @@ def run_heading(run: MoveRun) -> Line:
     where = "worse-looking machines"
     if len(run.machines) == 1:
         where = f"machine {run.costliest.pull + 1}"
-    how_many = f": {len(run.moves)} costly moves on {where}, priced at "
-    return line(bold(f"Rounds {first}–{last}"), how_many, bold(fixed(run.price)))
+    how_many = f": {len(run.moves)} moves on {where}, priced at "
+    return line(bold(f"Rounds {first}–{last}"), how_many, bold(fixed(run.price)), " in all")
 
 
 def run_reason(run: MoveRun) -> str:
@@ -124,10 +125,14 @@ def move_remark(move: Move) -> Line:
 
 
 def coach_remark(move: Move) -> list[Line]:
-    remark = [line(bold("Coach: ", "gold"), move_remark(move))]
-    if move.pools_both_players and not move.is_insurance:
-        remark.append([dim(f"These counts include the pulls of {move.game.settings.rival_policy.title}.")])
-    return remark
+    return [line(bold("Coach: ", "gold"), move_remark(move)), *_whose_counts(move)]
+
+
+def _whose_counts(move: Move) -> list[Line]:
+    """Explain why the records in a move's remark are longer than the player's own, if they are."""
+    if not move.pools_both_players or move.is_insurance:
+        return []
+    return [[dim(f"These counts include the pulls of {move.game.settings.rival_policy.title}.")]]
 
 
 def hindsight(game: Game, row: int) -> str:
@@ -175,7 +180,10 @@ def replay_notes(review: Review) -> list[Text]:
     if review.t == 0:
         notes.append(dim("This is the board before the first pull. Press → to step through the game."))
     elif review.verdict.moves:
-        notes.append(move_remark(review.verdict.move_at(review.row)))
+        move = review.verdict.move_at(review.row)
+        remark = move_remark(move)
+        in_full = joined([remark, *_whose_counts(move)], " ")
+        notes.append(in_full if len(plain(in_full)) <= _ROOM_IN_A_REPLAY else remark)
     return notes
 
 

@@ -37,13 +37,15 @@ def stake_reason(weighing: Weighing, pull: int, notation: Notation) -> str:
     else:
         link = "But" if now > 0 else "And"
         lesson = f"{link} what machine {best + 1} would teach was worth {fixed(later, 1)} more {after}."
-    return f"The {costs}. {lesson} {_chance_of_a_change(weighing, best, other)}"
+    sentences = [f"The {costs}.", lesson, _chance_of_a_change(weighing, best, other, later >= _NOTHING)]
+    return " ".join(filter(None, sentences))
 
 
-def _chance_of_a_change(weighing: Weighing, best: int, other: int) -> str:
+def _chance_of_a_change(weighing: Weighing, best: int, other: int, best_teaches_more: bool) -> str:
+    """Compare the chances that this one stake changes the leader, unless they would seem to deny what it teaches."""
     on_best, on_other = (weighing.chance_to_change_the_lead(machine) for machine in (best, other))
     if max(on_best, on_other) < _UNLIKELY:
-        return "Neither was likely to change which machine looks best."
+        return "" if best_teaches_more else "Neither was likely to change which machine looks best."
     change = "to change which machine looks best"
     if percent(on_best) == percent(on_other):
         return f"Both had a chance of {percent(on_best)} {change}."
@@ -76,7 +78,7 @@ def stake_heading(move: StakeMove) -> Line:
     more = " more" if move.game.settings.rewards else ""
     better = f"machine {move.best_pull + 1} would have {gained} {fixed(move.price, 1)}{more} on average"
     if move.is_insurance:
-        return line(which, ", was ", Span("UCB's pick", "rival"), f", but {better}")
+        return line(which, ", was ", Span("UCB's advice", "rival"), f", but {better}")
     if move.grade:
         grade = GRADES[move.grade]
         article = "an" if grade[0] in "aeiou" else "a"
@@ -86,7 +88,7 @@ def stake_heading(move: StakeMove) -> Line:
     if move.was_hard_and_right:
         tempting = max(move.weighing.greedy_pulls, key=lambda machine: move.prices[machine])
         return line(which, ", was ", bold("well judged", "good"), f": machine {tempting + 1} was tempting, and wrong")
-    return line(which, ", was ", Span("right", "good"))
+    return line(which, ", was ", Span("a best move", "good"))
 
 
 def table_totals(verdict: Verdict, table: TableVerdict) -> Line:

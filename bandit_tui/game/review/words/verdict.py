@@ -28,17 +28,28 @@ def verdict_paragraphs(verdict: Verdict) -> list[Text]:
 
 
 def set_paragraphs(verdict: Verdict) -> list[Text]:
-    """Give a set's score, and say at how many tables the rival was beaten."""
+    """Give a set's score, and say at how many tables the rival was beaten and who won."""
     you = Subject.of(verdict.tables[0].game)
     rival = verdict.game.settings.rival_policy.title
     finished = [table.game for table in verdict.tables if table.game.finished]
     wins = sum(game.result == "won" for game in finished)
     paragraphs: list[Text] = []
     if finished:
-        paragraphs.append(f"{you.name} beat {rival} at {wins} of {counted(len(finished), 'table')}.")
+        tables = f"{you.name} beat {rival} at {wins} of {counted(len(finished), 'table')}"
+        paragraphs.append(f"{tables}{_total_of_a_set(verdict, wins)}.")
     if verdict.set_score is not None:
         paragraphs.insert(0, score_sentence(verdict.set_score, "The set's score is"))
     return [paragraph for paragraph in [*paragraphs, _no_credit(verdict)] if paragraph]
+
+
+def _total_of_a_set(verdict: Verdict, wins: int) -> str:
+    """Go on to say who won a finished set, which the total decides and not the number of tables."""
+    if not verdict.session.is_over:
+        return ""
+    result = verdict.whole_result
+    is_a_surprise = result == ("lost" if 2 * wins > len(verdict.tables) else "won") and 2 * wins != len(verdict.tables)
+    by_how_much = "" if result == "tied" else f" by {Notation().amount(abs(verdict.whole_margin))}"
+    return f", {'but' if is_a_surprise else 'and'} {result}{by_how_much} in total"
 
 
 def table_paragraphs(verdict: Verdict) -> list[Text]:
@@ -148,7 +159,7 @@ def _insurance(verdict: Verdict, prices: GamePrices) -> str:
     insured = [move for move in verdict.moves if move.is_insurance]
     if prices.you.accuracy is None or 2 * sum(move.price for move in insured) <= prices.you.total:
         return ""
-    return "Most of the price came from following UCB's picks (▸). They are insurance, which pays in longer games."
+    return "Most of the price came from following UCB's advice (▸). That is insurance, which pays in longer games."
 
 
 def _accuracy(verdict: Verdict, prices: GamePrices) -> Text:

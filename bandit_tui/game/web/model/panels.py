@@ -23,7 +23,7 @@ _MOST_STEPS = 4  # between the ticks of an axis
 
 
 def live_panels(view: View, advises: bool) -> list[Part]:
-    """Return the panels of a game that shows the rival or the indices. Only `advises` adds UCB's pick for you."""
+    """Return the panels of a game that shows the rival or the indices. Only `advises` adds UCB's advice."""
     if view.quiet or not (view.rival or view.hints):
         return []
     *rivals_reason, advice = [wordings[0] for wordings in reasoning(view)] if view.hints and not view.finished else [[]]

@@ -16,6 +16,7 @@ SIGMAS = (0.25, 0.4, 0.5, 1.5, 2, 3)  # never 1, which would hide a σ in place 
 LOG10 = 1 / math.log(10)  # turns ln into log₁₀
 _RISKS = (0.1, 0.05, 0.02, 0.01, 0.001)
 _SIDES = {1: "too high", 2: "too high or too low"}
+_SHARES = {1: "δ", 2: "δ/2"}  # of the risk, for each tail
 
 
 def _slip_of_tails(tails: int) -> str:
@@ -118,7 +119,7 @@ def confidence_width(lots: Lots) -> Working:
         "sigma_for_square": answer / math.sqrt(sigma),
         "lost_two": answer / math.sqrt(2),
     }
-    steps = {"side": _SIDES[tails], "log": _log_of_risk(risk, tails)}
+    steps = {"side": _SIDES[tails], "share": _SHARES[tails], "log": _log_of_risk(risk, tails)}
     return Working({"sigma": sigma, "n": pulls, "delta": risk, "tails": tails}, answer, slips, steps)
 
 
@@ -133,7 +134,9 @@ def pulls_needed(lots: Lots) -> Working:
         "unsquared_miss": exact * miss,
     }
     given = {"sigma": sigma, "epsilon": miss, "delta": risk, "tails": tails}
-    return rounded_up(given, exact, slips, {"side": _SIDES[tails], "log": _log_of_risk(risk, tails)})
+    return rounded_up(
+        given, exact, slips, {"side": _SIDES[tails], "share": _SHARES[tails], "log": _log_of_risk(risk, tails)}
+    )
 
 
 def rounded_up(given: dict[str, Any], exact: float, slips: dict[str, float], steps: dict[str, Any]) -> Working:

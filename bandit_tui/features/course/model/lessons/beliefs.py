@@ -29,8 +29,7 @@ _WANTED = 0.9
 
 def what_to_believe(text: LessonText, seed: int) -> Steps:
     """Teach the prior, the belief that follows from a record, and Thompson sampling."""
-    bet = Question(text("bet"), position_table([SHORT, LONG], with_beliefs=False), text.options["machines"])
-    yield bet
+    yield Question(text("bet"), position_table([SHORT, LONG], with_beliefs=False), text.options["machines"])
 
     means = deal_means(make_settings(Options(seed=seed)), seed + np.arange(_MACHINES, dtype=np.int64))[:, 0]
     yield Step(text("prior", machines=_MACHINES), _odds(f"The true odds of {_MACHINES:,} machines", 1 - means))
@@ -41,7 +40,7 @@ def what_to_believe(text: LessonText, seed: int) -> Steps:
     yield Step(text("kept", kept=len(kept), mean=percent(float(kept.mean()))), _odds(title, kept))
 
     figures = {"short": percent(belief_of_record(SHORT)), "long": percent(belief_of_record(LONG))}
-    yield Step(f"{bet.reply(right_answer=1)} {text('rule', **figures)}", position_table([SHORT, LONG]))
+    yield Step(text("rule", **figures), position_table([SHORT, LONG]))
     yield Experiment(
         lambda free: text("in_a_row", free=free, belief=percent(belief_of_record((free, 0)))),
         lambda free: _beliefs_figure([(free, 0)]),

@@ -33,7 +33,7 @@ ROUNDS = 200
 STAKES = (5, 10, 20, 50, 100, 150)
 SHARES = (1, 2, 4, 10, 50)  # of the rounds left, as 1 in so many, for the table of the rule
 _GUIDED_TABLES = 2
-_SHOWN_RULES = ("Believed mean", "Fixed optimism", "Hope, then bank", "Timed optimism")
+_SHOWN_RULES = ("Best belief", "Fixed optimism", "Hope, then bank", "Timed optimism")
 _PULLS = 20  # of the machine whose bonus is charted
 
 
@@ -65,7 +65,8 @@ def the_clock(text: LessonText, seed: int) -> Steps:
     bet = Question(text("bet"), _rule_table(text), text.options["score"])
     yield bet
     rules = {rule.title: rule.mean_score for rule in RULES_OF_THUMB}
-    rows = [(label, rules[title], "you") for label, title in zip(text.options["rules"], _SHOWN_RULES, strict=True)]
+    shown = zip(_SHOWN_RULES, text.options["rules"], strict=True)
+    rows = [(f"{title}: {how}", rules[title], "you") for title, how in shown]
     scores = amount_bars("The mean score in sets like the daily", rows, digits=0)
     yield Step(f"{bet.reply(right_answer=2)} {text('scores', timed=rows[-1][1], none=rows[0][1])}", scores)
     yield Step(text("insurance"), _bonuses_figure())

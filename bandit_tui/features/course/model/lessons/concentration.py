@@ -79,7 +79,7 @@ def _bounds(tails: Tails, known: int) -> Picture:
         ("Markov", tails.markov, "dim"),
         ("Chebyshev", tails.chebyshev, "good"),
         ("Chernoff", tails.chernoff, "rival"),
-        ("bell curve", tails.clt, "bad"),
+        ("central limit", tails.clt, "bad"),
     ]
     title = f"How often an average of {tails.n} pulls misses by {MISS} or more"
     bars = [
@@ -93,7 +93,7 @@ def _weights_figure() -> Figure:
     """Return a chart of the weight that each of the three bounds gives a miss, scaled to 1 at `MISS`."""
     misses = np.linspace(0, 1.15 * MISS, 200)
     return Figure(
-        title="The weight of a miss",
+        title=f"Weights, scaled to 1 at {MISS}",
         x_axis=Axis("miss", 0, float(misses[-1])),
         y_axis=Axis("", 0, 2),
         series=(
