@@ -1,10 +1,10 @@
-"""In a large batch, Thompson and KL-UCB skip work. They must still pull what their indices say."""
+"""A large batch takes shortcuts, which must change no draw, no pull and no sum."""
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from bandit_tui.core import draws
+from bandit_tui.core import draws, regret
 from bandit_tui.core.confidence import kl_lower_bound, may_reach
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.runs.side_by_side import Runs
@@ -54,3 +54,30 @@ def test_thompson_settles_a_near_tie_by_its_exact_draws():
     seen = Runs(settings, np.arange(600)).seen(1)
     seen = replace(seen, means=[1e-9, 0] - seen.normal())  # the second machine's exact draw is lower by a hair
     assert (policy.choose(seen) == 1).all()
+
+
+def test_many_normal_draws_equal_the_same_draws_made_a_few_at_a_time():
+    for bits in draws.bits(np.arange(40)[:, None], np.arange(5_000)):
+        assert np.array_equal(draws.normal(bits), np.concatenate([draws.normal(few) for few in np.split(bits, 10)]))
+
+
+def test_the_table_of_cosines_moves_a_draw_by_far_less_than_is_allowed_for():
+    row_ends = np.arange(1, 2**12 + 1, dtype=np.int64) * 2**20 - 1
+    steps = np.concatenate([row_ends, draws.halves(draws.bits(np.arange(100_000)))[1]])
+    error = np.abs(draws._cosine_by_table(steps) - np.cos(steps * (2 * np.pi / 2**32))).max()
+    assert error * draws._radius(np.array(0)) < draws._TABLE_ERROR / 5
+
+
+def test_a_draw_next_to_a_rounding_step_does_not_rest_on_the_table(monkeypatch):
+    bits = draws.bits(np.arange(5_000))
+    expected = draws.normal(bits)
+    by_table = draws._cosine_by_table
+    monkeypatch.setattr(draws, "_cosine_by_table", lambda steps: by_table(steps) + 1e-8)
+    monkeypatch.setattr(draws, "_TABLE_ERROR", 1e-7)
+    assert np.array_equal(draws.normal(bits), expected)
+
+
+@pytest.mark.parametrize("arms", range(2, 19))
+def test_the_pseudo_regrets_of_a_batch_are_numpys_sums_of_single_rows(arms):
+    counts, gaps = (np.asfortranarray(draws.unit(draws.streams(np.arange(200), key, arms))) for key in (0, 1))
+    assert regret.pseudo_regret(counts, gaps).tolist() == [(n * gap).sum() for n, gap in zip(counts, gaps, strict=True)]

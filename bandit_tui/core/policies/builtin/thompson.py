@@ -42,7 +42,7 @@ class Thompson(BuiltinPolicy, frozen=True):
         rough = self._guesses(seen, draws.rough_normal(draws.absorb(seen._round_streams(), 0)))
         pulls = lowest(rough)
         contenders = rough <= rough.min(axis=1, keepdims=True) + 2 * self.sigma * draws.ROUGH_ERROR
-        close_runs = np.flatnonzero(contenders.sum(axis=1) > 1)
+        close_runs = np.flatnonzero(contenders.sum(axis=1, dtype=np.uint16) > 1)  # a narrow sum is faster
         if close_runs.size:
             pulls[close_runs] = super().choose(seen._of_runs(close_runs))
         return pulls
