@@ -54,7 +54,7 @@ def submissions_in(
     with tidy_up_when_terminated(), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         found = find_submissions(paths, Path(scratch), assignment.interface, assignment.given, one_student)
         if found.shared:
-            say(f"Given to the files that import them, since they hold no policy: {', '.join(found.shared)}")
+            say(f"Given to the files that use them, since they hold no policy: {', '.join(found.shared)}")
         if found.ignored:
             say(f"Left out, since they are no student's: {', '.join(found.ignored)}")
         if not found.submissions:

@@ -155,7 +155,9 @@ class Visit:
             case OpenFile(name, content):
                 session = parse_session(content, Path(printable(name) or "the file"))
                 require_genuine(session)
-                self._open(str(self._store.adopt(session)))
+                file = str(self._store.adopt(session))
+                self._held = None  # which may be an earlier stage of the same game
+                self._open(file)
             case AnswerPuzzle(place, machine) if place == self._puzzles.place:
                 self._answer_puzzle(machine)
 

@@ -288,6 +288,17 @@ async def test_the_deadline_ends_play_and_outlasts_a_restart(monkeypatch):
         assert not room.has_ended
 
 
+def test_a_deadline_outlasts_a_restart_before_anyone_has_joined_unless_it_has_passed(monkeypatch):
+    until = clock.now() + timedelta(hours=1)
+    with room_for(room=RoomOptions(until=until)):
+        pass
+    with room_for() as room:
+        assert room.deadline == until
+    monkeypatch.setattr(clock, "now", lambda: until)
+    with room_for() as room:
+        assert (room.deadline, room.has_ended) == (None, False)
+
+
 async def test_a_class_of_format_1_plays_on(monkeypatch):
     shutil.copytree(FIXTURES / "release-1.1" / "class", FOLDER)
     before = (FOLDER / "002-bo-09c1e0.jsonl").read_bytes()

@@ -1,6 +1,7 @@
 """What the site does, through its model."""
 
 import json
+import re
 from datetime import timedelta
 from pathlib import Path
 
@@ -198,6 +199,25 @@ def test_a_daily_that_came_as_a_file_is_not_dealt_again_and_replaces_its_earlier
     assert (tab.can_move, "not dealt again" in tab.words) == (False, True)
     tab = Tab({}).open_file(begun).open_file(finished).press("Menu")
     assert (len(tab.storage), "Continue" in tab.buttons, "Streak 1 day" in tab.words) == (1, False, True)
+
+
+def test_a_later_stage_of_the_game_in_hand_takes_its_place():
+    elsewhere = Tab({}, "#seed=5&rounds=20")
+    stages = []
+    for pulls in (3, 12):
+        for _ in range(pulls):
+            elsewhere.pull(0)
+        (file,) = (name for name in elsewhere.storage if name.endswith(".jsonl"))
+        stages.append(elsewhere.act({"do": "DownloadGame", "file": file, "name": "zoe"}).reply["download"]["text"])
+    tab = Tab({}).open_file(stages[0].encode()).open_file(stages[1].encode())
+    assert "5 pulls left" in tab.words
+    assert "4 pulls left" in tab.pull(1).words
+
+
+def test_the_list_of_games_has_the_score_of_an_unrated_set():
+    tab = Tab({}, "#scenario=high-stakes&seed=1").play_to_the_end()
+    score = re.search(r"score is (\d+)", tab.words)[1]
+    assert f"score {score}" in tab.press("Menu", "Your games").words.lower()
 
 
 def test_the_address_follows_the_screen_and_tomorrow_leads_to_a_new_daily(monkeypatch):

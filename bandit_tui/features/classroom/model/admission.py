@@ -54,7 +54,10 @@ def opening_record(folder: Path, request: GameRequest, asked: ClassGame, options
             raise BanditError(f"--until is in the past: {options.until:%Y-%m-%d %H:%M}")
         code = record.code if record else "".join(secrets.choice("0123456789") for _ in range(_CODE_DIGITS))
         game = asked if asked.shares_seed else request.fresh_game()
-        record = RoomRecord(id=secrets.token_hex(3), code=code, asked=asked, game=game, seeds=fresh_seeds())
+        until = record.until if record and record.until and record.until > clock.now() else None
+        record = RoomRecord(
+            id=secrets.token_hex(3), code=code, asked=asked, game=game, seeds=fresh_seeds(), until=until
+        )
     elif not _is_the_same_game(record.asked, asked, request):
         raise FileError(
             folder, "this folder's class plays another game. Give the same options as before, or another --folder"

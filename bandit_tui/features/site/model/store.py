@@ -137,7 +137,7 @@ class BrowserStore:
         return summarize(self.read(Path(name)))
 
     def known_scores(self) -> dict[str, float]:
-        scores = {game.file: self.stored(game.file).score for game in self.history().sessions if game.rated}
+        scores = {game.file: self.stored(game.file).score for game in self.listing().sessions}
         return {name: score for name, score in scores.items() if score is not None}
 
     # What a game asks of its store
