@@ -12,7 +12,7 @@ import bandit_tui
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.storage.files import write_new_file
-from bandit_tui.storage.session import encode_session, new_header
+from bandit_tui.storage.session import Session, encode_session, new_header
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def store_game(path: Path, played: int, player: str = "benchmark", **options: An
     policy = live.settings.policy("thompson")
     for _ in range(played):
         live.pull(live.advice(policy))
-    write_new_file(path, encode_session(new_header(live.game, player, "open"), live.game))
+    write_new_file(path, encode_session(Session(new_header(live.game, player, "open"), live.game)))
     return path
 
 

@@ -48,7 +48,7 @@ def store(path, pulls=OPENING, name="zoe", show="open", **options):
     for machine in pulls:
         live.pull(machine, show=show)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(b"".join(encode_session(new_header(live.game, name, show), live.game)))
+    path.write_bytes(b"".join(encode_session(Session(new_header(live.game, name, show), live.game))))
     return path
 
 

@@ -31,7 +31,7 @@ def lines_of(path):
 @pytest.mark.parametrize("path", SESSIONS, ids=lambda path: path.stem)
 def test_a_stored_game_opens_whole_and_is_what_its_seed_deals(path, cli):
     session = read_session(path)
-    written_again = b"".join(encode_session(session.header, session.game))
+    written_again = b"".join(encode_session(session))
     assert [json.loads(line) for line in written_again.splitlines()] == lines_of(path)
     assert cli("verify", path).code == 0
     assert session.refuses_help or cli("review --reveal --json", path).json["played"] == session.game.played

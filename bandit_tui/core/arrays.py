@@ -10,7 +10,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Bits: TypeAlias = NDArray[np.uint64]
-Words: TypeAlias = NDArray[np.object_]
+Strings: TypeAlias = NDArray[np.object_]
 
 
 def finite_or_none(values: Floats) -> list[float | None]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats
+from bandit_tui.core.arrays import Bools, Floats, Ints
 
 _NEWTON_STEPS = 4
 _TINY = 1e-300
@@ -14,6 +14,11 @@ _ROUGH_ERROR = 2e-5  # of a divergence in single precision, for any budget up to
 def width(sigma: float, log_inverse_delta: float | Floats, n: float | Floats) -> Floats:
     """Return σ·√(2·ln(1/δ)/n). A mean of n draws errs this far on one side with probability at most δ."""
     return np.asarray(sigma * np.sqrt(2 * log_inverse_delta / n))
+
+
+def ucb_bonus(sigma: float, alpha: float, t: float | Floats | Ints, n: float | Floats) -> Floats:
+    """Return UCB's bonus in round t for a machine with n pulls, σ·√(2α·ln t/n). It is the width at δ = t^−α."""
+    return width(sigma, alpha * np.log(t), n)
 
 
 def _negative_entropy(p: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core import regret
-from bandit_tui.core.arrays import Floats, Ints, Words
+from bandit_tui.core.arrays import Floats, Ints, Strings
 from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.machines.machine import Machine, means_of
 from bandit_tui.core.observed import Observed, Opening, Tally, paid, running_total
@@ -42,8 +42,8 @@ class Game(msgspec.Struct, frozen=True, eq=False, dict=True):
     losses: Floats  # (played, arms)
     pulls: dict[Side, Ints]  # machines count from 0
     ms: Ints
-    show: Words
-    by: Words
+    show: Strings
+    by: Strings
 
     @property
     def played(self) -> int:

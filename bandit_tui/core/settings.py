@@ -107,6 +107,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             return range(self.rounds + 1)
         return (0, *accumulate(self.stakes))
 
+    @property
+    def moves(self) -> int:
+        """The number of moves, which without stakes is the number of rounds."""
+        return len(self.stakes) if self.stakes else self.rounds
+
     def move_at(self, played: int) -> int:
         """Return the number, from 0, of the move that the round after `played` rounds belongs to."""
         return bisect_right(self.move_starts, played) - 1

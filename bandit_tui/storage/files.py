@@ -102,21 +102,18 @@ def check_can_create(path: Path) -> None:
     if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise FileError(path, "cannot be written: there is no such folder")
     # Only trying tells, on every system, whether the folder can be written and the name is allowed.
-    try:
+    with writing_to(path):
         path.touch(exist_ok=False)
         path.unlink()
-    except OSError as error:
-        raise _cannot_be_written(path, error) from None
 
 
 def write_new_file(path: Path, pieces: Iterable[bytes]) -> None:
     draft = _draft_beside(path)
     try:
-        _write_to_disk(draft, pieces)
-        refuse_existing(path)
-        draft.rename(path)
-    except OSError as error:
-        raise _cannot_be_written(path, error) from None
+        with writing_to(path):
+            _write_to_disk(draft, pieces)
+            refuse_existing(path)
+            draft.rename(path)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -134,8 +131,13 @@ def replace_file(path: Path, content: bytes, keep_mode: bool = False) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _cannot_be_written(path: Path, error: OSError) -> FileError:
-    return FileError(path, f"cannot be written: {os_cause(error)}")
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Turn a failure of the system inside the block into an error that names this file or folder, and the cause."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {os_cause(error)}") from None
 
 
 def _draft_beside(path: Path) -> Path:

@@ -71,7 +71,7 @@ def fresh_name(header: Header, copy: int = 1) -> str:
     if header.was_begun_as_rated:  # whose seed is a secret until it ends
         parts.append("daily" if header.day else "rated")
     elif not header.hosted:
-        parts.append(str(header.set.seed if header.set else header.settings.seed))
+        parts.append(str(header.dealing_seed))
     if copy > 1:
         parts.append(str(copy))
     return "-".join(parts) + SUFFIX

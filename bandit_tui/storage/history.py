@@ -96,7 +96,7 @@ def summarize(session: Session) -> Summary:
         file=printable(str(session.path)),
         player=header.player,
         started=header.started,
-        seed=shown_if(allowed.seed, header.set.seed if header.set else settings.seed),
+        seed=shown_if(allowed.seed, header.dealing_seed),
         arms=settings.arms,
         family=settings.family,
         scenario=header.set.title if header.set else settings.scenario,

@@ -1,6 +1,6 @@
 """The session format: a header, then a line of JSON per round. Machines count from 1 here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -90,6 +90,11 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def table_title(self) -> str:
         return printable(self.set.tables[self.table - 1].title) if self.set and self.table else ""
+
+    @property
+    def dealing_seed(self) -> int | None:
+        """The seed that deals this again: the set's, which a rated set lacks, or else the game's."""
+        return self.set.seed if self.set else self.settings.seed
 
     @property
     def is_quiet(self) -> bool:
@@ -237,12 +242,12 @@ def new_header(game: Game, player: str, show: Show, aids: Aids = _USUAL_AIDS, re
     )
 
 
-def encode_session(header: Header, game: Game, earlier: Sequence[Session] = ()) -> Iterator[bytes]:
-    for table in earlier:
-        yield from encode_session(table.header, table.game)
-    yield encode_header(header)
-    for start in range(0, game.played, _ROUNDS_AT_ONCE):
-        yield encode_rounds(game, slice(start, start + _ROUNDS_AT_ONCE))
+def encode_session(session: Session) -> Iterator[bytes]:
+    """Yield the content of the session's file, in pieces."""
+    for table in session.tables:
+        yield encode_header(table.header)
+        for start in range(0, table.game.played, _ROUNDS_AT_ONCE):
+            yield encode_rounds(table.game, slice(start, start + _ROUNDS_AT_ONCE))
 
 
 def encode_header(header: Header) -> bytes:

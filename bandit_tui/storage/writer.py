@@ -147,7 +147,7 @@ class SessionWriter:
     def write(self, header: Header, game: Game, earlier: Sequence[Session] = ()) -> None:
         """Append the rounds that the file lacks. A header that has changed means writing it all again."""
         if header != self._header:
-            self.file.rewrite(encode_session(header, game, earlier))
+            self.file.rewrite(encode_session(Session(header, game, earlier=tuple(earlier))))
             self._header = header
             self.table = header.table
             self._is_new = False

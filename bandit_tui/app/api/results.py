@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _NEEDS_MATPLOTLIB = "A chart needs matplotlib: pip install matplotlib"
 
 
-class Result(dict[str, Any]):
+class _ResultDict(dict[str, Any]):
     """A dict. A copy or a pickle of it is a plain one, which opens without this package."""
 
     def _rows(self) -> list[list[str]]:
@@ -68,7 +68,7 @@ class Result(dict[str, Any]):
         return f'<img src="data:image/png;base64,{image}" alt="{alt}" width="680">'
 
 
-class SimulationResult(Result):
+class SimulationResult(_ResultDict):
     def __init__(self, study: Study) -> None:
         super().__init__(msgspec.to_builtins(study_report(study)))
         if study.first.runs:
@@ -92,7 +92,7 @@ class SimulationResult(Result):
         return study_caption(self._study)
 
 
-class GameResult(Result):
+class GameResult(_ResultDict):
     def __init__(self, session: Session) -> None:
         super().__init__(msgspec.to_builtins(session_report(session, first_machine=0)))
         self._games = [table.game for table in session.tables]

@@ -126,8 +126,7 @@ def pulls_in(batches: Sequence[Batch]) -> int:
 
 def work_per_run(settings: Settings) -> int:
     """Estimate the work of one run, in units of one machine's index in one round."""
-    moves = len(settings.move_starts) - 1
-    return moves * settings.arms + settings.rules.horizon * _WORK_PER_PULL
+    return settings.moves * settings.arms + settings.rules.horizon * _WORK_PER_PULL
 
 
 def most_batches(seeds: range) -> int:

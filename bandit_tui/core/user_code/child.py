@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 
 import msgspec
 
-from bandit_tui.core.user_code.child_main import Job
+from bandit_tui.core.user_code.child_main import ChildWork
 from bandit_tui.core.user_code.processes import end_process, start_process
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from bandit_tui.core.user_code.child_main import main; main()"
@@ -20,7 +20,7 @@ class Ended(msgspec.Struct, frozen=True):
 
 
 class Child:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ChildWork) -> None:
         self._process = start_process([sys.executable, "-c", _START, *map(os.path.abspath, sys.path)], os.environ)
         self._messages: SimpleQueue[object] = SimpleQueue()
         threading.Thread(target=self._converse, args=(pickle.dumps(job),), daemon=True).start()

@@ -10,12 +10,12 @@ from contextlib import suppress
 from typing import BinaryIO, TypeAlias
 
 Send: TypeAlias = Callable[[object], None]
-Job: TypeAlias = Callable[[Send], None]
+ChildWork: TypeAlias = Callable[[Send], None]
 
 
 def main() -> None:
     from_parent, to_parent = take_the_pipes()
-    job: Job = pickle.load(from_parent)
+    job: ChildWork = pickle.load(from_parent)
     threading.Thread(target=_end_with_the_parent, args=(from_parent,), daemon=True).start()
     sys.dont_write_bytecode = True  # into someone's folder
     lock = threading.Lock()

@@ -97,7 +97,7 @@ def _move_cells(session: Session, row: int) -> str:
 def _study_cells(session: Session, allowed: Disclosure, row: int, most_arms: int) -> str:
     """Return the student's id, the moves left with this one, and the true means."""
     settings = session.game.settings
-    moves_left = len(settings.move_starts) - 1 - settings.move_at(row)
+    moves_left = settings.moves - settings.move_at(row)
     means = session.game.means.tolist() if allowed.means else []
     cells = ("", csv_text(session.header.student_id or ""), moves_left, *means, *[""] * (most_arms - len(means)))
     return next(csv_lines([cells])).removesuffix("\n")

@@ -25,7 +25,7 @@ class HeldGame:
         self._game = game
         self._store = store
         self._name = name
-        self._wanted = GoTo(name, "whole" if self.session.is_over else "board")
+        self.show_table(None)
         self._verdicts: dict[int | None, Verdict] = {}  # by table, and under None that on the whole game
 
     @property

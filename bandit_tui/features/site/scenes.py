@@ -176,7 +176,7 @@ def replay_scene(verdict: Verdict, at: int) -> Scene:
 
 def puzzle_scene(run: PuzzleRun) -> Scene:
     if run.is_over:
-        texts = [text for text in run_summary(run) if text != " "]
+        texts = run_summary(run)
         buttons = [Button("More puzzles", Browse("puzzles"), is_main=True)]
         return Scene(
             key="puzzles", title="Puzzles", parts=[prose(*texts)], buttons=buttons, announcement=plain(texts[0])
@@ -185,7 +185,7 @@ def puzzle_scene(run: PuzzleRun) -> Scene:
     title = f"Puzzle {run.place + 1} of {len(run.puzzles)}"
     stakes = stake_row(puzzle.stakes or (), move=0)
     if run.chosen is None:
-        talk = prose(puzzle_origin(run) if puzzle_origin(run) != " " else "", *words.puzzle_rules(puzzle))
+        talk = prose(puzzle_origin(run), *words.puzzle_rules(puzzle))
         faces = position_faces(puzzle.seen, Notation(), partial(AnswerPuzzle, run.place))
         parts = [talk, *stakes, MachineRow(puzzle_question(puzzle), faces)]
         return Scene(key=title, title=title, parts=parts, announcement=plain(puzzle_question(puzzle)))

@@ -238,7 +238,7 @@ class Visit:
         *earlier, last = (
             replace(table, header=replace(table.header, player=name)) for table in self._store.read(Path(file)).tables
         )
-        content = b"".join(encode_session(last.header, last.game, earlier))
+        content = b"".join(encode_session(replace(last, earlier=tuple(earlier))))
         self._download = Download(fresh_name((*earlier, last)[0].header), content.decode())
 
     def _answer_puzzle(self, machine: int | None) -> None:

@@ -48,7 +48,7 @@ def _save(session: Session, path: Path) -> bool:
     """Save the game at `path`, or else in the sessions folder, and tell whether either worked."""
     with tidy_up_when_terminated():
         try:
-            write_new_file(path, encode_session(session.header, session.game, session.earlier))
+            write_new_file(path, encode_session(session))
             status = SaveStatus(path, unsaved=0, resumable=False, trouble=None, moved_because=None)
         except FileError as error:
             with closing(Recorder(session.header)) as recorder:

@@ -120,7 +120,7 @@ class GameSession:
 
     @property
     def moves_left(self) -> int:
-        return len(self.settings.move_starts) - 1 - self.settings.move_at(self.live.played)
+        return self.settings.moves - self.settings.move_at(self.live.played)
 
     @property
     def last_machine(self) -> int:

@@ -27,7 +27,7 @@ def label_of_the_whole(header: Header) -> Span:
     if header.hosted:
         return Span(header.player[:_LONGEST_NAME], "gold")
     if not header.was_begun_as_rated:
-        return dim(f"seed {header.set.seed if header.set else header.settings.seed}")
+        return dim(f"seed {header.dealing_seed}")
     if header.day is None:
         return Span("rated", "gold")
     if header.day == clock.today():

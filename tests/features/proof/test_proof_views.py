@@ -8,7 +8,7 @@ from bandit_tui.features.proof.model.defaults import proof_settings
 from bandit_tui.features.proof.model.dials import VIEWS
 from bandit_tui.features.proof.model.run import trace_run
 from bandit_tui.features.proof.model.state import ProofState
-from bandit_tui.features.proof.views.figures import growth_figure, union_sum_figure
+from bandit_tui.features.proof.views.figures import pulls_figure, union_sum_figure
 from bandit_tui.features.proof.views.pages import proof_view
 from bandit_tui.features.proof.views.run import run_picture
 from bandit_tui.features.proof.words import threshold_sentence
@@ -67,7 +67,7 @@ def test_a_run_without_a_gap_has_only_intervals():
 
 def test_the_figures_end_on_the_reported_numbers():
     counts = count_runs(proof_settings(Options()), 10)
-    measured, bound = growth_figure(counts).series
+    measured, bound = pulls_figure(counts.settings, counts).series
     assert (measured.y[-1], bound.y[-1]) == pytest.approx((counts.machines[0].pulls, counts.machines[0].bound))
     total, limit = union_sum_figure(2.5, 2, 1000).series
     assert (total.y[-1], limit.y[-1]) == pytest.approx((counts.union_bound, 2))

@@ -26,7 +26,7 @@ for number, link in enumerate(links):
 found = {}
 for name, game in games.items():
     tables = [table.settings for table in game.set.tables] if game.set else [game.settings]
-    moves = sum(len(settings.move_starts) - 1 for settings in tables)
+    moves = sum(settings.moves for settings in tables)
     *_, session = play_through(game, "zoe", [move * move // 3 % 2 for move in range(moves)])
     verdict = judge(session)
     found[name] = {

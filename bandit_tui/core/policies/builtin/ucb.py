@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.core import limits
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.confidence import kl_lower_bound, may_reach, width
+from bandit_tui.core.confidence import kl_lower_bound, may_reach, ucb_bonus, width
 from bandit_tui.core.observed import Observed, Rules
 from bandit_tui.core.policies.policy import (
     ALPHA,
@@ -39,7 +39,7 @@ class UCB(GuaranteedPolicy, frozen=True):
     alpha: float
 
     def formula(self, seen: Observed) -> Floats:
-        bonus = width(self.sigma, self.alpha * np.log(seen.t), seen.counts)
+        bonus = ucb_bonus(self.sigma, self.alpha, seen.t, seen.counts)
         return untried_first(seen, seen.means - bonus)
 
     def reason(self, seen: Observed) -> Reason:

@@ -41,7 +41,7 @@ class ClassGame(msgspec.Struct, frozen=True):
 
     @property
     def moves(self) -> int:
-        return sum(len(table.settings.move_starts) - 1 for table in self.tables)
+        return sum(table.settings.moves for table in self.tables)
 
     @property
     def is_quiet(self) -> bool:

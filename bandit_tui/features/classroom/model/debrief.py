@@ -158,7 +158,7 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
     @property
     def accuracies(self) -> list[float]:
         """Each student's accuracy or a set's score, in the order of the verdicts. It is empty unless all have one."""
-        found = [verdict.set_score if self.set else verdict.accuracy for verdict in self.verdicts]
+        found = [verdict.grade for verdict in self.verdicts]
         return [] if None in found else [accuracy for accuracy in found if accuracy is not None]
 
     @property

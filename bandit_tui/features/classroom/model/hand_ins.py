@@ -85,7 +85,7 @@ class Conditions(msgspec.Struct, frozen=True):
 
 
 def _size_of(game_set: GameSet) -> tuple[str, int, int]:
-    moves = sum(len(table.settings.move_starts) - 1 for table in game_set.tables)
+    moves = sum(table.settings.moves for table in game_set.tables)
     return game_set.title, len(game_set.tables), moves
 
 
@@ -133,7 +133,7 @@ class HandIn(msgspec.Struct, frozen=True):
             regret=shown_if(allowed.rival, score.regret),
             pseudo_regret=shown_if(allowed.means, score.pseudo_regret),
             rival_score=_total([_whole_score_of_rival(game) for game in games]) if allowed.means else None,
-            accuracy=verdict.set_score if session.header.set else verdict.accuracy,
+            accuracy=verdict.grade,
             rival_accuracy=verdict.prices.rival.accuracy if verdict.prices and not session.header.set else None,
             marks=session.marks,
             is_hosted=bool(session.header.hosted),

@@ -59,7 +59,7 @@ class HostedGame:
             _append(self._path, header + encode_rounds(session.game, slice(self.session.game.played, None)), size)
         else:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            replace_file(self._path, b"".join(encode_session(session.header, session.game, session.earlier)))
+            replace_file(self._path, b"".join(encode_session(session)))
         self.session = replace(session, path=self._path)
         self._saved_tables = len(session.earlier) + 1
         with suppress(OSError):

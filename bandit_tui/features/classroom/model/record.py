@@ -11,7 +11,7 @@ from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.rated import secret_seed
 from bandit_tui.features.classroom.model.class_game import ClassGame
-from bandit_tui.storage.files import FileError, Versioned, open_text, os_cause, parser_cause, replace_file
+from bandit_tui.storage.files import FileError, Versioned, open_text, parser_cause, replace_file, writing_to
 
 FORMAT = 2
 MOST_SEATS = 500
@@ -110,7 +110,5 @@ def _parse(text: str, version: int) -> RoomRecord:
 
 
 def write_room(folder: Path, record: RoomRecord) -> None:
-    try:
+    with writing_to(folder):
         replace_file(record_path(folder), msgspec.json.encode(record))
-    except OSError as error:
-        raise FileError(folder, f"cannot be written: {os_cause(error)}") from None

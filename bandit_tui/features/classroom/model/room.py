@@ -1,7 +1,7 @@
 """A class in progress: its seats and their games, whether play is open, and the vote."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -28,7 +28,7 @@ from bandit_tui.features.classroom.model.record import (
 from bandit_tui.game.review.model.move import Move
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.web.model.board import moves_made
-from bandit_tui.storage.files import FileError, FileLock, os_cause
+from bandit_tui.storage.files import FileError, FileLock, os_cause, writing_to
 from bandit_tui.storage.session import Session
 
 
@@ -185,14 +185,14 @@ class Room:
         return self.deadline is not None and clock.now() >= self.deadline
 
     def end_play(self) -> None:
-        with self._writing():
+        with writing_to(self.folder):
             end_path(self.folder).touch()
 
     def reopen_play(self) -> None:
         """Let everyone play on, also after the deadline."""
         if self._is_past_the_deadline:
             self._keep(replace(self.record, plays_past_deadline=True))
-        with self._writing():
+        with writing_to(self.folder):
             end_path(self.folder).unlink(missing_ok=True)
         self.vote = None
 
@@ -203,13 +203,6 @@ class Room:
         self._sitting = _Sitting(self.folder, self.record)
         self.troubles.clear()
         self.reopen_play()
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise FileError(self.folder, f"cannot be written: {os_cause(error)}") from None
 
 
 def _locked(folder: Path) -> FileLock:

@@ -13,7 +13,7 @@ from bandit_tui.core.errors import quoted
 from bandit_tui.core.text import folded, printable
 from bandit_tui.features.classroom.model.record import Seat
 from bandit_tui.kit.tables import csv_lines, csv_text
-from bandit_tui.storage.files import FileError, open_text, os_cause, replace_file
+from bandit_tui.storage.files import FileError, open_text, replace_file, writing_to
 from bandit_tui.storage.hand_ins import LINKS_FILE
 
 _MOST_MB = 4
@@ -109,8 +109,6 @@ def write_links(folder: Path, seats: Sequence[Seat], url: str) -> Path:
         )
     text = "".join(csv_lines(rows))
     path = folder / LINKS_FILE
-    try:
+    with writing_to(path):
         replace_file(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))  # Excel needs the mark
-    except OSError as error:
-        raise FileError(path, f"cannot be written: {os_cause(error)}") from None
     return path

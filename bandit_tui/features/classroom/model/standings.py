@@ -31,7 +31,7 @@ class Placing(msgspec.Struct, frozen=True):
     marks: tuple[str, ...]
 
 
-class GameTable(msgspec.Struct, frozen=True):
+class Ranking(msgspec.Struct, frozen=True):
     """The ranking of everyone who played one game or, if pooled, games that differ only in their seed."""
 
     placings: list[Placing]
@@ -71,11 +71,11 @@ class Absentee(msgspec.Struct, frozen=True):
 
 
 class Standings(msgspec.Struct, frozen=True):
-    tables: list[GameTable]  # the most played first
+    tables: list[Ranking]  # the most played first
     absent: list[Absentee]
     rejected: list[Rejected]
 
-    def absent_from(self, table: GameTable | None) -> list[Absentee]:
+    def absent_from(self, table: Ranking | None) -> list[Absentee]:
         """Return those who are missing from a table or, for None, from a game that no one has played."""
         with_ids = [each for each in reversed(self.tables) if each.example.student_id]
         table_of_game = {each.example.conditions.class_game: each for each in with_ids}
@@ -132,7 +132,7 @@ def _absent_from(folder: Path) -> list[Absentee]:
 
 def _table(
     hand_ins: list[HandIn], students: dict[str, str], copied: set[bytes], pooled: bool, by_accuracy: bool
-) -> GameTable:
+) -> Ranking:
     """Rank one group of games: by accuracy if that is asked for and every finished game has one, or else by loss."""
     finished = [hand_in for hand_in in hand_ins if hand_in.finished]
     by_accuracy = by_accuracy and all(hand_in.accuracy is not None for hand_in in finished)
@@ -148,7 +148,7 @@ def _table(
         ahead = int(np.count_nonzero(compare(final_scores, _to_minimize(hand_in, by_accuracy)) < 0))
         rank = ahead + 1 if hand_in.finished else None  # so players who tie share a rank
         placings.append(Placing(hand_in, rank, marks))
-    return GameTable(sorted(placings, key=_table_order), each_student_once(hand_ins, students), pooled, by_accuracy)
+    return Ranking(sorted(placings, key=_table_order), each_student_once(hand_ins, students), pooled, by_accuracy)
 
 
 def _to_minimize(hand_in: HandIn, by_accuracy: bool) -> float:

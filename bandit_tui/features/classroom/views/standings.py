@@ -8,7 +8,7 @@ import numpy as np
 from bandit_tui.core.regret import Score
 from bandit_tui.core.text import counted, printable
 from bandit_tui.features.classroom.model.hand_ins import HandIn
-from bandit_tui.features.classroom.model.standings import Absentee, GameTable, Placing, Standings
+from bandit_tui.features.classroom.model.standings import Absentee, Placing, Ranking, Standings
 from bandit_tui.features.classroom.words import ACCURACY_GLOSS, SCORE_GLOSS
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
 from bandit_tui.kit.captions import class_game_sentence
@@ -54,7 +54,7 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
     return lines
 
 
-def _heading(game: GameTable, width: int) -> list[Line]:
+def _heading(game: Ranking, width: int) -> list[Line]:
     total = f"total {Notation.of(game.settings).words.noun}"
     order = dim(f"Ranked by {_grade_name(game) if game.by_accuracy else total}.")
     if (number := game.example.conditions.class_game) > 1:
@@ -69,11 +69,11 @@ def _heading(game: GameTable, width: int) -> list[Line]:
     return [[bold(f"A game of {size} that no one has finished")], [order]]
 
 
-def _grade_name(game: GameTable) -> str:
+def _grade_name(game: Ranking) -> str:
     return "score" if game.example.set_title else "accuracy"
 
 
-def _ranking(game: GameTable, files: dict[str, str], absent: Sequence[Absentee]) -> list[Line]:
+def _ranking(game: Ranking, files: dict[str, str], absent: Sequence[Absentee]) -> list[Line]:
     notation = Notation.of(game.settings)
     headings = ("#", "player", f"total {notation.words.noun}", "pseudo-regret", _grade_name(game), "file", "marks")
     header: list[Text] = [dim(heading) for heading in headings]
@@ -118,7 +118,7 @@ def _rival_row(against: HandIn, score: Score, notation: Notation) -> list[Text]:
     return [bold(cell, "rival") for cell in cells]
 
 
-def _class_histogram(game: GameTable, width: int) -> list[Line]:
+def _class_histogram(game: Ranking, width: int) -> list[Line]:
     rival_title = game.settings.rival_policy.title
     regrets = np.array([student.pseudo_regret for student in game.students])
     rival_regret = fmean(student.rival_score.pseudo_regret for student in game.students if student.rival_score)
@@ -140,7 +140,7 @@ def standings_report(standings: Standings) -> dict[str, object]:
     return {"games": games, "absent": standings.absent, "rejected": standings.rejected}
 
 
-def _table_report(game: GameTable) -> dict[str, object]:
+def _table_report(game: Ranking) -> dict[str, object]:
     return {
         "command": game.command,
         "show": game.example.conditions.show,

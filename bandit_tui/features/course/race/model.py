@@ -113,9 +113,9 @@ def run_race(settings: Settings, runs: int = RUNS, rounds: int = ROUNDS, progres
     return Race(settings.seed, checkpoints, greedy, ucb)
 
 
-def with_fresh_runs(settings: Settings, runs: int = RUNS) -> Settings:
+def with_fresh_runs(settings: Settings) -> Settings:
     """Return the settings of a race that shares no game with the race of `settings`."""
-    return replace(plain_game(settings), seed=int(_seed_after(settings.seed, np.array(runs, np.int64))))
+    return replace(plain_game(settings), seed=int(_seed_after(settings.seed, np.array(RUNS, np.int64))))
 
 
 def _seed_after(seed: int, steps: Ints) -> Ints:

@@ -16,6 +16,7 @@ from bandit_tui.features.lab.views.bonus import bonus_view, confidence_view, int
 from bandit_tui.features.lab.views.psi import chernoff_view, proxy_table, subgaussian_view, sums_view
 from bandit_tui.features.lab.views.tails import tails_table, tails_view
 from bandit_tui.features.lab.words import words_of
+from bandit_tui.kit.captions import family_title
 from bandit_tui.kit.numbers import short
 from bandit_tui.kit.text import Line, bold, line
 
@@ -47,7 +48,7 @@ def lab_text(lab: Lab, tails: Tails, width: int) -> list[Line]:
     mean = "mean reward" if lab.rewards else "mean"
     return [
         line(
-            bold(f"The {lab.family} machine with {mean} {short(tails.mean)}"),
+            bold(f"The {family_title(lab.family)} machine with {mean} {short(tails.mean)}"),
             f": the average {words.mean} of {counted(lab.n, 'pull')}, seed {lab.seed}",
         ),
         line(

@@ -29,12 +29,10 @@ from bandit_tui.features.lab.words import (
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 from bandit_tui.kit.layout import beside, first_fit, table, wrap
-from bandit_tui.kit.notation import LOSSES
 from bandit_tui.kit.numbers import short
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
 _PSI_FORMULA = "ψ(λ) = ln E exp(λ(X − {}))"
-_PSI_LABEL = _PSI_FORMULA.format(LOSSES.true_mean)
 _PSI_LOOK = Look("you")
 _PARABOLA_LABEL = "λ²σ²/2"
 _PARABOLA_LOOK = Look("rival", "dotted")
@@ -51,7 +49,7 @@ _SMALLEST_SHOWN = 1e-300
 
 def psi_figure(curves: PsiCurves, exponential: bool) -> Figure:
     series = [
-        Series(_PSI_LABEL, curves.lam, curves.psi, _PSI_LOOK),
+        Series("ψ", curves.lam, curves.psi, _PSI_LOOK),
         Series(_PARABOLA_LABEL, curves.lam, curves.parabola, _PARABOLA_LOOK),
     ]
     if exponential:

@@ -22,7 +22,7 @@ class Played(msgspec.Struct, frozen=True, eq=False):
 # The fields of the rest are the keys of the JSON.
 
 
-class Baseline(msgspec.Struct, frozen=True):
+class RankedPolicy(msgspec.Struct, frozen=True):
     policy: str
     pseudo_regret: float
     standard_error: float | None
@@ -30,7 +30,7 @@ class Baseline(msgspec.Struct, frozen=True):
     apart_from_next: bool | None  # None in the last place
 
 
-class Entrant(Baseline, frozen=True):
+class Entrant(RankedPolicy, frozen=True):
     rank: int
     file: str
     notes: tuple[str, ...]
@@ -40,11 +40,11 @@ class Tournament(msgspec.Struct, frozen=True):
     seed: int
     runs: int
     entries: list[Entrant]
-    baselines: list[Baseline]
+    baselines: list[RankedPolicy]
     failed: list[Rejected]
 
     @property
-    def in_order(self) -> list[Baseline]:
+    def in_order(self) -> list[RankedPolicy]:
         return sorted([*self.entries, *self.baselines], key=lambda row: row.place)
 
 
@@ -57,7 +57,7 @@ def rank_policies(seeds: range, played: Sequence[Played], failed: list[Rejected]
         apart = None
         if place < len(in_order):
             apart = _is_clearly_positive(in_order[place].pseudo_regret - each.pseudo_regret)
-        row = Baseline(each.policy, mean, standard_error(each.pseudo_regret), place, apart)
+        row = RankedPolicy(each.policy, mean, standard_error(each.pseudo_regret), place, apart)
         if each.file is None:
             baselines.append(row)
         else:

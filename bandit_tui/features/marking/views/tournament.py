@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.marking.model.tournament import CLEAR_DIFFERENCE, Baseline, Entrant, Tournament
+from bandit_tui.features.marking.model.tournament import CLEAR_DIFFERENCE, Entrant, RankedPolicy, Tournament
 from bandit_tui.features.simulate.words import SCORE_GLOSS, with_error
 from bandit_tui.kit.captions import machines_sentence, runs_sentence
 from bandit_tui.kit.figure import Entry, Figure
@@ -62,7 +62,7 @@ def _labels(found: Tournament) -> dict[str, str]:
 def tournament_figure(found: Tournament) -> Figure:
     names = _labels(found)
 
-    def entry(row: Baseline) -> Entry:
+    def entry(row: RankedPolicy) -> Entry:
         error = row.standard_error or 0
         if isinstance(row, Entrant):
             return Entry(names[row.file], row.pseudo_regret, error)

@@ -73,7 +73,7 @@ def most_runs(settings: Settings) -> int:
 def check_size(settings: Settings, runs: int) -> None:
     limits.check_whole("runs", runs, 1, MAX_RUNS)
     if settings.seed + runs - 1 > limits.MAX_SEED:
-        raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}")
+        raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}; lower the seed")
     if runs > most_runs(settings):
         raise BanditError(
             f"runs × rounds × machines may be at most {MAX_WORK:,}: "

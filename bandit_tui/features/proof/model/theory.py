@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_tui.core import regret
 from bandit_tui.core.arrays import Bools, Floats
-from bandit_tui.core.confidence import width
+from bandit_tui.core.confidence import ucb_bonus
 from bandit_tui.core.deal import deal_means
 from bandit_tui.core.observed import Observed
 from bandit_tui.core.settings import Settings
@@ -78,7 +78,7 @@ class KnownMachines(msgspec.Struct, frozen=True, eq=False):
         """Return which averages mislead, and which pulls would be late. One run and many are judged alike."""
         settings = self.settings
         counts = np.where(seen.counts > 0, seen.counts, np.nan)
-        bonus = width(settings.sigma, settings.alpha * np.log(seen.t), counts)
+        bonus = ucb_bonus(settings.sigma, settings.alpha, seen.t, counts)
         counted = (seen.t > settings.arms) & (self.gaps > 0)
         has_begun = np.ravel(seen.t) > settings.arms
         best_index = seen.means[:, self.best] - bonus[:, self.best]

@@ -40,7 +40,7 @@ def chance_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
     # Nothing is counted while each machine is tried once.
     first = min(settings.arms, settings.rounds - 1)
     counted = [replace(one, x=one.x[first:], y=one.y[first:]) for one in series]
-    return _figure("Chance of misleading", "chance", settings.rounds, counted)
+    return _figure("Chance of misleading", "chance in round t", settings.rounds, counted)
 
 
 def union_sum_figure(alpha: float, arms: int, rounds: int, counts: ProofCounts | None = None) -> Figure:
@@ -49,25 +49,21 @@ def union_sum_figure(alpha: float, arms: int, rounds: int, counts: ProofCounts |
         series.append(_by_round("1/(α−2)", np.full(rounds, limit), _LIMIT))
     if counts:
         series.append(_by_round("too bad", counts.too_bad_shares.cumsum(), Look(TOO_BAD_STYLE)))
-    return _figure("Those chances, added up", "rounds", rounds, series)
-
-
-def growth_figure(counts: ProofCounts) -> Figure:
-    """Return the chart of bad pulls against T. UCB never looks at T, so a run's first t rounds are a whole game."""
-    return pulls_figure(counts.settings, counts)
+    return _figure("Those chances, added up", "expected rounds up to t", rounds, series)
 
 
 def pulls_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
+    """Chart the pulls of worse machines against T. UCB ignores T, so a run's first t rounds are a whole game."""
     is_bad = KnownMachines.of(settings).gaps > 0
-    return _weighted_pulls("Pulls of worse machines", settings, counts, is_bad.astype(np.float64))
+    return _weighted_pulls("Pulls of worse machines", "mean pulls up to t", settings, counts, is_bad.astype(np.float64))
 
 
 def regret_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
-    figure = _weighted_pulls("Pseudo-regret: pulls × gaps", settings, counts, KnownMachines.of(settings).gaps)
-    return replace(figure, y_axis=replace(figure.y_axis, label="pseudo-regret"))
+    gaps = KnownMachines.of(settings).gaps
+    return _weighted_pulls("Pseudo-regret: pulls × gaps", "mean pseudo-regret", settings, counts, gaps)
 
 
-def _weighted_pulls(title: str, settings: Settings, counts: ProofCounts | None, weights: Floats) -> Figure:
+def _weighted_pulls(title: str, unit: str, settings: Settings, counts: ProofCounts | None, weights: Floats) -> Figure:
     """Return the chart of pulls × `weights` beside their bound, or beside the threshold if there is no guarantee."""
     horizons = checkpoints(settings.rounds)
     x = horizons.astype(np.float64)
@@ -83,28 +79,25 @@ def _weighted_pulls(title: str, settings: Settings, counts: ProofCounts | None, 
         gaps = KnownMachines.of(settings).gaps[bad].tolist()
         thresholds = [[threshold(settings.sigma, settings.alpha, t, gap) for gap in gaps] for t in horizons.tolist()]
         series.append(Series("threshold", x, np.array(thresholds, np.float64) @ weights[bad], _LIMIT))
-    return _figure(title, "pulls", settings.rounds, series)
+    return _figure(title, unit, settings.rounds, series)
 
 
 def proof_figures(counts: ProofCounts) -> list[Figure]:
     settings = counts.settings
-    chances = chance_figure(settings, counts)
-    total = union_sum_figure(settings.alpha, settings.arms, settings.rounds, counts)
-    return [
-        _for_print(chances, "How often an average misleads", "chance in round t"),
-        _for_print(total, "Those chances, added up", "expected rounds up to t"),
-        _for_print(pulls_figure(settings, counts), "Pulls of worse machines", "mean pulls up to t"),
-        _for_print(regret_figure(settings, counts), "Pseudo-regret: pulls × gaps", "mean pseudo-regret"),
-    ]
+    figures = (
+        replace(chance_figure(settings, counts), title="How often an average misleads"),
+        union_sum_figure(settings.alpha, settings.arms, settings.rounds, counts),
+        pulls_figure(settings, counts),
+        regret_figure(settings, counts),
+    )
+    return [_for_print(figure) for figure in figures]
 
 
-def _for_print(figure: Figure, title: str, unit: str) -> Figure:
+def _for_print(figure: Figure) -> Figure:
     """Return the figure with whole labels and real superscripts, and with the measured series first."""
     in_order = sorted(figure.series, key=lambda series: series.is_guide)
     return replace(
         figure,
-        title=title,
         x_axis=replace(figure.x_axis, label="round t"),
-        y_axis=replace(figure.y_axis, label=unit),
         series=tuple(replace(series, label=series.label.replace("·t^−α", "/tᵅ")) for series in in_order),
     )

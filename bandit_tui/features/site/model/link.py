@@ -87,5 +87,5 @@ def _unpacked(text: str) -> str:
 
 def link_to_the_same_game(link: str, header: Header) -> str:
     """Return the link that dealt a game, with the seed that it got."""
-    seed = header.set.seed if header.set else header.settings.seed
+    seed = header.dealing_seed
     return link_of({"seed": str(seed)} | {key: value for key, value in keys_of(link).items() if key != "seed"})

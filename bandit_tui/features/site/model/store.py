@@ -85,7 +85,7 @@ class BrowserStore:
 
     def keep(self, session: Session, link: str | None, is_a_guest: bool = False) -> None:
         """Store a game under its `path`."""
-        content = b"".join(encode_session(session.header, session.game, session.earlier))
+        content = b"".join(encode_session(session))
         summary = msgspec.Raw(msgspec.json.encode(summarize(session)))
         game = StoredGame(content=zlib.compress(content, 1), link=link, is_a_guest=is_a_guest, summary=summary)
         self._put(str(session.path), game)

@@ -86,7 +86,7 @@ class Review:
             self.go(self.last)
         else:
             settings = self.session.game.settings
-            move = min(max(settings.move_at(self.t) + moves, 0), len(settings.move_starts) - 1)
+            move = min(max(settings.move_at(self.t) + moves, 0), settings.moves)
             self.go(settings.move_starts[move])
 
     def go_to_costly(self, place: int) -> None:

@@ -156,6 +156,11 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
         return fmean(scores)
 
     @property
+    def grade(self) -> float | None:
+        """What a class is ranked by: a set's score, or else the accuracy."""
+        return self.set_score if self.session.header.set else self.accuracy
+
+    @property
     def accuracy(self) -> float | None:
         """The player's accuracy, with stakes or without. None until the game ends, or where it has no prices."""
         if self.table:

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from bandit_tui.kit.figure import Stroke
-from bandit_tui.kit.text import Line, Text, line
+from bandit_tui.kit.text import Line, Text, line, plain
 
 
 class Action(msgspec.Struct, frozen=True, tag_field="do", tag=True):
@@ -32,8 +32,8 @@ class Prose(Part, frozen=True):
 
 
 def prose(*texts: Text) -> Prose:
-    """Return the texts that are not empty, as paragraphs."""
-    return Prose([line(text) for text in texts if text])
+    """Return the texts that are not blank, as paragraphs."""
+    return Prose([line(text) for text in texts if plain(text).strip()])
 
 
 class Headline(Part, frozen=True):

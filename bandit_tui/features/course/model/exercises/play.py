@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
-from bandit_tui.core.confidence import width
+from bandit_tui.core.confidence import ucb_bonus
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.policy import GuaranteedPolicy
 from bandit_tui.core.regret import gaps, pseudo_regret
@@ -50,15 +49,11 @@ def regret_of_committing(lots: Lots) -> Working:
     return Working({"gap": gap, "k": looks, "p": wrong, "T": rounds}, answer, slips)
 
 
-def _bonus(sigma: float, alpha: float, t: int, pulls: float | Floats) -> Floats:
-    return width(sigma, alpha * math.log(t), pulls)
-
-
 def index(lots: Lots, sign: int) -> Working:
     """Ask for an index. `sign` is that of the bonus: −1 in losses, and 1 in rewards."""
     sigma, alpha = lots.one_of(0.25, 0.5, 2), lots.one_of(*_ALPHAS)
     t, pulls, mean = lots.one_of(50, 100, 200, 1_000), lots.one_of(4, 8, 10, 16, 25), lots.one_of(0.25, 0.4, 0.5, 0.75)
-    bonus = float(_bonus(sigma, alpha, t, pulls))
+    bonus = float(ucb_bonus(sigma, alpha, t, pulls))
     slips = {
         "bonus_sign": mean - sign * bonus,
         "log10": mean + sign * bonus * math.sqrt(LOG10),
@@ -77,7 +72,7 @@ def next_pull(lots: Lots, sign: int) -> Working:
         counts = np.array(lots.shuffled((10, 20, 30, 40, 60, 100))[:3], float)
         means = np.array(lots.shuffled((0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8))[:3])
         t = int(counts.sum()) + 1
-        bonuses = _bonus(sigma, alpha, t, counts)
+        bonuses = ucb_bonus(sigma, alpha, t, counts)
         merit = sign * means + bonuses
         best, second = np.sort(merit)[::-1][:2]
         if best - second >= _CLEAR_LEAD:
@@ -93,7 +88,7 @@ def next_pull(lots: Lots, sign: int) -> Working:
 def pulls_until_the_threshold(lots: Lots) -> Working:
     sigma, alpha, rounds = lots.one_of(0.25, 0.5, 2), lots.one_of(*_ALPHAS), lots.one_of(*_HORIZONS)
     gap = round(sigma * lots.one_of(0.6, 0.8, 1.2), 2)
-    exact = float(2 * _bonus(sigma, alpha, rounds, 1) / gap) ** 2
+    exact = float(2 * ucb_bonus(sigma, alpha, rounds, 1) / gap) ** 2
     slips = {
         "log10": exact * LOG10,
         "sigma_for_square": exact / sigma,

@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from bandit_tui.core.confidence import width
+from bandit_tui.core.confidence import ucb_bonus
 from bandit_tui.core.game import Game
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.options import Options
@@ -114,7 +114,7 @@ def _bonuses_figure() -> Figure:
     rounds = np.arange(_PULLS + 1.0, ROUNDS + 1)
     doubt = float(doubts(tally_of_records([(_PULLS // 2, _PULLS // 2)]))[0])
     timed = np.array([doubt * timed_deviations((1, ROUNDS - int(t))) for t in rounds])
-    of_ucb = width(0.5, DEFAULT_ALPHA * np.log(rounds), _PULLS)
+    of_ucb = ucb_bonus(0.5, DEFAULT_ALPHA, rounds, _PULLS)
     series = (
         Series("UCB", rounds, of_ucb, Look("rival", "dotted")),
         Series("with a clock", rounds, timed, Look("you")),

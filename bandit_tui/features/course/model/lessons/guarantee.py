@@ -1,14 +1,12 @@
 """Lessons 8 and 9: the proof of UCB's guarantee, and what breaks it."""
 
-import math
-
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bounds import worst_regret
-from bandit_tui.core.confidence import width
+from bandit_tui.core.confidence import ucb_bonus
 from bandit_tui.core.options import Options
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
@@ -19,7 +17,7 @@ from bandit_tui.features.proof.model.counts import count_runs
 from bandit_tui.features.proof.model.defaults import proof_settings
 from bandit_tui.features.proof.model.run import trace_run
 from bandit_tui.features.proof.model.theory import threshold, union_bound, union_limit
-from bandit_tui.features.proof.views.figures import growth_figure, union_sum_figure
+from bandit_tui.features.proof.views.figures import pulls_figure, union_sum_figure
 from bandit_tui.kit.figure import Mark
 from bandit_tui.kit.numbers import fixed
 
@@ -86,11 +84,14 @@ def why_it_works(text: LessonText, seed: int) -> Steps:
     bet = Question(prose, figure, text.options["how_loose"])
     yield bet
     figures = {"pulls": fixed(measured.pulls, 0), "times": fixed(measured.bound / measured.pulls, 0)}
-    yield Step(f"{bet.reply(right_answer=0)} {text('loose', runs=_PROOF_RUNS, **figures)}", growth_figure(counts))
+    yield Step(
+        f"{bet.reply(right_answer=0)} {text('loose', runs=_PROOF_RUNS, **figures)}",
+        pulls_figure(counts.settings, counts),
+    )
 
 
 def _last_bonus(settings: Settings, pulls: int) -> float:
-    return float(width(settings.sigma, settings.alpha * math.log(settings.rounds), pulls))
+    return float(ucb_bonus(settings.sigma, settings.alpha, settings.rounds, pulls))
 
 
 def _outlook(pulls: int, enough: int) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.confidence import width
+from bandit_tui.core.confidence import ucb_bonus, width
 from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.builtin.ucb import UCBDelta
@@ -80,7 +80,7 @@ def _ucb_table(game: Game, with_indices: bool, with_pick: bool) -> IndexTable:
 
 
 def _bonus_in_round(t: float | Floats) -> Floats:
-    return width(_SIGMA, DEFAULT_ALPHA * np.log(t), _PULLS)
+    return ucb_bonus(_SIGMA, DEFAULT_ALPHA, t, _PULLS)
 
 
 def _bonus_figure(t: int) -> Figure:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.confidence import width
+from bandit_tui.core.confidence import ucb_bonus, width
 from bandit_tui.core.machines.concentration import TwoPoints, binomial_chances, normal_tail, parabola
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.regret import pseudo_regret, regret
@@ -140,7 +140,7 @@ def proof_of_guarantee(text: LessonText, seed: int) -> Steps:
     assert usual.bound and counts.regret_bound
     figures = {
         "u": usual.threshold,
-        "two_bonuses": 2 * width(settings.sigma, settings.alpha * math.log(settings.rounds), usual.threshold),
+        "two_bonuses": 2 * ucb_bonus(settings.sigma, settings.alpha, settings.rounds, usual.threshold),
         "reckless_u": worse.threshold,
         "reckless_pulls": worse.pulls,
         "late": worse.late_pulls,
@@ -153,7 +153,7 @@ def proof_of_guarantee(text: LessonText, seed: int) -> Steps:
         "bonus": events.bonus[calm, 1],
         "floor": worse.gap - 2 * events.bonus[calm, 1],
         "worse_index": indices[1],
-        "exact_risk": normal_tail(width(1, settings.alpha * math.log(10), np.ones(1)))[0],
+        "exact_risk": normal_tail(ucb_bonus(1, settings.alpha, 10, np.ones(1)))[0],
         "risk": 10**-settings.alpha,
         "sum": np.sum(np.arange(2.0, settings.rounds + 1) ** (1 - settings.alpha)),
         "limit": union_limit(settings.alpha) or 0,

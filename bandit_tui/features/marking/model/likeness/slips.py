@@ -16,6 +16,7 @@ from bandit_tui.features.marking.model.likeness import moves
 from bandit_tui.features.marking.model.likeness.bonus import fitting_factors
 from bandit_tui.features.marking.model.likeness.comparison import PlayComparison
 from bandit_tui.features.marking.model.likeness.positions import has_untried
+from bandit_tui.game.engine.bernoulli import chance_of_loss
 
 _TELLING_MOVES_PER_MACHINE = 10  # with fewer moves, chance could leave a machine out
 _TELLING_REPEATS = 100
@@ -262,4 +263,4 @@ def _greedy_pulls(seen: Observed) -> Bools:
 
 
 def _best_posterior_means(seen: Observed) -> Bools:
-    return moves.untried_or_best(seen, (1 + seen.sums) / (2 + seen.counts))
+    return moves.untried_or_best(seen, chance_of_loss(seen.counts, seen.sums))
