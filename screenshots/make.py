@@ -98,7 +98,7 @@ async def phone() -> None:
         shots = [await page.screenshot()]
         await press(page, "Machine 2")
         shots.append(await page.screenshot())
-        await press(page, "Machine 3")
+        await press(page, "Machine 2")
         await press(page, "Machine 3")
         room.end_play()
         await press(page, "Table 1")

@@ -75,7 +75,9 @@ def about_the_rating(home: Home) -> Text:
         return f"{rating_text(rating)}, provisional for {counted(GAMES_UNTIL_FIRM - rating.games, 'more game')}"
     after = f"{rating_text(rating)} after {counted(home.career.rated_games, 'game')}"
     target = next_to_pass(rating)
-    return f"{after}. Next to pass: {target.title}" if target else after
+    if target is None or rating.value > target.mean_score:  # only its page can explain a lead within the error
+        return after
+    return f"{after}. Next to pass: {target.title}"
 
 
 def about_puzzles(home: Home) -> Text:

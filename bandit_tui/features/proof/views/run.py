@@ -143,7 +143,7 @@ def interval_bars(run: ProofRun, t: int, machines: list[int], width: int) -> lis
     columns = width - LABEL_WIDTH - _REMARK_WIDTH
     rows = []
     for machine in machines:
-        kind = "bad" if run.truth.gaps[machine] > 0 else "best"
+        kind = "worse" if run.truth.gaps[machine] > 0 else "best"
         label = fit(Span(f"{kind} {machine + 1} ", _machine_style(run, machine)), LABEL_WIDTH, ">")
         rows.append(line(label, _interval(run, t, machine, axis, columns), " ", _remark(run, t, machine)))
     return [*rows, line(fit(dim(f"{notation.words.noun} "), LABEL_WIDTH, ">"), axis.draw(columns))]
