@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import sys
+import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,8 @@ from bandit_tui.core.limits import MB
 
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 _LONGEST_PARSER_MESSAGE = 200
+_TRIES_TO_REPLACE = 25
+_SECONDS_BETWEEN_TRIES = 0.02
 _CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r")
 
 
@@ -126,9 +129,19 @@ def replace_file(path: Path, content: bytes, keep_mode: bool = False) -> None:
         _write_to_disk(draft, [content])
         if keep_mode:
             shutil.copymode(path, draft)
-        draft.replace(path)
+        _move_over(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _move_over(draft: Path, path: Path) -> None:
+    """Put the draft in a file's place. Windows refuses that while anyone has the file open, so wait a little."""
+    for _ in range(_TRIES_TO_REPLACE - 1):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    draft.replace(path)
 
 
 @contextmanager

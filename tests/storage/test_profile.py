@@ -33,6 +33,21 @@ def test_copies_that_write_at_once_lose_nothing(path):
     assert load_profile().lessons_done == set(range(1, 21))
 
 
+def test_progress_is_kept_though_windows_finds_the_file_open_for_a_moment(path, monkeypatch):
+    record_lesson(1)
+    refusals = [PermissionError(13, "Access is denied")] * 3
+    replace = Path.replace
+
+    def replace_once_closed(draft, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", replace_once_closed)
+    assert record_lesson(2).notice is None
+    assert load_profile().lessons_done == {1, 2}
+
+
 def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
     record_lesson(1)
 
