@@ -47,7 +47,8 @@ def _total_of_a_set(verdict: Verdict, wins: int) -> str:
     if not verdict.session.is_over:
         return ""
     result = verdict.whole_result
-    is_a_surprise = result == ("lost" if 2 * wins > len(verdict.tables) else "won") and 2 * wins != len(verdict.tables)
+    half = len(verdict.tables) / 2
+    is_a_surprise = (result == "lost" and wins > half) or (result == "won" and wins < half)
     by_how_much = "" if result == "tied" else f" by {Notation().amount(abs(verdict.whole_margin))}"
     return f", {'but' if is_a_surprise else 'and'} {result}{by_how_much} in total"
 
