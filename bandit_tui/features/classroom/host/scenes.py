@@ -14,6 +14,7 @@ from bandit_tui.game.review.words.verdict import headline
 from bandit_tui.game.web.model.board import position_faces, stake_row
 from bandit_tui.game.web.model.result import price_table
 from bandit_tui.game.web.model.scene import Action, Button, MachineRow, Questionnaire, Scene, TextField, prose
+from bandit_tui.game.web.words import rules
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Text, bold, dim, joined, plain
 from bandit_tui.storage.session import Session
@@ -39,12 +40,13 @@ def join_scene(room: Room) -> Scene:
     """Ask for the code and a name, or say at once why no one can join."""
     if reason := room.why_no_one_can_join:
         return notice_scene("Slot machines", reason)
+    game = room.record.game
     fields = [
         TextField("code", "Code on the lecturer's screen", LONGEST_CODE, is_numeric=room.record.code.isdigit()),
         TextField("name", "Your name", LONGEST_NAME),
     ]
     form = Questionnaire(fields, Button("Play", JoinClass(), is_main=True))
-    return Scene(key="join", title="Slot machines", parts=[form])
+    return Scene(key="join", title="Slot machines", parts=[prose(*rules(game.settings, game.is_quiet)), form])
 
 
 def notice_scene(title: str, *texts: Text) -> Scene:
