@@ -21,7 +21,19 @@ SEATS = 300
 SECONDS_PER_STEP = 3
 SECONDS_PER_LOOK = 1.5  # as the page asks whether there is anything new
 LONGEST = 240  # seconds, for each of the two classes
-PAGE = ("", "page.css", "machines.css", "connection.js", "page.js", "dom.js", "parts.js", "machines.js", "icon.svg")
+PAGE = (
+    "",
+    "page.css",
+    "machines.css",
+    "pins.css",
+    "connection.js",
+    "page.js",
+    "dom.js",
+    "parts.js",
+    "machines.js",
+    "pins.js",
+    "icon.svg",
+)
 
 Times: TypeAlias = dict[str, list[float]]  # by the kind of step
 Step: TypeAlias = tuple[str, dict[str, Any]]  # its kind, and its action

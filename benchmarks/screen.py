@@ -69,6 +69,7 @@ def keys(home: Path, long_game: Path) -> None:
     cases = {
         "empty": ((), "1"),
         "pull": (("--seed", "1"), "12345"),
+        "pull with still reels": (("--seed", "1"), "12345"),
         "early": (("resume", str(early)), "12345"),
         "late": (("resume", str(late)), "12345"),
         "pull against gittins": (("--seed", "1", "--rival", "gittins"), "12345"),
@@ -77,7 +78,10 @@ def keys(home: Path, long_game: Path) -> None:
     }
     times: dict[str, list[float]] = {name: [] for name in cases}
     with ExitStack() as stack:
-        terminals = {name: stack.enter_context(started(*arguments)) for name, (arguments, _) in cases.items()}
+        terminals = {
+            name: stack.enter_context(started(*arguments, TEXTUAL_ANIMATIONS="none" if "still" in name else "full"))
+            for name, (arguments, _) in cases.items()
+        }
         for k in range(KEYS):  # in turns, so that a busy moment of the machine hits all alike
             for name, (_, presses) in cases.items():
                 times[name].append(repaint(terminals[name], presses[k % len(presses)]))
@@ -90,14 +94,20 @@ def keys(home: Path, long_game: Path) -> None:
 
 
 def bytes_per_pull() -> None:
-    for reels, animations in (("still", "none"), ("spinning", "full")):
+    for size, reels, animations in (
+        ((80, 24), "still", "none"),
+        ((120, 40), "still", "none"),
+        ((120, 40), "spinning", "full"),
+    ):
         sizes = []
-        with started("--seed", "1", TEXTUAL_ANIMATIONS=animations) as terminal:
+        with Terminal((*BANDIT_TUI, "--seed", "1"), size, TEXTUAL_ANIMATIONS=animations) as terminal:
+            terminal.time_until("Menu")
+            terminal.settle()
             for k in range(KEYS):
                 before = len(terminal.output)
                 repaint(terminal, "12345"[k % 5])
                 sizes.append(len(terminal.output) - before)
-        print(f"a pull with {reels} reels writes {median(sizes) / 1000:.1f} KB")
+        print(f"at {size[0]}×{size[1]}, a pull with {reels} reels writes {median(sizes) / 1000:.1f} KB")
 
 
 def burst(home: Path) -> None:
@@ -106,7 +116,7 @@ def burst(home: Path) -> None:
     with started() as terminal:
         empty = terminal.time_until(f"pressed {BURST}", "1" * BURST)
     with started("--rounds", "1000", "--save", str(path)) as terminal:
-        game = terminal.time_until(f"n({BURST})", "".join(str(pull + 1) for pull in pulls))
+        game = terminal.time_until(f"m{BURST + 1}\x1b", "".join(str(pull + 1) for pull in pulls))
     report(f"burst of {BURST} keys / empty app", game, empty)
     print("every key is in the file, in order:", read_session(path).game.pulls["you"].tolist() == pulls)
 

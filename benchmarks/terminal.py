@@ -95,6 +95,13 @@ class Terminal:
         self._fed = len(self.output)
         return "\n".join(self._screen.display)
 
+    @property
+    def cells(self) -> list[tuple[object, ...]]:
+        """How every cell looks. A plain space has only its background."""
+        rows = range(len(self.text.splitlines()))
+        cells = [self._screen.buffer[y][x] for y in rows for x in range(self._screen.columns)]
+        return [(cell.bg,) if cell.data == " " and not cell.reverse else tuple(cell) for cell in cells]
+
     def exit_code(self, patience: float = 30) -> int:
         deadline = time.perf_counter() + patience
         while self.master >= 0 and self.process.poll() is None and time.perf_counter() < deadline:

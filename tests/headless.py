@@ -73,7 +73,7 @@ def a_game_and_its_review(player):
 
     game = GameSession.new(NewGame(make_settings(Options(seed=4866))), player)
     game.pull(4)
-    assert "Machine 2 could be the best" in plain(reasoning(game.view())[0][0])
+    assert "Machine 2 could be the best" in plain(reasoning(game.view())[0].sentences[0])
     game.finish(4)
     review = Review(player.store.read(game.path))
     review.take_verdict(judge(review.session))

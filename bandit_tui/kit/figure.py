@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats
 
-Stroke: TypeAlias = Literal["solid", "dotted", "dashed", "sparse"]
+Stroke: TypeAlias = Literal["solid", "thick", "dotted", "dashed", "sparse"]  # a terminal draws thick as solid
 
 
 ERROR_BAND = "± 2 standard errors"
@@ -21,6 +21,7 @@ class Look(msgspec.Struct, frozen=True):
     style: str
     stroke: Stroke = "solid"
     tag: str = ""  # a character, written at the curve's end
+    covers: bool = False  # whether, in a terminal, it hides later curves in the cells that it crosses
 
 
 class Series(msgspec.Struct, frozen=True, eq=False):

@@ -1,5 +1,6 @@
 """Every screen, as text and colours. After a change, look at the difference, then run pytest --snapshot-update."""
 
+import itertools
 import string
 from datetime import UTC, datetime
 
@@ -27,6 +28,7 @@ SCENES = {
     "rewards": ({"rewards": True}, PULLS, ""),
     "gaussian": ({"family": "gaussian", "rival": "thompson"}, PULLS, ""),
     "fifty-machines": ({"arms": 50}, "1217067481233", ""),
+    "ten-machines": ({"arms": 10}, PULLS, ""),
     "light": ({}, PULLS, ""),
     "first-game": ({"first_ever": True}, PULLS[:7], ""),
     "coach": ({"coached": True}, PULLS[:5], ""),
@@ -110,8 +112,10 @@ def store_rated_games(home):
         store_set(home / f"{day}.jsonl", rated_set(day), rule, started=started, daily=started.date())
 
 
-@pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
-@pytest.mark.parametrize("scene", SCENES)
+CASES = [*itertools.product(SCENES, SIZES), ("game", (60, 20)), ("game", (200, 60))]
+
+
+@pytest.mark.parametrize(("scene", "size"), CASES, ids=lambda part: part if part in SCENES else "{}x{}".format(*part))
 async def test_screen(scene, size, snapshot, home, monkeypatch):
     game, pulls, keys = SCENES[scene]
     if scene == "light":

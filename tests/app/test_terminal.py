@@ -65,6 +65,23 @@ def test_a_dumb_terminal_is_told_so():
         assert b"--pulls" in terminal.output
 
 
+@pytest.mark.parametrize("colours", [{}, {"COLORTERM": "", "TERM": "xterm"}, {"NO_COLOR": "1"}], ids=str)
+def test_updates_that_write_only_what_changed_leave_the_screen_that_a_full_repaint_does(colours):
+    with started("--seed", "4866", **colours) as terminal:
+        terminal.wait_for("Menu")
+        for played, key in enumerate("123414554454", 2):
+            terminal.send(key)
+            terminal.wait_for(f"round {played}/")
+        terminal.settle(1)
+        updated = terminal.cells
+        terminal.send("?")
+        terminal.wait_for("hidden average")
+        terminal.send("\x1b")
+        terminal.wait_for("A pin hangs")
+        terminal.settle(1)
+        assert terminal.cells == updated
+
+
 def test_ctrl_c_stops_a_simulation_cleanly():
     with started("simulate", "--runs", "100000", "--rounds", "100000") as terminal:
         terminal.wait_for("Simulating")

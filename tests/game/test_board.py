@@ -11,12 +11,17 @@ from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.game.board.cabinet import small_reel, tall_reel
 from bandit_tui.game.board.layout import board
+from bandit_tui.game.board.model.comparison import Pin, compare
+from bandit_tui.game.board.model.curves import past_indices
 from bandit_tui.game.board.model.machines import resting_symbols
+from bandit_tui.game.board.pins import PinShape, draw_pin
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.words import reasoning
 from bandit_tui.game.session.view import view_of
+from bandit_tui.kit.charts.histogram import EIGHTHS
 from bandit_tui.kit.layout import first_fit, width_of
 from bandit_tui.kit.text import PullMachine, plain
+from bandit_tui.kit.ui.themes import markup_of
 from tests.games import OPENING, game_of
 
 SIZES = [(60, 19), (80, 23), (120, 39), (200, 59)]  # the key bar takes the last row
@@ -30,17 +35,155 @@ def text_of(lines):
     return " ".join(" ".join(map(plain, lines)).split())
 
 
-def test_the_board_shows_both_players_numbers():
-    text = text_of(drawn(game_of()))
-    for part in ("round 25/100", "3 17 0.29 −0.19", "▸ 4 1 0.00 −2.01", "▸ 3 7 0.29 −0.47", "0.29 − 0.76 = −0.47"):
-        assert part in text
+def figures(lines, label):
+    """The numbers in the row that begins with `label`."""
+    row = next(text for text in map(plain, lines) if text.strip().startswith(label))
+    return [float(number) for number in re.findall(r"-?\d*\.?\d+", row.replace("−", "-"))]
 
 
-def test_rewards_mirror_the_numbers():
-    text = text_of(drawn(game_of(rewards=True)))
-    assert "▸ 3 7 0.71 1.47" in text
-    assert "μ̂" in text
-    assert "m̂" not in text
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("rewards", [False, True])
+def test_each_column_has_both_players_numbers(size, rewards):
+    game = game_of(rewards=rewards)
+    lines = drawn(game, size=size)
+    seen = [game.observed(side) for side in ("you", "rival")]
+    means = np.stack([each.means[0] for each in seen], axis=1).ravel()
+    counts = np.stack([each.counts[0] for each in seen], axis=1).ravel()
+    indices = means - 0.5 * np.sqrt(2 * 2.5 * np.log(25) / counts)
+    if size[0] > 60:
+        assert figures(lines, "average") == pytest.approx(1 - means if rewards else means, abs=0.005)
+        assert figures(lines, "index") == pytest.approx(1 - indices if rewards else indices, abs=0.005)
+    assert figures(lines, "pulls") == counts[0::2].tolist()
+    assert "σ = 0.5, α = 2.5" in text_of(lines)
+    assert ("μ̂" in text_of(lines), "m̂" in text_of(lines)) == (rewards, not rewards)
+
+
+def test_a_rival_with_other_values_has_them_on_the_board_too():
+    assert "σ = 0.5, α = 2.5 (UCB: α = 1)" in text_of(drawn(game_of(rival="ucb:alpha=1")))
+
+
+def steps_of(cell):
+    """The eight steps of a cell from the top down, each with the style that a terminal would give it."""
+    if cell is None or cell.text == "■":
+        return [None] * 8
+    roles = cell.style.split()
+    ink = roles[0]
+    paper = next((role.removeprefix("on-") for role in roles if role.startswith("on-")), None)
+    if "reverse" in roles:
+        ink, paper = paper, ink
+    height = EIGHTHS.index(cell.text)
+    return [paper] * (8 - height) + [ink] * height
+
+
+@given(head=st.floats(0.5, 1), foot=st.floats(0, 0.25), points_up=st.booleans(), rows=st.sampled_from([5, 7, 11]))
+def test_a_pin_is_drawn_from_its_average_to_its_index(head, foot, points_up, rows):
+    ends = (1 - head, 1 - foot) if points_up else (head, foot)
+    shape = PinShape.of(Pin(*ends, 0, "", "", "", ""), points_up, rows)
+    cells = draw_pin(shape, "you")
+    steps = [step for cell in cells for step in steps_of(cell)][:: -1 if points_up else 1]
+    inked = [place for place, step in enumerate(steps) if step]
+    span = 8 * (rows - 1)  # from the middle of the first row to that of the last
+    assert inked == list(range(inked[0], inked[-1] + 1))
+    assert abs(inked[0] - (4 + (1 - head) * span)) <= 1.5
+    assert abs(inked[-1] + 1 - (4 + (1 - foot) * span)) <= 0.5 + 1e-9
+    assert steps[inked[0]] == "you"
+    assert all(markup_of(cell.style) for cell in cells if cell)
+
+
+def test_a_thompson_guess_on_either_side_of_its_average_can_be_drawn():
+    for head, foot, points_up in itertools.product([None, *range(4, 53)], range(4, 53), [False, True]):
+        cells = draw_pin(PinShape(head, foot, False, points_up, 7), "rival")
+        assert any(cells)
+        assert all(markup_of(cell.style) for cell in cells if cell)
+
+
+def pin_area(lines):
+    rows = list(map(plain, lines))
+    top = next(y for y, row in enumerate(rows) if "1┐" in row[:16])
+    return lines[top : next(y for y, row in enumerate(rows) if "−1┘" in row[:16]) + 1]
+
+
+@pytest.mark.parametrize("game", [{}, {"arms": 6}, {"stakes": (5, 20, 75)}])
+@pytest.mark.parametrize("coach", [None, ["Well played."]])
+def test_at_80_by_24_a_pin_has_at_least_28_heights(game, coach):
+    lines = board(view_of(game_of([0] * 25, **game), "all"), (80, 23), BoardState(0), coach=coach)
+    rows = len(pin_area(lines))
+    shapes = {PinShape.of(Pin(1, foot, 0, "", "", "", ""), False, rows) for foot in np.linspace(0, 1, 500)}
+    assert len({tuple(draw_pin(shape, "you")) for shape in shapes}) >= 28
+
+
+@pytest.mark.parametrize("options", [{}, {"rewards": True}, {"rival": "thompson"}, {"family": "uniform"}])
+def test_the_axis_holds_still(options):
+    whole = game_of("ucb", **options)
+    assert len({compare(view_of(whole.prefix(played), "open")).ticks for played in range(101)}) == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("options", [{}, {"means": (100, 103, 90)}])
+def test_an_unbounded_axis_holds_every_average_and_is_still_once_each_machine_is_tried(seed, options):
+    whole = game_of("ucb", seed=seed, family="gaussian", **options)
+    comparisons = [compare(view_of(whole.prefix(played), "open")) for played in range(5, 101)]
+    assert all(0 <= pin.head <= 1 for each in comparisons for player in each.players for pin in player.pins)
+    assert sum(one.ticks != other.ticks for one, other in itertools.pairwise(comparisons)) <= 2
+
+
+def test_the_line_is_at_the_rivals_lowest_index_and_its_machine_is_marked():
+    whole = game_of("greedy")
+    for played in range(15, 100):
+        view = view_of(whole.prefix(played), "open")
+        machine = whole.pulls["rival"][played]
+        comparison = compare(view)
+        feet = [pin.foot for pin in comparison.players[1].pins]
+        assert comparison.level == min(feet) == feet[machine]
+        assert re.findall(r"(\d) UCB next", text_of(board(view, (80, 23), BoardState(0)))) == [str(machine + 1)]
+    assert compare(view_of(whole, "open")).level is None
+
+
+def test_after_a_pull_a_pin_moves_in_steps_to_its_new_place():
+    before, after = (view_of(game_of([*OPENING, *more]), "open") for more in ([], [1]))
+    frames = [pin_area(board(after, (80, 23), BoardState(1, frame=frame, before=before))) for frame in range(9)]
+    assert frames[-1] == pin_area(board(after, (80, 23), BoardState(1)))
+    assert len({text_of(frame) for frame in frames}) >= 4
+
+
+def test_advice_is_shown_only_where_it_is_asked_for():
+    view = view_of(game_of(), "open")
+    for size in SIZES[1:]:
+        assert "advice" not in text_of(board(view, size, BoardState(0)))
+        assert "to you" not in text_of(board(view, size, BoardState(0)))
+    assert "UCB to you: Machine 4" in text_of(board(replace(view, advises=True), SIZES[2], BoardState(0)))
+    advised = compare(replace(view, advises=True)).players[0].pins
+    assert [pin.pick for pin in advised] == ["", "", "", "advice", ""]
+
+
+@pytest.mark.parametrize("rewards", [False, True])
+def test_the_first_fall_of_regret_is_explained_and_only_where_regret_is_charted(rewards):
+    whole = game_of(rewards=rewards)
+    first = 1 + min(np.flatnonzero(whole.paid(side) < whole.means.min())[0] for side in ("you", "rival"))
+    reason = f"a lucky pull {'paid more' if rewards else 'cost less'} than the best machine's average"
+    for show, rounds in (("open", [first, first + 1]), ("blind", []), ("all", [])):
+        assert [played for played in range(25) if reason in text_of(drawn(whole.prefix(played), show))] == rounds
+
+
+@pytest.mark.parametrize("options", [{}, {"rival": "kl-ucb"}, {"opening": (3, 0, 1, 0, 9)}, {"rounds": 1_001}])
+def test_past_indices_are_those_that_the_rival_had(options):
+    game = game_of("greedy", **options)
+    view = view_of(game, "open")
+    played, indices = past_indices(view, view.rival)
+    assert len(played) <= 200
+    assert played[-1] == game.played
+    for rounds, row in zip(played, indices, strict=True):
+        assert row == pytest.approx(game.policy("rival").index(game.prefix(rounds).observed("rival"))[0])
+
+
+def test_a_large_screen_shows_who_pulled_what_in_each_round():
+    game = game_of()
+    rows = list(map(plain, drawn(game, size=(120, 39))))
+    lanes = {int(lane): marks for row in rows for lane, marks in re.findall(r"││ (\d)┤([ ●○◉]{24})", row)}
+    for side, own_marks in (("you", "●◉"), ("rival", "○◉")):
+        pulled = [next(lane for lane in lanes if lanes[lane][row] in own_marks) - 1 for row in range(24)]
+        assert pulled == game.pulls[side].tolist()
+    assert "UCB's indices" in "".join(rows)
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -103,24 +246,9 @@ def test_a_machine_shows_what_its_pull_gave(means, word, other_word):
 @pytest.mark.parametrize("rewards", [False, True])
 def test_the_machine_called_best_is_the_one_that_loses_least(rewards):
     game = game_of(rewards=rewards)
-    footers = next(row for row in map(plain, drawn(game, "all")) if " best " in row and "╰" in row)
-    called_best = ["best" in footer for footer in re.split("[╯╝]", footers)[:5]]
+    row = next(row for row in map(plain, drawn(game, "all")) if row.startswith(" true"))
+    called_best = [word == "best" for word in re.findall("best|Δ", row)]
     assert called_best == (game.means == game.means.min()).tolist()
-
-
-@pytest.mark.parametrize("game", [{}, {"rewards": True}, {"family": "gaussian"}])
-def test_no_bar_is_clipped_in_the_early_rounds(game):
-    for played in range(1, 25):
-        rows = [plain(line) for line in drawn(game_of(OPENING[:played], **game))][9:14]
-        assert not re.search("◂|─▸", "".join(rows))
-        assert re.search("[├┤]", "".join(rows))
-
-
-@pytest.mark.parametrize("game", [{}, {"rewards": True}, {"family": "gaussian", "rival": "thompson"}])
-def test_at_80_by_24_the_marker_has_a_label_and_the_words_come_before_the_symbols(game):
-    words, symbols = (plain(line) for line in drawn(game_of(**game))[7:9])
-    assert re.search(r"pulls +average +index +▸ (UCB advice|by UCB) .* ▸ next", words)
-    assert re.search(r"(n +loss m̂ +B|Ti reward μ̂ +UCB) ", symbols)
 
 
 def test_ucbs_reason_is_true_in_every_round():
@@ -132,11 +260,11 @@ def test_ucbs_reason_is_true_in_every_round():
         is_best = seen.means[0] == seen.means.min()
         index = whole.settings.ucb.index(seen)[0]
         if (index == index.min()).sum() > 1:
-            assert f"Machine {machine + 1} is the first of those with the best index" in text
+            assert f"Machine {machine + 1} is the first of those with the lowest index" in text
         elif is_best[machine] and seen.counts[0, machine] < seen.counts[0, is_best].max():
             assert f"Machine {machine + 1} ties for the best average, with fewer pulls" in text
         elif is_best[machine]:
-            assert f"Machine {machine + 1} has the best average and the best index" in text
+            assert f"Machine {machine + 1} has the best average and the lowest index" in text
         else:
             assert f"Machine {machine + 1} looks worse, but I tried it only" in text
             assert seen.counts[0, machine] < seen.counts[0, seen.means.argmin()]
@@ -146,7 +274,7 @@ def test_ucbs_reason_is_true_in_every_round():
 def test_every_rival_gives_its_reason_and_is_introduced(rival):
     for played in (3, 24, 50, 60):
         view = view_of(game_of([0] * played, rival=rival), "open")
-        sentence = first_fit(78, *reasoning(view)[0])
+        sentence = first_fit(78, *reasoning(view)[0].wordings)
         assert str(view.rival.next_pull + 1) in plain(sentence)
         assert " is next." not in plain(sentence)
     assert CATALOG[rival].summary in text_of(drawn(game_of([], rival=rival)))
@@ -160,14 +288,12 @@ def test_a_reel_shows_a_dollar_only_for_a_free_pull(zoom):
         for reel, symbol in enumerate(symbols):
             drawn = tall_reel(symbol, reel, frame, zoom) if zoom else [small_reel(symbol, reel, frame)]
             assert not any("good" in span.style for span in drawn)  # the style of $
-    assert "$ │ $ │ $" in "".join(
-        map(plain, board(view_of(game_of([0], means=(0, 1)), "open"), (80, 24), BoardState()))
-    )
+    assert "$  $  $" in "".join(map(plain, board(view_of(game_of([0], means=(0, 1)), "open"), (80, 24), BoardState())))
 
 
 def test_tied_machines_are_not_said_to_look_best():
-    (wordings, _) = reasoning(view_of(game_of(range(5), means=(1,) * 5), "open"))
-    assert "is the first of those with the best index" in plain(wordings[0])
+    (reason,) = reasoning(view_of(game_of(range(5), means=(1,) * 5), "open"))
+    assert "is the first of those with the lowest index" in plain(reason.sentences[0])
 
 
 @pytest.mark.parametrize("rewards", [False, True])

@@ -35,7 +35,7 @@ async def test_a_whole_game_by_every_kind_of_pull(size, home):
 async def test_the_autopilot_plays_as_ucb_and_the_chart_says_so(home):
     async with playing(rounds=300) as ui:
         await ui.press("u", "u")
-        assert "curves coincide" in ui.text
+        assert ("Auto 1.3" in ui.text, "UCB 1.3" in ui.text) == (True, True)
         await ui.press(*"++++++p")
         await ui.until("A tie:")
     assert stored_games(home)[0].game.pulls["you"].tolist() == game_of("ucb", rounds=300).pulls["rival"].tolist()

@@ -43,10 +43,10 @@ async def test_help_in_a_game_of_rewards_says_that_the_higher_total_wins(keys):
         assert "the higher total wins" in ui.text
 
 
-async def test_following_the_marker_is_called_insurance_and_never_a_blunder(cli):
+async def test_playing_as_ucb_is_called_insurance_and_never_a_blunder(cli):
     async with playing(seed=3) as ui:
         await ui.hold(str(pull + 1) for pull in game_of("ucb", seed=3).pulls["you"])
-        await ui.until("insurance, which pays in longer games")
+        await ui.until("as insurance for longer games")
         seen = ui.text
         for key in ("e", "tab", "tab"):
             await ui.press(key)
@@ -117,7 +117,7 @@ async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
 async def test_the_coach_says_when_the_marker_was_wrong():
     async with playing(coached=True, means=(0, 0.5)) as ui:
         await ui.press("1", "1", "1", "2")
-        await ui.until("This was UCB's advice: it tries every machine once, as insurance for a longer game.")
+        await ui.until("UCB would have done the same: it tries every machine once, as insurance for a longer game.")
 
 
 async def test_keys_play_on_while_the_coach_thinks(monkeypatch):
@@ -156,12 +156,12 @@ async def test_a_first_game_explains_one_thing_at_a_time_in_one_whole_line():
         assert "UCB (Upper Confidence Bound)" in ui.text
         assert "A pull is either free ($) or costs 1" in ui.text
         tips = []
-        for key in "123451234512345123":
+        for key in "12345123451234512345":
             await ui.press(key)
             tips.append(ui.rows[1].strip())
-    assert all(tip.endswith(".") for tip in tips[:16])
-    assert len(set(tips[:16])) == 8
-    assert "The index ├ is a machine's best case: its average minus a bonus for doubt." in tips
+    assert all(tip.endswith(".") for tip in tips[:18])
+    assert len(set(tips[:18])) == 9
+    assert "A pin ends at the index, a best case: the average minus a bonus for doubt." in tips
     assert tips[-1].startswith("Find the machine")
 
 
@@ -179,3 +179,17 @@ async def test_the_board_of_a_watched_game_does_not_say_that_you_lead():
     async with playing(rival="uniform", means=(0, 1)) as ui:
         await ui.press(*"uuuuuuuu")
         assert "Autopilot leads" in ui.text
+
+
+@pytest.mark.parametrize("pulls", ["", "123"])
+async def test_turning_the_coach_on_says_at_once_that_the_game_will_not_count_and_brings_the_advice(pulls):
+    async with playing(size=(120, 40)) as ui:
+        await ui.hold(pulls)
+        assert "to you" not in ui.text
+        await ui.press("o")
+        await ui.finish_work()
+        assert "this game will not count for your record" in ui.text
+        await ui.press("1")
+        assert "UCB to you: Machine" in ui.text
+        await ui.press("o")
+        assert "to you" not in ui.text

@@ -49,7 +49,9 @@ async def test_the_review_jumps_between_flagged_moves_and_takes_one_back():
         await ui.press("f", "e")
         await ui.until("had a price of")
         await ui.press("]")
-        assert all(text in ui.text for text in ("Round 5 had a price of 0.08, as insurance", "This was UCB's advice"))
+        assert all(
+            text in ui.text for text in ("Round 5 had a price of 0.08, as insurance", "UCB would have done the same")
+        )
         await ui.press("]", "]", "[")
         assert "Round 6 had a price" in ui.text
         await ui.press("b")

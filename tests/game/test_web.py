@@ -4,15 +4,16 @@ import inspect
 import re
 
 import msgspec
-import pytest
 
+from bandit_tui.game.board.model import comparison
+from bandit_tui.game.board.words import Labels
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.web.model import scene
-from bandit_tui.game.web.model.panels import live_panels
+from bandit_tui.game.web.model.board import machine_row, regret_chart
 from bandit_tui.game.web.model.result import table_scene
 from bandit_tui.kit.text import plain
-from tests.games import ROOT, game_of, session_of
+from tests.games import OPENING, ROOT, game_of, session_of
 
 
 def test_the_pages_types_are_those_of_the_scene():
@@ -22,25 +23,37 @@ def test_the_pages_types_are_those_of_the_scene():
         for name, body in re.findall(r"interface (\w+) \{(.*?)^}", text, re.DOTALL | re.MULTILINE)
     }
     structs = [each for _, each in inspect.getmembers(scene, inspect.isclass) if each.__module__ == scene.__name__]
+    structs += [
+        comparison.Comparison,
+        comparison.PlayerPins,
+        comparison.Pin,
+        comparison.TrueMean,
+        comparison.Tick,
+        Labels,
+    ]
     for struct in structs:
         assert set(struct.__struct_fields__) == declared.get(struct.__name__, set()), struct
 
 
-@pytest.mark.parametrize("rewards", [False, True])
-def test_the_live_panels_show_the_games_own_numbers(rewards):
-    game = game_of(rewards=rewards)
-    yours, rivals, chart = live_panels(view_of(game, "open"), advises=False)
-    for side, panel in (("you", yours), ("rival", rivals)):
-        seen = game.observed(side)
-        index = game.policy(side).index(seen)[0]
-        shown = [[float(plain(cell).replace("−", "-")) for cell in row[1:4]] for row in panel.parts[0].rows]
-        for machine, numbers in enumerate(shown):
-            in_losses = (seen.means[0, machine], index[machine])
-            expected = [seen.counts[0, machine], *(1 - value if rewards else value for value in in_losses)]
-            assert numbers == pytest.approx(expected, abs=0.005)
-    assert "next" not in msgspec.json.encode(yours).decode()
+def test_the_page_carries_the_terminals_comparison_and_says_it_to_a_screen_reader():
+    game = game_of()
+    view = view_of(game, "open")
+    row = machine_row(view, None)
+    assert row.pins.comparison == comparison.compare(view)
+    assert row.faces[2].record == (
+        "You: 17 pulls, average loss 0.29, index −0.19. UCB: 7 pulls, average loss 0.29, index −0.47. UCB pulls it next"
+    )
+    assert row.faces[3].record.startswith("You: 1 pull, average loss 0.00, index −2.01. UCB:")
+    assert "advi" not in msgspec.json.encode(row).decode()
     regrets = [f"{name} {game.score(side).regret:.1f}" for name, side in (("You", "you"), ("UCB", "rival"))]
+    (chart,) = regret_chart(view)
     assert [trace.label for trace in chart.traces] == regrets
+    assert [trace.stroke for trace in chart.traces] == ["thick", "solid"]
+
+
+def test_the_page_says_why_regret_first_falls():
+    glosses = [regret_chart(view_of(game_of(OPENING[:played]), "open"))[0].gloss for played in range(1, 9)]
+    assert [played for played, gloss in enumerate(glosses, 1) if "Regret fell" in gloss] == [4, 5]
 
 
 def test_a_result_has_the_true_means_and_a_long_games_curves_are_thinned():

@@ -24,6 +24,33 @@ async def test_a_capital_letter_does_what_the_small_one_does(sequence):
         assert ui.screen == "Result"
 
 
+@pytest.mark.parametrize("sequence", ["\uff13", "\u06f3", "\u0663", "\x1b[1779;;1779u"], ids=ascii)
+async def test_a_digit_of_any_script_pulls(sequence):
+    async with playing() as ui:
+        await send(ui, sequence)
+        assert ui.app.game.live.game.pulls["you"].tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    ("sequence", "is_idle"),
+    [("&", True), ("\u0439", True), ("\x1b[A", True), ("\t", True), ("\x1b[C", False), ("\x1b[57441;2u", False)],
+    ids=["azerty", "russian", "up", "tab", "right", "shift"],
+)
+async def test_a_key_that_does_nothing_says_which_keys_pull(sequence, is_idle):
+    async with playing() as ui:
+        await send(ui, sequence)
+        assert ("Press 1-5 to pull a machine." in ui.rows[1]) == is_idle
+
+
+@pytest.mark.parametrize("letter", "c\u0441\u03c8", ids=ascii)
+async def test_ctrl_c_quits_on_any_layout(letter):
+    async with playing() as ui:
+        for event in XTermParser().feed(f"\x1b[{ord(letter)};5u"):
+            ui.app.post_message(event)
+        await ui.until_it_has_quit()
+        assert ui.app.return_code == 0
+
+
 async def test_the_keypads_plus_and_minus_change_the_speed():
     async with playing() as ui:
         await send(ui, "\x1b[57413;129;43u" * 2)

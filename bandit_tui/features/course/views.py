@@ -14,10 +14,9 @@ from bandit_tui.features.course.race.views import race_picture
 from bandit_tui.features.proof.model.run import ProofRun
 from bandit_tui.features.proof.views.run import interval_bars, run_picture
 from bandit_tui.game.board.cabinet import REGULAR, TALL
-from bandit_tui.game.board.layout import board
-from bandit_tui.game.board.machines import cabinets
+from bandit_tui.game.board.layout import board, pins_of_one_player
+from bandit_tui.game.board.machines import cabinets_alone
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
-from bandit_tui.game.board.tables import index_tables
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import HorizontalAxis
@@ -33,7 +32,6 @@ _ROWS_OF_A_REPLY = 2
 _ROWS_OF_THE_FIELD = 2
 _WIDEST_PROSE = 100
 _WIDEST_PAGE = 130
-_WIDEST_TABLE = 72
 _TALLEST_PICTURE = 28
 _GRID_COLUMNS = 20
 _UNBROKEN = (" = ", "ln T", "ln t")
@@ -81,6 +79,8 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
             return run_picture(run, t, width, height)
         case pictures.PracticeBoard(view, selected, True, in_play):
             return board(view, (width, height), BoardState(selected, awaits_a_choice=in_play, frame=frame))
+        case pictures.PlayersPins(view, side):
+            return pins_of_one_player(view, side, width, height)
         case pictures.Notes(texts):
             return _spaced([wrap(text, min(width, _WIDEST_PROSE)) for text in texts], height)
         case pictures.Blackboard():
@@ -100,10 +100,6 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
             block = _luckiest_index(gap_size, bonus, width)
         case pictures.FormulaCard(formula, symbols):
             block = _formula_card(formula, symbols, width)
-        case pictures.IndexTable(view, side):
-            tables = index_tables(view, min(width, _WIDEST_TABLE), view.arms, selected=None, named=True)
-            upper, lower, *machines = tables[0 if side == "you" else 1]
-            block = [upper, lower, *(part for machine in machines for part in ([], machine))]
     return _in_the_middle(block, width, height)
 
 
@@ -208,7 +204,7 @@ def _machines(view: View, state: BoardState, width: int, height: int) -> list[Li
         for number, (count, mean) in enumerate(zip(view.you.counts, view.you.means, strict=True), 1)
         if count
     ]
-    machines = cabinets(view, state, width, [TALL, REGULAR] if height >= 14 else [REGULAR])
+    machines = cabinets_alone(view, state, width, [TALL, REGULAR] if height >= 14 else [REGULAR])
     return [*centred([score, ""], width), *machines, *centred([joined(records, "    ")], width)]
 
 

@@ -128,7 +128,7 @@ def position_cabinets(
             pullable=pullable,
             won=machine == best,
             rows=_record(position, machine, size),
-            footer=bold("✓" if size is NARROW else " answer ", "gold") if machine == best else Span(""),
+            footer=(bold("✓" if size is NARROW else " answer ", "gold"),) if machine == best else (),
         )
         columns.append(draw_cabinet(cabinet, pitch))
     return centred([line(*row) for row in zip(*columns, strict=True)], width)

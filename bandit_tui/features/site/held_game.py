@@ -95,7 +95,7 @@ class HeldGame:
             return replace(scene, buttons=on_from_a_result(session, self._name, session.is_over))
         if isinstance(self._game, GameSession) and not (session.is_over and self._wanted.place != "board"):
             onward = on_from_the_board(session, self._name, shows_each_result=not session.header.is_quiet)
-            scene = board_scene(session, self._game.view(), self._name, onward, advises=session.shows_advice)
+            scene = board_scene(session, self._game.view(), self._name, onward)
             notices: list[Part] = [prose(Span(self._game.notice, "gold"))] if self._game.notice else []
             return replace(scene, parts=[*notices, *scene.parts])
         return self._result(address)

@@ -33,8 +33,7 @@ from bandit_tui.game.review.model.review import Review
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.review.words.moves import PRICE_GLOSS, hindsight, replay_notes
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
-from bandit_tui.game.web.model.board import machine_faces, position_faces, stake_row
-from bandit_tui.game.web.model.panels import live_panels
+from bandit_tui.game.web.model.board import machine_row, position_faces, regret_chart, stake_row
 from bandit_tui.game.web.model.result import price_table
 from bandit_tui.game.web.model.scene import (
     Action,
@@ -156,7 +155,6 @@ def replay_scene(verdict: Verdict, at: int) -> Scene:
     notes: list[Text] = ["This is the board before the first move, with the true means."]
     if at:
         notes = [*replay_notes(review), dim(hindsight(review.session.game, review.row))]
-    machines = MachineRow([], machine_faces(view, None))
     buttons = [
         Button("Back", ReplayAt(file, at - 1), shortcut="ArrowLeft"),
         Button("Forward", ReplayAt(file, at + 1), shortcut="ArrowRight"),
@@ -167,8 +165,7 @@ def replay_scene(verdict: Verdict, at: int) -> Scene:
         key=f"replay {file}",
         title=f"Replay: {table_name(review.session.header).lower()}" if verdict.earlier else "Replay",
         status=totals(view),
-        parts=[slider, prose(*notes), *stake_row(view.stakes, view.move), machines],
-        panels=live_panels(view, advises=view.hints),
+        parts=[slider, prose(*notes), *stake_row(view.stakes, view.move), machine_row(view, None), *regret_chart(view)],
         buttons=buttons,
         announcement=plain(joined([slider.label + ".", *notes], " ")),
     )

@@ -6,7 +6,7 @@ import msgspec
 
 from bandit_tui.game.board.model.machines import OTHER_SYMBOLS
 from bandit_tui.game.board.state import SPIN_FRAMES
-from bandit_tui.kit.layout import fit
+from bandit_tui.kit.layout import first_fit, fit
 from bandit_tui.kit.pixels import SYMBOLS, half_blocks
 from bandit_tui.kit.text import Line, PullMachine, Span, bold, clickable, joined, line
 
@@ -52,11 +52,16 @@ class CabinetSize(msgspec.Struct, frozen=True):
     lever_down: tuple[str, ...] = ("",)
     zoom: int = 0  # cells across a pixel of a reel; 0 where a symbol is one character
 
+    @property
+    def lever_width(self) -> int:
+        return len(self.lever_up[0])
 
-TALL = CabinetSize(19, 24, ("  ", " ●", " ┃", " ┃", "━┛"), ("  ", "  ", "  ", "  ", "━┓", " ┃", " ●"), zoom=1)
-HUGE = CabinetSize(34, 40, ("  ", " ●", *[" ┃"] * 4, "━┛"), (*["  "] * 6, "━┓", " ┃", " ┃", " ●"), zoom=2)
-REGULAR = CabinetSize(11, 15, (" ", "●", "╯"), (" ", " ", "╮", "●"))
-NARROW = CabinetSize(5, 8)
+
+TALL = CabinetSize(19, 22, (" ", "●", "┃", "┃", "┛"), (*[" "] * 4, "┓", "┃", "●"), zoom=1)
+HUGE = CabinetSize(34, 38, ("  ", "● ", *["┃ "] * 4, "┛ "), (*["  "] * 6, "┓ ", "┃ ", "┃ ", "● "), zoom=2)
+REGULAR = CabinetSize(11, 14, (" ", "●", "╯"), (" ", " ", "╮", "●"))
+NARROW = CabinetSize(5, 7)
+TINY = CabinetSize(4, 6)
 
 
 class Cabinet(msgspec.Struct, frozen=True):
@@ -70,7 +75,8 @@ class Cabinet(msgspec.Struct, frozen=True):
     pullable: bool
     won: bool
     rows: tuple[tuple[Span, ...], ...]  # below the reels
-    footer: Span
+    footer: tuple[Span, ...] = ()  # in the bottom of the frame
+    next_for: str = ""  # the rival, if it pulls this machine next
 
     @property
     def at_rest(self) -> bool:
@@ -84,7 +90,7 @@ class _Border(msgspec.Struct, frozen=True):
     top_corners: str
     bottom_corners: str
 
-    def rule(self, corners: str, text: Line | Span, inner: int) -> Line:
+    def rule(self, corners: str, text: Line, inner: int) -> Line:
         middle = fit(text, inner, "^", Span(self.edge, self.style))
         return line(Span(corners[0], self.style), middle, Span(corners[1], self.style))
 
@@ -101,12 +107,13 @@ def draw_cabinet(cabinet: Cabinet, pitch: int) -> list[Line]:
     lines = [border.rule(border.top_corners, _marquee(cabinet), inner)]
     for row in (*_reels(cabinet), *cabinet.rows):
         lines.append([wall, *fit(list(row), inner, "^"), wall])
-    lines.append(border.rule(border.bottom_corners, cabinet.footer, inner))
-    spare = pitch - inner - 2 - len(_lever(cabinet, 0).text)
+    lines.append(border.rule(border.bottom_corners, list(cabinet.footer), inner))
+    spare = pitch - inner - 2 - cabinet.size.lever_width
     left = Span(" " * (spare // 2))
     right = Span(" " * (spare - spare // 2))
     target = PullMachine(cabinet.machine) if cabinet.pullable else None
-    return [[left, *clickable([*text, _lever(cabinet, row)], target), right] for row, text in enumerate(lines)]
+    rows = [[left, *clickable([*text, _lever(cabinet, row)], target), right] for row, text in enumerate(lines)]
+    return [[span for span in row if span.text] for row in rows]
 
 
 def _lever(cabinet: Cabinet, row: int) -> Span:
@@ -115,11 +122,18 @@ def _lever(cabinet: Cabinet, row: int) -> Span:
         lever = cabinet.size.lever_down
     if row >= len(lever):
         row = 0
-    return Span(lever[row], "bad" if "●" in lever[row] else "dim")
+    arm = "you" if cabinet.selected else "frame"
+    return Span(lever[row], "bad" if "●" in lever[row] else arm)
 
 
 def _marquee(cabinet: Cabinet) -> Line:
     number = bold(f" {cabinet.machine + 1} ", "you" if cabinet.selected else "")
+    if cabinet.next_for:
+        signs = [
+            bold(text, "rival reverse") for text in (f" {cabinet.next_for} next ", f"{cabinet.next_for} next", " next ")
+        ]
+        lit_number = bold(number.text, "rival reverse")
+        return first_fit(cabinet.size.inner, *(line(number, sign) for sign in signs), lit_number)
     if not cabinet.size.zoom:
         return [number]
     lights = Span("· · ·", "frame")
@@ -133,13 +147,13 @@ def _reels(cabinet: Cabinet) -> list[Line]:
     if cabinet.size.zoom:
         return _tall_reels(cabinet)
     symbols = [small_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
-    if cabinet.size is NARROW:
-        return [joined(symbols, " ")]
-    return [joined(symbols, Span(" │ ", "frame"))]
+    return [joined(symbols, " " * min((cabinet.size.inner - len(symbols)) // 2, 2))]
 
 
 def _tall_reels(cabinet: Cabinet) -> list[Line]:
-    style = "gold" if cabinet.won and cabinet.at_rest else "frame"
+    style = "you" if cabinet.selected else "frame"
+    if cabinet.won and cabinet.at_rest:
+        style = "gold"
     glass = Span("│", style)
     reels = [tall_reel(symbol, reel, cabinet.frame, cabinet.size.zoom) for reel, symbol in enumerate(cabinet.symbols)]
     edges = ["─" * len(reel[0].text) for reel in reels]

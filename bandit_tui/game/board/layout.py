@@ -1,47 +1,50 @@
-"""Draws the whole board: shares the screen out among the panels, under the line with the score."""
+"""Draws the whole board: the score, a column for each machine, and the charts."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
+from bandit_tui.core.game import Side
+from bandit_tui.game.board import words
 from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL, CabinetSize
-from bandit_tui.game.board.curves import regret_panel
-from bandit_tui.game.board.machines import all_in_sight, cabinets
+from bandit_tui.game.board.columns import Columns, arrange, figure_rows, pin_rows
+from bandit_tui.game.board.curves import index_panel, low_regret_panel, pull_lanes, regret_panel
+from bandit_tui.game.board.machines import cabinets, cabinets_alone, machine_in_focus, page_arrows
+from bandit_tui.game.board.model.comparison import compare
 from bandit_tui.game.board.model.machines import has_bands
-from bandit_tui.game.board.side_panel import side_panel
+from bandit_tui.game.board.pins import on_the_way
 from bandit_tui.game.board.stakes import stakes_line, stakes_table
-from bandit_tui.game.board.state import BoardState
-from bandit_tui.game.board.tables import HEADER_ROWS, index_tables
-from bandit_tui.game.board.words import (
-    last_pulls,
-    lead,
-    legend,
-    offer_to_finish,
-    reasoning,
-    stake_outcome,
-    stake_question,
-    table_talk,
-    tip,
-    totals,
-    welcome,
-)
+from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.session.view import View
-from bandit_tui.kit.layout import apart, beside, boxed, centred, first_fit, indent, padded, paragraphs, width_of, wrap
+from bandit_tui.kit.layout import (
+    apart,
+    at_most,
+    centred,
+    first_fit,
+    fit,
+    indent,
+    padded,
+    paragraphs,
+    width_of,
+    wrap,
+)
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
-# From this size on, machines grow tall and panels get borders.
-_ROOMY_WIDTH = 100
-_ROOMY_HEIGHT = 33
-# From this size on, machines grow again, and the chart gets a neighbour.
-_VAST_WIDTH = 160
-_VAST_HEIGHT = 46
+# The heights from which machines grow.
+_TALL_FROM = 32
+_HUGE_FROM = 50
 
-_USUAL_ARMS = 5
+_USUAL_PIN_ROWS = 7
+_SMALL_PIN_ROWS = 5  # which still have 33 heights
+_FEWEST_PIN_ROWS = 3
+_FEWEST_CHART_ROWS = 3
+_ROWS_FOR_A_FRAME = 8  # around a chart
+_LEAST_PANEL_WIDTH = 36
 _COACH_ROWS = 3
 _ROWS_FOR_A_NOTE = 2
 _LEVELS = {"blind": [Span("blind", "warn")], "open": [], "all": [Span("revealed", "warn")]}
+
+_comparison_of = lru_cache(maxsize=2)(compare)  # the frames of a spin share one
 
 
 def board(
@@ -52,110 +55,148 @@ def board(
     coach: Sequence[Text] | None = None,
 ) -> list[Line]:
     """Draw the board at this size. `coach` is the coach's remark, whose rows are kept even while it is empty."""
-    width, height = size
-    roomy = width >= _ROOMY_WIDTH and height >= _ROOMY_HEIGHT
     if view.quiet or has_bands(view):
-        return _plain_board(view, size, state, notes, coach)
-    top = [*indent(_heading(view, width, state, notes)), *cabinets(view, state, width, _cabinet_sizes(size, roomy))]
-    if coach is not None:
-        top += indent(padded(paragraphs(coach, width - 2), _COACH_ROWS))
-    below = _panels(view, (width, height - len(top)), replace(state, frame=0), roomy)
-    return padded(top + below, height)
+        return _board_without_pins(view, size, state, notes, coach)
+    width, height = size
+    # A key is answered sooner if the charts follow a frame later, as do pins that are only about to move.
+    charted = state.before if state.before and state.is_first_answer else view
+    pinned = charted if state.frame == 0 else view
+    comparison = _comparison_of(pinned)
+    columns = arrange(comparison, width, _cabinet_sizes(height), machine_in_focus(view, state))
+    talk, usual_rows = _talk(view, state, columns, width - 2, notes, coach)
+    top = [*indent([score_line(view, width - 2, state), *talk]), *_machines(view, state, columns)]
+    is_new = state.is_in_play and not view.played and not view.first_attempt
+    if is_new and not view.rules.opening_pulls and not view.truth:
+        return top + _welcome(view, width, height - len(top))
+
+    figures = _figures(pinned, columns, width, most_reasons=2 if height >= _TALL_FROM else 1)
+    spare = height - len(top) - len(figures)
+    rows = _pin_rows(spare + len(talk) - usual_rows)  # a passing note must not stretch the axis
+    if state.before and state.before is not pinned and state.frame < SPIN_FRAMES:
+        progress = 1 - (1 - state.frame / SPIN_FRAMES) ** 2  # fast at first
+        comparison = on_the_way(_comparison_of(state.before), comparison, progress)
+    pins = pin_rows(comparison, columns, rows, words.labels_of(view))
+    if is_new:
+        below = _welcome(view, width, spare - rows)
+    else:
+        below = _charts(charted, columns.machines, width, spare - rows, state.with_luck)
+    return padded([*top, *pins, *figures, *below], height)
 
 
-def _plain_board(
+def _board_without_pins(
     view: View, size: tuple[int, int], state: BoardState, notes: Sequence[Text], coach: Sequence[Text] | None
 ) -> list[Line]:
-    """Draw a board without tables or a chart: a table with stakes, or a quiet one."""
+    """Draw a table with stakes and bands, or a quiet game."""
     width, height = size
     top = [score_line(view, width - 2, state)]
-    texts = [*notes, *(coach or ()), *table_talk(view, state)]
+    texts = [*notes, *(coach or ()), *words.table_talk(view, state)]
     if view.quiet:
-        sizes = _cabinet_sizes(size, roomy=height >= _ROOMY_HEIGHT)
         stakes = [stakes_line(view.stakes, view.move, width - 2)] if view.stakes else []
-        body = [
-            *indent(stakes),
-            [],
-            *cabinets(view, state, width, sizes),
-            [],
-            *centred(paragraphs(texts, width - 2), width),
-        ]
+        machines = cabinets_alone(view, state, width, _cabinet_sizes(height))
+        body = [*indent(stakes), [], *machines, [], *centred(paragraphs(texts, width - 2), width)]
     else:
         body = stakes_table(view, state, texts, width, height - 1)
     return padded([*indent(top), *body], height)
 
 
-def _cabinet_sizes(size: tuple[int, int], roomy: bool) -> list[CabinetSize]:
+def pins_of_one_player(view: View, side: Side, width: int, height: int) -> list[Line]:
+    """Draw one player's pins and figures under the machines' numbers."""
+    comparison = compare(view, (side,))
+    columns = arrange(comparison, width, [REGULAR], focus=0)
+    numbers = [columns.centred(bold(f"machine {machine + 1}")) for machine in columns.machines]
+    figures = figure_rows(comparison, columns, words.labels_of(view))
+    figures += centred([first_fit(width, *words.pin_key(view, with_values=False))], width)
+    rows = min(height - 1 - len(figures), 2 * _USUAL_PIN_ROWS)
+    return [columns.row("", numbers), *pin_rows(comparison, columns, rows, words.labels_of(view)), *figures]
+
+
+def _cabinet_sizes(height: int) -> list[CabinetSize]:
     """Return the sizes of machine that the height allows, the largest first."""
-    if roomy and size[1] >= _VAST_HEIGHT:
-        return [HUGE, TALL, REGULAR]
-    if roomy:
-        return [TALL, REGULAR]
-    return [REGULAR]
+    return [size for size, least in ((HUGE, _HUGE_FROM), (TALL, _TALL_FROM), (REGULAR, 0)) if height >= least]
 
 
-def _heading(view: View, width: int, state: BoardState, notes: Sequence[Text]) -> list[Line]:
+def _pin_rows(spare: int) -> int:
+    """Return how many of the spare rows go to the pins. The charts get the rest."""
+    wanted = max(spare // 2 + 1, min(_USUAL_PIN_ROWS, spare - _FEWEST_CHART_ROWS), _SMALL_PIN_ROWS)
+    odd = wanted - 1 + wanted % 2  # which puts 0 in the middle of a row
+    return max(min(odd, spare - 1), _FEWEST_PIN_ROWS)
+
+
+def _talk(
+    view: View, state: BoardState, columns: Columns, width: int, notes: Sequence[Text], coach: Sequence[Text] | None
+) -> tuple[list[Line], int]:
+    """Return the lines above the machines, and how many of them are there in every round."""
+    fixed = []
     if view.stakes and state.is_in_play:
-        notes = [*notes, joined([stake_outcome(view), stake_question(view, state)], " ")]
+        fixed.append(stakes_line(view.stakes, view.move, width, state.table_title))
+        notes = [*notes, joined([words.stake_outcome(view), words.stake_question(view, state)], " ")]
     if view.why_no_guarantee and view.hints:
-        notes = [*notes, Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")]
-    note_lines = [text for note in notes for text in wrap(note, width - 2)[:_ROWS_FOR_A_NOTE]]
-    if not state.is_in_play:  # a replay, whose machines must not jump as its notes change
-        return [score_line(view, width - 2, state), *padded(note_lines, max(len(note_lines), _ROWS_FOR_A_NOTE))]
-    return [score_line(view, width - 2, state), hint_line(view, state, width - 2), *note_lines]
+        fixed += _note_lines([Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")], width)
+    passing = _note_lines(notes, width)
+    kept = 1 if state.is_in_play else _ROWS_FOR_A_NOTE  # a replay's machines must not jump as its notes change
+    if coach is not None:
+        passing += paragraphs(coach, width)[: max(_COACH_ROWS - len(passing), _ROWS_FOR_A_NOTE)]
+        kept = _COACH_ROWS
+    elif state.is_in_play and not passing:
+        passing = [_hint_line(view, state, columns, width)]
+    return [*fixed, *padded(passing, max(len(passing), kept))], len(fixed) + kept
 
 
-@lru_cache(maxsize=1)  # the frames of a spin change only the cabinets
-def _panels(view: View, size: tuple[int, int], state: BoardState, roomy: bool) -> list[Line]:
-    width, height = size
-    why = indent(first_fit(width - 2, *wordings) for wordings in reasoning(view)[: 2 if roomy else 1])
-    rows = _table_rows(view, height - len(why), roomy)
-    focus = state.selected if view.arms > _USUAL_ARMS else None
-    lines = _tables(view, width, rows, roomy, focus) + why
-    left = height - len(lines)
-    if width < _VAST_WIDTH or not roomy:
-        return lines + _chart(view, width, left, state, roomy)
-    half = width // 2
-    if neighbour := side_panel(view, width - half, left):
-        return lines + beside(_chart(view, half, left, state, roomy), half, neighbour)
-    return lines + _chart(view, width, left, state, roomy)
+def _note_lines(notes: Sequence[Text], width: int) -> list[Line]:
+    return [text for note in notes for text in wrap(note, width)[:_ROWS_FOR_A_NOTE]]
 
 
-def _chart(view: View, width: int, height: int, state: BoardState, roomy: bool) -> list[Line]:
-    if state.is_in_play and not view.played and not view.first_attempt:
-        lines = centred(paragraphs(welcome(view), width - 2), width)
-        return [*padded([], (height - len(lines)) // 2), *lines]
-    if roomy and height >= 6:
-        return regret_panel(view, width, height, framed=True, with_luck=state.with_luck)
-    return indent(regret_panel(view, width - 2, height, framed=False, with_luck=state.with_luck))
+def _hint_line(view: View, state: BoardState, columns: Columns, width: int) -> Line:
+    """Draw the one line of guidance above the machines."""
+    if offer := words.offer_to_finish(view, state):
+        return first_fit(width, *offer)
+    if tips := [tip for tip in words.tip(view, state) if width_of(tip) <= width]:
+        return [Span(tips[0], "gold")]
+    if view.played and len(columns.machines) < view.arms:
+        return at_most(words.last_pulls(view), width)
+    goal = Notation.of(view).words.goal.format(view.rival_title)
+    if width_of(line(goal, words.legend(view))) < width:
+        return apart(goal, words.legend(view), width)
+    return first_fit(width, goal, goal.partition(",")[0] + ".")
 
 
-def _table_rows(view: View, height: int, roomy: bool) -> int:
-    """Return how many machines the tables list. The first five come before the chart, and the rest after it."""
-    border, chart = (2, 10) if roomy else (0, 6)
-    spare = height - border - HEADER_ROWS
-    rows = max(spare - chart, min(_USUAL_ARMS, spare))
-    return max(min(rows, view.arms), 1)
+def _machines(view: View, state: BoardState, columns: Columns) -> list[Line]:
+    """Draw the cabinets. Beside them stand the arrows to any others."""
+    rows = cabinets(view, state, columns.machines, columns.cabinet, columns.pitch)
+    arrows = page_arrows(view, state, columns.machines) if len(columns.machines) < view.arms else []
+    labels: list[Text] = [*padded([arrows], len(rows) - 2), Span("history" if view.played else "", "you"), ""]
+    return [columns.row(label, [row]) for label, row in zip(labels, rows, strict=True)]
 
 
-def _tables(view: View, width: int, rows: int, roomy: bool, focus: int | None) -> list[Line]:
-    half = width // 2
-    inside = half - (4 if roomy else 2)
-    tables = index_tables(view, inside, rows, focus, named=not roomy)
-    yours = tables[0]
-    if view.rival:
-        theirs = tables[1]
-    else:
-        unseen = dim(f"{view.rival_title} plays unseen, and it cannot see your pulls either.")
-        theirs = padded([[], *wrap(unseen, inside)], rows + HEADER_ROWS)
-    if not roomy:
-        return beside(indent(yours), half + 1, theirs)
-    note: Text = dim(f"{rows} of {view.arms} machines") if rows < view.arms else ""
-    return beside(
-        boxed(yours, half, bold("You", "you"), note),
-        half,
-        boxed(theirs, width - half, bold(view.rival_title, "rival")),
-    )
+def _welcome(view: View, width: int, height: int) -> list[Line]:
+    lines = centred(paragraphs(words.welcome(view), width - 2), width)
+    return padded([*padded([], (height - len(lines)) // 2), *lines], height)
+
+
+@lru_cache(maxsize=1)  # the frames of a spin change only the cabinets and the pins
+def _figures(view: View, columns: Columns, width: int, most_reasons: int) -> list[Line]:
+    """Draw the rows of figures, the key to the pins, and the reason for the rival's next pull."""
+    reasons = [first_fit(width - 2, *reason.wordings) for reason in words.reasoning(view)]
+    if view.rival is None and not reasons:
+        reasons = [at_most(dim(f"{view.rival_title} plays unseen, and it cannot see your pulls."), width - 2)]
+    rows_for_reasons = min(1 + (view.advises and view.rival is not None), most_reasons)  # kept even while empty
+    figures = figure_rows(_comparison_of(view), columns, words.labels_of(view))
+    key = first_fit(width - 6, *words.pin_key(view))
+    rule = fit(line(" ", key, " "), width, "^", Span("─", "frame"))
+    return [*figures, rule, *indent(padded(reasons, rows_for_reasons))]
+
+
+@lru_cache(maxsize=1)
+def _charts(view: View, machines: range, width: int, height: int, with_luck: bool) -> list[Line]:
+    """Draw the regret and, with room for them, who pulled what and the rival's indices over time."""
+    if height < _ROWS_FOR_A_FRAME:
+        return indent(low_regret_panel(view, width - 2, height, with_luck))
+    count = min(width // _LEAST_PANEL_WIDTH, 3)
+    share = width * 3 // 10 if count == 3 else width * 2 // 5
+    panels = [panel(view, machines, share, height) for panel in (pull_lanes, index_panel)[: count - 1]]
+    panels = [panel for panel in panels if panel]
+    regret = regret_panel(view, width - share * len(panels), height, framed=True, with_luck=with_luck)
+    return [line(*row) for row in zip(regret, *panels, strict=True)]
 
 
 def score_line(view: View, width: int, state: BoardState) -> Line:
@@ -167,7 +208,8 @@ def score_line(view: View, width: int, state: BoardState) -> Line:
         move = min(view.move + is_in_play, len(view.stakes))
         round_number = line(dim("move "), bold(f"{move:,}"), dim(f"/{len(view.stakes):,}"))
     level = [] if view.finished or view.quiet or has_bands(view) else _LEVELS[view.show]
-    score = first_fit(width - 2 - width_of(round_number), line(totals(view), lead(view)), totals(view))
+    totals = words.totals(view)
+    score = first_fit(width - 2 - width_of(round_number), line(totals, words.lead(view)), totals)
     wordings = [joined([round_number, level], "  "), round_number]
     if is_in_play:
         brand = Span(" bandit-tui ", "brand")
@@ -176,21 +218,3 @@ def score_line(view: View, width: int, state: BoardState) -> Line:
             joined([round_number, state.game_label, level], "  "),
         ]
     return apart(first_fit(width - width_of(score) - 1, *wordings), score, width)
-
-
-def hint_line(view: View, state: BoardState, width: int) -> Line:
-    """Draw the one line of guidance above the machines."""
-    if view.stakes:
-        return stakes_line(view.stakes, view.move, width, state.table_title)
-    if offer := offer_to_finish(view, state):
-        return first_fit(width, *offer)
-    advice = tip(view, state)
-    if advice and width_of(advice) <= width:
-        return [Span(advice, "gold")]
-    if view.played and not all_in_sight(view, width + 2):
-        pulls = last_pulls(view)
-        return first_fit(width, line(dim(f"{view.arms} machines. "), pulls), pulls)
-    goal = Notation.of(view).words.goal.format(view.rival_title)
-    if width_of(line(goal, legend(view))) < width:
-        return apart(goal, legend(view), width)
-    return first_fit(width, goal, goal.partition(",")[0] + ".")

@@ -90,7 +90,7 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
         pullable=state.is_in_play,
         won=was_free,
         rows=(tuple(record), tuple(latest)),
-        footer=bold("best" if size is NARROW else " best ", "gold") if is_best else Span(""),
+        footer=(bold("best" if size is NARROW else " best ", "gold"),) if is_best else (),
     )
 
 

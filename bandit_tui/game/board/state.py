@@ -2,6 +2,7 @@
 
 import msgspec
 
+from bandit_tui.game.session.view import View
 from bandit_tui.kit.text import Span
 
 SPIN_FRAMES = 8
@@ -11,6 +12,8 @@ class BoardState(msgspec.Struct, frozen=True):
     selected: int | None = None
     awaits_a_choice: bool = False  # in play, but with no machine selected
     frame: int = SPIN_FRAMES  # of the spin after the last pull
+    before: View | None = None  # what was shown before it, from where the pins move
+    is_first_answer: bool = False  # whether this is the first frame since then
     with_luck: bool = False  # chart regret even where pseudo-regret is revealed
     with_tips: bool = False  # in a person's first game
     game_label: Span = Span("")  # its seed, or what a game with a secret seed is called

@@ -1,9 +1,11 @@
-"""The widget that shows the board in play and in a review, and spins its reels."""
+"""The widget that shows the board in play and in a review, spins its reels and moves its pins."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.timer import Timer
 
 from bandit_tui.game.board.layout import board
@@ -57,9 +59,12 @@ class Board(SpinningCanvas):
         self._make_view = make_view
         self._make_notes = make_notes
         self._view: View | None = None
+        self._before: View | None = None
+        self._is_first_answer = False
         self.with_luck = False
 
     def game_changed(self, spin: bool = False) -> None:
+        self._before = self._view or self._before  # a burst of keys leaves no view between its pulls
         self._view = None
         self.redraw_with_reels(spin)
 
@@ -67,13 +72,25 @@ class Board(SpinningCanvas):
         self.with_luck = not self.with_luck
         self.redraw()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Paint, and then draw whatever the first answer to a key has left as it was."""
+        if self._is_first_answer:
+            self._is_first_answer = False
+            self.redraw()
+        return super().render_lines(crop)
+
     def _draw_board(self, width: int, height: int) -> list[Line]:
         if self._view is None:
             self._view = self._make_view()
+            if self._before and self._before.arms != self._view.arms:  # another table of a set
+                self._before = None
+            self._is_first_answer = self._before is not None
         state = BoardState(
             self.selected,
             self.awaits_a_choice,
             self.frame,
+            self._before,
+            self._is_first_answer,
             self.with_luck,
             self.with_tips,
             self.game_label,

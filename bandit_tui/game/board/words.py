@@ -1,66 +1,127 @@
 """The sentences on the board: the rules, a first game's tips, the score, and why a policy picks its next machine."""
 
 import math
+from collections.abc import Iterable
 
+import msgspec
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.game import SIDES
 from bandit_tui.core.policies.policy import IndexKind
 from bandit_tui.core.regret import result_of
 from bandit_tui.core.text import counted
+from bandit_tui.game.board.model.curves import quantity_shown, round_of_the_first_fall
 from bandit_tui.game.board.model.machines import machine_settled_on
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.session.view import PlayerView, View, leader_of
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import fixed
+from bandit_tui.kit.numbers import fixed, short
 from bandit_tui.kit.playback import Playback
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
-INDEX_NAMES = {
-    IndexKind.BEST_CASE: "index",
-    IndexKind.ESTIMATE: "estimate",
-    IndexKind.DRAW: "guess",
-    IndexKind.LOTTERY: "lot",
-    IndexKind.COUNT: "order",
-}
 _PULLS_PER_TIP = 2
 _TIMES = {1: "once", 2: "twice"}
 
 
-def short_title(view: View) -> str:
-    """Return a name for the rival that fits five cells."""
-    if len(view.rival_title) > 5:
-        return "Rival"
-    return view.rival_title
+class Labels(msgspec.Struct, frozen=True):
+    """What the rows of figures are called, each in a word and a symbol, and what is written beside the pins."""
+
+    average: str
+    index: str  # empty where indices are hidden
+    pulls: str
+    true_mean: str
+    axis: tuple[str, str]
+    level: tuple[str, str]  # names the line of the rival's best index
 
 
-def shown_index(player: PlayerView, notation: Notation) -> Floats:
-    """Return the indices as they are shown. In rewards the highest is pulled, so they are turned round."""
-    kind = player.reason.kind
-    if kind.is_a_loss or not notation.rewards:
-        return notation.value(player.index)
-    if kind is IndexKind.LOTTERY:
-        return 1 - player.index
-    return -player.index
-
-
-def reasoning(view: View) -> list[list[Line]]:
-    """Say why the rival picks its next machine, and what UCB advises. Each has wordings, the longest first."""
-    if not view.hints:
-        return []
-    if view.finished:
-        return [[line(dim("The game is over. ▸ marks what would be pulled in one more round."))], [[]]]
+def labels_of(view: View) -> Labels:
     notation = Notation.of(view)
-    yours = _wordings(bold(f"{view.ucb_title} to you: ", "you"), view.you, "you", notation)
-    if view.rival is None:
-        return [yours]
-    return [_wordings(bold(f"{view.rival_title}: ", "rival"), view.rival, "I", notation), yours]
+    words = notation.words
+    return Labels(
+        average=f"average {words.mean}",
+        index=f"index {words.index}" if view.hints else "",
+        pulls=f"pulls {words.count}",
+        true_mean=f"true {words.true_mean}",
+        axis=("↑ better", words.noun) if notation.rewards else (words.noun, "↓ better"),
+        level=(f"{view.short_name('rival')}'s", words.best),
+    )
 
 
-def _wordings(speaker: Span, player: PlayerView, who: str, notation: Notation) -> list[Line]:
-    sentences = [line(speaker, sentence) for sentence in _sentences(player, who, notation)]
-    with_arithmetic = [line(sentences[0], dim(f"  {sum_}")) for sum_ in _arithmetic(player, notation)]
-    return [*with_arithmetic, *sentences, line(speaker, f"Machine {player.next_pull + 1} is next.")]
+def pin_key(view: View, with_values: bool = True) -> list[Line]:
+    """Say what a pin's ends mean, and give the values that it takes to check an index. The longest wording is first."""
+    notation = Notation.of(view)
+    noun = notation.words.noun
+    if not view.hints:
+        return [line(dim(f"Each mark is an average {noun}."))]
+    has_best_cases = all(player.reason.kind is IndexKind.BEST_CASE for player in view.players)
+    pin = f"{'A' if has_best_cases else 'Your'} pin {'rises' if notation.rewards else 'hangs'} from"
+    sentences = [
+        f"{pin} the average {noun} to the index, a hopeful best case. Its length is the bonus for doubt.",
+        f"{pin} the average {noun} to the index, a best case.",
+        f"{pin} average {noun} to index, a best case.",
+        f"{pin} average to index.",
+    ]
+    if not with_values:
+        return [line(dim(sentence)) for sentence in sentences]
+    values = _values(view.you.parameters.items())
+    if view.rival and view.rival.reason.bonus:
+        others = view.rival.parameters.items() - view.you.parameters.items()
+        values += f" ({view.rival_title}: {_values(others)})" if others else ""
+    return [*([dim(f"{sentence} "), dim(values)] for sentence in sentences), [dim(values)]]
+
+
+def _values(parameters: Iterable[tuple[str, float]]) -> str:
+    return ", ".join(f"{symbol} = {short(value)}" for symbol, value in sorted(parameters, reverse=True))
+
+
+def latest_on(view: View, machine: int) -> tuple[Span, float] | None:
+    """Return who pulled this machine in the last round, if anyone in sight did, and the loss that it gave."""
+    pulls = [(side, player.last) for side, player in zip(SIDES, view.players, strict=False) if player.last]
+    pullers = [(side, pull.loss) for side, pull in pulls if pull.machine == machine]
+    if not pullers:
+        return None
+    side, loss = pullers[0]
+    return Span(view.short_name(side), side) if len(pullers) == 1 else Span("Both"), loss
+
+
+def brief_outcomes(view: View, loss: float) -> list[str]:
+    """Return wordings of what a pull gave that are short enough for a machine, the longest first."""
+    notation = Notation.of(view)
+    number = notation.total(loss, 1)
+    if notation.rewards:
+        return [f"got {number}", number, short(notation.value(loss), 2)]  # "You paid 1" would read as a cost
+    if loss == 0:
+        return ["free"]
+    return [notation.outcome(loss, 1), number, short(loss, 2)]
+
+
+class Reasoning(msgspec.Struct, frozen=True):
+    """Why a policy picks its next machine, and how it works out that machine's index. The longest come first."""
+
+    sentences: list[Line]
+    sums: list[str]
+
+    @property
+    def wordings(self) -> list[Line]:
+        return [*(line(self.sentences[0], dim(f"  {sum_}")) for sum_ in self.sums), *self.sentences]
+
+
+def reasoning(view: View) -> list[Reasoning]:
+    """Say why the rival picks its next machine, and give any advice."""
+    if not view.hints or view.finished:
+        return []
+    notation = Notation.of(view)
+    reasons = []
+    if view.rival:
+        reasons.append(_reasoning(bold(f"{view.rival_title}: ", "rival"), view.rival, "I", notation))
+    if view.advises:
+        reasons.append(_reasoning(bold(f"{view.ucb_title} to you: ", "you"), view.you, "you", notation))
+    return reasons
+
+
+def _reasoning(speaker: Span, player: PlayerView, who: str, notation: Notation) -> Reasoning:
+    sentences = [*_sentences(player, who, notation), f"Machine {player.next_pull + 1} is next."]
+    return Reasoning([line(speaker, sentence) for sentence in sentences], _arithmetic(player, notation))
 
 
 def _sentences(player: PlayerView, who: str, notation: Notation) -> list[str]:
@@ -70,25 +131,26 @@ def _sentences(player: PlayerView, who: str, notation: Notation) -> list[str]:
     if np.isneginf(index):
         return [f"Machine {machine} could be the best, since {who} have not tried it yet."]
     if player.reason.kind is IndexKind.BEST_CASE:
-        return [_optimism(player, who)]
+        return _optimism(player, who, notation.words.best)
     terms = {"machine": machine, "best": notation.words.best, "value": notation.shown(index)}
     return [wording.format_map(terms) for wording in player.reason.wordings]
 
 
-def _optimism(player: PlayerView, who: str) -> str:
+def _optimism(player: PlayerView, who: str, best: str) -> list[str]:
     """Explain an optimist's pick. A machine with a worse average has the best index only through fewer pulls."""
     machine = player.next_pull
     means = player.means
     counts = player.counts
     if np.count_nonzero(player.index == player.index[machine]) > 1:
-        return f"Machine {machine + 1} is the first of those with the best index."
+        return [f"Machine {machine + 1} is the first of those with the {best} index."]
     if means[machine] == means.min():
         if counts[means == means.min()].max() > counts[machine]:
-            return f"Machine {machine + 1} ties for the best average, with fewer pulls."
-        return f"Machine {machine + 1} has the best average and the best index."
+            return [f"Machine {machine + 1} ties for the best average, with fewer pulls."]
+        return [f"Machine {machine + 1} has the best average and the {best} index."]
     pulls = int(counts[machine])
     times = _TIMES.get(pulls, f"{pulls:,} times")
-    return f"Machine {machine + 1} looks worse, but {who} tried it only {times}."
+    worse = f"Machine {machine + 1} looks worse, but {who} tried it only {times}"
+    return [f"{worse}: its index is {best}.", f"{worse}."]
 
 
 def _arithmetic(player: PlayerView, notation: Notation) -> list[str]:
@@ -113,7 +175,7 @@ def totals(view: View) -> Line:
         theirs = notation.total(view.rival.total_loss, view.played)
     return line(
         dim(f"{notation.words.total}: "),
-        bold(f"{'Auto' if view.watched else 'You'} {notation.total(view.you.total_loss, view.played)}", "you"),
+        bold(f"{view.short_name('you')} {notation.total(view.you.total_loss, view.played)}", "you"),
         "" if view.quiet else bold(f"  {view.rival_title} {theirs}", "rival"),
     )
 
@@ -154,28 +216,45 @@ def offer_to_finish(view: View, state: BoardState) -> list[Line]:
     ]
 
 
-def tip(view: View, state: BoardState) -> str | None:
-    """Return the one thing to explain in this round of a person's first game, if there is any."""
+def tip(view: View, state: BoardState) -> list[str]:
+    """Return wordings of the one thing to explain in this round: regret's first fall, or a part of a first game."""
+    rounds_of_tips = view.played - 1
+    fall = round_of_the_first_fall(view) if quantity_shown(view, state.with_luck) == "regret" else None
+    if fall is not None and view.played < fall + _PULLS_PER_TIP:
+        return _why_regret_fell(view)
+    if fall is not None:
+        rounds_of_tips -= _PULLS_PER_TIP
     if not state.with_tips or not view.played:
-        return None
-    tips = _tips(view)
-    position = (view.played - 1) // _PULLS_PER_TIP
-    return tips[position] if position < len(tips) else None
+        return []
+    position = rounds_of_tips // _PULLS_PER_TIP
+    return _tips(view)[position : position + 1]
+
+
+def _why_regret_fell(view: View) -> list[str]:
+    better = "paid more" if Notation.of(view).rewards else "cost less"
+    return [
+        f"Regret fell, because a lucky pull {better} than the best machine's average.",
+        "Regret fell: a lucky pull beat the best machine's average.",
+    ]
 
 
 def _tips(view: View) -> list[str]:
     notation = Notation.of(view)
     words = notation.words
-    tips = [rules_of_a_pull(view), f"The panels count each machine's pulls, and show their average {words.noun} ●."]
+    tips = [
+        rules_of_a_pull(view),
+        f"Under each machine is your pin. Its bright head is your average {words.noun} there.",
+    ]
     if view.hints:
-        end, plus = ("┤", "plus") if notation.rewards else ("├", "minus")
-        tips.append(f"The index {end} is a machine's best case: its average {plus} a bonus for doubt.")
-        tips.append("The bonus shrinks with each pull. While it is large, an index is only a hope.")
-        tips.append(f"UCB always pulls the {words.best} index. Your ▸ is what it would pull for you.")
+        plus = "plus" if notation.rewards else "minus"
+        tips.append(f"A pin ends at the index, a best case: the average {plus} a bonus for doubt.")
+        tips.append("More pulls make a pin shorter, because they leave less doubt.")
+    if view.rival:
+        tips.append(f"Each pin on the right is {view.rival_title}'s. You can learn from its pulls too.")
+    if view.hints and view.rival and view.rival.reason.kind is IndexKind.BEST_CASE:
+        tips.append(f"{view.rival_title} always pulls its {words.best} index, which the dotted line marks.")
     if view.you.curves.regret is not None:
         tips.append("The chart is regret: how far each total is behind the best machine's average.")
-    if view.rival:
-        tips.append(f"{view.rival_title} plays the very same machines, so you can learn from its table too.")
     tips.append("Try other machines, or stay with the best so far? Knowing when is the game.")
     return tips
 
@@ -190,10 +269,12 @@ def rules_of_a_pull(view: View) -> str:
 
 
 def legend(view: View) -> Line:
+    """Explain the recent results on the machines."""
     notation = Notation.of(view)
     if view.kind != "bernoulli":
         return line(Span("▁▄▇", "you"), dim(f" {notation.words.noun}"))
-    return line(Span("$", "good"), dim(" pays  · does not" if notation.rewards else " free  · costs 1"))
+    good, bad = (" pays  ", " does not") if notation.rewards else (" free  ", " costs 1")
+    return line(Span("$", "you"), dim(good), Span("·", "you"), dim(bad))
 
 
 def last_pulls(view: View, machine: str = "") -> Line:
@@ -259,7 +340,7 @@ def stake_question(view: View, state: BoardState) -> Text:
 
 
 def table_talk(view: View, state: BoardState) -> list[Text]:
-    """Return the sentences under the machines of a board that has no tables."""
+    """Return the sentences under the machines of a board that has no pins."""
     if not state.is_in_play:
         return []
     if not view.stakes:

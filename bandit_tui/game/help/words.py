@@ -20,7 +20,7 @@ _JUDGING = (
     ),
     ("■ □", "A best move, and one that was close to it."),
     ("flagged ! ? ×", "A move whose price was high: an inaccuracy, a mistake or a blunder."),
-    ("insurance ▸", "A flagged move that followed UCB's advice. UCB plays as if the game never ended."),
+    ("insurance ▸", "A flagged move that UCB would have made too. UCB plays as if the game never ended."),
     ("choices", "The part of your lead that the moves explain: the rival's total price minus yours."),
     ("luck", "The rest of your lead."),
     ("stake", "The number of times that one move pulls its machine."),
@@ -85,14 +85,21 @@ def board_glossary(notation: Notation, hints: bool) -> Glossary:
     words = notation.words
     good, bad = ("paid 1", "paid nothing") if notation.rewards else ("was free", "cost 1")
     return [
-        (f"average {words.mean} ●", f"The average {words.noun} that a player's pulls of a machine gave."),
+        (
+            "pin",
+            "What a player knows of a machine. Yours stands on the left of its column, and the rival's on the right.",
+        ),
+        (f"average {words.mean}", f"The average {words.noun} that a player's pulls of a machine gave: a pin's head."),
         *(_terms_of_ucb(notation) if hints else ()),
         ("regret", "How far a total falls short of what the best machine gives on average. It includes luck."),
         (f"pulls {words.count}", "How often a player has pulled a machine."),
         ("$ ·", f"Your latest pulls of a machine: $ {good}, and · {bad}."),
         ("▁▄▇", f"Your latest pulls of a machine whose {words.noun} can be any number: the taller, the larger."),
         ("7 7 7", "On such a machine, the last pull was better than your average."),
-        (f"true mean {words.true_mean} ◆", f"A machine's hidden average {words.noun}. ◉ is ◆ and ● in one place."),
+        (
+            f"true mean {words.true_mean}",
+            f"A machine's hidden average {words.noun}. Revealed, it is a line across its column.",
+        ),
         ("gap Δ", "How much worse a machine's true mean is than the best machine's."),
         ("pseudo-regret", "The gaps of all the machines that a player pulled, added up: regret without the luck."),
         ("explore", "To pull an untried machine, or one that is less known than another that looks better."),
@@ -105,18 +112,19 @@ def board_glossary(notation: Notation, hints: bool) -> Glossary:
 
 def _terms_of_ucb(notation: Notation) -> Glossary:
     words = notation.words
-    end, plus = ("┤", "plus") if notation.rewards else ("├", "minus")
+    arrow, plus = ("▲", "plus") if notation.rewards else ("▼", "minus")
     return [
         (
-            f"index {words.index} {end}",
-            f"A machine's best case: its average {plus} its bonus. It is only a hope, so it can be better than any "
-            f"real {words.noun}. ◂ or ▸ at the edge means that it lies beyond the scale.",
+            f"index {words.index}",
+            f"A machine's best case: its average {plus} its bonus, and a pin's other end. It is only a hope, so it "
+            f"can be better than any real {words.noun}. {arrow} means that it lies beyond the scale.",
         ),
         (
-            "bonus ───",
-            f"The allowance for doubt, σ√(2α ln t/{words.count}) in round t. σ is how noisy UCB believes the machines "
-            "are, and α its caution: more makes it explore more. An untried machine's bonus is infinite.",
+            "bonus",
+            f"The allowance for doubt, σ√(2α ln t/{words.count}) in round t, and a pin's length. σ is how noisy UCB "
+            "believes the machines are, and α its caution: more makes it explore more. An untried machine's bonus "
+            "is infinite.",
         ),
-        ("▸", f"The machine with the {words.best} index, which UCB pulls next. In your panel, it is UCB's advice."),
-        ("◇", "The guess of a rival that does not use a bonus."),
+        ("next", f"The machine that the rival pulls next. For UCB it has the {words.best} index, on the dotted line."),
+        ("advice", "What UCB would pull in your place. It is shown with the coach."),
     ]

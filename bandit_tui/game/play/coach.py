@@ -7,13 +7,14 @@ from textual.screen import Screen
 from bandit_tui.core.progress import Progress
 from bandit_tui.game.board.widget import Board
 from bandit_tui.game.session.game_session import GameSession
-from bandit_tui.kit.text import Line, bold, dim, line
+from bandit_tui.kit.text import Line, Span, bold, dim, line
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.storage.session import Session
 
 _WAITING = [
-    line(bold("Coach: ", "gold"), "After each move I tell you its price: how much worse it was than the best move."),
-    line(dim("I do not always agree with ▸, which is only UCB's advice. Press o to hide me.")),
+    line(bold("Coach: ", "gold"), Span("With my help, this game will not count for your record.", "warn")),
+    line("I tell you each move's price: how much worse it was than the best move."),
+    line(dim("The advice under the pins is UCB's, not mine. Press o to hide us both.")),
 ]
 
 

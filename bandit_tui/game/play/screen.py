@@ -1,6 +1,8 @@
 """The screen of a game in play, with its coach."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -19,6 +21,7 @@ from bandit_tui.game.session.words import game_label, save_notes
 from bandit_tui.kit.playback import TICK
 from bandit_tui.kit.text import PullMachine, SelectMachine, Span, Text
 from bandit_tui.kit.ui.canvas import Canvas
+from bandit_tui.kit.ui.keyboard import is_a_modifier, usual_name
 from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE
 from bandit_tui.kit.ui.page import RunningPage
 from bandit_tui.kit.ui.requests import Notice
@@ -37,7 +40,7 @@ class GameScreen(RunningPage):
         _PULL,
         Binding("f", "finish", "Finish", tooltip="Play all remaining rounds on the selected machine."),
         Binding(
-            "o", "coach", "Coach", tooltip="Show or hide the price of each move, and why. Marks the game as coached."
+            "o", "coach", "Coach", tooltip="Show or hide each move's price, and UCB's advice. The game will not count."
         ),
         Binding("p", "toggle_run", "Run", tooltip="Run or pause the autopilot, a policy that plays for you."),
         Binding("v", "reveal", "Reveal", tooltip="Show or hide the true means. The game is marked as revealed."),
@@ -146,18 +149,19 @@ class GameScreen(RunningPage):
 
     # Pulling
 
-    def _ignores_a_pull_key(self) -> bool:
-        """Skip a count, or ignore a held key where one pull too many cannot be made good, and tell whether it did."""
+    def _on_a_pull_key(self, act: Callable[[], None]) -> None:
+        """Skip a count, or else act. Where one pull too many cannot be made good, a held key acts only once."""
         if self._count.skip():
-            return True
-        if self.key_is_held and (self.game.settings.stakes or self.game.header.was_begun_as_rated):
+            return
+        if not (self.game.settings.stakes or self.game.header.was_begun_as_rated):
+            act()
+        elif not self.unless_held(act):
             self._show_note("Here a held key does not pull. Press it once for each move.")
-            return True
-        return False
 
     def action_digit(self, digit: int) -> None:
-        if self._ignores_a_pull_key():
-            return
+        self._on_a_pull_key(partial(self._type, digit))
+
+    def _type(self, digit: int) -> None:
         try:
             machine = self._number.type(digit)
         except BanditError as error:
@@ -182,8 +186,9 @@ class GameScreen(RunningPage):
             self._show_new_rounds()
 
     def action_pull_selected(self) -> None:
-        if self._ignores_a_pull_key():
-            return
+        self._on_a_pull_key(self._pull_selected)
+
+    def _pull_selected(self) -> None:
         if self.board.selected is None:
             self._show_note("Press a machine's number, or select one with ← → first.")
         else:
@@ -245,18 +250,28 @@ class GameScreen(RunningPage):
         return action != "coach" or self.hints
 
     def on_key(self, event: events.Key) -> None:
-        if not event.key.isdigit() and event.key not in _PULL.key.split(","):  # those skip the count themselves
-            self._count.skip()
-        if event.key in ("o", "p", "u", "v") and self.game.session.refuses_help:
+        key = usual_name(event.key)
+        if key.isdigit() or key in _PULL.key.split(",") or is_a_modifier(key):
+            return  # a pull key skips the count itself
+        self._count.skip()
+        if key in ("o", "p", "u", "v") and self.game.session.refuses_help:
             self._show_note("This game has no coach, autopilot or reveal.")
+        elif key == "tab" or key not in self.active_bindings:
+            self._show_note(
+                f"That key does nothing here. Press {pull_keys(self.game.settings.arms)} to pull a machine."
+            )
 
     def action_coach(self) -> None:
+        counted = not self.game.header.coached
         try:
             self.game.toggle_coach()
         except BanditError as error:
             self._show_note(f"No coach here: {error}.")
         else:
+            if counted and self.game.live.played:  # or else its greeting says so
+                self._show_note("With the coach's help, this game will not count for your record.")
             self._coach.update()
+            self.board.game_changed()  # its advice comes and goes with it
 
     def action_curve(self) -> None:
         self.board.switch_curve()

@@ -98,8 +98,8 @@ class ResultScreen(Page):
         return action != "go_on"
 
     def action_go_on(self) -> None:
-        if not self.key_is_held:  # from the last pull
-            self.request(NextTableRequested(self.session.header.table or 0))
+        go_on = partial(self.request, NextTableRequested(self.session.header.table or 0))
+        self.unless_held(go_on)  # from the last pull
 
     def action_select(self, step: int) -> None:
         self._move = (self._move + step) % len(self.verdict.moves)

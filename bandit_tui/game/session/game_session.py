@@ -133,7 +133,7 @@ class GameSession:
         """Return what may be shown now or, while a big stake is being counted out, after fewer rounds."""
         game = self.live.game if played is None else self.live.game.prefix(played)
         view = view_of(game, self.visibility.level, self.first_attempt, hints=self.session.shows_advice)
-        return replace(view, quiet=self.header.is_quiet)
+        return replace(view, quiet=self.header.is_quiet, advises=self.coach_is_on)
 
     def as_new_game(self) -> NewGame | None:
         """Return a game like this one, unless it is a table of a set."""

@@ -6,12 +6,14 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.game import SHOW_LEVELS, Game, Show, Side
+from bandit_tui.core.game import SHOW_LEVELS, SIDES, Game, Show, Side
 from bandit_tui.core.machines.machine import LossKind
-from bandit_tui.core.policies.policy import Reason
+from bandit_tui.core.observed import Rules
+from bandit_tui.core.policies.policy import BuiltinPolicy, Reason
 from bandit_tui.game.engine.bernoulli import chance_of_loss
 
 _RECENT = 32
+_EARLY_ROUNDS = 200  # after which averages hardly move
 
 
 class RunningTotals(msgspec.Struct, frozen=True, eq=False):
@@ -41,9 +43,15 @@ class PlayerView(msgspec.Struct, frozen=True, eq=False):
     index: Floats  # for the coming round
     next_pull: int
     reason: Reason
+    policy: BuiltinPolicy  # whose indices these are
     pulls: Ints
     last: Pull | None
     curves: RunningTotals
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The policy's parameters, by their symbols."""
+        return {parameter.symbol: value for parameter, value in self.policy.parameter_values.items()}
 
     @property
     def sums(self) -> Floats:
@@ -58,6 +66,13 @@ class TrueMeans(msgspec.Struct, frozen=True, eq=False):
     means: Floats
     gaps: Floats
     last_losses: Floats | None
+
+
+class Landmarks(msgspec.Struct, frozen=True):
+    """Losses that a scale must hold. They only ever grow in number or in spread, and tell nothing that is hidden."""
+
+    first: list[float]  # the range from which any means are dealt, and the first loss seen from each machine
+    extremes: list[float]  # the lowest and highest averages that have been on show
 
 
 class View(msgspec.Struct, frozen=True, eq=False):
@@ -76,15 +91,17 @@ class View(msgspec.Struct, frozen=True, eq=False):
     ucb_title: str
     why_no_guarantee: str | None
     recent: tuple[Floats, ...]  # your latest losses on each machine
+    landmarks: Landmarks | None  # where losses have no bounds
     you: PlayerView
     rival: PlayerView | None
     truth: TrueMeans | None
     first_attempt: RunningTotals | None  # in a retry
-    opening_pulls: int
+    rules: Rules
     stakes: tuple[int, ...]  # empty in a game of single pulls
     move: int  # the one that is coming or under way, from 0
     last_stake: StakeOutcome | None
     quiet: bool = False  # whether only the machines and their outcomes are to be shown
+    advises: bool = False  # whether to mark the machine that UCB would pull in your place
 
     @property
     def finished(self) -> bool:
@@ -103,6 +120,17 @@ class View(msgspec.Struct, frozen=True, eq=False):
     def players(self) -> list[PlayerView]:
         """The players whose pulls can be seen."""
         return [player for player in (self.you, self.rival) if player]
+
+    @property
+    def rivals_next_pull(self) -> int | None:
+        """The machine that the rival pulls next, if that is to be shown."""
+        return self.rival.next_pull if self.rival and self.hints and not self.finished else None
+
+    def short_name(self, side: Side) -> str:
+        """Return a player's name in at most five letters."""
+        if side == "you":
+            return "Auto" if self.watched else "You"
+        return self.rival_title if len(self.rival_title) <= 5 else "Rival"
 
 
 def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bool = True) -> View:
@@ -123,11 +151,12 @@ def view_of(game: Game, show: Show, first_attempt: Game | None = None, hints: bo
         ucb_title=settings.ucb_title,
         why_no_guarantee=settings.why_no_guarantee,
         recent=tuple(_recent_losses(game)),
+        landmarks=_landmarks(game, show) if settings.kind == "real" else None,
         you=_player(game, "you", show),
         rival=None if show == "blind" else _player(game, "rival", show),
         truth=_truth(game) if show == "all" else None,
         first_attempt=_curves(first_attempt, "you", show) if first_attempt else None,
-        opening_pulls=settings.rules.opening_pulls,
+        rules=settings.rules,
         stakes=settings.stakes or (),
         move=settings.move_at(game.played),
         last_stake=_last_stake(game),
@@ -150,6 +179,22 @@ def _recent_losses(game: Game) -> Iterator[Floats]:
         yield losses[-_RECENT:]
 
 
+def _landmarks(game: Game, show: Show) -> Landmarks:
+    settings = game.settings
+    first = [] if settings.listed else list(settings.machine_class.usual_means)
+    if game.opening:
+        first += [float(losses.mean()) for losses in game.opening.losses if losses.size]
+    extremes = []
+    early = game.prefix(_EARLY_ROUNDS)
+    for side in SIDES[:1] if show == "blind" else SIDES:
+        machines, rows = np.unique(early.pulls[side], return_index=True)
+        first += early.losses[rows, machines].tolist()
+        for _, seen in early.after_each_round(side):
+            averages = seen.means[seen.counts > 0]
+            extremes += [float(averages.min()), float(averages.max())]
+    return Landmarks(first, extremes)
+
+
 def _player(game: Game, side: Side, show: Show) -> PlayerView:
     policy = game.policy(side)
     seen = game.observed(side)
@@ -160,6 +205,7 @@ def _player(game: Game, side: Side, show: Show) -> PlayerView:
         index=index[0],
         next_pull=int(policy.pick(seen, index)[0]),
         reason=policy.reason(seen),
+        policy=policy,
         pulls=game.pulls[side],
         last=_last_pull(game, side),
         curves=_curves(game, side, show),

@@ -3,6 +3,7 @@
 from bandit_tui.core.game import Game
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
+from bandit_tui.game.board.model.comparison import Comparison
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.words import last_pulls, stake_outcome, stake_question
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
@@ -14,7 +15,7 @@ from bandit_tui.storage.session import Header
 
 CURVE_GLOSSES = {
     "total": "",
-    "regret": "Regret: how far each total is behind the best machine's average.",
+    "regret": "How far each is behind the best machine.",
     "pseudo-regret": PSEUDO_REGRET_GLOSS,
 }
 
@@ -37,12 +38,15 @@ def rules(settings: Settings, is_quiet: bool) -> list[Text]:
     return [line(bold(f"{aim} as you can. "), pull), " ".join(sentences)]
 
 
-def question(view: View) -> Text:
+def question(view: View, with_the_goal: bool) -> Text:
     if view.stakes:
         return stake_question(view, BoardState())
     left = view.rounds - view.played
     if left == 1:
         return bold(f"Which machine gets the {'last' if view.played else 'only'} pull?", "gold")
+    if with_the_goal:
+        aim = "Earn more" if Notation.of(view).rewards else "Lose less"
+        return bold(f"{aim} than {view.rival_title}. {left:,} pulls left.", "gold")
     return bold(f"{left:,} pulls left. Pick a machine.", "gold")
 
 
@@ -63,13 +67,20 @@ def outcome_on_the_machine(view: View) -> str:
     return notation.pull_outcome(view.you.last.loss).removeprefix("was ").capitalize()
 
 
-def index_gloss(view: View) -> str:
-    words = Notation.of(view).words
-    plus = "plus" if words.sign == "+" else "minus"
-    return (
-        f"The index is a machine's best case: its average (the dot) {plus} a bonus for doubt (the line). "
-        f"{view.ucb_title} pulls the {words.best} index."
-    )
+def pins_in_words(view: View, comparison: Comparison, machine: int) -> str:
+    """Tell a screen reader what a machine's pins and figures show."""
+    noun = Notation.of(view).words.noun
+    sentences = []
+    for player in comparison.players:
+        pin = player.pins[machine]
+        facts = ["untried"]
+        if pin.head is not None:
+            facts = [f"{pin.pulls} {'pull' if pin.pulls == '1' else 'pulls'}", f"average {noun} {pin.average}"]
+            facts += [f"index {pin.index}"] if pin.index else []
+        sentences.append(f"{player.name}: {', '.join(facts)}")
+        if pin.pick:
+            sentences.append(f"{player.name} pulls it next" if pin.pick == "next" else f"{view.ucb_title} advises it")
+    return ". ".join(sentences)
 
 
 def table_name(header: Header) -> str:

@@ -1,6 +1,7 @@
 """Draws a figure in the terminal, at the size at hand: curves in braille dots, and a ranking in rows."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -15,38 +16,50 @@ from bandit_tui.kit.text import Line, Span, dim, line
 
 GUTTER = 8  # the cells left of the plot, for the vertical axis
 POINT = "●"  # of a scatter whose look has no tag
-STROKE_SYMBOLS: dict[Stroke, str] = {"solid": "─", "dotted": "┄", "dashed": "╌", "sparse": "·"}
+STROKE_SYMBOLS: dict[Stroke, str] = {"solid": "─", "thick": "─", "dotted": "┄", "dashed": "╌", "sparse": "·"}
 
 _LABEL_WIDTH = GUTTER - 1
 _FEWEST_COLUMNS = 4
 _FEWEST_ROWS = 2
+_LEAST_MARGIN = 9  # for names, so that a longer number seldom squeezes the plot
 ENTRY = "●"
 BASELINE = "◇"
 _NARROWEST_RANKING = 16
 _SHORTEST_RANKING = 3
 
 
-def draw(figure: Figure, width: int, height: int) -> list[Line]:
-    """Draw the plot and its axes, or nothing if there is no room. The caller places the title and the legend."""
+def draw(figure: Figure, width: int, height: int, gutter: int = GUTTER, names: Sequence[str] = ()) -> list[Line]:
+    """Draw the plot and its axes, or nothing if there is no room. The caller places the title.
+
+    `names` are written after the ends of the curves. Without them, the caller places a legend too.
+    """
     if figure.entries:
         return draw_ranking(figure, width, height)
-    columns = width - GUTTER
     rows = height - 1
-    if columns < _FEWEST_COLUMNS or rows < _FEWEST_ROWS:
+    if rows < _FEWEST_ROWS:
         return []
-    area = PlotArea(_horizontal(figure.x_axis), _vertical(figure.y_axis, rows), columns, rows)
-    plot = _plot(figure, area)
-
+    vertical = _vertical(figure.y_axis, rows)
     largest_exponent = math.log10(figure.y_axis.high) if figure.y_axis.logarithmic else None
-    labels = _row_labels(area.vertical, rows, largest_exponent, figure.y_axis.percentages)
+    labels = _row_labels(vertical, rows, largest_exponent, figure.y_axis.percentages)
+    label_width = max(gutter - 1, *map(len, labels))
+    margin = max(_LEAST_MARGIN, *(len(name) + 1 for name in names)) if names else 0
+    columns = width - label_width - 1 - margin
+    if columns < _FEWEST_COLUMNS:
+        return []
+    area = PlotArea(_horizontal(figure.x_axis), vertical, columns, rows)
+    plot = _plot(figure, area)
+    if names:
+        plot.widen(margin)
+        _name_the_curves(plot, figure, area, names)
+
     edge = "".join(["┤" if label else "│" for label in labels])
     lines = plot.lines(left_edge=Span(edge, "frame"))
     for label, row in zip(labels, lines, strict=True):
         if label:
-            row.insert(0, dim(label.rjust(_LABEL_WIDTH)))
+            row.insert(0, dim(label.rjust(label_width)))
         else:
-            row[0] = Span(" " * _LABEL_WIDTH + row[0].text, row[0].style)
-    corner = Span("└".rjust(GUTTER), "frame")
+            row[0] = Span(" " * label_width + row[0].text, row[0].style)
+    corner = Span("└".rjust(label_width + 1), "frame")
     return [*lines, [corner, *area.horizontal.draw(columns)]]
 
 
@@ -116,7 +129,7 @@ def _draw_series(grid: CellGrid, figure: Figure, area: PlotArea) -> None:
     layers = [(series.look, area.curve(*_on_the_axes(series, figure), series.look.stroke)) for series in figure.series]
     all_dots = area.no_dots()
     for look, dots in reversed(layers):
-        all_dots |= dots
+        all_dots = dots if look.covers else all_dots | dots
         crossed = dots > 0
         grid.write(crossed, BLANK_BRAILLE + all_dots[crossed].astype(np.uint32), look.style)
     for look, dots in layers:
@@ -132,6 +145,18 @@ def _draw_tag(grid: CellGrid, look: Look, dots: Dots) -> None:
         if grid.codes[cell] >= BLANK_BRAILLE:
             grid.write(cell, ord(look.tag), look.style)
             return
+
+
+def _name_the_curves(grid: CellGrid, figure: Figure, area: PlotArea, names: Sequence[str]) -> None:
+    """Write each name after its curve. Names get a row each, in the order in which their curves end."""
+    ends = sorted(zip(figure.series, names, strict=True), key=lambda end: -end[0].y[-1])[: area.rows]
+    row = -1
+    for place, (series, name) in enumerate(ends):
+        lowest = area.rows - len(ends) + place
+        row = min(max(area.row_of(series.y[-1]), row + 1), lowest)
+        start = area.horizontal.column(series.x[-1], area.columns) + 1
+        codes = np.array([ord(letter) for letter in f" {name}"], np.uint32)
+        grid.write(np.s_[row, start : start + len(codes)], codes, series.look.style)
 
 
 def _draw_points(grid: CellGrid, points: Points, figure: Figure, area: PlotArea) -> None:

@@ -22,7 +22,7 @@ DOT_COLUMNS = 2
 _LEFT_BITS = (64, 4, 2, 1)
 _RIGHT_BITS = (128, 32, 16, 8)
 # A character for each column of dots. The pattern repeats.
-_PATTERNS: dict[Stroke, str] = {"solid": "#", "dotted": "# ", "dashed": "####  ", "sparse": "#   "}
+_PATTERNS: dict[Stroke, str] = {"solid": "#", "thick": "#", "dotted": "# ", "dashed": "####  ", "sparse": "#   "}
 
 
 class CellGrid:
@@ -36,6 +36,12 @@ class CellGrid:
     def write(self, where: Any, codes: int | NDArray[np.uint32], style: str) -> None:
         self.codes[where] = codes
         self._style_numbers[where] = self._number_of(style)
+
+    def widen(self, columns: int) -> None:
+        """Add blank columns at the right."""
+        shape = (len(self.codes), columns)
+        self.codes = np.hstack([self.codes, np.full(shape, _BLANK, np.uint32)])
+        self._style_numbers = np.hstack([self._style_numbers, np.zeros(shape, np.uint8)])
 
     def fill_blanks(self, where: Any, character: str, style: str) -> None:
         """Write the character into those of the chosen cells that are still blank."""
@@ -107,6 +113,10 @@ class PlotArea(msgspec.Struct, frozen=True):
         lower_edge = _extent(positions, low, self.dot_columns)
         upper_edge = _extent(positions, high, self.dot_columns)
         return self._filled(_Extent(lower_edge.low, upper_edge.high), positions, "solid")
+
+    def row_of(self, y: float) -> int:
+        """Return the row that holds a value, from the top."""
+        return self.rows - 1 - round((y - self.vertical.low) / self.vertical.per_row)
 
     def cells_of(self, x: Floats, y: Floats) -> Bools:
         """Return a mask of the cells that hold one of these points."""

@@ -62,7 +62,7 @@ _GAME_OPTIONS = (
 )
 
 
-no_hints_option = click.option("--no-hints", is_flag=True, help="Show no index, ▸ or formula.")
+no_hints_option = click.option("--no-hints", is_flag=True, help="Show no index, next pull or formula.")
 name_option = click.option("--name", metavar="TEXT", help="Your name in the session file.  [default: your login]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, always in losses.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, always in losses.")

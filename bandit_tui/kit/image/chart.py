@@ -32,7 +32,13 @@ _COLOURS = {
     "frame": GREY,
 }
 _PLAIN_COLOUR = "#111111"
-_DASHES: dict[Stroke, tuple[float, ...]] = {"solid": (), "dotted": (1, 1.4), "dashed": (4, 2), "sparse": (6, 2, 1, 2)}
+_DASHES: dict[Stroke, tuple[float, ...]] = {
+    "solid": (),
+    "thick": (),
+    "dotted": (1, 1.4),
+    "dashed": (4, 2),
+    "sparse": (6, 2, 1, 2),
+}
 
 SETTINGS: dict[str, Any] = {
     "font.size": 12,
@@ -113,7 +119,8 @@ def _draw_series(axes: Axes, figure: Figure, number: int) -> Key:
         options.update(linewidth=1.4)
     else:
         marker = sum(not earlier.is_guide for earlier in figure.series[:number])
-        options.update(_marker_style(marker), linewidth=1.9, markevery=_marked_points(figure, series, number))
+        weight = 3.2 if series.look.stroke == "thick" else 1.9
+        options.update(_marker_style(marker), linewidth=weight, markevery=_marked_points(figure, series, number))
     (curve,) = axes.plot(series.x, series.y, zorder=_TOP_LAYER - number / len(figure.series), **options)
     return Key(series.label, curve)
 

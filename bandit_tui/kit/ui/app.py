@@ -6,27 +6,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from textual import events, on
-from textual.app import App, SystemCommand
-from textual.binding import Binding
+from textual import on
+from textual.app import SystemCommand
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.theme import Theme, ThemeProvider
 from textual.widget import Widget
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.kit.ui.keys import MENU, HeldKeys, key_name, usual_name
+from bandit_tui.kit.ui.keyboard import KeyboardApp
+from bandit_tui.kit.ui.keys import MENU, key_name
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Ask, Notice, PrintAtExit, Request, StartOver
 from bandit_tui.kit.ui.themes import DAY, NIGHT, THEMES, first_theme
 
 
-class BaseApp(App[None]):
+class BaseApp(KeyboardApp):
     """The app without its routes. Every push is awaited, since Textual crashes if a half-built screen is closed."""
 
     TITLE = "bandit-tui"
     CSS_PATH = Path(__file__).with_name("app.tcss")
-    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
 
     theme = Reactive[str](first_theme)
 
@@ -34,8 +33,6 @@ class BaseApp(App[None]):
         """Take the request that opens the first screen."""
         super().__init__()
         self.exit_messages: list[str] = []  # for the terminal, once the app has gone
-        self.key_is_held = False  # whether the key that is being acted on is a repeat
-        self._held_keys = HeldKeys()
         self._opening = opening
 
     def on_load(self) -> None:
@@ -45,11 +42,6 @@ class BaseApp(App[None]):
     def available_themes(self) -> dict[str, Theme]:
         """Textual reads the stylesheet before a theme can be registered, and would have to read it again."""
         return THEMES
-
-    def on_key(self, event: events.Key) -> None:
-        """Give a key its usual name. This runs just before Textual looks it up, unless a text field took it."""
-        event.key = usual_name(event.key)
-        self.key_is_held = self._held_keys.is_held(event.key, event.time)
 
     async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
         # Textual 8.2's OptionList raises a KeyError when it is paged while it has no room.

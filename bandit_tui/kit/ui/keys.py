@@ -1,4 +1,4 @@
-"""The keys that screens share, how keyboards really send them, and the bar that lists them."""
+"""The keys that screens share and the bar that lists them."""
 
 from collections.abc import Sequence
 
@@ -40,10 +40,6 @@ SPEED_KEYS = (
     Binding("plus,equals_sign", "speed(1)", "Faster", key_display="+", tooltip="Run faster."),
     Binding("minus", "speed(-1)", "Slower", key_display="-", tooltip="Run slower."),
 )
-# The kitty keyboard protocol gives the keypad's keys names of their own.
-_KEYPAD = {"add": "plus", "subtract": "minus", "equal": "equals_sign"}
-FASTEST_TAP = 0.1  # seconds; keys repeat every 0.03 to 0.09
-_PAUSE_THAT_RELEASES = 0.25  # longer, since a slow connection bunches repeats up
 
 
 class MenuItem(msgspec.Struct, frozen=True):
@@ -60,31 +56,6 @@ SWITCH_CURVE = MenuItem("Switch the curve", "curve", "Chart regret or pseudo-reg
 def action_name(action: str) -> str:
     """Return the name of a binding's action: "step" for "step(1)", and "quit" for "app.quit"."""
     return action.removeprefix("app.").partition("(")[0]
-
-
-def usual_name(key: str) -> str:
-    """Return the name under which a key is bound. No binding tells a capital letter from a small one."""
-    letter = key.removeprefix("shift+")
-    if len(letter) == 1:
-        return letter.lower()
-    return _KEYPAD.get(key, key)
-
-
-class HeldKeys:
-    """Tells a held key from presses. A terminal sends both alike, but a held key repeats faster than a finger taps."""
-
-    def __init__(self) -> None:
-        self._key = ""
-        self._time = 0.0
-        self._is_held = False
-
-    def is_held(self, key: str, time: float) -> bool:
-        """Take note of a key that arrived at `time`, in seconds, and tell whether it is being held."""
-        longest_gap = _PAUSE_THAT_RELEASES if self._is_held else FASTEST_TAP
-        self._is_held = key == self._key and time - self._time < longest_gap
-        self._key = key
-        self._time = time
-        return self._is_held
 
 
 def key_name(binding: Binding) -> str:

@@ -1,5 +1,7 @@
 """The base of all full screens: the key bar, the keys that work everywhere, a least size, and a clock for rounds."""
 
+from collections.abc import Callable
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
@@ -11,6 +13,7 @@ from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.playback import TICK, Playback
 from bandit_tui.kit.text import Line
 from bandit_tui.kit.ui.canvas import Canvas
+from bandit_tui.kit.ui.keyboard import KeyboardApp
 from bandit_tui.kit.ui.keys import (
     BACK,
     EVERYWHERE,
@@ -53,10 +56,10 @@ class Page(Screen[None]):
         yield from self.compose_body()
         yield self.key_bar
 
-    @property
-    def key_is_held(self) -> bool:
-        """Whether the key that is being acted on is a repeat of one that is held down."""
-        return bool(getattr(self.app, "key_is_held", False))
+    def unless_held(self, act: Callable[[], object]) -> bool:
+        """Act on the latest key only if it was pressed anew, and return False if it is plainly being held."""
+        assert isinstance(self.app, KeyboardApp)
+        return self.app.unless_held(lambda: self.is_active and act())
 
     def request(self, request: Request) -> None:
         """Post a request straight to the app, so that it keeps its place among the keys."""

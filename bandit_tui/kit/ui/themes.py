@@ -12,6 +12,10 @@ from bandit_tui.kit.text import Text, line
 _STYLES = {
     "you": "$text-primary",
     "rival": "$text-accent",
+    "you-soft": "$text-primary 55%",
+    "rival-soft": "$text-accent 55%",
+    "on-you-soft": "on $text-primary 55%",
+    "on-rival-soft": "on $text-accent 55%",
     "good": "$text-success",
     "bad": "$text-error",
     "warn": "$text-warning",

@@ -96,6 +96,28 @@ async def test_anyone_can_use_other_games(options):
             await check_that_anyone_can_use(page)
 
 
+async def test_an_open_game_fits_a_phone_and_its_machines_stand_still():
+    async with served(show="open", seed=4866, rounds=100) as room, browser_for(room.url) as visit:
+        page = await joined(visit, room.url, viewport={"width": 390, "height": 844}, reduced_motion="reduce")
+        places = set()
+        for machine in "1234533333333":
+            await press(page, f"Machine {machine}")
+            assert await page.evaluate("document.documentElement.scrollHeight") <= 844
+            assert await page.locator(".columns").evaluate("(row) => row.scrollWidth <= row.clientWidth")
+            places.add((await page.locator(".machine").first.bounding_box())["y"])
+        assert max(places) - min(places) < 1
+        await expect(page.get_by_role("button", name=re.compile("You: 9 pulls, average loss .* UCB: "))).to_be_visible()
+
+
+async def test_the_digit_row_pulls_on_any_layout():
+    async with served(rounds=9) as room, browser_for(room.url) as visit:
+        page = await joined(visit, room.url, **LAPTOP)
+        for key, code in (("é", "Digit2"), ("\u06f3", "Digit3"), ("4", "Numpad4"), ("é", "KeyE")):
+            await page.locator("body").dispatch_event("keydown", {"key": key, "code": code})
+            await settle(page)
+    assert pulls() == [1, 2, 3]
+
+
 async def test_the_keyboard_plays_and_each_outcome_is_announced():
     async with served(means=(0, 1), shuffle=False, seed=1, rounds=4) as room, browser_for(room.url) as visit:
         page = await joined(visit, room.url, **LAPTOP)

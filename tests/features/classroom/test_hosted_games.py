@@ -119,8 +119,9 @@ async def test_a_blind_scene_depends_only_on_the_students_own_outcomes():
 async def test_there_is_no_advice_unless_the_lecturer_asks(show, hints, has_indices, has_advice):
     async with served(show=show, hints=hints, rounds=9) as room, seated(room.url) as student:
         await student.act(student.move_on(0))
-    assert ("Index B" in student.received, "UCB to you" in student.received) == (has_indices, has_advice)
-    assert ("Cumulative regret" in student.received) == (show == "open")
+    assert ("index B" in student.received, "UCB to you" in student.received) == (has_indices, has_advice)
+    assert ('"pick":"advice"' in student.received) == has_advice
+    assert ("Regret" in student.received) == (show == "open")
 
 
 async def test_a_move_is_played_once_and_only_in_its_turn():

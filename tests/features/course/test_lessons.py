@@ -236,14 +236,15 @@ def test_lesson_7_explains_ucbs_real_pull(seed):
     steps = take(7, seed, answer=0)
     for question in of_kind(Question, steps):
         reveal = step_after(question, steps)
-        rows = re.findall(r"(\d) (\d+) (\d\.\d\d) (-?\d\.\d\d)", picture_text(reveal).replace("−", "-"))
-        _, pulls, averages, indices = np.array(rows, dtype=float).T
+        text = picture_text(reveal).replace("−", "-")
+        rows = re.search("average m̂(.*)index B(.*)pulls n(.*?)A pin", text).groups()
+        averages, indices, pulls = (np.array(re.findall(r"-?[\d.]+", row), dtype=float) for row in rows)
         pull = int(indices.argmin())
         assert f"UCB pulls machine {pull + 1}," in reveal.prose
         assert reveal.prose.startswith("Right.") == (pull == 0)
         assert ("fewer pulls" in reveal.prose) == (averages[pull] > averages.min())
         assert averages[pull] == averages.min() or pulls[pull] < pulls[averages.argmin()]
-        assert "▸ " not in picture_text(question).replace("▸ next pull", "")
+        assert ("lowest" in picture_text(question), "lowest" in picture_text(reveal)) == (False, True)
 
 
 def test_lesson_8_reaches_the_threshold_when_two_bonuses_fit_the_gap():

@@ -15,6 +15,7 @@ from bandit_tui.features.daily.model.career import read_career
 from bandit_tui.features.daily.model.choice import daily_game, new_daily, unfinished_rated_game
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.sets.dealing import rated_set
+from bandit_tui.kit.ui.keyboard import FASTEST_TAP
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.history import read_history
 from bandit_tui.storage.reader import read_session
@@ -205,15 +206,29 @@ async def test_no_key_spends_every_stake_at_once():
         assert ui.app.game.live.played == ui.app.game.settings.stakes[0]
 
 
-@pytest.mark.parametrize(("seconds_apart", "moves"), [(0.033, 1), (0.09, 1), (0.13, 8)])
-async def test_with_stakes_a_held_key_pulls_once_and_quick_taps_all_count(seconds_apart, moves):
+@pytest.mark.parametrize(
+    ("first_pause", "seconds_apart", "moves"),
+    [(0.033, 0.033, 1), (0.09, 0.09, 1), (0.25, 0.03, 1), (0.66, 0.04, 1), (1, 0.09, 1), (0.13, 0.13, 8), (2, 2, 8)],
+)
+async def test_with_stakes_a_held_key_pulls_once_and_quick_taps_all_count(first_pause, seconds_apart, moves):
     async with playing(stakes=(3,) * 10) as ui:
-        for number in range(8):
+        for time in [0, *(first_pause + number * seconds_apart for number in range(7))]:
             event = events.Key("3", None)
-            event.time = 100 + number * seconds_apart
+            event.time = 100 + time
             ui.app.post_message(event)
+        await ui.pilot.pause(3 * FASTEST_TAP)
         await ui.settle()
         assert ui.app.game.live.played == 3 * moves
+
+
+async def test_a_key_that_may_be_held_keeps_its_place_before_the_next():
+    async with playing(stakes=(1,) * 10) as ui:
+        for number, key in enumerate("3312"):
+            event = events.Key(key, None)
+            event.time = 100 + 0.2 * number
+            ui.app.post_message(event)
+        await ui.settle()
+        assert ui.app.game.live.game.pulls["you"].tolist() == [2, 2, 0, 1]
 
 
 async def test_an_unfinished_rated_game_does_not_hold_back_the_export_of_its_folder(cli, home):

@@ -23,10 +23,11 @@ def session_in(download):
     return parse_session(download["text"].encode(), Path(download["name"]))
 
 
-def test_it_opens_on_a_game_with_its_panels_and_says_where_the_course_is(home):
+def test_it_opens_on_a_game_with_its_pins_and_says_where_the_course_is(home):
     tab = Tab({})
     assert "100 pulls left" in tab.words
-    assert "UCB to you" in tab.words
+    assert "UCB: Machine 1 could be the best" in tab.words
+    assert "UCB to you" not in tab.words
     assert tab.storage == {}
     assert f"pipx install {ADDRESS}game.whl" in tab.press("Menu").words
     assert not home.exists()

@@ -16,6 +16,7 @@ class Gaussian(SimpleMachine, frozen=True):
     default_noise = 1.0
     noise_label = "sd"
     dealt_from = "from a standard normal"
+    usual_means = (-2.0, 2.0)
 
     mean: float
     sd: float = default_noise

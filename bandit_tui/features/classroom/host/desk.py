@@ -152,9 +152,10 @@ class Desk:
     def _board(self, session: Session) -> Scene:
         header = session.header
         game = self._room.record.game
-        view = replace(view_of(session.game, header.show, hints=session.shows_advice), quiet=header.is_quiet)
+        view = view_of(session.game, header.show, hints=session.shows_advice)
+        view = replace(view, quiet=header.is_quiet, advises=game.advises)
         onward = on_from_the_board(session, self._game_name, shows_each_result=not (game.is_quiet or game.shares_means))
-        scene = board_scene(session, view, self._game_name, onward, game.advises)
+        scene = board_scene(session, view, self._game_name, onward)
         if self._room.deadline and not moves_made(session):
             return replace(scene, parts=[prose(dim(deadline_sentence(self._room.deadline))), *scene.parts])
         return scene

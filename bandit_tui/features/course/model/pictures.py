@@ -78,7 +78,7 @@ class PracticeBoard(msgspec.Struct, frozen=True):
     in_play: bool
 
 
-class IndexTable(msgspec.Struct, frozen=True):
+class PlayersPins(msgspec.Struct, frozen=True):
     view: View
     side: Side
 
@@ -110,7 +110,7 @@ class Blackboard(msgspec.Struct, frozen=True):
 
 Picture: TypeAlias = (
     Figure | WordTable | Histogram | BarChart | GuessGrids | IndexTries | LuckiestIndex | FormulaCard
-    | PracticeBoard | IndexTable | RaceChart | ProofPicture | Notes | Blackboard
+    | PracticeBoard | PlayersPins | RaceChart | ProofPicture | Notes | Blackboard
 )  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""Both players' regret over time, as a figure."""
+"""Both players' regret, and the rival's indices, over time, as figures."""
 
 import math
 from collections.abc import Sequence
@@ -9,16 +9,22 @@ from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
-from bandit_tui.core.observed import running_total
-from bandit_tui.game.session.view import RunningTotals, View, view_of
+from bandit_tui.core.observed import Observed, Tally, empirical_means, running_total
+from bandit_tui.core.policies.policy import IndexKind
+from bandit_tui.game.board.model.comparison import range_of_losses
+from bandit_tui.game.session.view import PlayerView, RunningTotals, View, view_of
 from bandit_tui.kit.figure import Axis, Figure, Look, Series
 from bandit_tui.kit.notation import Notation
 
 Quantity: TypeAlias = Literal["total", "regret", "pseudo-regret"]
 
 _MOST_CHARTS = 4
-_YOU = Look("you")
-_RIVAL = Look("rival", "dotted")
+_MOST_PAST_INDICES = 200
+_ROUNDING = 1e-9
+_YOU = Look("you", "thick")
+_RIVAL = Look("rival")
+_BEST_INDEX = Look("rival", covers=True)
+_ANY_INDEX = Look("frame")
 _FIRST_TRY = Look("dim", "sparse")
 _BEST_PLAY = Look("good", "dashed")
 
@@ -30,7 +36,7 @@ def regret_figure(view: View, with_luck: bool = False) -> Figure:
     notation = Notation.of(view)
     rounds_axis = _rounds_axis(view)
 
-    series = [_series("Auto" if view.watched else "You", _curve(view.you.curves, notation, with_luck), _YOU)]
+    series = [_series(view.short_name("you"), _curve(view.you.curves, notation, with_luck), _YOU)]
     if view.rival:
         series.append(_series(view.rival_title, _curve(view.rival.curves, notation, with_luck), _RIVAL))
     if view.first_attempt:
@@ -44,6 +50,49 @@ def regret_figure(view: View, with_luck: bool = False) -> Figure:
         y_axis=Axis.covering(quantity, [one.y for one in series]),
         series=tuple(series),
     )
+
+
+def index_figure(view: View, machines: range) -> Figure | None:
+    """Chart the rival's best index over time, among its indices of these machines, if those are best cases."""
+    if not (view.hints and view.played and view.rival and view.rival.reason.kind is IndexKind.BEST_CASE):
+        return None
+    notation = Notation.of(view)
+    played, indices = past_indices(view, view.rival)
+    low, high = range_of_losses(view)
+    high = min(high, max(float(indices.max()), low + (high - low) / 2))
+    curves = [(notation.words.best, indices.min(axis=1), _BEST_INDEX)]
+    curves += [(f"machine {machine + 1}", indices[:, machine], _ANY_INDEX) for machine in machines]
+    series = []
+    for label, curve, look in curves:
+        is_finite = np.isfinite(curve)
+        series.append(Series(label, played[is_finite].astype(float), notation.value(curve[is_finite]), look))
+    bottom, top = sorted((notation.value(low), notation.value(high)))
+    return Figure(f"{view.rival_title}'s indices", _rounds_axis(view), Axis("index", bottom, top), tuple(series))
+
+
+def past_indices(view: View, player: PlayerView) -> tuple[Ints, Floats]:
+    """Return rounds, which in a long game are evenly spaced, and a row of a player's best cases after each."""
+    spacing = 2 ** max(math.ceil(math.log2(view.played / _MOST_PAST_INDICES)), 0)
+    played = np.append(np.arange(spacing, view.played, spacing), view.played)
+    # One tally holds every stretch of rounds, as if each had machines of its own.
+    cells = np.arange(view.played) // spacing * view.arms + player.pulls
+    stretches = Tally.of(cells, np.diff(player.curves.loss), len(played) * view.arms)
+    counts, sums = (each.reshape(-1, view.arms).cumsum(axis=0) for each in (stretches.counts, stretches.sums))
+    counts += player.counts - counts[-1]  # the opening
+    sums += player.sums - sums[-1]
+    rounds = view.rules.opening_pulls + played[:, None] + 1
+    no_draws = np.zeros((1, view.arms), np.uint64)
+    means = empirical_means(counts, sums)
+    if view.kind != "real":
+        means = means.clip(0, 1)  # which rounding can leave
+    return played, player.policy.index(Observed(counts, sums, means, rounds, view.rules, no_draws))
+
+
+def round_of_the_first_fall(view: View) -> int | None:
+    """Return the first round in which the regret of a player in sight fell, if there has been one."""
+    curves = [player.curves.regret for player in view.players if player.curves.regret is not None]
+    falls = [np.flatnonzero(curve[1:] < curve[:-1] - _ROUNDING) for curve in curves]
+    return min((int(rows[0]) + 1 for rows in falls if rows.size), default=None)
 
 
 def table_figures(games: Sequence[Game]) -> list[Figure]:

@@ -17,7 +17,7 @@ from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, lin
 PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
 GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
 CLOSE_MARK = Span("□", "good")  # a good move that was not the best
-INSURANCE_MARK = Span("▸", "rival")  # a flagged move that was UCB's advice
+INSURANCE_MARK = Span("▸", "rival")  # a flagged move that UCB would have made too
 _ROOM_IN_A_REPLAY = 148  # characters that wrap to two rows of 80
 _MARK_NAMES = {
     GRADE_MARKS[0]: ("best", "best"),
@@ -66,16 +66,16 @@ def _with_record(move: Move, machine: int) -> str:
 
 
 def why_ucb_differs(move: Move) -> str:
-    """Explain a flagged move that was UCB's advice. Return nothing for any other move."""
+    """Explain a flagged move that UCB would have made too. Return nothing for any other move."""
     if not move.is_insurance or isinstance(move, StakeMove):
         return ""
     ucb = move.game.settings.ucb_title
     if move.pull not in move.game.pulls["you"][: move.row]:
-        return f"This was {ucb}'s advice: it tries every machine once, as insurance for a longer game."
+        return f"{ucb} would have done the same: it tries every machine once, as insurance for a longer game."
     if move.explores:
-        return f"This was {ucb}'s advice: it keeps checking doubtful machines, as insurance for a longer game."
+        return f"{ucb} would have done the same: it keeps checking doubtful machines, as insurance for a longer game."
     ignored = "its rival's pulls and the rounds left" if move.pools_both_players else "the rounds left"
-    return f"This was {ucb}'s advice: it plays for a longer game, and ignores {ignored}."
+    return f"{ucb} would have done the same: it plays for a longer game, and ignores {ignored}."
 
 
 def price_heading(move: Move) -> Line:

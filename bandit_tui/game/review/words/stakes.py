@@ -78,7 +78,7 @@ def stake_heading(move: StakeMove) -> Line:
     more = " more" if move.game.settings.rewards else ""
     better = f"machine {move.best_pull + 1} would have {gained} {fixed(move.price, 1)}{more} on average"
     if move.is_insurance:
-        return line(which, ", was ", Span("UCB's advice", "rival"), f", but {better}")
+        return line(which, ", was ", Span("UCB's choice too", "rival"), f", but {better}")
     if move.grade:
         grade = GRADES[move.grade]
         article = "an" if grade[0] in "aeiou" else "a"

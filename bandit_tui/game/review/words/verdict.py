@@ -156,11 +156,11 @@ def _how_both_are_true(verdict: Verdict) -> str:
 
 
 def _insurance(verdict: Verdict, prices: GamePrices) -> str:
-    """Explain the price of following UCB's advice, where that is most of the price."""
+    """Explain the price of the moves that UCB would have made too, where that is most of the price."""
     insured = [move for move in verdict.moves if move.is_insurance]
     if prices.you.accuracy is None or 2 * sum(move.price for move in insured) <= prices.you.total:
         return ""
-    return "Most of the price came from following UCB's advice (▸). That is insurance, which pays in longer games."
+    return "Most of the price came from moves that UCB makes too (▸), as insurance for longer games."
 
 
 def _accuracy(verdict: Verdict, prices: GamePrices) -> Text:

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.text import counted
+from bandit_tui.game.board.model.comparison import Comparison, compare
+from bandit_tui.game.board.model.curves import quantity_shown, regret_figure
 from bandit_tui.game.board.model.machines import (
     band_heights,
     has_bands,
@@ -17,10 +19,11 @@ from bandit_tui.game.board.model.machines import (
     machine_settled_on,
     resting_symbols,
 )
-from bandit_tui.game.board.words import probably, totals
+from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.board.words import brief_outcomes, labels_of, latest_on, pin_key, probably, reasoning, tip, totals
 from bandit_tui.game.session.view import View
 from bandit_tui.game.web import words
-from bandit_tui.game.web.model.panels import live_panels
+from bandit_tui.game.web.model.plots import plot_of
 from bandit_tui.game.web.model.scene import (
     Action,
     Belief,
@@ -29,6 +32,7 @@ from bandit_tui.game.web.model.scene import (
     MachineFace,
     MachineRow,
     Part,
+    PinBoard,
     Scene,
     StakeRow,
     prose,
@@ -39,6 +43,8 @@ from bandit_tui.storage.session import Session
 
 _POINTS_OF_A_BELIEF = 61
 _PAST_STAKES = 3
+_LONGEST_IN_A_COLUMN = len("cost 1")
+_LONGEST_KEY = 90  # letters, which is two or three lines on a phone
 _COMING_STAKES = 8
 
 
@@ -61,7 +67,7 @@ def moves_made(session: Session) -> int:
     return sum(len(table.game.move_rows) for table in session.tables)
 
 
-def board_scene(session: Session, view: View, game: str, onward: Button, advises: bool) -> Scene:
+def board_scene(session: Session, view: View, game: str, onward: Button) -> Scene:
     """Show the machines, with the `onward` button once the table is over. `game` is what its moves call the game."""
     move = None if view.finished else MakeMove(game, moves_made(session), machine=0)
     is_first_look = not view.played and not session.earlier
@@ -69,16 +75,27 @@ def board_scene(session: Session, view: View, game: str, onward: Button, advises
     talk = [words.latest_outcome(view)] if view.played and not view.quiet else []
     if is_first_look:
         talk = [Span(lesson.text, "gold") if lesson else "", *words.rules(session.game.settings, view.quiet)]
-    machines = MachineRow([], machine_faces(view, move), onward)
+    machines = replace(machine_row(view, move), button=onward)
     if move:
-        machines = MachineRow(line(words.question(view)), machines.faces, _offer_to_finish(view, move))
+        machines = replace(
+            machines,
+            question=line(words.question(view, with_the_goal=machines.pins is not None)),
+            button=_offer_to_finish(view, move),
+        )
+    parts = [prose(*talk), *stake_row(view.stakes, view.move), machines]
+    if machines.pins and not view.stakes:  # they show the latest round, and must not move when the rules go
+        parts = [machines, prose(*talk)] if is_first_look else [machines]
+    if machines.pins:
+        parts += regret_chart(view)
+    reasons = machines.pins.reasons if machines.pins else []
     return Scene(
         key=f"{game} board {session.header.table or 0}",
         title=words.table_name(session.header),
         status=[] if view.quiet else totals(view),
-        parts=[prose(*talk), *stake_row(view.stakes, view.move), machines],
-        panels=live_panels(view, advises),
-        announcement=plain(joined([words.latest_outcome(view), machines.question or "That was the last move."], " ")),
+        parts=parts,
+        announcement=plain(
+            joined([words.latest_outcome(view), *reasons, machines.question or "That was the last move."], " ")
+        ),
         guards_taps=bool(view.stakes),
     )
 
@@ -103,12 +120,41 @@ def stake_row(stakes: Sequence[int], move: int) -> list[Part]:
     return [StakeRow("Stakes", chips)]
 
 
-def machine_faces(view: View, move: MakeMove | None) -> list[MachineFace]:
+def machine_row(view: View, move: MakeMove | None) -> MachineRow:
     """Return the machines, each of which makes this move on itself if there is one to make."""
     faces = [_face(view, machine) for machine in range(view.arms)]
-    if move is None:
-        return faces
-    return [replace(face, action=replace(move, machine=machine)) for machine, face in enumerate(faces)]
+    if move:
+        faces = [replace(face, action=replace(move, machine=machine)) for machine, face in enumerate(faces)]
+    if view.quiet or has_bands(view) or not (view.rival or view.hints):
+        return MachineRow([], faces)
+    comparison = compare(view)
+    reasons = [reason.sentences[0] for reason in reasoning(view)]
+    key = next(wording for wording in pin_key(view) if len(plain(wording)) <= _LONGEST_KEY)
+    faces = [_under_pins(face, view, comparison) for face in faces]
+    return MachineRow([], faces, pins=PinBoard(comparison, labels_of(view), key, reasons))
+
+
+def _under_pins(face: MachineFace, view: View, comparison: Comparison) -> MachineFace:
+    """Give a machine the few words that fit its column, and put its pins into words for a screen reader."""
+    machine = face.number - 1
+    face = replace(face, record=words.pins_in_words(view, comparison, machine), outcome="")
+    if view.stakes or (latest := latest_on(view, machine)) is None:
+        return face
+    puller, loss = latest
+    *longer, shortest = brief_outcomes(view, loss)
+    outcome = next((text for text in longer if len(text) <= _LONGEST_IN_A_COLUMN), shortest)
+    return replace(face, puller=puller, outcome=outcome)
+
+
+def regret_chart(view: View) -> list[Part]:
+    """Return the chart of both players' regret, once there is something to see in it."""
+    if view.rival is None or view.quiet or not view.played:
+        return []
+    plot = plot_of(regret_figure(view), Notation.of(view))
+    why_it_fell = tip(view, BoardState())
+    if quantity_shown(view, with_luck=False) == "regret":
+        plot = replace(plot, title="Regret", gloss=why_it_fell[0] if why_it_fell else plot.gloss)
+    return [plot]
 
 
 def _face(view: View, machine: int) -> MachineFace:

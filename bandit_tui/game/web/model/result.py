@@ -25,7 +25,7 @@ from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.game.review.words.verdict import BANNERS, lesson_paragraphs, set_paragraphs, table_paragraphs
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.web import words
-from bandit_tui.game.web.model.panels import plot_of
+from bandit_tui.game.web.model.plots import plot_of
 from bandit_tui.game.web.model.scene import Action, Button, Cell, Fold, Grid, Headline, Part, Scene, Section, prose
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, percent

@@ -8,8 +8,10 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
+from bandit_tui.game.board.model.comparison import Comparison, Tick
+from bandit_tui.game.board.words import Labels
 from bandit_tui.kit.figure import Stroke
-from bandit_tui.kit.text import Line, Text, line, plain
+from bandit_tui.kit.text import Line, Span, Text, line, plain
 
 
 class Action(msgspec.Struct, frozen=True, tag_field="do", tag=True):
@@ -66,8 +68,9 @@ class Belief(msgspec.Struct, frozen=True):
 class MachineFace(msgspec.Struct, frozen=True, kw_only=True):
     number: int  # from 1
     reels: str
-    record: str
+    record: str  # for a screen reader alone, where the machine carries pins
     outcome: str = ""  # of the latest move, if that was made here
+    puller: Span | None = None  # who made that move, where the machine carries both players' pins
     truth: str = ""  # its true mean, where that is revealed
     spin: str = ""  # when it changes, the reels spin
     is_win: bool = False
@@ -76,23 +79,25 @@ class MachineFace(msgspec.Struct, frozen=True, kw_only=True):
     action: Action | None = None
 
 
+class PinBoard(msgspec.Struct, frozen=True):
+    """The pins and figures that the machines carry, with the words that explain them."""
+
+    comparison: Comparison
+    labels: Labels
+    key: Line
+    reasons: list[Line]  # for the rival's next pull, and any advice
+
+
 class MachineRow(Part, frozen=True):
     """The machines, under a question or else under the button that leads on."""
 
     question: Line
     faces: list[MachineFace]
     button: Button | None = None
+    pins: PinBoard | None = None
 
 
-class IndexBar(msgspec.Struct, frozen=True):
-    """A table's cell that draws an average, and a line from it to an index."""
-
-    mean: float | None
-    index: float | None
-    style: str
-
-
-Cell: TypeAlias = Line | IndexBar | Button
+Cell: TypeAlias = Line | Button
 
 
 class Grid(Part, frozen=True):
@@ -101,11 +106,6 @@ class Grid(Part, frozen=True):
     caption: Line
     headings: list[str]
     rows: list[list[Cell]]
-
-
-class Tick(msgspec.Struct, frozen=True):
-    at: float
-    label: str
 
 
 class Trace(msgspec.Struct, frozen=True):

@@ -1,8 +1,9 @@
 // Draws the stakes, and the machines as large buttons.
 
 import { drawButton, element, sending, spans, unseen } from "./dom.js";
+import { drawExplanation, drawLabels, drawPins } from "./pins.js";
 
-/** @import { Belief, MachineFace, MachineRow, StakeRow } from "./scene.js" */
+/** @import { Belief, MachineFace, MachineRow, PinBoard, StakeRow } from "./scene.js" */
 
 const MOST_IN_A_ROW = 6;
 const PASSING_SYMBOLS = [..."♠♦7$♦♠7"];
@@ -23,32 +24,54 @@ export function drawStakes(row) {
 export function drawMachines(row) {
   const question = row.question.length > 0 && element("p", {}, ...spans(row.question));
   const prompt = element("div.prompt", {}, question, row.button && drawButton(row.button));
+  if (row.pins) {
+    const { pins } = row;
+    const columns = row.faces.map((face, place) => drawColumn(face, pins, place));
+    const machines = element("div.columns", { "--count": row.faces.length }, drawLabels(pins), ...columns);
+    return element("div.floor.compared", { "data-key": "machines" }, prompt, machines, drawExplanation(pins));
+  }
   const size = row.faces.length > MOST_IN_A_ROW ? "many" : "few";
   const machines = element(`div.machines.${size}`, { "--count": row.faces.length }, ...row.faces.map(drawMachine));
   return element("div.floor", { "data-key": "machines" }, prompt, machines);
 }
 
+/** @param {MachineFace} face @param {(Element | null)[]} contents */
+function drawCabinet(face, ...contents) {
+  const reels = [...face.reels].map((symbol) => drawReel(symbol, face));
+  return element(
+    `button.machine ${face.spin && "latest"} ${face.is_win ? "win" : ""}`,
+    { ...sending(face.action), "data-number": face.number },
+    element("span.number", {}, unseen("Machine "), String(face.number), unseen(": ")),
+    element("span.reels", { "aria-hidden": true, "data-key": face.spin }, ...reels),
+    ...contents,
+  );
+}
+
 /** @param {MachineFace} face */
 function drawMachine(face) {
   const outcomes = face.outcomes.map((outcome) => element("span", {}, outcome, unseen(", ")));
-  return element(
-    `button.machine ${face.outcome && "latest"} ${face.is_win ? "win" : ""}`,
-    { ...sending(face.action), "data-number": face.number },
-    element("span.number", {}, unseen("Machine "), String(face.number), unseen(": ")),
-    element(
-      "span.reels",
-      { "aria-hidden": true, "data-key": face.spin },
-      ...[...face.reels].map((symbol) => drawReel(symbol, face)),
-    ),
-    element(
-      "span.facts",
-      {},
-      face.record ? element("span.record", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
-      face.truth && element("span.gold", {}, face.truth, unseen(". ")),
-      element("span.outcome", { "data-key": face.spin }, face.outcome, face.outcome && unseen(". ")),
-    ),
-    face.belief && drawBelief(face.belief),
+  const facts = element(
+    "span.facts",
+    {},
+    face.record ? element("span.record", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
+    face.truth && element("span.gold", {}, face.truth, unseen(". ")),
+    element("span.outcome", { "data-key": face.spin }, face.outcome, face.outcome && unseen(". ")),
   );
+  return drawCabinet(face, facts, face.belief && drawBelief(face.belief));
+}
+
+/** Draws a machine that carries pins. @param {MachineFace} face @param {PinBoard} board @param {number} place */
+function drawColumn(face, board, place) {
+  const sign = face.puller ? [element("span", {}, face.puller.text), element("span", {}, face.outcome)] : [];
+  const key = `${face.spin} ${face.puller?.text}`;
+  const outcome = element(
+    `span.outcome ${face.puller?.style ?? ""}`,
+    { "aria-hidden": true, "data-key": key },
+    ...sign,
+  );
+  const lever = face.action && element("span.pull", { "aria-hidden": true }, "Pull");
+  const inWords = unseen([face.record, face.truth].filter(Boolean).join(". "));
+  return drawCabinet(face, inWords, outcome, drawPins(board, place), lever);
 }
 
 /** A reel is a strip of symbols, which slides until its first is in view. @param {string} symbol @param {MachineFace} face */

@@ -125,9 +125,11 @@ function pressKey(event, main) {
   const machines = main.querySelectorAll(".machine");
   /** @type {Element | null | undefined} */
   let pressed = shortcut;
-  if (/^[1-9]$/.test(event.key) && machines.length < 10) {
-    // with more, 1 might be the start of 12
-    pressed = machines[Number(event.key) - 1];
+  // The digit row pulls by its place, whatever the layout prints on it.
+  const digit = /^\d$/.exec(event.key)?.[0] ?? /^Digit(\d)$/.exec(event.code)?.[1];
+  if (digit && machines.length <= 10) {
+    // 0 is the tenth. With more, 1 might be the start of 12.
+    pressed = machines[(Number(digit) || 10) - 1];
   } else if (event.key === "Enter" && !target.matches("button:not([aria-disabled]), summary")) {
     pressed = main.querySelector("button.main[data-action]");
   }

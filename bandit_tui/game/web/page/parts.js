@@ -4,7 +4,7 @@ import { drawChoices, drawFilePicker, drawForm, drawShareable, drawSlider } from
 import { drawButton, element, spans } from "./dom.js";
 import { drawMachines, drawStakes } from "./machines.js";
 
-/** @import { IndexBar, Cell, Grid, Part, Plot, Scene, Tick } from "./scene.js" */
+/** @import { Cell, Grid, Part, Plot, Scene, Tick } from "./scene.js" */
 
 /** @param {Scene} scene */
 export function drawScene(scene) {
@@ -84,20 +84,8 @@ function drawGrid(grid) {
 
 /** @param {Cell} cell @param {number} column */
 function drawCell(cell, column) {
-  if ("mean" in cell) return element("td.bar", {}, drawBar(cell));
   const content = Array.isArray(cell) ? spans(cell) : [drawButton(cell)];
   return column === 0 ? element("th", { scope: "row" }, ...content) : element("td", {}, ...content);
-}
-
-/** @param {IndexBar} bar */
-function drawBar({ mean, index, style }) {
-  const ends = [mean, index].filter((end) => end !== null);
-  return element(
-    `span.track ${style}`,
-    {},
-    ends.length > 0 && element("span.reach", { "--low": Math.min(...ends), "--high": Math.max(...ends) }),
-    mean !== null && element("span.dot", { "--at": mean }),
-  );
 }
 
 /** The curves stretch with the screen, so their labels are HTML, which keeps its size. @param {Plot} plot */

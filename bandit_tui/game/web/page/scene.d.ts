@@ -2,7 +2,7 @@
 
 export type Action = Record<string, unknown>;
 export type Line = Span[];
-export type Cell = Line | IndexBar | Button;
+export type Cell = Line | Button;
 export type Part =
   | Prose
   | Headline
@@ -58,6 +58,7 @@ export interface MachineFace {
   reels: string;
   record: string;
   outcome: string;
+  puller: Span | null;
   truth: string;
   spin: string;
   is_win: boolean;
@@ -65,16 +66,52 @@ export interface MachineFace {
   outcomes: string[];
   action: Action | null;
 }
+export interface Pin {
+  head: number | null;
+  foot: number | null;
+  bar: number;
+  average: string;
+  index: string;
+  pulls: string;
+  pick: string;
+}
+export interface PlayerPins {
+  side: string;
+  name: string;
+  pins: Pin[];
+}
+export interface TrueMean {
+  height: number;
+  mean: string;
+  gap: string;
+}
+export interface Comparison {
+  players: PlayerPins[];
+  true_means: TrueMean[];
+  ticks: Tick[];
+  level: number | null;
+  points_up: boolean;
+}
+export interface Labels {
+  average: string;
+  index: string;
+  pulls: string;
+  true_mean: string;
+  axis: string[];
+  level: string[];
+}
+export interface PinBoard {
+  comparison: Comparison;
+  labels: Labels;
+  key: Line;
+  reasons: Line[];
+}
 export interface MachineRow {
   kind: "MachineRow";
   question: Line;
   faces: MachineFace[];
   button: Button | null;
-}
-export interface IndexBar {
-  mean: number | null;
-  index: number | null;
-  style: string;
+  pins: PinBoard | null;
 }
 export interface Grid {
   kind: "Grid";

@@ -47,7 +47,7 @@ def two_machines(text: LessonText, seed: int) -> Steps:
     explored = exploring_pulls(game, "you", "blind")
     how_often = counted(int(np.count_nonzero(explored)), "time")
     yield Step(text("two_kinds", explored=how_often), _exploring_table(game, explored))
-    yield Step(text("two_numbers"), pictures.IndexTable(view_of(game, "blind", hints=False), "you"))
+    yield Step(text("two_numbers"), pictures.PlayersPins(view_of(game, "blind", hints=False), "you"))
 
 
 def _what_the_pulls_showed(game: Game) -> str:

@@ -11,7 +11,7 @@ from bandit_tui.core.game import Game
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.builtin.ucb import UCBDelta
 from bandit_tui.core.settings import DEFAULT_ALPHA
-from bandit_tui.features.course.model.pictures import IndexTable, IndexTries, WordTable
+from bandit_tui.features.course.model.pictures import IndexTries, PlayersPins, WordTable
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model.experiment import sample_means
@@ -71,12 +71,12 @@ def _text_table(text: LessonText, *columns: str) -> WordTable:
     return WordTable(cells, "<" * len(columns), gap=5)
 
 
-def _ucb_table(game: Game, with_indices: bool, with_pick: bool) -> IndexTable:
+def _ucbs_pins(game: Game, with_indices: bool, with_pick: bool) -> PlayersPins:
     view = view_of(game, "open", hints=with_indices)
     assert view.rival is not None
     if not with_pick:
         view = replace(view, rival=replace(view.rival, next_pull=_NO_PICK))
-    return IndexTable(view, "rival")
+    return PlayersPins(view, "rival")
 
 
 def _bonus_in_round(t: float | Floats) -> Floats:
@@ -116,7 +116,7 @@ def _clearest_row(game: Game, rows: range, kind: str) -> int:
 
 def _predict(text: LessonText, key: str, game: Game, row: int, with_indices: bool) -> Steps:
     before = game.prefix(row)
-    table = _ucb_table(before, with_indices, with_pick=False)
+    table = _ucbs_pins(before, with_indices, with_pick=False)
     question = Question(text(key, t=row + 1), table, text.options["machines"])
     yield question
 
@@ -126,7 +126,7 @@ def _predict(text: LessonText, key: str, game: Game, row: int, with_indices: boo
     if question.answer != pull and index[question.answer] - index[pull] < _SHOWN_ALIKE:
         reply = text("near_tie")
     why = _kind_of_pull(game, row)
-    yield Step(f"{reply} {text(why, machine=pull + 1)}", _ucb_table(before, with_indices=True, with_pick=True))
+    yield Step(f"{reply} {text(why, machine=pull + 1)}", _ucbs_pins(before, with_indices=True, with_pick=True))
 
 
 def other_way_up(text: LessonText, seed: int) -> Steps:
