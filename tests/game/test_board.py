@@ -11,7 +11,7 @@ from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.game.board.cabinet import small_reel, tall_reel
 from bandit_tui.game.board.layout import board
-from bandit_tui.game.board.model.comparison import Pin, compare
+from bandit_tui.game.board.model.comparison import Pin, compare, range_of_losses
 from bandit_tui.game.board.model.curves import past_indices
 from bandit_tui.game.board.model.machines import resting_symbols
 from bandit_tui.game.board.pins import PinShape, draw_pin
@@ -53,9 +53,20 @@ def test_each_column_has_both_players_numbers(size, rewards):
     if size[0] > 60:
         assert figures(lines, "average") == pytest.approx(1 - means if rewards else means, abs=0.005)
         assert figures(lines, "index") == pytest.approx(1 - indices if rewards else indices, abs=0.005)
-    assert figures(lines, "pulls") == counts[0::2].tolist()
+    assert figures(lines, "pulls") == counts.tolist()
     assert "σ = 0.5, α = 2.5" in text_of(lines)
     assert ("μ̂" in text_of(lines), "m̂" in text_of(lines)) == (rewards, not rewards)
+
+
+def test_t_is_given_where_the_heading_does_not_give_it():
+    assert "t = " not in text_of(drawn(game_of()))
+    assert "t = 25" in text_of(drawn(game_of(), selected=None))
+    assert "t = 35" in text_of(drawn(game_of(opening=(2,) * 5)))
+
+
+def test_a_remark_that_is_cut_short_says_so():
+    lines = board(view_of(game_of(), "open"), (60, 19), BoardState(0), coach=["word " * 200])
+    assert plain(lines[6]).endswith("…")
 
 
 def test_a_rival_with_other_values_has_them_on_the_board_too():
@@ -79,7 +90,7 @@ def steps_of(cell):
 def test_a_pin_is_drawn_from_its_average_to_its_index(head, foot, points_up, rows):
     ends = (1 - head, 1 - foot) if points_up else (head, foot)
     shape = PinShape.of(Pin(*ends, 0, "", "", "", ""), points_up, rows)
-    cells = draw_pin(shape, "you")
+    cells = draw_pin(shape, "you", "you-soft")
     steps = [step for cell in cells for step in steps_of(cell)][:: -1 if points_up else 1]
     inked = [place for place, step in enumerate(steps) if step]
     span = 8 * (rows - 1)  # from the middle of the first row to that of the last
@@ -92,7 +103,8 @@ def test_a_pin_is_drawn_from_its_average_to_its_index(head, foot, points_up, row
 
 def test_a_thompson_guess_on_either_side_of_its_average_can_be_drawn():
     for head, foot, points_up in itertools.product([None, *range(4, 53)], range(4, 53), [False, True]):
-        cells = draw_pin(PinShape(head, foot, False, points_up, 7), "rival")
+        cells = draw_pin(PinShape(head, foot, False, points_up, 7), "rival", "rival-lit")
+        assert len(cells) == 7
         assert any(cells)
         assert all(markup_of(cell.style) for cell in cells if cell)
 
@@ -109,7 +121,7 @@ def test_at_80_by_24_a_pin_has_at_least_28_heights(game, coach):
     lines = board(view_of(game_of([0] * 25, **game), "all"), (80, 23), BoardState(0), coach=coach)
     rows = len(pin_area(lines))
     shapes = {PinShape.of(Pin(1, foot, 0, "", "", "", ""), False, rows) for foot in np.linspace(0, 1, 500)}
-    assert len({tuple(draw_pin(shape, "you")) for shape in shapes}) >= 28
+    assert len({tuple(draw_pin(shape, "you", "you-soft")) for shape in shapes}) >= 28
 
 
 @pytest.mark.parametrize("options", [{}, {"rewards": True}, {"rival": "thompson"}, {"family": "uniform"}])
@@ -125,6 +137,23 @@ def test_an_unbounded_axis_holds_every_average_and_is_still_once_each_machine_is
     comparisons = [compare(view_of(whole.prefix(played), "open")) for played in range(5, 101)]
     assert all(0 <= pin.head <= 1 for each in comparisons for player in each.players for pin in player.pins)
     assert sum(one.ticks != other.ticks for one, other in itertools.pairwise(comparisons)) <= 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_unbounded_axis_never_shrinks_even_for_a_machine_that_is_tried_late(seed):
+    whole = game_of([0] * 250 + [1] * 50, seed=seed, family="gaussian", means=(0, 3), shuffle=False, rounds=300)
+    lows, highs = np.array([range_of_losses(view_of(whole.prefix(t), "blind")) for t in range(251, 301)]).T
+    assert (np.diff(lows) <= 0).all()
+    assert (np.diff(highs) >= 0).all()
+
+
+def test_the_axis_names_its_ends_exactly():
+    view = view_of(game_of(family="gaussian", means=(1000, 1001, 1002, 1000.5, 1001), noise=0.1), "open")
+    assert [float(tick.label) for tick in compare(view).ticks] == pytest.approx(range_of_losses(view), abs=1e-9)
+
+
+def test_a_lot_is_not_shown_as_an_index():
+    assert {pin.index for pin in compare(view_of(game_of(rival="uniform"), "open")).players[1].pins} == {"–"}
 
 
 def test_the_line_is_at_the_rivals_lowest_index_and_its_machine_is_marked():
@@ -148,10 +177,9 @@ def test_after_a_pull_a_pin_moves_in_steps_to_its_new_place():
 
 def test_advice_is_shown_only_where_it_is_asked_for():
     view = view_of(game_of(), "open")
-    for size in SIZES[1:]:
-        assert "advice" not in text_of(board(view, size, BoardState(0)))
+    for size in SIZES:
         assert "to you" not in text_of(board(view, size, BoardState(0)))
-    assert "UCB to you: Machine 4" in text_of(board(replace(view, advises=True), SIZES[2], BoardState(0)))
+        assert "UCB to you: Machine 4" in text_of(board(replace(view, advises=True), size, BoardState(0)))
     advised = compare(replace(view, advises=True)).players[0].pins
     assert [pin.pick for pin in advised] == ["", "", "", "advice", ""]
 
@@ -160,7 +188,7 @@ def test_advice_is_shown_only_where_it_is_asked_for():
 def test_the_first_fall_of_regret_is_explained_and_only_where_regret_is_charted(rewards):
     whole = game_of(rewards=rewards)
     first = 1 + min(np.flatnonzero(whole.paid(side) < whole.means.min())[0] for side in ("you", "rival"))
-    reason = f"a lucky pull {'paid more' if rewards else 'cost less'} than the best machine's average"
+    reason = f"pull {'paid more' if rewards else 'cost less'} than the best machine's average"
     for show, rounds in (("open", [first, first + 1]), ("blind", []), ("all", [])):
         assert [played for played in range(25) if reason in text_of(drawn(whole.prefix(played), show))] == rounds
 
@@ -221,6 +249,7 @@ def test_an_open_board_does_not_name_the_best_machine():
             {"rival": "moss", "family": "gaussian", "noise": 1e-300},
             {"rival": "kl-ucb", "alpha": 1},
             {"rival": "gittins"},
+            {"rival": "sample-average", "sigma": 0.1},
         ]
     ),
 )

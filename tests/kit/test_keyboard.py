@@ -40,6 +40,8 @@ async def test_a_key_that_does_nothing_says_which_keys_pull(sequence, is_idle):
     async with playing() as ui:
         await send(ui, sequence)
         assert ("Press 1-5 to pull a machine." in ui.rows[1]) == is_idle
+        await send(ui, "+")
+        assert "does nothing" not in ui.text
 
 
 @pytest.mark.parametrize("letter", "c\u0441\u03c8", ids=ascii)

@@ -85,16 +85,12 @@ def pin_rows(comparison: Comparison, columns: Columns, rows: int, labels: Labels
         truth = None
         if comparison.true_means:
             truth = mark_at(comparison.true_means[machine].height, SOLID_LINE, points_up, rows)
-        after = columns.pitch - columns.inset - columns.players * columns.slot
-        parts.append([[Span(" " * columns.inset)]] * rows)
+        parts.append(_gap(columns.inset, level, rows))
         for player in comparison.players:
             pin = player.pins[machine]
-            its_level = level if player.side == "rival" else None  # it says nothing about your pins
-            if pin.pick == "next" and comparison.level is not None:
-                its_level = mark_at(comparison.level, SOLID_LINE, points_up, rows)
             shape = PinShape.of(pin, points_up, rows)
-            parts.append(_slot(shape, player.side, player.name, pin.pick, its_level, truth, columns.slot))
-        parts.append([[Span(" " * after)]] * rows)
+            parts.append(_slot(shape, player.side, player.name, bool(pin.pick), level, truth, columns.slot))
+        parts.append(_gap(columns.pitch - columns.inset - columns.players * columns.slot, level, rows))
     return [[span for part in row for span in part] for row in zip(*parts, strict=True)]
 
 
@@ -110,7 +106,8 @@ def _axis(
     first = rows - len(labels.axis) if points_up else 0
     words[first : first + len(labels.axis)] = map(Span, labels.axis)
     if level_row is not None:
-        first = max(min(level_row, rows - 2) - 1, 0)  # the last row's number leaves no room
+        pairs = [row for row in range(rows - 1) if not (numbers[row] or numbers[row + 1])] or [level_row - 1]
+        first = max(min(pairs, key=lambda row: abs(row + 0.4 - level_row)), 0)
         words[first : first + len(labels.level)] = [Span(word, "rival") for word in labels.level]
     lines = []
     for row, (word, number) in enumerate(zip(words, numbers, strict=True)):
@@ -121,28 +118,33 @@ def _axis(
     return lines
 
 
+@lru_cache(maxsize=64)
+def _gap(width: int, level: tuple[int, str] | None, rows: int) -> list[Line]:
+    """Draw the room between two machines' pins."""
+    return [[Span((level[1] if level and level[0] == row else " ") * width, "rival")] for row in range(rows)]
+
+
 @lru_cache(maxsize=1_024)  # most pins stay where they were
 def _slot(
     shape: PinShape,
     style: str,
     name: str,
-    pick: str,
+    is_picked: bool,
     level: tuple[int, str] | None,
     truth: tuple[int, str] | None,
     width: int,
 ) -> list[Line]:
     """Draw one pin over the lines that cross it. The row at its far end has its player's name, if that row is free."""
-    cells = list(draw_pin(shape, style))
+    cells = list(draw_pin(shape, style, f"{style}-{'lit' if is_picked else 'soft'}"))
     if width >= _WIDE_SLOT and shape.head is not None:
         cells = [cell and cell.with_text(2 * cell.text) for cell in cells]
     last_row = 0 if shape.points_up else shape.rows - 1
     grounds = [Span(" ")] * shape.rows
-    for mark, mark_style in ((level, style), (truth, "gold")):
+    for mark, mark_style in ((level, "rival"), (truth, "gold")):
         if mark:
             grounds[mark[0]] = Span(mark[1], mark_style)
-    label = Span(pick, f"{style} bold reverse") if pick == "advice" else Span(name, style)
-    if cells[last_row] is None and grounds[last_row].text == " " and len(label.text) <= width:
-        cells[last_row] = label
+    if cells[last_row] is None and grounds[last_row].text == " " and len(name) < width:
+        cells[last_row] = Span(name, style)
     lines = []
     for cell, ground in zip(cells, grounds, strict=True):
         spare = width - (len(cell.text) if cell else 0)
@@ -156,14 +158,13 @@ def _slot(
 
 def figure_rows(comparison: Comparison, columns: Columns, labels: Labels) -> list[Line]:
     """Draw the averages, the indices, the pulls with their bars, and any true means."""
-    rows = _figures(comparison, columns, labels.average, lambda pin: (pin.average, False))
+    rows = _figures(comparison, columns, labels.average, lambda pin: (pin.average, False), columns.is_stacked)
     if labels.index:
-        rows += _figures(comparison, columns, labels.index, lambda pin: (pin.index, bool(pin.pick)))
-    digits = max(len(pin.pulls) for player in comparison.players for pin in player.pins)
-    for player in comparison.players:
-        pins = [player.pins[machine] for machine in columns.machines]
-        bars = [_pulls(pin.pulls.rjust(max(digits, 2)), pin.bar, player.side, columns) for pin in pins]
-        rows.append(columns.row(_row_label(labels.pulls, (player,), columns), bars))
+        rows += _figures(comparison, columns, labels.index, lambda pin: (pin.index, bool(pin.pick)), columns.is_stacked)
+    is_stacked = any(len(pin.pulls) >= columns.slot for player in comparison.players for pin in player.pins)
+    rows += _figures(comparison, columns, labels.pulls, lambda pin: (pin.pulls, False), is_stacked)
+    bars = [tuple([(each.pins[machine].bar, each.side) for each in comparison.players]) for machine in columns.machines]
+    rows.append(columns.row("", [_bars(pair, columns) for pair in bars]))
     if comparison.true_means:
         means = [_true_mean(comparison.true_means[machine], columns) for machine in columns.machines]
         rows.append(columns.row(Span(labels.true_mean, "gold"), means))
@@ -171,11 +172,11 @@ def figure_rows(comparison: Comparison, columns: Columns, labels: Labels) -> lis
 
 
 def _figures(
-    comparison: Comparison, columns: Columns, label: str, read: Callable[[Pin], tuple[str, bool]]
+    comparison: Comparison, columns: Columns, label: str, read: Callable[[Pin], tuple[str, bool]], is_stacked: bool
 ) -> list[Line]:
     """Draw one kind of figure. `read` gives a pin's text, and whether it is lit."""
     rows = []
-    groups = [(player,) for player in comparison.players] if columns.is_stacked else [comparison.players]
+    groups = [(player,) for player in comparison.players] if is_stacked else [comparison.players]
     for group in groups:
         cells = [
             _side_by_side(tuple([(*read(player.pins[machine]), player.side) for player in group]), columns)
@@ -189,7 +190,7 @@ def _row_label(label: str, group: tuple[PlayerPins, ...], columns: Columns) -> S
     if len(group) == columns.players:
         return dim(label)
     (player,) = group
-    return Span(label if player.side == "you" else f"by {player.name}", player.side)
+    return Span(label if player.side == "you" else f"{player.name}'s", player.side)
 
 
 @lru_cache(maxsize=512)
@@ -198,8 +199,8 @@ def _side_by_side(figures: tuple[tuple[str, bool, str], ...], columns: Columns) 
     spans = line(" " * columns.inset)
     for number, is_lit, style in figures:
         text = number if len(number) <= columns.figure else _without_its_zero(number)
-        after = (width - columns.figure) // 2
-        if len(text) < _SHORTEST_NUMBER:  # a dash or an infinity stands right under its pin
+        after = max(width - columns.figure, 0) // 2
+        if len(text) < _SHORTEST_NUMBER:  # a count, a dash or an infinity stands right under its pin
             after = (width - len(text)) // 2
         figure = Span(text, f"{style} bold reverse" if is_lit else style)
         spans += line(" " * (width - after - len(text)), figure, " " * after)
@@ -207,11 +208,15 @@ def _side_by_side(figures: tuple[tuple[str, bool, str], ...], columns: Columns) 
 
 
 @lru_cache(maxsize=512)
-def _pulls(number: str, share: float, style: str, columns: Columns) -> Line:
-    """Draw a number of pulls, and then their bar."""
-    room = max(columns.slot * columns.players - len(number) - 1, 0)
-    whole, half = divmod(math.ceil(2 * room * share), 2)
-    return fit(Span(f"{' ' * columns.inset}{number} {'━' * whole}{'╸' * half}".rstrip(), style), columns.pitch)
+def _bars(bars: tuple[tuple[float, str], ...], columns: Columns) -> Line:
+    """Draw each player's pulls as a bar under their number."""
+    spans = line(" " * columns.inset)
+    for share, style in bars:
+        whole, half = divmod(math.ceil(2 * (columns.slot - 1) * share), 2)
+        bar = "▀" * whole + "▘" * half
+        after = (columns.slot - len(bar)) // 2
+        spans.append(Span(f"{bar}{' ' * after}".rjust(columns.slot), style))
+    return fit(spans, columns.pitch)
 
 
 def _true_mean(truth: TrueMean, columns: Columns) -> Line:

@@ -57,8 +57,9 @@ def low_regret_panel(view: View, width: int, height: int, with_luck: bool) -> li
 
 def _names(figure: Figure, view: View) -> list[str]:
     """Name each curve, with its value if it ends in the present round."""
-    regret = Notation.of(view).regret
-    return [f"{each.label} {regret(each.y[-1])}" if each.x[-1] == view.played else each.label for each in figure.series]
+    notation = Notation.of(view)
+    write = notation.amount if figure.y_axis.label == "total" else notation.regret
+    return [f"{each.label} {write(each.y[-1])}" if each.x[-1] == view.played else each.label for each in figure.series]
 
 
 def _in_a_row(figure: Figure, names: list[str]) -> Line:
@@ -75,7 +76,7 @@ def index_panel(view: View, machines: range, width: int, height: int) -> list[Li
     return boxed(padded(plot, height - 2), width, bold(figure.title), braille.legend_entry(lit.look, lit.label))
 
 
-def pull_lanes(view: View, _in_sight: range, width: int, height: int) -> list[Line]:
+def pull_lanes(view: View, width: int, height: int) -> list[Line]:
     """Draw the latest rounds from left to right, with a lane for each machine or, if rows run out, for a few."""
     rows = height - 3
     per_lane = math.ceil(view.arms / rows)

@@ -41,7 +41,9 @@ _FEWEST_CHART_ROWS = 3
 _ROWS_FOR_A_FRAME = 8  # around a chart
 _LEAST_PANEL_WIDTH = 36
 _COACH_ROWS = 3
+_MOST_COACH_ROWS = 6
 _ROWS_FOR_A_NOTE = 2
+_MOST_NOTE_ROWS = 3
 _LEVELS = {"blind": [Span("blind", "warn")], "open": [], "all": [Span("revealed", "warn")]}
 
 _comparison_of = lru_cache(maxsize=2)(compare)  # the frames of a spin share one
@@ -69,7 +71,7 @@ def board(
     if is_new and not view.rules.opening_pulls and not view.truth:
         return top + _welcome(view, width, height - len(top))
 
-    figures = _figures(pinned, columns, width, most_reasons=2 if height >= _TALL_FROM else 1)
+    figures = _figures(pinned, columns, width, state.is_in_play)
     spare = height - len(top) - len(figures)
     rows = _pin_rows(spare + len(talk) - usual_rows)  # a passing note must not stretch the axis
     if state.before and state.before is not pinned and state.frame < SPIN_FRAMES:
@@ -105,7 +107,7 @@ def pins_of_one_player(view: View, side: Side, width: int, height: int) -> list[
     columns = arrange(comparison, width, [REGULAR], focus=0)
     numbers = [columns.centred(bold(f"machine {machine + 1}")) for machine in columns.machines]
     figures = figure_rows(comparison, columns, words.labels_of(view))
-    figures += centred([first_fit(width, *words.pin_key(view, with_values=False))], width)
+    figures += centred([first_fit(width, *words.pin_key(view))], width)
     rows = min(height - 1 - len(figures), 2 * _USUAL_PIN_ROWS)
     return [columns.row("", numbers), *pin_rows(comparison, columns, rows, words.labels_of(view)), *figures]
 
@@ -135,7 +137,7 @@ def _talk(
     passing = _note_lines(notes, width)
     kept = 1 if state.is_in_play else _ROWS_FOR_A_NOTE  # a replay's machines must not jump as its notes change
     if coach is not None:
-        passing += paragraphs(coach, width)[: max(_COACH_ROWS - len(passing), _ROWS_FOR_A_NOTE)]
+        passing += _cut_short(paragraphs(coach, width), _MOST_COACH_ROWS - len(passing), width)
         kept = _COACH_ROWS
     elif state.is_in_play and not passing:
         passing = [_hint_line(view, state, columns, width)]
@@ -143,7 +145,15 @@ def _talk(
 
 
 def _note_lines(notes: Sequence[Text], width: int) -> list[Line]:
-    return [text for note in notes for text in wrap(note, width)[:_ROWS_FOR_A_NOTE]]
+    return [text for note in notes for text in _cut_short(wrap(note, width), _MOST_NOTE_ROWS, width)]
+
+
+def _cut_short(lines: list[Line], rows: int, width: int) -> list[Line]:
+    """Keep at most so many lines, and at least one. If some are lost, the last ends in an ellipsis."""
+    kept = lines[: max(rows, 1)]
+    if len(kept) < len(lines):
+        kept[-1] = at_most(line(kept[-1], " …"), width)
+    return kept
 
 
 def _hint_line(view: View, state: BoardState, columns: Columns, width: int) -> Line:
@@ -174,14 +184,14 @@ def _welcome(view: View, width: int, height: int) -> list[Line]:
 
 
 @lru_cache(maxsize=1)  # the frames of a spin change only the cabinets and the pins
-def _figures(view: View, columns: Columns, width: int, most_reasons: int) -> list[Line]:
+def _figures(view: View, columns: Columns, width: int, is_in_play: bool) -> list[Line]:
     """Draw the rows of figures, the key to the pins, and the reason for the rival's next pull."""
     reasons = [first_fit(width - 2, *reason.wordings) for reason in words.reasoning(view)]
     if view.rival is None and not reasons:
         reasons = [at_most(dim(f"{view.rival_title} plays unseen, and it cannot see your pulls."), width - 2)]
-    rows_for_reasons = min(1 + (view.advises and view.rival is not None), most_reasons)  # kept even while empty
+    rows_for_reasons = 2 if view.advises and view.rival else 1  # kept even while empty
     figures = figure_rows(_comparison_of(view), columns, words.labels_of(view))
-    key = first_fit(width - 6, *words.pin_key(view))
+    key = first_fit(width - 6, *words.pin_key(view, words.index_values(view, is_in_play)))
     rule = fit(line(" ", key, " "), width, "^", Span("─", "frame"))
     return [*figures, rule, *indent(padded(reasons, rows_for_reasons))]
 
@@ -191,9 +201,12 @@ def _charts(view: View, machines: range, width: int, height: int, with_luck: boo
     """Draw the regret and, with room for them, who pulled what and the rival's indices over time."""
     if height < _ROWS_FOR_A_FRAME:
         return indent(low_regret_panel(view, width - 2, height, with_luck))
-    count = min(width // _LEAST_PANEL_WIDTH, 3)
-    share = width * 3 // 10 if count == 3 else width * 2 // 5
-    panels = [panel(view, machines, share, height) for panel in (pull_lanes, index_panel)[: count - 1]]
+    share = width * 3 // 10 if width >= 3 * _LEAST_PANEL_WIDTH else width * 2 // 5
+    panels = []
+    if width >= 2 * _LEAST_PANEL_WIDTH:
+        panels.append(pull_lanes(view, share, height))
+    if width >= 3 * _LEAST_PANEL_WIDTH:
+        panels.append(index_panel(view, machines, share, height))
     panels = [panel for panel in panels if panel]
     regret = regret_panel(view, width - share * len(panels), height, framed=True, with_luck=with_luck)
     return [line(*row) for row in zip(regret, *panels, strict=True)]

@@ -81,7 +81,7 @@ def _last_round(view: View, machine: int, size: CabinetSize) -> Line:
     puller, loss = latest
     outcomes = brief_outcomes(view, loss)
     wordings = [f"{puller.text}{between}{outcome}" for outcome in outcomes for between in (": ", " ")]
-    sign = next((text for text in [*wordings, *outcomes] if len(text) <= size.inner), outcomes[-1])
+    sign = next((text for text in [*wordings, outcomes[0]] if len(text) <= size.inner), puller.text[: size.inner])
     return [
         bold(f" {sign} " if len(sign) + 2 <= size.inner else sign, f"on-{puller.style}-soft" if puller.style else "bar")
     ]

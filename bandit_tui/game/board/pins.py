@@ -44,44 +44,53 @@ def _step(height: float, points_up: bool, rows: int) -> int:
 
 
 @lru_cache(maxsize=1_024)
-def draw_pin(shape: PinShape, head_style: str) -> list[Span | None]:
+def draw_pin(shape: PinShape, head_style: str, stem_style: str) -> list[Span | None]:
     """Draw a pin from the top down, with None for a row that it does not touch."""
-    stem_style = f"{head_style}-soft"
-    cells: list[Span | None] = [Span("┊", stem_style)] * shape.rows  # an untried machine could be anything
-    if shape.head is not None or not shape.runs_off:
-        steps = [_GROUND] * (_STEPS * shape.rows)
-        if shape.foot is not None:
-            start, end = sorted((shape.foot + _HEAD if shape.head is None else shape.head, shape.foot))
-            steps[start:end] = [stem_style] * (end - start)
-        if shape.head is not None:
-            length = shape.foot - shape.head if shape.foot is not None and shape.foot > shape.head else _HEAD
-            end = min(shape.head + min(length, _HEAD), len(steps))
-            steps[shape.head : end] = [head_style] * (end - shape.head)
+    arrow = "▲" if shape.points_up else "▼"
+    cells: list[Span | None]
+    if shape.head is None and shape.runs_off:  # an untried machine could be anything
+        cells = [*[Span("┊", stem_style)] * (shape.rows - 1), Span(arrow, stem_style)]
+    else:
+        steps = [_style_of(step, shape, head_style, stem_style) for step in range(_STEPS * shape.rows)]
         rows = [steps[start : start + _STEPS] for start in range(0, len(steps), _STEPS)]
         cells = [_cell(row, head_style, shape.points_up) for row in rows]
-    if shape.runs_off:
-        arrow = "▲" if shape.points_up else "▼"
-        cells[-1] = Span(arrow, stem_style if shape.head is None else f"{stem_style} reverse")
+        if shape.runs_off:
+            cells[-1] = Span(arrow, f"{stem_style} reverse")
     return cells[::-1] if shape.points_up else cells
 
 
+def _style_of(step: int, shape: PinShape, head_style: str, stem_style: str) -> str:
+    """Say whether a step belongs to a pin's head, to its stem or to the ground."""
+    head, foot = shape.head, shape.foot
+    if head is None:  # an index without an average is a stub of stem
+        return stem_style if foot is not None and foot <= step < foot + _HEAD else _GROUND
+    if foot is None:
+        foot = head
+    if head < foot <= step:  # a pin may be shorter than a head
+        return _GROUND
+    if head <= step < head + _HEAD:
+        return head_style
+    return stem_style if min(head, foot) <= step < max(head, foot) else _GROUND
+
+
 def _cell(steps: list[str], head_style: str, points_up: bool) -> Span | None:
-    """Draw eight steps, given by their styles, in a cell. It holds two colours, so a short pin may be all head."""
+    """Draw eight steps, given by their styles, in a cell. A cell has room for two colours and one edge between them."""
     drawn = [step for step in steps if step != _GROUND]
     first, last = steps[0], steps[-1]
     if not drawn:
         return None
-    if first == last == _GROUND:
+    if first == last == _GROUND:  # two edges
         return Span("■", head_style if head_style in drawn else drawn[0])
-    split = steps.count(first)
-    if len(set(steps)) > 2 and first == head_style:
-        split = len(drawn)
-    elif len(set(steps)) > 2:
-        split = steps.index(head_style)
+    edge = steps.count(first)
+    has_three_colours = len(set(steps)) > 2
+    if has_three_colours and first == head_style:  # the head takes the place of a short stem
+        edge = len(drawn)
+    elif has_three_colours:  # the head fills the rest of the cell
+        edge = steps.index(head_style)
         last = head_style
     if points_up:
-        return _two_colours(last, first, split, head_style)
-    return _two_colours(first, last, _STEPS - split, head_style)
+        return _two_colours(last, first, edge, head_style)
+    return _two_colours(first, last, _STEPS - edge, head_style)
 
 
 def _two_colours(upper: str, lower: str, lower_steps: int, head_style: str) -> Span:

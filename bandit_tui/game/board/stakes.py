@@ -74,7 +74,9 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
     was_free = last is not None and last.loss == 0
     if last and view.is_counting and view.you.last:
         was_free = view.you.last.loss == 0
-    record = first_fit(size.inner, bold(notation.record(pulls, losses)), bold(notation.short_record(pulls, losses)))
+    briefest = f"{pulls - losses:.0f}/{pulls:.0f}" if pulls else "new"
+    wordings = (notation.record(pulls, losses), notation.short_record(pulls, losses), briefest)
+    record = first_fit(size.inner, *map(bold, wordings))
     latest: Line = []
     if last:
         free = Span(f"+{last.pulls - last.loss:,.0f} $", "good")

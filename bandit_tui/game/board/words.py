@@ -37,9 +37,10 @@ class Labels(msgspec.Struct, frozen=True):
 def labels_of(view: View) -> Labels:
     notation = Notation.of(view)
     words = notation.words
+    index = f"index {words.index}" if _has_only_best_cases(view) else "index"
     return Labels(
         average=f"average {words.mean}",
-        index=f"index {words.index}" if view.hints else "",
+        index=index if view.hints else "",
         pulls=f"pulls {words.count}",
         true_mean=f"true {words.true_mean}",
         axis=("↑ better", words.noun) if notation.rewards else (words.noun, "↓ better"),
@@ -47,27 +48,37 @@ def labels_of(view: View) -> Labels:
     )
 
 
-def pin_key(view: View, with_values: bool = True) -> list[Line]:
-    """Say what a pin's ends mean, and give the values that it takes to check an index. The longest wording is first."""
+def _has_only_best_cases(view: View) -> bool:
+    return all(player.reason.kind is IndexKind.BEST_CASE for player in view.players)
+
+
+def pin_key(view: View, values: str = "") -> list[Line]:
+    """Say what a pin's ends mean, before any `values`. The longest wording is first."""
     notation = Notation.of(view)
     noun = notation.words.noun
     if not view.hints:
         return [line(dim(f"Each mark is an average {noun}."))]
-    has_best_cases = all(player.reason.kind is IndexKind.BEST_CASE for player in view.players)
-    pin = f"{'A' if has_best_cases else 'Your'} pin {'rises' if notation.rewards else 'hangs'} from"
+    pin = f"{'A' if _has_only_best_cases(view) else 'Your'} pin {'rises' if notation.rewards else 'hangs'} from"
     sentences = [
         f"{pin} the average {noun} to the index, a hopeful best case. Its length is the bonus for doubt.",
         f"{pin} the average {noun} to the index, a best case.",
         f"{pin} average {noun} to index, a best case.",
         f"{pin} average to index.",
     ]
-    if not with_values:
+    if not values:
         return [line(dim(sentence)) for sentence in sentences]
+    return [*([dim(f"{sentence} "), dim(values)] for sentence in sentences), [dim(values)]]
+
+
+def index_values(view: View, is_in_play: bool) -> str:
+    """Give the values that it takes to check an index. They include t where that is not the round in the heading."""
     values = _values(view.you.parameters.items())
+    if view.rules.opening_pulls or view.stakes or not is_in_play:
+        values += f", t = {view.rules.opening_pulls + view.played + 1:,}"
     if view.rival and view.rival.reason.bonus:
         others = view.rival.parameters.items() - view.you.parameters.items()
         values += f" ({view.rival_title}: {_values(others)})" if others else ""
-    return [*([dim(f"{sentence} "), dim(values)] for sentence in sentences), [dim(values)]]
+    return values
 
 
 def _values(parameters: Iterable[tuple[str, float]]) -> str:
@@ -221,7 +232,7 @@ def tip(view: View, state: BoardState) -> list[str]:
     rounds_of_tips = view.played - 1
     fall = round_of_the_first_fall(view) if quantity_shown(view, state.with_luck) == "regret" else None
     if fall is not None and view.played < fall + _PULLS_PER_TIP:
-        return _why_regret_fell(view)
+        return _why_regret_fell(view, fall)
     if fall is not None:
         rounds_of_tips -= _PULLS_PER_TIP
     if not state.with_tips or not view.played:
@@ -230,11 +241,12 @@ def tip(view: View, state: BoardState) -> list[str]:
     return _tips(view)[position : position + 1]
 
 
-def _why_regret_fell(view: View) -> list[str]:
+def _why_regret_fell(view: View, t: int) -> list[str]:
     better = "paid more" if Notation.of(view).rewards else "cost less"
     return [
-        f"Regret fell, because a lucky pull {better} than the best machine's average.",
-        "Regret fell: a lucky pull beat the best machine's average.",
+        f"Regret fell in round {t:,}: a lucky pull {better} than the best machine's average.",
+        f"Regret fell in round {t:,}: a pull {better} than the best machine's average.",
+        f"In round {t:,}, luck beat the best machine, so regret fell.",
     ]
 
 
@@ -252,7 +264,7 @@ def _tips(view: View) -> list[str]:
     if view.rival:
         tips.append(f"Each pin on the right is {view.rival_title}'s. You can learn from its pulls too.")
     if view.hints and view.rival and view.rival.reason.kind is IndexKind.BEST_CASE:
-        tips.append(f"{view.rival_title} always pulls its {words.best} index, which the dotted line marks.")
+        tips.append(f"{view.rival_title} always pulls the machine on which its own index is {words.best}.")
     if view.you.curves.regret is not None:
         tips.append("The chart is regret: how far each total is behind the best machine's average.")
     tips.append("Try other machines, or stay with the best so far? Knowing when is the game.")

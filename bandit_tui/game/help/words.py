@@ -126,5 +126,5 @@ def _terms_of_ucb(notation: Notation) -> Glossary:
             "is infinite.",
         ),
         ("next", f"The machine that the rival pulls next. For UCB it has the {words.best} index, on the dotted line."),
-        ("advice", "What UCB would pull in your place. It is shown with the coach."),
+        ("UCB to you", "UCB's advice: what it would pull in your place. It is shown with the coach."),
     ]

@@ -14,7 +14,7 @@ from bandit_tui.storage.session import Session
 _WAITING = [
     line(bold("Coach: ", "gold"), Span("With my help, this game will not count for your record.", "warn")),
     line("I tell you each move's price: how much worse it was than the best move."),
-    line(dim("The advice under the pins is UCB's, not mine. Press o to hide us both.")),
+    line(dim("The advice in “to you” is UCB's, and not mine. Press o to hide us both.")),
 ]
 
 

@@ -103,8 +103,8 @@ class GameScreen(RunningPage):
             notes.append(autopilot_line(self.game.autopilot.title, self.playback))
         return notes
 
-    def _show_note(self, note: str) -> None:
-        """Show a note until a machine is next selected or pulled."""
+    def _show_note(self, note: str | None) -> None:
+        """Show a note until the next key or pull."""
         self._passing_note = note
         self.board.redraw()
 
@@ -254,6 +254,8 @@ class GameScreen(RunningPage):
         if key.isdigit() or key in _PULL.key.split(",") or is_a_modifier(key):
             return  # a pull key skips the count itself
         self._count.skip()
+        if self._passing_note and self._number.pending is None:
+            self._show_note(None)
         if key in ("o", "p", "u", "v") and self.game.session.refuses_help:
             self._show_note("This game has no coach, autopilot or reveal.")
         elif key == "tab" or key not in self.active_bindings:

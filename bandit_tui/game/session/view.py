@@ -13,7 +13,6 @@ from bandit_tui.core.policies.policy import BuiltinPolicy, Reason
 from bandit_tui.game.engine.bernoulli import chance_of_loss
 
 _RECENT = 32
-_EARLY_ROUNDS = 200  # after which averages hardly move
 
 
 class RunningTotals(msgspec.Struct, frozen=True, eq=False):
@@ -71,7 +70,7 @@ class TrueMeans(msgspec.Struct, frozen=True, eq=False):
 class Landmarks(msgspec.Struct, frozen=True):
     """Losses that a scale must hold. They only ever grow in number or in spread, and tell nothing that is hidden."""
 
-    first: list[float]  # the range from which any means are dealt, and the first loss seen from each machine
+    first: list[float]  # the range from which any means are dealt, and each machine's first average
     extremes: list[float]  # the lowest and highest averages that have been on show
 
 
@@ -182,16 +181,16 @@ def _recent_losses(game: Game) -> Iterator[Floats]:
 def _landmarks(game: Game, show: Show) -> Landmarks:
     settings = game.settings
     first = [] if settings.listed else list(settings.machine_class.usual_means)
-    if game.opening:
-        first += [float(losses.mean()) for losses in game.opening.losses if losses.size]
     extremes = []
-    early = game.prefix(_EARLY_ROUNDS)
     for side in SIDES[:1] if show == "blind" else SIDES:
-        machines, rows = np.unique(early.pulls[side], return_index=True)
-        first += early.losses[rows, machines].tolist()
-        for _, seen in early.after_each_round(side):
-            averages = seen.means[seen.counts > 0]
-            extremes += [float(averages.min()), float(averages.max())]
+        paid = game.paid(side)
+        for machine in range(settings.arms):
+            on_record = game.opening.losses[machine] if game.opening else paid[:0]
+            losses = np.concatenate([on_record, paid[game.pulls[side] == machine]])
+            averages = (losses.cumsum() / np.arange(1, len(losses) + 1))[max(len(on_record) - 1, 0) :]
+            if averages.size:
+                first.append(float(averages[0]))
+                extremes += [float(averages.min()), float(averages.max())]
     return Landmarks(first, extremes)
 
 

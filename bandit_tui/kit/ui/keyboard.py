@@ -67,6 +67,13 @@ class KeyboardApp(App[None]):
         self._held_keys = HeldKeys()
         self._in_doubt: Callable[[], object] | None = None  # what a key does, once it proves not to be held
 
+    async def on_event(self, event: events.Event) -> None:
+        """Let a key that is in doubt act before a click, or before a key such as Ctrl+P that never reaches `on_key`."""
+        is_a_command = isinstance(event, events.Key) and event.key.startswith("ctrl+")
+        if is_a_command or isinstance(event, events.MouseDown):
+            self._end_doubt(self._in_doubt)
+        await super().on_event(event)
+
     def on_key(self, event: events.Key) -> None:
         """Give a key its usual name. This runs just before Textual looks it up, unless a text field took it."""
         event.key = usual_name(event.key)

@@ -221,6 +221,18 @@ async def test_with_stakes_a_held_key_pulls_once_and_quick_taps_all_count(first_
         assert ui.app.game.live.played == 3 * moves
 
 
+async def test_a_key_that_may_be_held_is_not_lost_to_the_menu():
+    async with playing(stakes=(1,) * 10) as ui:
+        for number in range(2):
+            event = events.Key("3", None)
+            event.time = 100 + 0.4 * number
+            ui.app.post_message(event)
+        await ui.settle()
+        ui.burst("ctrl+p")
+        await ui.pilot.pause(3 * FASTEST_TAP)
+        assert (ui.screen, ui.app.game.live.played) == ("Menu", 2)
+
+
 async def test_a_key_that_may_be_held_keeps_its_place_before_the_next():
     async with playing(stakes=(1,) * 10) as ui:
         for number, key in enumerate("3312"):

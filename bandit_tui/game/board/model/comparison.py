@@ -13,12 +13,11 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.confidence import ucb_bonus
 from bandit_tui.core.game import Side
-from bandit_tui.core.policies.policy import IndexKind
 from bandit_tui.game.session.view import PlayerView, View
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, nice_steps, short, widened
 
-UNTRIED = "–"
+NO_FIGURE = "–"
 _EARLY_PULLS = 3  # the scale holds the bonus of a machine once every machine has had so many
 _LONGEST_BONUS = 6  # that the scale makes room for, in units of the machines' noise
 _STEPS_OF_A_SCALE = 8
@@ -94,8 +93,9 @@ def compare(view: View, sides: tuple[Side, ...] = ("you", "rival")) -> Compariso
 def _player_pins(view: View, side: Side, player: PlayerView, scale: _Scale, full_bar: float) -> PlayerPins:
     notation = Notation.of(view)
     averages = notation.value(player.means)
-    indices = shown_index(player, notation)
+    indices = notation.value(player.index)
     has_feet = view.hints and player.reason.kind.is_a_loss
+    no_index = NO_FIGURE if view.hints else ""  # a lot or a place in a queue would only mislead
     pick = "next" if side == "rival" else "advice"
     shows_its_pick = view.hints and not view.finished and (side == "rival" or view.advises)
     facts = zip(player.counts.tolist(), averages.tolist(), indices.tolist(), strict=True)
@@ -106,24 +106,14 @@ def _player_pins(view: View, side: Side, player: PlayerView, scale: _Scale, full
             head=heads[machine] if pulls else None,
             foot=feet[machine] if has_feet else None,
             bar=pulls / full_bar,
-            average=fixed(average, notation.digits) if pulls else UNTRIED,
-            index=fixed(index, notation.digits) if view.hints else "",
+            average=fixed(average, notation.digits) if pulls else NO_FIGURE,
+            index=fixed(index, notation.digits) if has_feet else no_index,
             pulls=f"{pulls:,.0f}",
             pick=pick if shows_its_pick and machine == player.next_pull else "",
         )
         for machine, (pulls, average, index) in enumerate(facts)
     ]
     return PlayerPins(side, view.short_name(side), tuple(pins))
-
-
-def shown_index(player: PlayerView, notation: Notation) -> Floats:
-    """Return the indices as they are shown. In rewards the highest is pulled, so they are turned round."""
-    kind = player.reason.kind
-    if kind.is_a_loss or not notation.rewards:
-        return notation.value(player.index)
-    if kind is IndexKind.LOTTERY:
-        return 1 - player.index
-    return -player.index
 
 
 def _full_bar(view: View) -> float:
@@ -146,7 +136,7 @@ def _true_means(view: View, scale: _Scale) -> tuple[TrueMean, ...]:
 @lru_cache(maxsize=16)
 def _ticks(scale: _Scale) -> tuple[Tick, ...]:
     values = [scale.low, *([0.0] if scale.low < 0 < scale.high else []), scale.high]
-    return tuple(Tick(at, short(value, 4)) for at, value in zip(scale.heights(np.array(values)), values, strict=True))
+    return tuple(Tick(at, short(value, 8)) for at, value in zip(scale.heights(np.array(values)), values, strict=True))
 
 
 def range_of_losses(view: View) -> tuple[float, float]:
@@ -165,9 +155,7 @@ def range_of_losses(view: View) -> tuple[float, float]:
     known = [*view.landmarks.first, *(view.truth.means.tolist() if view.truth else ())] or [0.0]
     low, high = widened(min(known) - min(max(bonus, noise), _LONGEST_BONUS * noise), max(known) + noise)
     step = nice_steps((high - low) / _STEPS_OF_A_SCALE)[0]
-    averages = view.landmarks.extremes + [
-        mean for player in view.players for mean in player.means[player.counts > 0].tolist()
-    ]
+    averages = view.landmarks.extremes
     bottom = min(round(low / step), math.floor(min(known + averages) / step))
     top = max(round(high / step), math.ceil(max(known + averages) / step))
     return bottom * step, top * step

@@ -20,7 +20,17 @@ from bandit_tui.game.board.model.machines import (
     resting_symbols,
 )
 from bandit_tui.game.board.state import BoardState
-from bandit_tui.game.board.words import brief_outcomes, labels_of, latest_on, pin_key, probably, reasoning, tip, totals
+from bandit_tui.game.board.words import (
+    brief_outcomes,
+    index_values,
+    labels_of,
+    latest_on,
+    pin_key,
+    probably,
+    reasoning,
+    tip,
+    totals,
+)
 from bandit_tui.game.session.view import View
 from bandit_tui.game.web import words
 from bandit_tui.game.web.model.plots import plot_of
@@ -129,7 +139,8 @@ def machine_row(view: View, move: MakeMove | None) -> MachineRow:
         return MachineRow([], faces)
     comparison = compare(view)
     reasons = [reason.sentences[0] for reason in reasoning(view)]
-    key = next(wording for wording in pin_key(view) if len(plain(wording)) <= _LONGEST_KEY)
+    values = index_values(view, is_in_play=False)  # the page does not name the round
+    key = next(wording for wording in pin_key(view, values) if len(plain(wording)) <= _LONGEST_KEY)
     faces = [_under_pins(face, view, comparison) for face in faces]
     return MachineRow([], faces, pins=PinBoard(comparison, labels_of(view), key, reasons))
 
@@ -138,12 +149,16 @@ def _under_pins(face: MachineFace, view: View, comparison: Comparison) -> Machin
     """Give a machine the few words that fit its column, and put its pins into words for a screen reader."""
     machine = face.number - 1
     face = replace(face, record=words.pins_in_words(view, comparison, machine), outcome="")
-    if view.stakes or (latest := latest_on(view, machine)) is None:
-        return face
-    puller, loss = latest
-    *longer, shortest = brief_outcomes(view, loss)
-    outcome = next((text for text in longer if len(text) <= _LONGEST_IN_A_COLUMN), shortest)
-    return replace(face, puller=puller, outcome=outcome)
+    if not view.stakes and (latest := latest_on(view, machine)):
+        puller, loss = latest
+        *longer, shortest = brief_outcomes(view, loss)
+        outcome = next((text for text in longer if len(text) <= _LONGEST_IN_A_COLUMN), shortest)
+        return replace(face, sign=[puller.text, outcome], sign_style=f"lit {puller.style}")
+    pulls = view.you.counts[machine]
+    record = f"{pulls - view.you.sums[machine]:.0f}/{pulls:.0f}"
+    if view.kind == "bernoulli" and pulls and len(record) <= _LONGEST_IN_A_COLUMN:
+        return replace(face, sign=[record, Notation.of(view).words.wins.lower()], sign_style="you")
+    return face
 
 
 def regret_chart(view: View) -> list[Part]:

@@ -1,7 +1,7 @@
 // Draws the stakes, and the machines as large buttons.
 
 import { drawButton, element, sending, spans, unseen } from "./dom.js";
-import { drawExplanation, drawLabels, drawPins } from "./pins.js";
+import { drawExplanation, drawFlag, drawLabels, drawPins } from "./pins.js";
 
 /** @import { Belief, MachineFace, MachineRow, PinBoard, StakeRow } from "./scene.js" */
 
@@ -27,7 +27,13 @@ export function drawMachines(row) {
   if (row.pins) {
     const { pins } = row;
     const columns = row.faces.map((face, place) => drawColumn(face, pins, place));
-    const machines = element("div.columns", { "--count": row.faces.length }, drawLabels(pins), ...columns);
+    const machines = element(
+      "div.columns",
+      { "--count": row.faces.length },
+      drawFlag(pins),
+      drawLabels(pins),
+      ...columns,
+    );
     return element("div.floor.compared", { "data-key": "machines" }, prompt, machines, drawExplanation(pins));
   }
   const size = row.faces.length > MOST_IN_A_ROW ? "many" : "few";
@@ -62,13 +68,10 @@ function drawMachine(face) {
 
 /** Draws a machine that carries pins. @param {MachineFace} face @param {PinBoard} board @param {number} place */
 function drawColumn(face, board, place) {
-  const sign = face.puller ? [element("span", {}, face.puller.text), element("span", {}, face.outcome)] : [];
-  const key = `${face.spin} ${face.puller?.text}`;
-  const outcome = element(
-    `span.outcome ${face.puller?.style ?? ""}`,
-    { "aria-hidden": true, "data-key": key },
-    ...sign,
-  );
+  const [upper = "", lower = ""] = face.sign;
+  const key = `${face.spin} ${upper}`;
+  const lines = [element("span", {}, upper), element("span", {}, lower)];
+  const outcome = element(`span.sign ${face.sign_style}`, { "aria-hidden": true, "data-key": key }, ...lines);
   const lever = face.action && element("span.pull", { "aria-hidden": true }, "Pull");
   const inWords = unseen([face.record, face.truth].filter(Boolean).join(". "));
   return drawCabinet(face, inWords, outcome, drawPins(board, place), lever);

@@ -126,7 +126,8 @@ function pressKey(event, main) {
   /** @type {Element | null | undefined} */
   let pressed = shortcut;
   // The digit row pulls by its place, whatever the layout prints on it.
-  const digit = /^\d$/.exec(event.key)?.[0] ?? /^Digit(\d)$/.exec(event.code)?.[1];
+  const byItsPlace = event.shiftKey ? undefined : /^Digit(\d)$/.exec(event.code)?.[1];
+  const digit = /^\d$/.exec(event.key)?.[0] ?? byItsPlace;
   if (digit && machines.length <= 10) {
     // 0 is the tenth. With more, 1 might be the start of 12.
     pressed = machines[(Number(digit) || 10) - 1];

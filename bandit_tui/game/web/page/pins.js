@@ -14,11 +14,9 @@ export function drawPins({ comparison, labels }, machine) {
   const forBoth = (draw) => comparison.players.map(({ pins, side }) => draw(/** @type {Pin} */ (pins[machine]), side));
   /** @param {(pin: Pin, side: string) => Element} draw */
   const row = (draw) => element("span.figures", {}, ...forBoth(draw));
-  const isNext = comparison.players.some(({ pins }) => pins[machine]?.pick === "next");
   return element(
     `span.comparison ${comparison.points_up ? "up" : "down"}`,
     { "aria-hidden": true },
-    isNext && element("span.next", {}, "next"),
     element(
       "span.pins",
       {},
@@ -60,6 +58,15 @@ export function drawLabels({ comparison, labels }) {
     ...rows.map((label) => element("span.row-label", {}, label)),
     comparison.true_means.length > 0 && element("span.true-mean.gold", {}, "true"),
   );
+}
+
+/** Draws the flag over the machine that the rival pulls next. @param {PinBoard} board */
+export function drawFlag({ comparison }) {
+  const rival = comparison.players.at(-1);
+  const machine = rival?.pins.findIndex((pin) => pin.pick === "next") ?? -1;
+  const isLast = machine + 1 === rival?.pins.length;
+  const flag = { "aria-hidden": true, "--machine": machine + 1, hidden: machine < 0 };
+  return element(isLast ? "span.next.last" : "span.next", flag, `${rival?.name} next`);
 }
 
 /** Draws the reason for the rival's next pull, and the key to the pins. @param {PinBoard} board */

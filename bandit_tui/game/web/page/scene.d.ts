@@ -58,7 +58,8 @@ export interface MachineFace {
   reels: string;
   record: string;
   outcome: string;
-  puller: Span | null;
+  sign: string[];
+  sign_style: string;
   truth: string;
   spin: string;
   is_win: boolean;
