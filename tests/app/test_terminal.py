@@ -77,7 +77,7 @@ def test_updates_that_write_only_what_changed_leave_the_screen_that_a_full_repai
         terminal.send("?")
         terminal.wait_for("hidden average")
         terminal.send("\x1b")
-        terminal.wait_for("A pin hangs")
+        terminal.wait_for("A pin's head")
         terminal.settle(1)
         assert terminal.cells == updated
 

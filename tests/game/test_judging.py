@@ -161,7 +161,7 @@ async def test_a_first_game_explains_one_thing_at_a_time_in_one_whole_line():
             tips.append(ui.rows[1].strip())
     assert all(tip.endswith(".") for tip in tips[:18])
     assert len(set(tips[:18])) == 9
-    assert "A pin ends at the index, a best case: the average minus a bonus for doubt." in tips
+    assert "A pin's tip is the index, a best case: the average minus a bonus for doubt." in tips
     assert tips[-1].startswith("Find the machine")
 
 

@@ -8,14 +8,15 @@ import msgspec
 
 from bandit_tui.game.board.cabinet import NARROW, TINY, CabinetSize
 from bandit_tui.game.board.model.comparison import Comparison, Pin, PlayerPins, Tick, TrueMean
-from bandit_tui.game.board.pins import DOTTED_LINE, SOLID_LINE, PinShape, draw_pin, mark_at
+from bandit_tui.game.board.pins import DOTTED_LINE, SOLID_LINE, PinShape, draw_brim, draw_pin, mark_at
 from bandit_tui.game.board.words import Labels
 from bandit_tui.kit.layout import fit, width_of, window
 from bandit_tui.kit.text import Line, Span, Text, dim, line
 
 GUTTER = 10  # the cells left of the first machine, for labels
 _MOST_SPACING = 10
-_WIDE_SLOT = 8  # in which a pin is two cells wide
+_WIDE_SLOT = 8
+_ROOM_FOR_A_BRIM = 5  # in a slot, for a head that is wider than its stem
 _SHORTEST_NUMBER = len("0.52")
 _USUAL_NUMBER = len("−0.52")
 
@@ -135,21 +136,23 @@ def _slot(
     width: int,
 ) -> list[Line]:
     """Draw one pin over the lines that cross it. The row at its far end has its player's name, if that row is free."""
-    cells = list(draw_pin(shape, style, f"{style}-{'lit' if is_picked else 'soft'}"))
-    if width >= _WIDE_SLOT and shape.head is not None:
-        cells = [cell and cell.with_text(2 * cell.text) for cell in cells]
+    cells = draw_pin(shape, style, f"{style}-{'lit' if is_picked else 'soft'}")
+    brims = draw_brim(shape, style) if width >= _ROOM_FOR_A_BRIM else []
     last_row = 0 if shape.points_up else shape.rows - 1
     grounds = [Span(" ")] * shape.rows
     for mark, mark_style in ((level, "rival"), (truth, "gold")):
         if mark:
             grounds[mark[0]] = Span(mark[1], mark_style)
-    if cells[last_row] is None and grounds[last_row].text == " " and len(name) < width:
-        cells[last_row] = Span(name, style)
     lines = []
-    for cell, ground in zip(cells, grounds, strict=True):
-        spare = width - (len(cell.text) if cell else 0)
+    for row, (cell, ground) in enumerate(zip(cells, grounds, strict=True)):
+        drawn = line(cell or "")
+        if cell and brims and (brim := brims[row]):
+            drawn = [brim, cell, brim]
+        elif not cell and row == last_row and ground.text == " " and len(name) < width:
+            drawn = [Span(name, style)]
+        spare = width - width_of(drawn)
         left, right = (ground.with_text(ground.text * count) for count in (spare - spare // 2, spare // 2))
-        lines.append([left, cell, right] if cell else [ground.with_text(ground.text * width)])
+        lines.append([left, *drawn, right])
     return lines
 
 

@@ -174,8 +174,7 @@ def _machines(view: View, state: BoardState, columns: Columns) -> list[Line]:
     """Draw the cabinets. Beside them stand the arrows to any others."""
     rows = cabinets(view, state, columns.machines, columns.cabinet, columns.pitch)
     arrows = page_arrows(view, state, columns.machines) if len(columns.machines) < view.arms else []
-    labels: list[Text] = [*padded([arrows], len(rows) - 2), Span("history" if view.played else "", "you"), ""]
-    return [columns.row(label, [row]) for label, row in zip(labels, rows, strict=True)]
+    return [columns.row(label, [row]) for label, row in zip(padded([arrows], len(rows)), rows, strict=True)]
 
 
 def _welcome(view: View, width: int, height: int) -> list[Line]:

@@ -11,9 +11,10 @@ from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts.histogram import EIGHTHS
 from bandit_tui.kit.layout import centred, first_fit, window
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.text import Line, SelectMachine, Span, bold, dim, line
+from bandit_tui.kit.text import Line, SelectMachine, Span, bold, dim, joined, line
 
 _MOST_SPACING = 6
+_FEWEST_RESULTS = 3  # that are worth showing beside an outcome
 
 
 def cabinets_alone(view: View, state: BoardState, width: int, sizes: Sequence[CabinetSize]) -> list[Line]:
@@ -55,8 +56,6 @@ def page_arrows(view: View, state: BoardState, machines: range) -> Line:
 def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> Cabinet:
     last = view.you.last if view.you.last and view.you.last.machine == machine else None
     won = last is not None and is_win(view, last.loss)
-    latest = tuple(_last_round(view, machine, size))
-    recent = _recent(view, machine, size.inner - 2 if size.inner > NARROW.inner else size.inner)
     return Cabinet(
         machine=machine,
         size=size,
@@ -65,44 +64,57 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
         selected=state.selected == machine,
         pullable=state.is_in_play,
         won=won,
-        rows=(recent,),
-        footer=latest,
+        rows=tuple(tuple(row) for row in _rows(view, machine, size)),
         next_for=view.short_name("rival") if view.played and view.rivals_next_pull == machine else "",
     )
 
 
-def _last_round(view: View, machine: int, size: CabinetSize) -> Line:
-    """Light a sign with who pulled this machine in the last round, and what that gave."""
-    if view.stakes and not view.is_counting:
-        return []  # one pull would stand for the whole stake
+def _rows(view: View, machine: int, size: CabinetSize) -> list[Line]:
+    """Return what stands under the reels: the last round and your recent results, which a small cabinet has to join."""
+    room = size.inner - 2 if size.inner > NARROW.inner else size.inner
+    recent = _recent(view, machine, room)
     latest = latest_on(view, machine)
+    if view.stakes and not view.is_counting:
+        latest = None  # one pull would stand for the whole stake
     if latest is None:
-        return _unseen_loss(view, machine, size)
+        unseen = _unseen_loss(view, machine)
+        if size.zoom:
+            return [first_fit(size.inner, *unseen, ""), recent]
+        return [first_fit(size.inner, *(_after_results(view, machine, each, size) for each in unseen), recent)]
     puller, loss = latest
-    outcomes = brief_outcomes(view, loss)
-    wordings = [f"{puller.text}{between}{outcome}" for outcome in outcomes for between in (": ", " ")]
-    sign = next((text for text in [*wordings, outcomes[0]] if len(text) <= size.inner), puller.text[: size.inner])
-    return [
-        bold(f" {sign} " if len(sign) + 2 <= size.inner else sign, f"on-{puller.style}-soft" if puller.style else "bar")
-    ]
+    name = bold(puller.text, puller.style)
+    style = "good" if is_win(view, loss) else "bad" if view.kind == "bernoulli" else ""
+    outcomes = [bold(outcome, style) for outcome in brief_outcomes(view, loss)]
+    wordings = [line(name, between, outcome) for outcome in outcomes for between in (": ", " ")]
+    sign = first_fit(size.inner, *wordings, outcomes[0], name.with_text(name.text[: size.inner]))
+    if size.zoom:
+        return [sign, recent]
+    if puller.style == "you" and len(view.recent[machine]) > 1:
+        return [first_fit(size.inner, _after_results(view, machine, outcomes[0], size), sign)]
+    return [sign]
 
 
-def _unseen_loss(view: View, machine: int, size: CabinetSize) -> Line:
-    """Say what a machine that no one pulled would have given, where that is revealed."""
-    if view.truth is None or view.truth.last_losses is None:
+def _after_results(view: View, machine: int, outcome: Span, size: CabinetSize) -> Line:
+    """Put an outcome after as many recent results as fit, but at least a few."""
+    room = max(size.inner - len(outcome.text) - 1, _FEWEST_RESULTS)
+    return joined([_recent(view, machine, room), outcome], " ")
+
+
+def _unseen_loss(view: View, machine: int) -> list[Span]:
+    """Return wordings of what a machine that no one pulled would have given, where that is revealed."""
+    if view.truth is None or view.truth.last_losses is None or view.stakes:
         return []
-    outcomes = brief_outcomes(view, view.truth.last_losses[machine])
-    return first_fit(size.inner, *(dim(f" {outcome} ") for outcome in outcomes), dim(outcomes[-1]))
+    return [dim(f"({outcome})") for outcome in brief_outcomes(view, view.truth.last_losses[machine])]
 
 
-def _recent(view: View, machine: int, room: int) -> tuple[Span, ...]:
+def _recent(view: View, machine: int, room: int) -> Line:
     """Draw your latest results on a machine."""
     losses = view.recent[machine][-room:]
     if not losses.size:
-        return ()
+        return []
     if view.kind == "bernoulli":
-        return (Span("".join(["·" if loss else "$" for loss in losses.tolist()]), "you"),)
+        return [Span("".join(["·" if loss else "$" for loss in losses.tolist()]), "you")]
     notation = Notation.of(view)
     low, high = sorted(notation.value(end) for end in range_of_losses(view))
     levels = ((notation.value(losses) - low) / (high - low)).clip(0, 1)
-    return (Span("".join(EIGHTHS[1 + round(6 * level)] for level in levels.tolist()), "you"),)
+    return [Span("".join(EIGHTHS[1 + round(6 * level)] for level in levels.tolist()), "you")]

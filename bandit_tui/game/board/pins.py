@@ -1,4 +1,4 @@
-"""Draws a pin as a matchstick of block characters, eight heights to a row."""
+"""Draws a pin in block characters, eight heights to a row."""
 
 from functools import lru_cache
 
@@ -57,6 +57,12 @@ def draw_pin(shape: PinShape, head_style: str, stem_style: str) -> list[Span | N
         if shape.runs_off:
             cells[-1] = Span(arrow, f"{stem_style} reverse")
     return cells[::-1] if shape.points_up else cells
+
+
+def draw_brim(shape: PinShape, style: str) -> list[Span | None]:
+    """Draw what stands on each side of a pin to widen its head."""
+    is_all_head = shape.head is not None and shape.foot is not None and 0 < shape.foot - shape.head < _HEAD
+    return draw_pin(replace(shape, foot=shape.foot if is_all_head else None, runs_off=False), style, style)
 
 
 def _style_of(step: int, shape: PinShape, head_style: str, stem_style: str) -> str:

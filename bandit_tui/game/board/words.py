@@ -58,12 +58,13 @@ def pin_key(view: View, values: str = "") -> list[Line]:
     noun = notation.words.noun
     if not view.hints:
         return [line(dim(f"Each mark is an average {noun}."))]
-    pin = f"{'A' if _has_only_best_cases(view) else 'Your'} pin {'rises' if notation.rewards else 'hangs'} from"
+    pin = "A pin" if _has_only_best_cases(view) else "Your pin"
+    index = f"the average {'plus' if notation.rewards else 'minus'} a bonus"
     sentences = [
-        f"{pin} the average {noun} to the index, a hopeful best case. Its length is the bonus for doubt.",
-        f"{pin} the average {noun} to the index, a best case.",
-        f"{pin} average {noun} to index, a best case.",
-        f"{pin} average to index.",
+        f"{pin}'s head is the average {noun}. Its tip is the index, a best case: {index} for doubt.",
+        f"{pin}'s head is the average {noun}. Its tip is the index: {index} for doubt.",
+        f"{pin}'s head is the average {noun}, and its tip the index.",
+        f"Head: average {noun}. Tip: index.",
     ]
     if not values:
         return [line(dim(sentence)) for sentence in sentences]
@@ -170,13 +171,17 @@ def _arithmetic(player: PlayerView, notation: Notation) -> list[str]:
         return []
     words = notation.words
     mean = float(player.means[player.next_pull])
-    formula = f"{words.mean} {words.sign} {player.reason.bonus.format(count=words.count)}"
+    bonus = f"{words.sign} {player.reason.bonus.format(count=words.count)}"
     shown_mean, shown_bonus, shown_index = (round(each, notation.digits) for each in (mean, mean - index, index))
     equals = "=" if math.isclose(shown_mean - shown_bonus, shown_index, abs_tol=1e-9) else "≈"
     numbers = (
         f"{notation.shown(mean)} {words.sign} {fixed(mean - index, notation.digits)} {equals} {notation.shown(index)}"
     )
-    return [f"{words.index} = {formula} = {numbers}", f"{words.index} = {numbers}", numbers]
+    return [
+        f"{words.index} = {words.mean} {bonus} = {numbers}",
+        f"{words.index} = {notation.shown(mean)} {bonus} = {notation.shown(index)}",
+        numbers,
+    ]
 
 
 def totals(view: View) -> Line:
@@ -255,11 +260,11 @@ def _tips(view: View) -> list[str]:
     words = notation.words
     tips = [
         rules_of_a_pull(view),
-        f"Under each machine is your pin. Its bright head is your average {words.noun} there.",
+        f"Under each machine is your pin. Its head is your average {words.noun} there.",
     ]
     if view.hints:
         plus = "plus" if notation.rewards else "minus"
-        tips.append(f"A pin ends at the index, a best case: the average {plus} a bonus for doubt.")
+        tips.append(f"A pin's tip is the index, a best case: the average {plus} a bonus for doubt.")
         tips.append("More pulls make a pin shorter, because they leave less doubt.")
     if view.rival:
         tips.append(f"Each pin on the right is {view.rival_title}'s. You can learn from its pulls too.")

@@ -116,7 +116,7 @@ def _terms_of_ucb(notation: Notation) -> Glossary:
     return [
         (
             f"index {words.index}",
-            f"A machine's best case: its average {plus} its bonus, and a pin's other end. It is only a hope, so it "
+            f"A machine's best case: its average {plus} its bonus, and a pin's tip. It is only a hope, so it "
             f"can be better than any real {words.noun}. {arrow} means that it lies beyond the scale.",
         ),
         (

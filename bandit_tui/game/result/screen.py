@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bandit_tui.core.game import Game
+from bandit_tui.core.text import counted
 from bandit_tui.game.requests import NextTableRequested, RetryRequested, ReviewRequested
 from bandit_tui.game.result.stakes import set_page, table_page
 from bandit_tui.game.result.views import result_page, same_game
@@ -56,7 +57,9 @@ class ResultScreen(Page):
         self._move = 0  # of a table with stakes, whose verdict is on show
 
     def compose_body(self) -> ComposeResult:
-        yield Title("bandit-tui", line(dim(f"{self.settings.rounds:,} rounds, "), game_label(self.session.header)))
+        yield Title(
+            "bandit-tui", line(dim(f"{counted(self.settings.rounds, 'round')}, "), game_label(self.session.header))
+        )
         yield self.document
 
     def last_lines(self) -> list[Text]:

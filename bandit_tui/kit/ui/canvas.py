@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
 
-from rich.cells import set_cell_size
-from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
 from rich.style import Style as RichStyle
 from textual import events
@@ -19,56 +17,11 @@ from textual.widget import Widget
 from bandit_tui.core.text import printable
 from bandit_tui.kit.layout import fit, width_of
 from bandit_tui.kit.text import GoToRound, Line, PressKey, Target
+from bandit_tui.kit.ui.lean_strip import LeanStrip, end_of_change
 from bandit_tui.kit.ui.themes import markup_of
 
 _LEFT_BUTTON = 1
-_NO_STYLE = RichStyle.null()
-_RESET = "\x1b[0m"
 _BLANK: Line = []
-
-
-class _Row(Strip):
-    """A row that tells the terminal only what changes from one style to the next, which halves its bytes."""
-
-    def crop(self, start: int, end: int | None = None) -> Strip:
-        """Cut the end off, and stay a row of this kind."""
-        if start > 0 or end is None:
-            return super().crop(start, end)
-        segments = list(self)
-        width = self.cell_length
-        while width > end:
-            text, style, _ = segments.pop()
-            width -= width_of(text)
-            if width < end:
-                return _Row([*segments, Segment(set_cell_size(text, end - width), style)], end)
-        return _Row(segments, width)
-
-    def render(self, console: Console) -> str:
-        parts: list[str] = []
-        colours = console.color_system
-        previous = _NO_STYLE
-        for text, style, _ in self:
-            parts += (_switch(previous, style or _NO_STYLE, colours), text)
-            previous = style or _NO_STYLE
-        return "".join(parts) + _RESET
-
-
-@lru_cache(maxsize=1_024)
-def _switch(old: RichStyle, new: RichStyle, colours: str | None) -> str:
-    """Return the escape sequence that changes from one style to another."""
-    system = COLOR_SYSTEMS[colours or "truecolor"]
-    if not (old.color and old.bgcolor and new.color and new.bgcolor) or old.dim != new.dim:
-        return f"\x1b[0;{Strip.render_ansi(new, system)}m"
-    codes: list[str] = []
-    if bool(old.bold) != bool(new.bold):
-        codes.append("1" if new.bold else "22")
-    if bool(old.reverse) != bool(new.reverse):
-        codes.append("7" if new.reverse else "27")
-    if old.color != new.color:
-        codes += new.color.downgrade(system).get_ansi_codes()
-    if old.bgcolor != new.bgcolor:
-        codes += new.bgcolor.downgrade(system).get_ansi_codes(foreground=False)
-    return f"\x1b[{';'.join(codes)}m" if codes else ""
 
 
 class Canvas(Widget):
@@ -113,7 +66,7 @@ class Canvas(Widget):
         for y, (old, new) in enumerate(zip_longest(before, self._lines, fillvalue=_BLANK)):
             if old != new:
                 old_row = self._rows.pop(y, None)
-                changed.append(Region(0, y, _end_of_change(old_row, self._row(y)), 1))
+                changed.append(Region(0, y, end_of_change(old_row, self._row(y)), 1))
         if changed:
             self.refresh(*changed)
 
@@ -127,7 +80,7 @@ class Canvas(Widget):
     def _row(self, y: int) -> Strip:
         if y not in self._rows:
             runs = _runs_of_one_style(fit(self._line_at(y), self._width))
-            self._rows[y] = _Row([self._segment(text, style) for text, style in runs], self._width)
+            self._rows[y] = LeanStrip([self._segment(text, style) for text, style in runs], self._width)
         return self._rows[y]
 
     def notify_style_update(self) -> None:
@@ -174,25 +127,6 @@ class Canvas(Widget):
         target = self._target_at(event.x, event.y)
         if event.button == _LEFT_BUTTON and isinstance(target, GoToRound):
             self.post_message(self.Clicked(target))
-
-
-def _end_of_change(old: Strip | None, new: Strip) -> int:
-    """Return the column from which a row stays the same. Textual always writes a row from its left edge."""
-    unchanged = []
-    for old_segment, new_segment in zip(reversed(old or []), reversed(new), strict=False):
-        if old_segment != new_segment:
-            unchanged.append(_common_blank_end(old_segment, new_segment))
-            break
-        unchanged.append(new_segment.text)
-    return new.cell_length - width_of("".join(unchanged))
-
-
-def _common_blank_end(old: Segment, new: Segment) -> str:
-    """Return the spaces that end both segments, if they look alike."""
-    grounds = [(style.bgcolor, style.reverse and style.color) for style in (old.style, new.style) if style]
-    if len(set(grounds)) > 1:
-        return ""
-    return " " * min(len(text) - len(text.rstrip(" ")) for text in (old.text, new.text))
 
 
 def _runs_of_one_style(spans: Line) -> list[tuple[str, str]]:

@@ -54,7 +54,7 @@ from bandit_tui.storage.session import Session
 _POINTS_OF_A_BELIEF = 61
 _PAST_STAKES = 3
 _LONGEST_IN_A_COLUMN = len("cost 1")
-_LONGEST_KEY = 90  # letters, which is two or three lines on a phone
+_LONGEST_KEY = 125  # letters, which is three lines on a phone
 _COMING_STAKES = 8
 
 
@@ -153,11 +153,7 @@ def _under_pins(face: MachineFace, view: View, comparison: Comparison) -> Machin
         puller, loss = latest
         *longer, shortest = brief_outcomes(view, loss)
         outcome = next((text for text in longer if len(text) <= _LONGEST_IN_A_COLUMN), shortest)
-        return replace(face, sign=[puller.text, outcome], sign_style=f"lit {puller.style}")
-    pulls = view.you.counts[machine]
-    record = f"{pulls - view.you.sums[machine]:.0f}/{pulls:.0f}"
-    if view.kind == "bernoulli" and pulls and len(record) <= _LONGEST_IN_A_COLUMN:
-        return replace(face, sign=[record, Notation.of(view).words.wins.lower()], sign_style="you")
+        return replace(face, puller=puller, outcome=outcome)
     return face
 
 

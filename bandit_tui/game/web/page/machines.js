@@ -68,10 +68,10 @@ function drawMachine(face) {
 
 /** Draws a machine that carries pins. @param {MachineFace} face @param {PinBoard} board @param {number} place */
 function drawColumn(face, board, place) {
-  const [upper = "", lower = ""] = face.sign;
-  const key = `${face.spin} ${upper}`;
-  const lines = [element("span", {}, upper), element("span", {}, lower)];
-  const outcome = element(`span.sign ${face.sign_style}`, { "aria-hidden": true, "data-key": key }, ...lines);
+  const { puller } = face;
+  const words = puller ? [element("span", {}, puller.text), element("span", {}, face.outcome)] : [];
+  const attributes = { "aria-hidden": true, "data-key": `${face.spin} ${puller?.text}` };
+  const outcome = element(`span.sign ${puller?.style ?? ""}`, attributes, ...words);
   const lever = face.action && element("span.pull", { "aria-hidden": true }, "Pull");
   const inWords = unseen([face.record, face.truth].filter(Boolean).join(". "));
   return drawCabinet(face, inWords, outcome, drawPins(board, place), lever);

@@ -26,7 +26,7 @@ export function drawPins({ comparison, labels }, machine) {
     ),
     row((pin, side) => element(`span.${side}`, {}, pin.average)),
     labels.index && row((pin, side) => element(`span.${side} ${pin.pick && "picked"}`, {}, pin.index)),
-    row((pin, side) => element(`span.pulls.${side}`, { "--share": pin.bar }, pin.pulls)),
+    row((pin, side) => element(`span.pulls.${side}`, { "--share": pin.bar }, pin.pulls.padStart(2, "\u2007"))),
     truth ? element(`span.true-mean.gold ${truth.gap ? "" : "picked"}`, {}, truth.mean) : null,
   );
 }
@@ -53,8 +53,7 @@ export function drawLabels({ comparison, labels }) {
     "div.labels",
     { "aria-hidden": true, "--players": comparison.players.length },
     ...comparison.players.map((player) => element(`span.name.${player.side}`, {}, player.name)),
-    element("span.title", {}, ...labels.axis.map((words) => element("span", {}, words))),
-    element("span.pins", {}, ...ticks),
+    element("span.pins", {}, element("div.title", {}, labels.axis.join("\n")), ...ticks),
     ...rows.map((label) => element("span.row-label", {}, label)),
     comparison.true_means.length > 0 && element("span.true-mean.gold", {}, "true"),
   );

@@ -58,8 +58,7 @@ export interface MachineFace {
   reels: string;
   record: string;
   outcome: string;
-  sign: string[];
-  sign_style: string;
+  puller: Span | null;
   truth: string;
   spin: string;
   is_win: boolean;
