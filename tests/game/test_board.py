@@ -317,7 +317,9 @@ def test_a_reel_shows_a_dollar_only_for_a_free_pull(zoom):
         for reel, symbol in enumerate(symbols):
             drawn = tall_reel(symbol, reel, frame, zoom) if zoom else [small_reel(symbol, reel, frame)]
             assert not any("good" in span.style for span in drawn)  # the style of $
-    assert "$  $  $" in "".join(map(plain, board(view_of(game_of([0], means=(0, 1)), "open"), (80, 24), BoardState())))
+    assert "$ │ $ │ $" in "".join(
+        map(plain, board(view_of(game_of([0], means=(0, 1)), "open"), (80, 24), BoardState()))
+    )
 
 
 def test_tied_machines_are_not_said_to_look_best():

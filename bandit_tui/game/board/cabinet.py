@@ -147,7 +147,9 @@ def _reels(cabinet: Cabinet) -> list[Line]:
     if cabinet.size.zoom:
         return _tall_reels(cabinet)
     symbols = [small_reel(symbol, reel, cabinet.frame) for reel, symbol in enumerate(cabinet.symbols)]
-    return [joined(symbols, " " * min((cabinet.size.inner - len(symbols)) // 2, 2))]
+    if cabinet.size is REGULAR:
+        return [joined(symbols, Span(" │ ", "frame"))]
+    return [joined(symbols, " " if cabinet.size is NARROW else "")]
 
 
 def _tall_reels(cabinet: Cabinet) -> list[Line]:

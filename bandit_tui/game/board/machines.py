@@ -89,8 +89,10 @@ def _rows(view: View, machine: int, size: CabinetSize) -> list[Line]:
     sign = first_fit(size.inner, *wordings, outcomes[0], name.with_text(name.text[: size.inner]))
     if size.zoom:
         return [sign, recent]
-    if puller.style == "you" and len(view.recent[machine]) > 1:
-        return [first_fit(size.inner, _after_results(view, machine, outcomes[0], size), sign)]
+    is_staying = view.played > 1 and view.you.pulls[-2] == view.you.pulls[-1]
+    if puller.style == "you" and is_staying and view.kind == "bernoulli":  # or else these results would never show
+        (results,) = recent
+        return [[results.with_text(results.text[:-1]), bold(results.text[-1], f"{style} reverse")]]
     return [sign]
 
 
