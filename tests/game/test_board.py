@@ -58,6 +58,13 @@ def test_each_column_has_both_players_numbers(size, rewards):
     assert ("μ̂" in text_of(lines), "m̂" in text_of(lines)) == (rewards, not rewards)
 
 
+def test_a_player_who_stays_on_a_machine_still_sees_its_recent_results():
+    game = game_of()
+    assert game.pulls["rival"][-1] != 2
+    results = "".join("·" if loss else "$" for loss in game.paid("you")[game.pulls["you"] == 2][-9:])
+    assert results in text_of(drawn(game))
+
+
 def test_t_is_given_where_the_heading_does_not_give_it():
     assert "t = " not in text_of(drawn(game_of()))
     assert "t = 25" in text_of(drawn(game_of(), selected=None))

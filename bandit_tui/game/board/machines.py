@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from bandit_tui.core.game import SIDES
 from bandit_tui.game.board.cabinet import NARROW, Cabinet, CabinetSize, draw_cabinet
 from bandit_tui.game.board.model.comparison import range_of_losses
 from bandit_tui.game.board.model.machines import is_win, resting_symbols
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
-from bandit_tui.game.board.words import brief_outcomes, latest_on
+from bandit_tui.game.board.words import brief_outcomes
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts.histogram import EIGHTHS
 from bandit_tui.kit.layout import centred, first_fit, window
@@ -70,30 +71,41 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
 
 
 def _rows(view: View, machine: int, size: CabinetSize) -> list[Line]:
-    """Return what stands under the reels: the last round and your recent results, which a small cabinet has to join."""
-    room = size.inner - 2 if size.inner > NARROW.inner else size.inner
-    recent = _recent(view, machine, room)
-    latest = latest_on(view, machine)
-    if view.stakes and not view.is_counting:
-        latest = None  # one pull would stand for the whole stake
-    if latest is None:
-        unseen = _unseen_loss(view, machine)
-        if size.zoom:
-            return [first_fit(size.inner, *unseen, ""), recent]
+    """Return what stands under the reels: the last round and your recent results. A small cabinet has one row."""
+    recent = _recent(view, machine, size.inner - 2 if size.inner > NARROW.inner else size.inner)
+    sign = _who_pulled(view, machine, size.inner)
+    unseen = _unseen_loss(view, machine)
+    if size.zoom:
+        return [sign or first_fit(size.inner, *unseen, ""), recent]
+    if not sign:
         return [first_fit(size.inner, *(_after_results(view, machine, each, size) for each in unseen), recent)]
-    puller, loss = latest
-    name = bold(puller.text, puller.style)
-    style = "good" if is_win(view, loss) else "bad" if view.kind == "bernoulli" else ""
+    you_stay_here = view.played > 1 and (view.you.pulls[-2:] == machine).all()
+    rival_was_here = view.rival is not None and view.rival.pulls[-1] == machine
+    if you_stay_here and not rival_was_here and view.kind == "bernoulli":  # or else these results would never show
+        (results,) = recent
+        latest = results.text[-1]
+        return [
+            [results.with_text(results.text[:-1]), bold(latest, "good reverse" if latest == "$" else "bad reverse")]
+        ]
+    return [sign]
+
+
+def _who_pulled(view: View, machine: int, room: int) -> Line:
+    """Say who pulled this machine in the last round, if anyone in sight did, and what that gave."""
+    if view.stakes and not view.is_counting:
+        return []  # one pull would stand for the whole stake
+    pulls = [(side, player.last) for side, player in zip(SIDES, view.players, strict=False) if player.last]
+    pullers = [(side, pull.loss) for side, pull in pulls if pull.machine == machine]
+    if not pullers:
+        return []
+    side, loss = pullers[0]
+    name = bold(view.short_name(side), side) if len(pullers) == 1 else bold("Both")
+    style = "bad" if view.kind == "bernoulli" else ""
+    if is_win(view, loss):
+        style = "good"
     outcomes = [bold(outcome, style) for outcome in brief_outcomes(view, loss)]
     wordings = [line(name, between, outcome) for outcome in outcomes for between in (": ", " ")]
-    sign = first_fit(size.inner, *wordings, outcomes[0], name.with_text(name.text[: size.inner]))
-    if size.zoom:
-        return [sign, recent]
-    is_staying = view.played > 1 and view.you.pulls[-2] == view.you.pulls[-1]
-    if puller.style == "you" and is_staying and view.kind == "bernoulli":  # or else these results would never show
-        (results,) = recent
-        return [[results.with_text(results.text[:-1]), bold(results.text[-1], f"{style} reverse")]]
-    return [sign]
+    return first_fit(room, *wordings, outcomes[0], name.with_text(name.text[:room]))
 
 
 def _after_results(view: View, machine: int, outcome: Span, size: CabinetSize) -> Line:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import msgspec
 import numpy as np
 
-from bandit_tui.core.game import SIDES
 from bandit_tui.core.policies.policy import IndexKind
 from bandit_tui.core.regret import result_of
 from bandit_tui.core.text import counted
@@ -84,16 +83,6 @@ def index_values(view: View, is_in_play: bool) -> str:
 
 def _values(parameters: Iterable[tuple[str, float]]) -> str:
     return ", ".join(f"{symbol} = {short(value)}" for symbol, value in sorted(parameters, reverse=True))
-
-
-def latest_on(view: View, machine: int) -> tuple[Span, float] | None:
-    """Return who pulled this machine in the last round, if anyone in sight did, and the loss that it gave."""
-    pulls = [(side, player.last) for side, player in zip(SIDES, view.players, strict=False) if player.last]
-    pullers = [(side, pull.loss) for side, pull in pulls if pull.machine == machine]
-    if not pullers:
-        return None
-    side, loss = pullers[0]
-    return Span(view.short_name(side), side) if len(pullers) == 1 else Span("Both"), loss
 
 
 def brief_outcomes(view: View, loss: float) -> list[str]:

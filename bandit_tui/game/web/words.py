@@ -1,16 +1,16 @@
 """The sentences that only the web page needs."""
 
-from bandit_tui.core.game import Game
+from bandit_tui.core.game import SIDES, Game
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
 from bandit_tui.game.board.model.comparison import Comparison
 from bandit_tui.game.board.state import BoardState
-from bandit_tui.game.board.words import last_pulls, stake_outcome, stake_question
+from bandit_tui.game.board.words import brief_outcomes, last_pulls, stake_outcome, stake_question
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import percent
-from bandit_tui.kit.text import Text, bold, line
+from bandit_tui.kit.text import Line, Span, Text, bold, joined, line
 from bandit_tui.storage.session import Header
 
 CURVE_GLOSSES = {
@@ -38,16 +38,35 @@ def rules(settings: Settings, is_quiet: bool) -> list[Text]:
     return [line(bold(f"{aim} as you can. "), pull), " ".join(sentences)]
 
 
-def question(view: View, with_the_goal: bool) -> Text:
+def question(view: View) -> Text:
     if view.stakes:
         return stake_question(view, BoardState())
     left = view.rounds - view.played
     if left == 1:
         return bold(f"Which machine gets the {'last' if view.played else 'only'} pull?", "gold")
-    if with_the_goal:
-        aim = "Earn more" if Notation.of(view).rewards else "Lose less"
-        return bold(f"{aim} than {view.rival_title}. {left:,} pulls left.", "gold")
     return bold(f"{left:,} pulls left. Pick a machine.", "gold")
+
+
+def prompt_over_pins(view: View, with_the_goal: bool) -> Line:
+    """Say in two short lines what the latest round gave, and what is left to do."""
+    outcomes = []
+    for side, player in zip(SIDES, view.players, strict=False):
+        if player.last:
+            outcomes.append(Span(f"{view.short_name(side)}: {brief_outcomes(view, player.last.loss)[0]}.", side))
+    aim = "Earn more" if Notation.of(view).rewards else "Lose less"
+    goal = f"{aim} than {view.rival_title}. " if with_the_goal else ""
+    left = counted(view.rounds - view.played, "pull")
+    return joined([joined(outcomes, " "), bold(f"{goal}{left} left.", "gold")], "\n")
+
+
+def record_in_a_column(view: View, machine: int) -> list[str]:
+    """Say in two very short lines how your pulls of a Bernoulli machine went, such as "7 free" and "of 9"."""
+    pulls = view.you.counts[machine]
+    if view.kind != "bernoulli" or not pulls:
+        return []
+    wins = pulls - view.you.sums[machine]
+    word = Notation.of(view).words.wins.lower()
+    return [f"{wins:.0f} {word}", f"of {pulls:.0f}"] if pulls < 100 else [percent(wins / pulls), word]
 
 
 def latest_outcome(view: View) -> Text:

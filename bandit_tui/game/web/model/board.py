@@ -21,10 +21,8 @@ from bandit_tui.game.board.model.machines import (
 )
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.words import (
-    brief_outcomes,
     index_values,
     labels_of,
-    latest_on,
     pin_key,
     probably,
     reasoning,
@@ -53,7 +51,6 @@ from bandit_tui.storage.session import Session
 
 _POINTS_OF_A_BELIEF = 61
 _PAST_STAKES = 3
-_LONGEST_IN_A_COLUMN = len("cost 1")
 _LONGEST_KEY = 125  # letters, which is three lines on a phone
 _COMING_STAKES = 8
 
@@ -86,14 +83,16 @@ def board_scene(session: Session, view: View, game: str, onward: Button) -> Scen
     if is_first_look:
         talk = [Span(lesson.text, "gold") if lesson else "", *words.rules(session.game.settings, view.quiet)]
     machines = replace(machine_row(view, move), button=onward)
+    question = line(words.question(view)) if move else []
     if move:
-        machines = replace(
-            machines,
-            question=line(words.question(view, with_the_goal=machines.pins is not None)),
-            button=_offer_to_finish(view, move),
-        )
+        offer = _offer_to_finish(view, move)
+        machines = replace(machines, question=question, button=offer)
+        if machines.pins and not view.stakes:
+            machines = replace(machines, question=words.prompt_over_pins(view, with_the_goal=offer is None))
     parts = [prose(*talk), *stake_row(view.stakes, view.move), machines]
-    if machines.pins and not view.stakes:  # they show the latest round, and must not move when the rules go
+    if (
+        machines.pins and not view.stakes
+    ):  # their prompt tells of the latest round, and they must not move when the rules go
         parts = [machines, prose(*talk)] if is_first_look else [machines]
     if machines.pins:
         parts += regret_chart(view)
@@ -103,9 +102,7 @@ def board_scene(session: Session, view: View, game: str, onward: Button) -> Scen
         title=words.table_name(session.header),
         status=[] if view.quiet else totals(view),
         parts=parts,
-        announcement=plain(
-            joined([words.latest_outcome(view), *reasons, machines.question or "That was the last move."], " ")
-        ),
+        announcement=plain(joined([words.latest_outcome(view), *reasons, question or "That was the last move."], " ")),
         guards_taps=bool(view.stakes),
     )
 
@@ -148,13 +145,8 @@ def machine_row(view: View, move: MakeMove | None) -> MachineRow:
 def _under_pins(face: MachineFace, view: View, comparison: Comparison) -> MachineFace:
     """Give a machine the few words that fit its column, and put its pins into words for a screen reader."""
     machine = face.number - 1
-    face = replace(face, record=words.pins_in_words(view, comparison, machine), outcome="")
-    if not view.stakes and (latest := latest_on(view, machine)):
-        puller, loss = latest
-        *longer, shortest = brief_outcomes(view, loss)
-        outcome = next((text for text in longer if len(text) <= _LONGEST_IN_A_COLUMN), shortest)
-        return replace(face, puller=puller, outcome=outcome)
-    return face
+    record = words.pins_in_words(view, comparison, machine)
+    return replace(face, record=record, sign=words.record_in_a_column(view, machine))
 
 
 def regret_chart(view: View) -> list[Part]:

@@ -11,7 +11,7 @@ import msgspec
 from bandit_tui.game.board.model.comparison import Comparison, Tick
 from bandit_tui.game.board.words import Labels
 from bandit_tui.kit.figure import Stroke
-from bandit_tui.kit.text import Line, Span, Text, line, plain
+from bandit_tui.kit.text import Line, Text, line, plain
 
 
 class Action(msgspec.Struct, frozen=True, tag_field="do", tag=True):
@@ -70,7 +70,7 @@ class MachineFace(msgspec.Struct, frozen=True, kw_only=True):
     reels: str
     record: str  # for a screen reader alone, where the machine carries pins
     outcome: str = ""  # of the latest move, if that was made here
-    puller: Span | None = None  # who made that move, where the machine carries both players' pins
+    sign: list[str] = []  # your record in short lines, where the machine carries pins
     truth: str = ""  # its true mean, where that is revealed
     spin: str = ""  # when it changes, the reels spin
     is_win: bool = False

@@ -68,13 +68,10 @@ function drawMachine(face) {
 
 /** Draws a machine that carries pins. @param {MachineFace} face @param {PinBoard} board @param {number} place */
 function drawColumn(face, board, place) {
-  const { puller } = face;
-  const words = puller ? [element("span", {}, puller.text), element("span", {}, face.outcome)] : [];
-  const attributes = { "aria-hidden": true, "data-key": `${face.spin} ${puller?.text}` };
-  const outcome = element(`span.sign ${puller?.style ?? ""}`, attributes, ...words);
+  const sign = element("span.sign.you", { "aria-hidden": true }, face.sign.join("\n"));
   const lever = face.action && element("span.pull", { "aria-hidden": true }, "Pull");
   const inWords = unseen([face.record, face.truth].filter(Boolean).join(". "));
-  return drawCabinet(face, inWords, outcome, drawPins(board, place), lever);
+  return drawCabinet(face, inWords, sign, drawPins(board, place), lever);
 }
 
 /** A reel is a strip of symbols, which slides until its first is in view. @param {string} symbol @param {MachineFace} face */

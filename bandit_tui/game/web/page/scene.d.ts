@@ -58,7 +58,7 @@ export interface MachineFace {
   reels: string;
   record: string;
   outcome: string;
-  puller: Span | null;
+  sign: string[];
   truth: string;
   spin: string;
   is_win: boolean;
