@@ -4,6 +4,7 @@ import asyncio
 import io
 import os
 import re
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -37,7 +38,9 @@ from tests.games import game_of, move_by, store, store_set
 FOLDER = Path(__file__).parent
 PLAYER = Player("you", saves=False)
 SEED = 4866
+TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 844}}
 PULLS = "123414554454122333335333"
+LONGER = "123451234533444344444444444443344434443"
 
 
 @asynccontextmanager
@@ -62,7 +65,7 @@ async def shoot(pilot: Pilot[None], keys: str, name: str) -> None:
 
 async def stills() -> None:
     async with game((80, 24)) as pilot:
-        await shoot(pilot, PULLS, "game-80x24")
+        await shoot(pilot, LONGER, "game-80x24")
     async with game((120, 40)) as pilot:
         await settle(pilot, PULLS)
         await shoot(pilot, "f", "end")
@@ -91,19 +94,26 @@ async def home_and_puzzle() -> None:
 
 async def phone() -> None:
     """Three screens of the web page, side by side. The lecturer's seed makes them the same every time."""
-    async with served("high-stakes", seed=7) as room, browser_for(room.url) as visit:
-        page = await visit(f"{room.url}#code={CODE}", color_scheme="dark", reduced_motion="reduce", **PHONE)
-        await page.get_by_label("Your name").fill("Seat 1")
-        await press(page, "Play")
-        shots = [await page.screenshot()]
-        await press(page, "Machine 2")
-        shots.append(await page.screenshot())
-        await press(page, "Machine 2")
-        await press(page, "Machine 3")
-        room.end_play()
-        await press(page, "Table 1")
-        shots.append(await page.screenshot())
-    width, height = 360, 640
+    shots = []
+    for options, machines in (
+        ({"show": "open", "rounds": 100, "seed": SEED}, LONGER),
+        ({"scenario": "high-stakes", "seed": 7}, "2"),
+    ):
+        os.chdir(tempfile.mkdtemp(dir=home()))  # each class has a folder of its own
+        async with served(**options) as room, browser_for(room.url) as visit:
+            page = await visit(f"{room.url}#code={CODE}", color_scheme="dark", reduced_motion="reduce", **TALL_PHONE)
+            await page.get_by_label("Your name").fill("Seat 1")
+            await press(page, "Play")
+            for machine in machines:
+                await press(page, f"Machine {machine}")
+            shots.append(await page.screenshot())
+            if "scenario" in options:
+                await press(page, "Machine 2")
+                await press(page, "Machine 3")
+                room.end_play()
+                await press(page, "Table 1")
+                shots.append(await page.screenshot())
+    width, height = TALL_PHONE["viewport"].values()
     sheet = Image.new("RGBA", (3 * width + 40, height))
     for place, shot in enumerate(shots):
         sheet.paste(Image.open(io.BytesIO(shot)), (place * (width + 20), 0))

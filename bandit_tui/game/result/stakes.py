@@ -10,7 +10,7 @@ from bandit_tui.game.review.words.moves import mark_of, price_heading, reason
 from bandit_tui.game.review.words.subject import Subject
 from bandit_tui.game.review.words.verdict import set_paragraphs, table_paragraphs
 from bandit_tui.kit.charts import braille
-from bandit_tui.kit.layout import apart, at_most, beside, centred, indent, padded, paragraphs, table, width_of, window
+from bandit_tui.kit.layout import at_most, beside, centred, indent, padded, paragraphs, table, width_of, window
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.pixels import banner
@@ -65,11 +65,8 @@ def _odds_and_curves(verdict: Verdict, judged: TableVerdict, width: int, height:
 
 def _curves(game: Game, judged: TableVerdict, width: int, height: int) -> list[Line]:
     figure = figure_with_best_play(game, judged.engine_pulls)
-    legend = joined([braille.legend_entry(each.look, each.label) for each in figure.series], " ")
-    top = [[bold(figure.title)], legend]
-    if width_of(line(*top)) < width:
-        top = [apart(bold(figure.title), legend, width)]
-    return [*top, *braille.draw(figure, width, height - len(top))]
+    names = [each.label for each in figure.series]
+    return [[bold(figure.title)], *braille.draw(figure, width, height - 1, names=names)]
 
 
 def set_page(verdict: Verdict, last: Sequence[Line], width: int, height: int) -> list[Line]:
