@@ -116,7 +116,7 @@ def burst(home: Path) -> None:
     with started() as terminal:
         empty = terminal.time_until(f"pressed {BURST}", "1" * BURST)
     with started("--rounds", "1000", "--save", str(path)) as terminal:
-        game = terminal.time_until(f"m{BURST + 1}\x1b", "".join(str(pull + 1) for pull in pulls))
+        game = terminal.time_until(f"{BURST + 1}\x1b", "".join(str(pull + 1) for pull in pulls))
     report(f"burst of {BURST} keys / empty app", game, empty)
     print("every key is in the file, in order:", read_session(path).game.pulls["you"].tolist() == pulls)
 
