@@ -31,7 +31,7 @@ _LONGEST_JUDGED = 5_000  # rounds, which a set with stakes can have
 LATEST_JUDGED = 50  # so that a long list opens as quickly as a short one
 
 
-class Comparison(msgspec.Struct, frozen=True):
+class OtherPolicy(msgspec.Struct, frozen=True):
     """What the policy that a scenario's lesson is about would have done on the same losses."""
 
     title: str
@@ -72,7 +72,7 @@ class TableVerdict(msgspec.Struct, frozen=True, eq=False):
 class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     session: Session
     prices: GamePrices | None = None  # None for a game without them, and until the verdict is complete
-    comparison: Comparison | None = None
+    comparison: OtherPolicy | None = None
     is_complete: bool = False
     table: TableVerdict | None = None  # takes the place of `prices` in a game with stakes
     earlier: tuple["Verdict", ...] = ()  # on the tables of a set that came before this one
@@ -229,7 +229,7 @@ def _table_verdict(session: Session, progress: Progress) -> TableVerdict | None:
     return TableVerdict(stake_moves(session, progress), engine_pulls(game, progress), game.finished)
 
 
-def _comparison(session: Session) -> Comparison | None:
+def _comparison(session: Session) -> OtherPolicy | None:
     lesson = session.header.aids.lesson
     if lesson is None or lesson.compare_with is None:
         return None
@@ -237,7 +237,7 @@ def _comparison(session: Session) -> Comparison | None:
     policy = game.settings.stored_policy(lesson.compare_with)
     pulls = rollout(policy, game.settings, game.losses)
     total_loss = score_of(pulls, game.losses, game.means).total_loss
-    return Comparison(policy.title, total_loss, int(np.count_nonzero(game.gaps[pulls] == 0)))
+    return OtherPolicy(policy.title, total_loss, int(np.count_nonzero(game.gaps[pulls] == 0)))
 
 
 def latest_verdicts(
