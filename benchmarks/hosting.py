@@ -50,7 +50,7 @@ class Reader:
 
     @property
     def machines(self) -> dict[str, Any] | None:
-        return next((part for part in self.scene["parts"] if part["kind"] == "MachineRow"), None)
+        return next((part for part in _objects_in(self.scene) if part.get("kind") == "MachineRow"), None)
 
     @property
     def can_move(self) -> bool:
@@ -68,8 +68,9 @@ class Reader:
 
     @property
     def onward(self) -> dict[str, Any] | None:
-        """The action of the main button, if there is one."""
-        return next((each["action"] for each in _objects_in(self.scene) if each.get("is_main")), None)
+        """The action of the main button, if there is one on the way to the result."""
+        actions = (each["action"] for each in _objects_in(self.scene) if each.get("is_main"))
+        return next((action for action in actions if action.get("place") != "long run"), None)
 
     @property
     def words(self) -> str:

@@ -133,7 +133,7 @@ def engine() -> None:
                 remarks.append(terminal.time_until("Round 1", "1"))
                 pulls += [repaint(terminal, key) for key in "234"]
             with started("--seed", "1", *game.split()) as terminal:
-                verdicts.append(terminal.time_until("accuracy was", "f"))
+                verdicts.append(terminal.time_until("score is", "f"))
         name = game or "default game"
         report(f"verdict, {name} / empty app's start", median(verdicts), empty_start)
         report(f"coach, {name} / empty app's start", median(remarks), empty_start)

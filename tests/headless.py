@@ -65,7 +65,7 @@ def a_game_and_its_review(player):
     from bandit_tui.game.board.words import reasoning
     from bandit_tui.game.review.model.review import Review
     from bandit_tui.game.review.model.verdict import judge
-    from bandit_tui.game.review.words.moves import replay_notes
+    from bandit_tui.game.review.words.moves import about_the_move
     from bandit_tui.game.review.words.verdict import verdict_paragraphs
     from bandit_tui.game.session.game_session import GameSession
     from bandit_tui.game.session.new_game import NewGame
@@ -78,7 +78,7 @@ def a_game_and_its_review(player):
     review = Review(player.store.read(game.path))
     review.take_verdict(judge(review.session))
     assert plain(verdict_paragraphs(review.verdict)[0]) == "UCB beat you: your pulls cost 76, and UCB's cost 51."
-    assert "You stayed on machine 5" in plain(replay_notes(review)[0])
+    assert "finishing on machine 5 had a price of" in plain(about_the_move(review)[0])
     assert review.board().truth is not None
 
 

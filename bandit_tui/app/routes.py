@@ -39,13 +39,14 @@ ROUTES = {
         "features.puzzles.screen:PuzzlesScreen", (), "Puzzles", "Solve five positions, with one choice each."
     ),
     Place.NEW_GAME: Route("game.play.offers_screen:NewGameScreen", ("last_game",)),
+    Place.TOUGHEST_RIVAL: Route("game.play.offers_screen:play_the_toughest_rival"),
     Place.SCENARIOS: Route("game.play.offers_screen:ScenariosScreen"),
     Place.OWN_GAME: Route("game.play.form_screen:FormScreen", ("last_game",)),
     Place.YOUR_GAMES: Route("features.history.screen:SessionsScreen"),
     Place.COURSE: Route("features.course.screens:CourseScreen"),
     Place.LESSON: Route("features.course.screens:LessonScreen"),
     Place.SUMMARY: Route("features.course.screens:SummaryScreen", (), "Summary", "Read every definition and result."),
-    Place.RACE: Route("features.course.race.screen:RaceScreen"),
+    Place.LONG_RUN: Route("game.long_run.screen:LongRunScreen"),
     Place.LAB: Route("features.lab.screen:open_lab", ("speaks_of_rewards",)),
     Place.PROOF: Route("features.proof.screen:ProofScreen", (), "Proof", "See UCB's guarantee, and why it holds."),
 }

@@ -113,7 +113,7 @@ class GameApp(BaseApp):
                 return
             self._note_revealed(session)
         earlier = request.first_attempt or first_attempt(session)
-        await self.open_page(ReviewScreen(Review(session, earlier, request.at, request.revealed), request.view))
+        await self.open_page(ReviewScreen(Review(session, earlier, request.at, request.revealed)))
 
     async def action_help(self) -> None:
         from bandit_tui.game.help.screen import HelpScreen

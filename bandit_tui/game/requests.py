@@ -52,7 +52,6 @@ class ReviewRequested(Request):
 
     session: Session
     at: int | None = None  # the round; None for the move that cost most
-    view: str = "replay"
     revealed: bool = False  # whether the person has agreed to see what would spoil a game
     first_attempt: Game | None = None  # looked for on disk if it is not given
 

@@ -40,6 +40,11 @@ def short(value: float, figures: int = 3) -> str:
     return _tidy(f"{value:.{figures}g}")
 
 
+def tick_label(value: float) -> str:
+    """Write the value of a tick, with the same separator in 5,000 as in 10,000."""
+    return short(value, 3 if abs(value) >= 1_000 else 4)
+
+
 def power_of_ten(exponent: float) -> str:
     if exponent > -3:
         return short(10**exponent)

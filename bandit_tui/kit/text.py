@@ -33,10 +33,6 @@ class GoToRound(Target, frozen=True):
     t: int
 
 
-class SelectMove(Target, frozen=True):
-    place: int  # in the list that was clicked
-
-
 class OpenLesson(Target, frozen=True):
     number: int
 

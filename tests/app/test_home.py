@@ -1,10 +1,15 @@
+from datetime import timedelta
+
 import pytest
 
 from bandit_tui.app.app import BanditApp
+from bandit_tui.core import clock
+from bandit_tui.features.puzzles.model.run import own_puzzles
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.profile import load_profile
+from bandit_tui.storage.store import FILES
 from tests.driver import PLAYER, opened, playing
-from tests.games import store
+from tests.games import edit, store
 
 
 async def test_esc_goes_back_a_step_and_then_home():
@@ -57,7 +62,7 @@ async def choose_in_the_menu(ui, word):
     await ui.finish_work()
 
 
-@pytest.mark.parametrize(("word", "shown"), {"daily": "today's daily", "history": "accuracy", "quiz": "1 of 5"}.items())
+@pytest.mark.parametrize(("word", "shown"), {"daily": "today's daily", "history": "score", "quiz": "1 of 5"}.items())
 async def test_the_menu_knows_the_words_that_people_type(word, shown):
     async with playing() as ui:
         await ui.press("1")
@@ -87,7 +92,9 @@ async def test_five_puzzles_by_mouse():
 
 
 async def test_a_missed_puzzle_of_your_own_is_remembered(home):
-    store(home / "stubborn.jsonl", [0, 1, 2, 3] + [4] * 36, show="blind", rounds=40)
+    path = store(home / "stubborn.jsonl", [0, 1, 2, 3] + [4] * 36, show="blind", rounds=40)
+    assert own_puzzles(FILES.history()) == []  # it waits until the next day
+    edit(path, 0, started=(clock.now() - timedelta(days=1)).isoformat())
     async with opened(Open(Place.PUZZLES)) as ui:
         await ui.finish_work()
         run = ui.app.screen.run

@@ -10,6 +10,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from bandit_tui.core import clock
 from bandit_tui.features.puzzles.model import run as puzzle_run
+from bandit_tui.game.result import screen as result_screen
 from bandit_tui.game.sets.dealing import rated_set
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from tests.driver import playing
@@ -43,12 +44,12 @@ SCENES = {
     "end-one-machine": ({"seed": 109}, "", "f"),
     "end-scenario": ({"scenario": "greedy-trap"}, "1212", "f"),
     "end-retry": ({}, PULLS, "f e home b 3 4 f"),
-    "replay": ({}, PULLS, "f e g 2 0 enter"),
+    "long-run": ({"seed": 674016}, "123451", "f enter"),
+    "long-run-many": ({}, PULLS, "f enter enter"),
     "go-to": ({}, PULLS, "f e g"),
     "retry": ({}, PULLS, "f e g 2 1 enter b 1"),
-    "review": ({}, PULLS, "f e tab"),
-    "review-move": ({}, PULLS, "f e tab tab ]"),
-    "review-regret": ({}, PULLS, "f e tab tab tab"),
+    "review": ({}, PULLS, "f e"),
+    "review-move": ({}, PULLS, "f e g 2 1 enter"),
     "new-game": ({}, "", "n"),
     "scenarios": ({}, "", "n end up enter"),
     "form": ({}, "", "n end enter"),
@@ -62,7 +63,7 @@ SCENES = {
     "stakes": (TABLE, "", "2"),
     "stakes-last-move": (TABLE, "", "2 3 3"),
     "stakes-end": (TABLE, "", "2 3 3 enter"),
-    "stakes-review": (TABLE, "", "2 3 3 enter e tab"),
+    "stakes-review": (TABLE, "", "1 3 3 enter e"),
     "stakes-open": ({"stakes": (5, 20, 75), "opening": (3, 3, 3, 3, 3)}, "", "2"),
     "puzzle": ({}, "", "escape end up up up up enter"),
     "puzzle-answer": ({}, "", "escape end up up up up enter 1"),
@@ -126,6 +127,7 @@ async def test_screen(scene, size, snapshot, home, monkeypatch):
         store_rated_games(home)
     monkeypatch.setattr(clock, "now", lambda: datetime(2026, 3, 10, 14, 30, tzinfo=UTC))
     monkeypatch.setattr(clock, "LOCAL_ZONE", UTC)
+    monkeypatch.setattr(result_screen, "PAUSE_AFTER_PULLING", 0)
     monkeypatch.setattr(puzzle_run, "random_seed", lambda: 1)
     async with playing(size=size, **game) as ui:
         await ui.hold(pulls)

@@ -18,11 +18,12 @@ async def test_a_whole_game_by_every_kind_of_pull(size, home):
         await ui.press("2", "right", "enter", "h", "h", "space", "u")
         await ui.click_at(size[0] - 8, 4)  # the last machine
         assert "round 6/100" in ui.text
-        await ui.press("left", "left", "f", "1", "enter", "space")
+        await ui.press("left", "left")
+        await ui.hold(["f", "1", "enter", "space"])
         assert ui.screen == "Result"
         assert all(text in ui.text for text in ("You beat UCB", "bandit-tui --seed 4866"))
-        await ui.press("e", "tab", "tab", "tab")
-        assert "Δ × n" in ui.text
+        await ui.press("e")
+        await ui.until("You chose")
         await ui.press("escape")
         await ui.choose("Guarantee")
         await ui.finish_work()

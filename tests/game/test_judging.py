@@ -1,6 +1,5 @@
 """The end screen, the coach, and the words of a first game."""
 
-import re
 import threading
 
 import pytest
@@ -10,21 +9,32 @@ from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.review.words.verdict import verdict_paragraphs
 from bandit_tui.kit.text import plain
 from tests.driver import playing
-from tests.games import game_of, stored_games
+from tests.games import game_of, store, stored_games
 
 
-async def test_one_verdict_stands_on_the_end_screen_in_both_reviews_and_in_the_list(cli, home):
+async def test_one_verdict_stands_on_the_end_screen_in_print_and_in_the_list(cli, home):
     async with playing(seed=109) as ui:
         await ui.press("f")
         verdict = " ".join(plain(paragraph) for paragraph in verdict_paragraphs(judge(stored_games(home)[0])))
-        assert "accuracy was 96" in verdict
+        assert "score is 96 of 100, where UCB gets 80" in verdict
         await ui.until(verdict)
-        for keys, screen in ((["e", "tab"], "Review"), (["s"], "Sessions")):
-            await ui.press(*keys)
-            await ui.until(verdict)
-            assert ui.screen == screen
+        await ui.press("s")
+        await ui.until(verdict)
     assert cli("review").words.startswith(verdict)
-    assert "won by 16 96 : 80 +4.8 +11.2" in cli("sessions").words
+    assert "won by 16 96/100" in cli("sessions").words
+
+
+@pytest.mark.parametrize(
+    "game", [{"means": (0.9, 0.1, 0.1)}, {"stakes": (5, 8, 100, 387), "records": ((0, 9), (0, 1), (8, 8))}]
+)
+def test_a_game_has_one_score_wherever_it_is_shown_and_json_keeps_its_accuracy(game, cli, home):
+    path = store(home / "poor.jsonl", [0] * sum(game.get("stakes", [100])), **game)
+    assert cli("review --json").json["you"]["accuracy"] < -10
+    assert "score is 0 of 100" in cli("review").words
+    assert " 0/100" in cli("sessions").words
+    assert "mean score was 0 of 100" in cli("debrief", home).words
+    assert " 0 poor.jsonl" in cli("standings", path).words
+    assert "accuracy" not in (cli("review").words + cli("sessions").words + cli("standings", path).words).lower()
 
 
 async def test_the_result_leads_to_the_proof_and_the_lab_keeps_its_language():
@@ -43,26 +53,20 @@ async def test_help_in_a_game_of_rewards_says_that_the_higher_total_wins(keys):
         assert "the higher total wins" in ui.text
 
 
-async def test_playing_as_ucb_is_called_insurance_and_never_a_blunder(cli):
+async def test_a_flagged_move_that_ucb_would_make_too_is_said_to_be_its_insurance():
     async with playing(seed=3) as ui:
         await ui.hold(str(pull + 1) for pull in game_of("ucb", seed=3).pulls["you"])
-        await ui.until("as insurance for longer games")
-        seen = ui.text
-        for key in ("e", "tab", "tab"):
-            await ui.press(key)
-            await ui.until("insurance")
-            seen += ui.text
-    assert not re.search("blunder|mistake|inaccurac|×", seen)
-    assert "blunder" in {move["grade"] for move in cli("review --json").json["moves"]}
+        await ui.press("e")
+        await ui.until("UCB would have done the same, as insurance for a longer game.")
 
 
 async def test_good_choices_with_more_pseudo_regret_are_explained(home):
     async with playing(seed=853433) as ui:
         await ui.press(*"12345", "f")
-        await ui.until("accuracy was 99")
+        await ui.until("score is 99")
         game = stored_games(home)[0].game
         assert game.score("you").pseudo_regret > game.score("rival").pseudo_regret
-        assert f"the best one, machine {game.means.argmin() + 1}, started badly" in ui.text
+        assert "The best machine misled you" in ui.text
 
 
 async def test_after_several_games_only_a_few_lines_are_printed():
@@ -79,7 +83,11 @@ async def test_the_result_offers_a_few_keys_and_keeps_them_in_view(size):
     async with playing(arms=50, size=size) as ui:
         await ui.press("f")
         await ui.finish_work()
-        assert " ".join(ui.rows[-1].split()).removesuffix(" q Quit") == "e Review n New game Esc Home ? Help ^p Menu"
+        assert ui.rows[-1].startswith(" Enter Long run  e Review")
+        assert "…" not in ui.text
+        first_page = ui.text
+        await ui.press("right")
+        assert ("$" in first_page, "$" in ui.text) == (True, False)
 
 
 async def test_a_retry_ends_beside_its_first_attempt():
@@ -87,8 +95,8 @@ async def test_a_retry_ends_beside_its_first_attempt():
         await ui.press("5", "f")
         await ui.choose("Again")
         await ui.press("3", "f")
-        await ui.until("First attempt: cost 76, accuracy")
-        assert "This one: cost 39, accuracy 98." in ui.text
+        await ui.until("First attempt: cost 76, score 0")
+        assert "This one: cost 39, score 98." in ui.text
 
 
 async def test_a_scenarios_lesson_is_there_at_the_start_and_at_the_end(home):
@@ -106,9 +114,10 @@ async def test_a_scenarios_lesson_is_there_at_the_start_and_at_the_end(home):
 async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
     async with playing() as ui:
         await ui.press(*"12341", "o")
-        await ui.until("Coach: Round 5 had a price of 0.31, a blunder. You left machine 4 (1 free of 1)")
+        await ui.until("Coach: Round 5: machine 1 was a blunder, with a price of 0.31. You left machine 4")
+        assert "Records before it: machine 1 (0 free of 1), machine 4 (1 free of 1)." in ui.text
         await ui.press("4")
-        await ui.until("Coach: Round 6 was a best move")
+        await ui.until("Coach: Round 6: machine 4 was a best move")
         await ui.press("o")
         assert "Coach:" not in ui.text
     assert "coached" in stored_games(home)[0].marks
@@ -117,7 +126,7 @@ async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
 async def test_the_coach_says_when_the_marker_was_wrong():
     async with playing(coached=True, means=(0, 0.5)) as ui:
         await ui.press("1", "1", "1", "2")
-        await ui.until("UCB would have done the same: it tries every machine once, as insurance for a longer game.")
+        await ui.until("UCB would have done the same, as insurance for a longer game.")
 
 
 async def test_keys_play_on_while_the_coach_thinks(monkeypatch):

@@ -3,6 +3,7 @@
 import pytest
 
 from bandit_tui.game.requests import ReviewRequested
+from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.reader import read_session
 from tests.driver import opened, playing
 from tests.games import OPENING, edit, store, stored_games, write
@@ -12,22 +13,47 @@ def replaying(path):
     return opened(ReviewRequested(read_session(path), at=0))
 
 
-async def test_replay_shows_the_panels_of_play_at_any_round():
+async def test_replay_shows_the_board_before_any_round():
     async with replaying(store("game.jsonl")) as ui:
-        for keys, t in (
-            (["left"], 0),
-            (["right", "l"], 2),
-            (["g", "1", "7", "enter"], 17),
-            (["home"], 0),
-            (["end"], 24),
-        ):
+        steps = ((["left"], 1), (["right", "l"], 3), (["g", "1", "7", "enter"], 17), (["home"], 1), (["end"], 25))
+        for keys, t in steps:
             await ui.press(*keys)
             assert f"round {t}/100" in ui.text
         assert "0.29 − 0.76 = −0.47" in ui.text
-        await ui.click_at(37, 22)  # halfway along the scrubber
-        assert "round 12/100" in ui.text
-        await ui.press("plus", "space")
-        await ui.until("round 24/100")
+        await ui.click_at(ui.rows[-4].index("│") + 1, 20)  # the start of the timeline
+        assert "round 1/100" in ui.text
+        await ui.press("plus", "plus", "plus", "space")
+        await ui.until("round 25/100")
+
+
+async def test_what_the_finish_key_played_is_one_move():
+    async with playing() as ui:
+        await ui.press(*"1234", "f", "e")
+        await ui.until("Rounds 5–100: finishing on machine 4 had a price of")
+        await ui.press("right")
+        assert "the end of the game" in ui.text
+        await ui.press("left", "left")
+        assert "Round 4: machine 4" in ui.text
+
+
+async def test_an_open_games_review_shows_the_pooled_record_that_was_judged(home):
+    async with playing() as ui:
+        await ui.hold("123414554454122333335333")
+        await ui.press("f", "e", "g", "2", "1", "enter")
+        await ui.until("Round 21: machine 5 was a blunder")
+        game = stored_games(home)[0].game.prefix(20)
+        seen = [game.losses[(game.pulls["you"] == i) | (game.pulls["rival"] == i), i] for i in range(5)]
+        assert f"pooled {' '.join(f'{(each == 0).sum()} free of {len(each)}' for each in seen)}" in ui.text
+
+
+async def test_a_finished_table_of_a_rated_game_can_be_reviewed_but_not_retried():
+    async with opened(Open(Place.DAILY)) as ui:
+        await ui.press("1", "1", "1", "e")
+        await ui.until("costs now")
+        await ui.press("b")
+        assert "A rated game has no" in ui.text
+        await ui.press("escape", "escape", "enter")
+        assert "table 2 of 4" in ui.text
 
 
 async def test_taking_over_makes_a_retry_and_leaves_the_original(home):
@@ -47,33 +73,29 @@ async def test_the_review_jumps_between_flagged_moves_and_takes_one_back():
     async with playing() as ui:
         await ui.hold("12345332")
         await ui.press("f", "e")
-        await ui.until("had a price of")
-        await ui.press("]")
-        assert all(
-            text in ui.text for text in ("Round 5 had a price of 0.08, as insurance", "UCB would have done the same")
-        )
+        await ui.until("price of")
+        await ui.press("home", "]")
+        assert "Round 5: machine 5 was an inaccuracy, with a price of 0.08." in ui.text
         await ui.press("]", "]", "[")
-        assert "Round 6 had a price" in ui.text
+        assert "Round 6: " in ui.text
         await ui.press("b")
         assert (ui.screen, ui.app.game.live.played) == ("Game", 5)
 
 
 async def test_the_review_marks_autopilot_and_revealed_moves():
     async with playing("all") as ui:
-        await ui.press("u", "f", "e", "tab", "tab", "home")
-        await ui.until("Round 1 was")
-        assert all(text in ui.text for text in ("autopilot ucb", "means revealed"))
+        await ui.press("u", "f", "e", "home")
+        await ui.until("Round 1: machine 1 was")
+        assert all(text in ui.text for text in ("The autopilot (ucb) made this move", "The true means were in view"))
 
 
 async def test_an_unfinished_blind_game_asks_before_it_is_revealed():
     async with replaying(store("game.jsonl", show="blind")) as ui:
-        for _ in range(3):
-            await ui.press("tab")
-            assert "judging it would give its machines away" in ui.text
-        await ui.press("tab", "end", "v")
+        assert "judging it would give its machines away" in ui.text
+        await ui.press("end", "v")
         assert ui.screen == "RevealDialog"
         await ui.press("escape")
-        assert "UCB plays unseen" in ui.text
+        assert [word for word in ("UCB chose", "true", "egret", "price") if word in ui.text] == []
 
 
 async def test_the_list_replays_reviews_and_resumes(home):
@@ -99,7 +121,7 @@ async def test_the_mouse_alone_plays_reviews_and_retries():
             ("═ 1 ═", "Game"),
             ("Finish", "Result"),
             ("Review", "Review"),
-            ("Every move", "Review"),
+            ("Costliest", "Review"),
             ("Retry", "Game"),
             ("Help", "Help"),
             ("Back", "Game"),

@@ -36,7 +36,7 @@ def test_a_script_prints_a_summary_and_saves_nothing(cli, home):
 def test_rewards_change_the_words_and_not_the_json(cli):
     in_rewards, in_losses = "--seed 1 --pulls 1,2 --rewards --means 0.7,0.4", "--seed 1 --pulls 1,2 --means 0.3,0.6"
     assert cli(in_rewards, "--json").json == cli(in_losses, "--json").json
-    assert "mean reward" in cli(in_rewards).words
+    assert "true pay" in cli(in_rewards).words
     assert "loss" not in cli(in_rewards).words
 
 

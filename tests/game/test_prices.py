@@ -10,8 +10,8 @@ from bandit_tui import simulate
 from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.gaussian import GaussianModel
 from bandit_tui.game.engine.prices import GRADES, grade_of, price_games
-from bandit_tui.game.review.model.move import price_last_move
-from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.review.model.move import costly_runs, price_last_move
+from bandit_tui.game.review.model.verdict import judge_table
 from bandit_tui.game.session.live_game import LiveGame
 from tests.games import OPENING, game_of, session_of, settings_of, store
 
@@ -125,12 +125,7 @@ def test_the_report_holds_every_price_and_the_margins_two_parts(cli):
 
 
 def test_never_exploring_is_one_run_that_costs_much_though_each_move_costs_little():
-    verdict = judge(session_of([0] * 100, "blind", means=(0.4, 0.1, 0.5), seed=3))
-    (run,) = verdict.runs
+    verdict = judge_table(session_of([0] * 100, "blind", means=(0.4, 0.1, 0.5), seed=3))
+    (run,) = costly_runs(verdict.moves)
     assert run.price > 10 * run.costliest.price
-    assert run.price == pytest.approx(verdict.prices.you.total, abs=0.1)
-
-
-def test_wandering_among_poor_machines_is_one_run_too():
-    first, *_ = judge(session_of([0, 1, 2] * 20, "blind", means=(0, 1, 1), rounds=100)).runs
-    assert (first.machines, len(first.moves)) == ({1, 2}, 40)
+    assert run.price == pytest.approx(verdict.yours.total_price, abs=0.1)

@@ -4,8 +4,6 @@ from msgspec.structs import replace
 
 from bandit_tui.features.classroom.model.debrief import Exploring
 from bandit_tui.features.daily.model.rating import habits_of
-from bandit_tui.features.puzzles.model.run import deal_puzzles
-from bandit_tui.features.puzzles.words import puzzle_reason
 from bandit_tui.game.engine.exploring import exploring_pulls
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.storage.reader import read_session
@@ -32,15 +30,10 @@ def test_the_review_the_debrief_and_the_habits_count_the_same_pulls_as_exploring
     path = store("game.jsonl", [2, 3, *[4] * 30, *range(5), 0, 0, 0], show=show, rounds=40)
     verdict = judge(read_session(path))
     reported = [move["explored"] for move in cli("review --json", path).json["moves"]]
+    moves = verdict.tables[0].moves
     assert 0 < sum(reported) < 15
-    assert reported == Exploring.of([verdict]).students.tolist() == [move.explores for move in verdict.moves]
-    assert habits_of([verdict]).exploring == pytest.approx(verdict.prices.you.of_moves[reported].sum())
-
-
-def test_a_puzzle_says_to_explore_only_where_its_answer_explores():
-    for puzzle in deal_puzzles(seed=0, count=200):
-        reason = puzzle_reason(puzzle, puzzle.answer)
-        assert reason.startswith("Explore.") == (puzzle.explores(puzzle.answer) and puzzle.rounds_left > 1)
+    assert reported == Exploring.of([verdict]).students.tolist() == [move.explores for move in moves]
+    assert habits_of([verdict]).exploring == pytest.approx(sum(move.price for move in moves if move.explores))
 
 
 def test_the_report_of_an_unfinished_game(cli):

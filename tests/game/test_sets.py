@@ -155,7 +155,7 @@ def test_standings_rank_sets_by_their_score_and_add_their_tables_up(cli):
     (ranked,) = cli("standings class --pool --json").json["games"]
     verdict = judge(read_session(Path("class/ann.jsonl")))
     assert [player["player"] for player in ranked["players"]] == ["ann", "bo"]
-    assert ranked["players"][0]["accuracy"] == verdict.set_score
+    assert ranked["players"][0]["accuracy"] == verdict.score
     assert ranked["players"][0]["total_loss"] == sum(table.game.total_loss("you") for table in verdict.tables)
     assert "Ranked by score" in cli("standings class --pool").words
     assert "2 students. High stakes: 4 tables" in cli("debrief class").words

@@ -14,12 +14,16 @@ from bandit_tui import play
 from bandit_tui.core import draws
 from bandit_tui.core.deal import deal_means, deal_opening
 from bandit_tui.game.engine.exact import is_solvable
-from bandit_tui.game.engine.stakes import table_score, tally_of_records, weigh
-from bandit_tui.game.review.words.stakes import stake_reason
+from bandit_tui.game.engine.stakes import TradeOff, table_score, tally_of_records, weigh
+from bandit_tui.game.review.model.verdict import judge_table
+from bandit_tui.game.review.words.moves import heading
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.kit.notation import Notation
+from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.game.sets.dealing import rated_set
+from bandit_tui.kit.text import plain
 from bandit_tui.storage.reader import read_session
-from tests.games import edit, settings_of, write
+from bandit_tui.storage.session import Session, new_header
+from tests.games import edit, session_of, settings_of, write
 from tests.shell import words_of
 
 STAKES = (5, 8, 100, 387)
@@ -92,12 +96,6 @@ def test_the_last_two_stakes_may_have_any_length():
     assert weigh(tally_of_records(RECORDS), (900, 99_100)).totals == pytest.approx(
         by_the_definition(RECORDS, (900, 99_100))
     )
-
-
-def test_the_chance_that_a_stake_changes_the_lead():
-    weighing = weigh(tally_of_records(RECORDS), STAKES)
-    assert weighing.chance_to_change_the_lead(0) == pytest.approx(0)  # 8 of 21 still beats 0 of 1
-    assert weighing.chance_to_change_the_lead(1) == pytest.approx(sum(chance_of(j, 5, 0, 1) for j in (0, 1)))
 
 
 def test_a_game_past_the_limit_on_positions_is_played_and_says_why_it_has_no_prices(cli):
@@ -255,6 +253,28 @@ def test_etc_can_be_the_rival_of_a_game_with_stakes_but_cannot_play_it(cli):
     assert "cannot choose moves with stakes" in cli("--stakes 1,2 --autopilot etc --json").refusal
 
 
-def test_a_reason_to_explore_is_not_followed_by_a_sentence_that_denies_it():
-    weighing = weigh(tally_of_records([(2, 3), (11, 29), (0, 0), (0, 1)]), (1, 3, 150))
-    assert stake_reason(weighing, 1, Notation()).endswith("more in the 153 rounds after.")
+def test_a_trade_off_splits_the_prices_as_the_engine_does():
+    weighing = weigh(tally_of_records(RECORDS), STAKES)
+    trade_off = TradeOff.of(weighing.seen, STAKES[0], sum(STAKES), weighing.prices)
+    assert trade_off.costs == pytest.approx([0, 0.833, 0.833], abs=1e-3)
+    assert trade_off.worths + 17.668 == pytest.approx([17.668, 21.924, 21.121], abs=2e-3)
+
+
+def test_ucbs_rule_stands_beside_a_score_and_is_what_ucb_gets_in_your_place():
+    game = {"stakes": STAKES, "records": RECORDS}
+    yours = judge_table(session_of([1] * sum(STAKES), "blind", **game))
+    assert yours.usual_score == judge_table(session_of("ucb", "blind", **game)).score != yours.score
+
+
+def test_only_a_move_that_went_against_the_best_looking_machine_is_praised():
+    praised = []
+    for seed in range(12):
+        for table in rated_set(seed).set.tables:
+            live = LiveGame(table.settings)
+            while not live.finished:
+                seen = live.game.tally("you") + live.game.opening.tally
+                live.move(weigh(seen, table.settings.stakes[len(live.game.move_rows) :]).best_pull)
+            for move in judge_table(Session(new_header(live.game, "zoe", "blind"), live.game)).moves:
+                praised.append("well judged" in plain(heading(move)))
+                assert not praised[-1] or (move.pull != move.best_looking and len(move.stakes) > 1)
+    assert 0.03 < np.mean(praised) < 0.25

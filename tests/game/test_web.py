@@ -7,11 +7,12 @@ import msgspec
 
 from bandit_tui.game.board.model import comparison
 from bandit_tui.game.board.words import Labels
-from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.review.model.verdict import judge_table
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.web.model import scene
 from bandit_tui.game.web.model.board import machine_row, regret_chart
 from bandit_tui.game.web.model.result import table_scene
+from bandit_tui.game.web.model.way import GoTo
 from bandit_tui.kit.text import plain
 from tests.games import OPENING, ROOT, game_of, session_of
 
@@ -58,7 +59,8 @@ def test_the_page_says_why_regret_first_falls():
 
 def test_a_result_has_the_true_means_and_a_long_games_curves_are_thinned():
     session = session_of("greedy", rounds=5_000, means=(0.25, 0.5))
-    *_, means, chart = table_scene(judge(session), "key").parts
-    assert [[plain(cell) for cell in row[:2]] for row in means.rows] == [["1 best", "75%"], ["2", "50%"]]
+    result = table_scene(judge_table(session), GoTo("game", "whole"))
+    means, (chart,) = result.parts[-1], result.panels
+    assert [[plain(cell) for cell in row[:2]] for row in means.rows[:2]] == [["1 best", "0.250"], ["2", "0.500"]]
     assert [len(trace.points) for trace in chart.traces] == [200, 200]
     assert max(trace.points[-1] for trace in chart.traces) == (1, 1)

@@ -25,7 +25,7 @@ from bandit_tui.kit.ui import terminal
 @click.option(
     "--by",
     **choice_of("order", ("loss", "accuracy")),
-    help="What to rank by. A set's accuracy is its score.  [default: loss; for a pool, accuracy]",
+    help="What to rank by: accuracy means the score.  [default: loss; for a pool, accuracy]",
 )
 @reveal_option
 @json_option
@@ -50,7 +50,7 @@ def standings(
     if not (found.tables or found.absent or found.rejected):
         raise BanditError(f"there are no files in {paths[0]}")
     if (by_accuracy or (pool and by is None)) and not all(table.by_accuracy for table in found.tables):
-        say("Note: games that have no accuracy are ranked by their total loss or reward.")
+        say("Note: games that have no score are ranked by their total loss or reward.")
     if as_json:
         print_json(standings_report(found))
     elif as_csv:

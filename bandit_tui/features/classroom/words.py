@@ -7,8 +7,8 @@ from bandit_tui.core.text import counted, printable
 from bandit_tui.features.classroom.model.common_mistake import Mistake
 from bandit_tui.features.classroom.model.debrief import Debrief
 from bandit_tui.features.puzzles.words import which_machine, which_machine_gets_the_stake
-from bandit_tui.game.review.model.move import Kind, Move, StakeMove
-from bandit_tui.game.review.words.moves import PRICE_GLOSS, reason
+from bandit_tui.game.review.model.move import Kind, Move
+from bandit_tui.game.review.words.moves import gloss_of_the_prices, reason
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
 from bandit_tui.game.session.words import day_in_words
 from bandit_tui.kit.captions import class_game_sentence
@@ -16,8 +16,8 @@ from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, percent
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
-ACCURACY_GLOSS = "Accuracy: how well one chose. The best pulls score 100, random ones about 0."
-SCORE_GLOSS = "Score: how well one chose at the tables of a set, from 0 to 100."
+SCORE_GLOSS = "Score: how well one chose, from 0 to 100, whatever the luck."
+NO_SCORE = "These games have no score: the engine cannot price their moves, or the choices matter too little."
 _KINDS = {
     Kind.NOT_EXPLORING: "playing safe when it paid to learn more",
     Kind.NO_SECOND_CHANCE: "giving up on a machine after one bad pull",
@@ -41,16 +41,10 @@ def debrief_caption(debrief: Debrief) -> str:
     return f"{counted(len(debrief.verdicts), 'student')}. {game}"
 
 
-def why_no_grade(debrief: Debrief) -> str:
-    if debrief.set:
-        return "This set has no score, which needs stakes and Bernoulli machines at every table."
-    return "These games have no accuracy: the engine cannot price their moves, or the choices matter too little."
-
-
 def position_question(move: Move) -> Line:
     """Ask which machine to choose in the position before a move."""
-    if isinstance(move, StakeMove):
-        return which_machine_gets_the_stake(move.weighing.stakes)
+    if move.stakes:
+        return which_machine_gets_the_stake(move.stakes)
     return which_machine(move.rounds_left)
 
 
@@ -86,9 +80,9 @@ def on_exploring(debrief: Debrief) -> list[Text]:
     ]
 
 
-def on_accuracy(debrief: Debrief) -> list[Text]:
-    mean = bold(f"The class's mean {debrief.grade_name} was {fixed(fmean(debrief.accuracies), 0)}.", "gold")
-    texts: list[Text] = [line(mean, " Each ● is a student."), dim(SCORE_GLOSS if debrief.set else ACCURACY_GLOSS)]
+def on_the_scores(debrief: Debrief) -> list[Text]:
+    mean = bold(f"The class's mean score was {fixed(fmean(debrief.scores), 0)} of 100.", "gold")
+    texts: list[Text] = [line(mean, " Each ● is a student."), dim(SCORE_GLOSS)]
     if debrief.set and debrief.rival_levels:
         texts.append(dim("Under the line are rules of thumb, with their mean scores over many such sets."))
     return texts
@@ -109,22 +103,21 @@ def on_luck(debrief: Debrief) -> list[Text]:
 
 def _on_luck_with_stakes(debrief: Debrief) -> list[Text]:
     """Count how often the better chooser of two students also had the larger lead."""
-    gloss = dim(f"The {debrief.grade_name} judges only the choices. The lead over {debrief.rival} also holds the luck.")
+    gloss = dim(f"The score judges only the choices. The lead over {debrief.rival} also holds the luck.")
     share = debrief.share_of_upsets
     if share is None:
-        return [bold(f"No two students have a different {debrief.grade_name}, so none chose better.", "gold"), gloss]
+        return [bold("No two students have a different score, so none chose better.", "gold"), gloss]
     upsets = f"In {percent(share)} of the pairs of students, the one who chose better had the smaller lead."
     return [bold(upsets, "gold"), gloss]
 
 
 def on_the_mistake(mistake: Mistake, students: int) -> list[Text]:
     move = mistake.example
-    explanation = line(reason(move, who="The student"), " The move had a price of ", bold(fixed(move.price)), ".")
-    if isinstance(move, StakeMove):
-        explanation = line(f"The student chose machine {move.pull + 1}. ", reason(move))
+    price = line(f"The student's choice, machine {move.pull + 1}, had a price of ", bold(fixed(move.price)), ". ")
+    explanation = line(price, reason(move, who="The student"))
     return [
         explanation,
-        dim(PRICE_GLOSS),
+        gloss_of_the_prices(move),
         " ",
         line(bold(f"{mistake.students} of {students} made this kind of mistake: ", "gold"), _KINDS[mistake.kind], "."),
         f"Such moves make up {percent(mistake.share_of_price)} of the total price of the class's mistakes.",

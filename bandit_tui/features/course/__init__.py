@@ -1,1 +1,1 @@
-"""The course, with its lessons, proofs and exercises, and the race of greedy against UCB."""
+"""The course, with its lessons, proofs and exercises."""

@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input, OptionList, Static
 
-from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.progress import Progress
 from bandit_tui.core.text import counted
 from bandit_tui.features.course.model.exercises.typed import LONGEST_ANSWER
@@ -64,11 +63,6 @@ class CourseScreen(ListPage):
         others = [
             ("Mock exam", "Can you answer eight questions at the first try?", (Place.LESSON, EXAM, self._seed)),
             ("Summary", "What is there to remember?", (Place.SUMMARY,)),
-            (
-                "The race",
-                "Does greedy or UCB do better in long games?",
-                (Place.RACE, make_settings(Options(seed=self._seed))),
-            ),
         ]
         for title, question, place in others:
             rows.append(["", "", bold(title), question])

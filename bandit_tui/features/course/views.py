@@ -10,13 +10,14 @@ from bandit_tui.features.course.model import pictures
 from bandit_tui.features.course.model.steps import Step
 from bandit_tui.features.course.model.summary import read_summary
 from bandit_tui.features.course.model.tasks import without_marks
-from bandit_tui.features.course.race.views import race_picture
 from bandit_tui.features.proof.model.run import ProofRun
 from bandit_tui.features.proof.views.run import interval_bars, run_picture
 from bandit_tui.game.board.cabinet import REGULAR, TALL
 from bandit_tui.game.board.layout import board, pins_of_one_player
 from bandit_tui.game.board.machines import cabinets_alone
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
+from bandit_tui.game.long_run.model import ManyGames
+from bandit_tui.game.long_run.views import many_games_picture
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import HorizontalAxis
@@ -73,8 +74,8 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
             return _bar_chart(picture, width)
         case pictures.IndexTries():
             return _index_tries(picture, width, height)
-        case pictures.RaceChart(race):
-            return race_picture(race, race.rounds, width, height)
+        case ManyGames():
+            return many_games_picture(picture, picture.rounds, Notation(), width, height)
         case pictures.ProofPicture(run, t, is_whole=True):
             return run_picture(run, t, width, height)
         case pictures.PracticeBoard(view, selected, True, in_play):

@@ -11,7 +11,7 @@ from bandit_tui.features.daily.model.choice import (
     daily_game,
     rated_game,
 )
-from bandit_tui.features.daily.views import rating_page, rating_ruler
+from bandit_tui.features.daily.views import rating_page, rating_ruler, rules_of_thumb
 from bandit_tui.features.daily.words import after_a_rated_game, share_lines
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.result.screen import SetResultScreen
@@ -52,7 +52,7 @@ class RatedResultScreen(SetResultScreen):
             texts[-1] = _COPIED
         scale = rating_ruler(self.career.rating, min(width, _WIDEST) - 2)
         lines = centred([*paragraphs(texts, width), *(fit(text, min(width, _WIDEST) - 2) for text in scale)], width)
-        return padded(lines, max(len(lines), _ROWS_OF_THE_RATING))
+        return [*padded(lines, max(len(lines), _ROWS_OF_THE_RATING)), [], *rules_of_thumb(min(width, _WIDEST))]
 
     def show_verdict(self, verdict: Verdict) -> None:
         super().show_verdict(verdict)

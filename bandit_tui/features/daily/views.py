@@ -27,7 +27,7 @@ def rating_page(career: Career, width: int, height: int) -> list[Line]:
     rating = career.rating
     scale = rating_ruler(rating, width, label_rows=4 if height >= _ROOMY else 3)
     if rating is None:
-        return [[], *paragraphs(invitation(), width), [], *scale, [], *_rules(width)]
+        return [[], *paragraphs(invitation(), width), [], *scale, [], *rules_of_thumb(width)]
     latest = career.latest[-GAMES_IN_A_RATING:]
     heading = paragraphs(
         [line(rating_line(rating), ". ", ladder_sentence(rating)), how_it_is_measured(len(latest))], width
@@ -42,11 +42,11 @@ def rating_page(career: Career, width: int, height: int) -> list[Line]:
         *gap,
         *habits,
         [],
-        *_rules(width),
+        *rules_of_thumb(width),
     ]
 
 
-def _rules(width: int) -> list[Line]:
+def rules_of_thumb(width: int) -> list[Line]:
     rules = [(f"{rule.title} {rule.mean_score}", rule.summary) for rule in reversed(RULES_OF_THUMB)]
     return [[bold("The rules of thumb, and their mean scores")], *glossary_lines(rules, width)]
 

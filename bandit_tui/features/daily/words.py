@@ -57,7 +57,7 @@ def ladder_sentence(rating: Rating) -> str:
     rule = f"{target.title} ({target.mean_score})"
     if rating.value > target.mean_score:
         return f"You are above {rule}, but by less than the ± error."
-    return f"The next rule of thumb to pass is {rule}."
+    return f"The next rule of thumb to pass is {rule}: {target.summary[0].lower()}{target.summary[1:]}"
 
 
 def time_to_next_daily() -> str:
@@ -89,9 +89,9 @@ def share_lines(verdict: Verdict, day: date) -> tuple[str, ...]:
     """Return a daily's result to share: its score, and a square for each move. Nothing in it points to a machine."""
     squares = "  ".join("".join(mark_of(move).text for move in table.moves) for table in verdict.tables)
     wins = sum(table.game.result == "won" for table in verdict.tables)
-    rival = verdict.game.settings.rival_policy.title
+    rival = verdict.session.game.settings.rival_policy.title
     return (
-        f"bandit-tui daily, {day_in_words(day)}: {fixed(verdict.set_score or 0, 0)}",
+        f"bandit-tui daily, {day_in_words(day)}: {fixed(verdict.score or 0, 0)}/100",
         f"{squares}   beat {rival} {wins} of {len(verdict.tables)}",
     )
 

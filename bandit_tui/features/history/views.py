@@ -4,16 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.features.history.words import NO_RECORD, accuracy_cell, game_cell, notes_on, record_line, result_cell
+from bandit_tui.features.history.words import NO_RECORD, game_cell, notes_on, record_line, result_cell, score_cell
 from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.game.review.words.verdict import rounded_split
 from bandit_tui.kit.layout import at_most, fit, table
-from bandit_tui.kit.numbers import fixed, signed
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.history import History, Rejected, Summary, records_by_conditions
 
 # The widths add up to what 80 columns hold.
-_COLUMNS = {"date": 12, "game": 13, "rival": 8, "result": 14, "accuracy": 9, "notes": 11}
+_COLUMNS = {"date": 12, "game": 13, "rival": 8, "result": 14, "score": 7, "notes": 13}
 
 
 def header_row() -> Line:
@@ -36,23 +34,17 @@ def history_text(history: History, verdicts: Mapping[str, Verdict]) -> list[Line
     """Draw the list for print, with the ids that other commands take."""
     if not history.sessions:
         return [line("No saved games yet. Play one with: bandit-tui")]
-    names = ("id", "date", "game", "rival", "result", "accuracy", "choices", "luck", "notes")
+    names = ("id", "date", "game", "rival", "result", "score", "notes")
     rows: list[list[Text]] = [[dim(name) for name in names]]
     for summary in history.sessions:
         verdict = verdicts.get(summary.file)
         date = f"{summary.started.astimezone():%Y-%m-%d %H:%M}"
-        rows.append([summary.id, date, *_cells(summary, verdict), *_split(verdict), dim(" ".join(notes_on(summary)))])
+        rows.append([summary.id, date, *_cells(summary, verdict), dim(" ".join(notes_on(summary)))])
     examples = {summary.conditions: summary for summary in history.sessions}
     records = [record_line(examples[kind], record) for kind, record in records_by_conditions(history.sessions).items()]
-    return [*table(rows, "<<<<<<>><"), [], *(records or [line(bold("No record yet. "), dim(NO_RECORD))])]
+    return [*table(rows, "<<<<<><"), [], *(records or [line(bold("No record yet. "), dim(NO_RECORD))])]
 
 
 def _cells(summary: Summary, verdict: Verdict | None) -> list[Text]:
     rival = CATALOG[summary.rival.partition(":")[0]].title
-    return [at_most(game_cell(summary), _COLUMNS["game"]), rival, result_cell(summary), accuracy_cell(verdict)]
-
-
-def _split(verdict: Verdict | None) -> list[str]:
-    if verdict is None or verdict.prices is None or verdict.earlier:
-        return ["", ""]
-    return [signed(fixed(part, 1)) for part in rounded_split(verdict)]
+    return [at_most(game_cell(summary), _COLUMNS["game"]), rival, result_cell(summary), score_cell(verdict)]

@@ -69,13 +69,10 @@ def result_cell(summary: Summary) -> Span:
     return bold(f"{summary.result} by {margin}", _RESULT_STYLES[summary.result])
 
 
-def accuracy_cell(verdict: Verdict | None) -> Text:
-    if verdict and verdict.set_score is not None:
-        return line(dim("score "), Span(fixed(verdict.set_score, 0), "you"))
-    prices = verdict.prices if verdict and not verdict.earlier else None
-    if prices is None or prices.you.accuracy is None or prices.rival.accuracy is None:
+def score_cell(verdict: Verdict | None) -> Text:
+    if verdict is None or verdict.score is None:
         return ""
-    return line(Span(fixed(prices.you.accuracy, 0), "you"), " : ", Span(fixed(prices.rival.accuracy, 0), "rival"))
+    return line(Span(fixed(verdict.score, 0), "you"), dim("/100"))
 
 
 def notes_on(summary: Summary) -> list[str]:

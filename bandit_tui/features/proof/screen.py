@@ -17,8 +17,6 @@ from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.dialogs import ask_for_round
 from bandit_tui.kit.ui.dials import DialPage, dial_keys
-from bandit_tui.kit.ui.keys import MenuItem
-from bandit_tui.kit.ui.requests import Open, Place
 
 
 class ProofScreen(DialPage[ProofState]):
@@ -35,7 +33,6 @@ class ProofScreen(DialPage[ProofState]):
         Binding("home", "go(1)"),
         Binding("end", "end"),
     ]
-    MENU_ITEMS = (MenuItem("Watch", "watch", "Watch many long games at once: greedy against UCB."),)
 
     def __init__(self, settings: Settings | None = None, runs: int | None = None, game: Game | None = None) -> None:
         super().__init__("Proof", ProofState.of(settings, runs, game), chosen={})
@@ -62,13 +59,6 @@ class ProofScreen(DialPage[ProofState]):
 
     def _take_counts(self, counts: ProofCounts) -> None:
         self.show(self.state.with_counts(counts))
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "watch" or self.state.game is not None
-
-    def action_watch(self) -> None:
-        if self.state.game:
-            self.request(Open(Place.RACE, self.state.game.settings))
 
     def action_find(self, sought: Sought) -> None:
         self.action_view("run")

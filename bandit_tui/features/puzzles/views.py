@@ -11,26 +11,25 @@ from bandit_tui.game.board.model.machines import resting_symbols
 from bandit_tui.game.board.stakes import stakes_line
 from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.board.words import pull_keys
-from bandit_tui.game.review.words.moves import PRICE_GLOSS
-from bandit_tui.kit.layout import centred, first_fit, padded, paragraphs, sideways_table
-from bandit_tui.kit.numbers import fixed, percent
+from bandit_tui.game.review.words.moves import TRADE_OFF_GLOSS
+from bandit_tui.kit.layout import centred, first_fit, fit, padded, paragraphs, table, width_of
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
 _MARKS = {True: Span("●", "good"), False: Span("×", "bad bold")}
 _MOST_MARKS = 20
 _ROWS_FOR_TALL_MACHINES = 30
-_ANSWER_ROWS = 11
-_ANSWER_ROWS_WITH_STAKES = 13
+_ANSWER_ROWS = 13
 _WIDEST_TEXT = 76
 _WIDEST_STAKES = 64
 _MOST_SPACING = 6
+_LONGEST_BAR = 10
 
 
 class _Need(IntEnum):
     """The order in which the parts of a puzzle are given room on a low screen."""
 
     ALWAYS = auto()
-    PRICES = auto()
+    MACHINES = auto()
     QUESTION = auto()
     NOTE = auto()
     SPACE = auto()
@@ -70,11 +69,11 @@ def _puzzle(run: PuzzleRun, width: int, height: int) -> list[Line]:
         (_Need.QUESTION, _prose([words.puzzle_question(puzzle)], width)),
         (_Need.NOTE, _prose([words.puzzle_origin(run)], width)),
         (_Need.ALWAYS, centred(stakes, width)),
-        (_Need.ALWAYS, position_cabinets(puzzle, width, tall, run.chosen, best, pullable=best is None)),
+        (_Need.MACHINES, position_cabinets(puzzle, width, tall, run.chosen, best, pullable=best is None)),
     ]
     below = _invitation(puzzle, width) if run.chosen is None else _answer(run, run.chosen, width)
     # Room is kept for the answer, so that the machines do not move when it comes.
-    spare = (_ANSWER_ROWS_WITH_STAKES if puzzle.stakes else _ANSWER_ROWS) - sum(len(lines) for _, lines in below)
+    spare = _ANSWER_ROWS - sum(len(lines) for _, lines in below)
     return _what_fits([*above, *below, *[_GAP] * spare], height)
 
 
@@ -85,10 +84,10 @@ def _invitation(puzzle: Puzzle, width: int) -> list[_Part]:
 
 def _answer(run: PuzzleRun, chosen: int, width: int) -> list[_Part]:
     puzzle = run.puzzle
-    onward = button("Enter", "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score", "enter")
+    onward = button("Enter", "Next puzzle" if run.place + 1 < len(run.puzzles) else "How you did", "enter")
     return [
-        (_Need.PRICES, _price_table(puzzle, chosen, width)),
-        (_Need.NOTE, _prose([dim(PRICE_GLOSS)], width)),
+        (_Need.ALWAYS, _price_table(puzzle, chosen, width)),
+        (_Need.NOTE, _prose([dim(TRADE_OFF_GLOSS)], width)),
         _GAP,
         (_Need.ALWAYS, _prose([words.right_or_wrong(puzzle, chosen), words.puzzle_reason(puzzle, chosen)], width)),
         _GAP,
@@ -152,11 +151,7 @@ def _record(position: Position, machine: int, size: CabinetSize) -> tuple[tuple[
 
 
 def _price_table(puzzle: Puzzle, chosen: int, width: int) -> list[Line]:
-    columns: list[list[Text]] = []
-    for machine, price in enumerate(puzzle.prices):
-        shown: Text = bold(fixed(price), "you") if machine == chosen else fixed(price)
-        if machine == puzzle.answer:
-            shown = bold("0", "good")
-        columns.append([f"{machine + 1:>5}", percent(1 - puzzle.believed_means[machine]), shown])
-    labels = [dim("Machine"), dim("Chance of a free pull"), dim("Price of pulling it")]
-    return centred(sideways_table(labels, columns, width), width)
+    """Draw each machine's cost now, the worth of its lesson, and its price. Its record is on its cabinet."""
+    rows = [[name, *figures] for name, _, *figures in words.puzzle_prices(puzzle, chosen, _LONGEST_BAR)]
+    lines = table(rows, "<><>")
+    return centred([fit(text, max(map(width_of, lines))) for text in lines], width)

@@ -5,20 +5,17 @@ from collections.abc import Sequence
 from bandit_tui.core.text import counted
 from bandit_tui.features.puzzles.model.puzzle import Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
-from bandit_tui.game.review.words.stakes import stake_reason
+from bandit_tui.game.review.words.moves import deciding_reason
+from bandit_tui.game.review.words.tables import Rows, price_rows
+from bandit_tui.game.rules import A_STAKE, a_pull, the_aim
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
-_A_PULL = line(
-    dim("A pull is free ("), Span("$", "good"), dim(") or costs 1 (·). Each machine shows how many were free.")
-)
-_A_STAKE = dim("A stake is that many pulls of one machine. You choose again after each.")
-_THE_AIM = dim("Lose as little as you can, over all the rounds that are left.")
 
-
-def puzzle_rules(puzzle: Puzzle) -> list[Text]:
-    return [_A_PULL, _A_STAKE, _THE_AIM] if puzzle.stakes else [_A_PULL, _THE_AIM]
+def puzzle_rules(puzzle: Puzzle, with_marks: bool = True) -> list[Text]:
+    aim = f"{the_aim(Notation()).removesuffix('.')}, over all the rounds that are left."
+    return [dim(rule) for rule in (a_pull(Notation(), with_marks), A_STAKE if puzzle.stakes else "", aim) if rule]
 
 
 def puzzle_question(puzzle: Puzzle) -> Line:
@@ -47,55 +44,17 @@ def puzzle_origin(run: PuzzleRun) -> Text:
 def right_or_wrong(puzzle: Puzzle, chosen: int) -> Line:
     if chosen == puzzle.answer:
         return [bold("Right.", "good")]
-    price = f" Pulling machine {chosen + 1} has a price of {fixed(puzzle.prices[chosen])}."
-    return line(bold(f"Machine {puzzle.answer + 1} is the best pull.", "bad"), price)
+    price = f"machine {chosen + 1} has a price of {fixed(puzzle.prices[chosen])}."
+    return line(bold("Wrong.", "bad"), f" Machine {puzzle.answer + 1} is the best pull, and {price}")
 
 
 def puzzle_reason(puzzle: Puzzle, chosen: int) -> str:
     """Explain why the answer beats the chosen machine or, after a right choice, the most tempting other one."""
-    if puzzle.stakes:
-        reason = stake_reason(puzzle.weighing, chosen, Notation())
-        return f"Explore. {reason}" if puzzle.calls_for_exploring and len(puzzle.stakes) > 1 else reason
-    if puzzle.rounds_left == 1:
-        likeliest = f"machine {puzzle.answer + 1} is likeliest to be free"
-        return f"In the last round, learning is worth nothing. Only this pull counts, and {likeliest}."
-    other = puzzle.compared_with(chosen)
-    trade = _now_against_later(puzzle, other)
-    if puzzle.calls_for_exploring:
-        return f"Explore. {_why_it_explores(puzzle, puzzle.answer)} {trade}"
-    if puzzle.explores(other):
-        return f"Do not explore machine {other + 1}. {trade}"
-    return trade
+    return deciding_reason(puzzle.trade_off, chosen)
 
 
-def _why_it_explores(puzzle: Puzzle, machine: int) -> str:
-    seen = puzzle.seen
-    if not seen.counts[machine]:
-        return f"Machine {machine + 1} is untried."
-    favourite = puzzle.favourite_over(machine)
-    if seen.sums[machine] / seen.counts[machine] <= seen.sums[favourite] / seen.counts[favourite]:
-        return f"Machine {machine + 1}'s record is too short to trust, so machine {favourite + 1} looks better."
-    return f"Machine {machine + 1} is less known than machine {favourite + 1}, which looks better."
-
-
-def _now_against_later(puzzle: Puzzle, machine: int) -> str:
-    """Split a machine's price into what the next pull costs and what is learned for the later rounds."""
-    best = f"machine {puzzle.answer + 1}"
-    other = f"machine {machine + 1}"
-    now = round(float(puzzle.believed_means[machine] - puzzle.believed_means[puzzle.answer]), 2)
-    later = round(round(puzzle.prices[machine], 2) - now, 2)  # so that the two add up to the price shown
-    after = "in the last round" if puzzle.rounds_left == 2 else f"in the other {puzzle.rounds_left - 1} rounds"
-    saves = f"what you learn from {best} saves {fixed(later)} more {after}"
-    if now < 0:
-        return f"On average the next pull is {fixed(-now)} cheaper on {other}, but {saves}."
-    if now == 0:
-        return f"On average the next pull costs the same on {other} as on {best}, but {saves}."
-    cheaper = f"On average the next pull is {fixed(now)} cheaper on {best}"
-    if later < 0:
-        return f"{cheaper}, and what you learn from {other} would save only {fixed(-later)} more {after}."
-    if later == 0:
-        return f"{cheaper} than on {other}, and what you learn from either is worth the same {after}."
-    return f"{cheaper} than on {other}, and {saves}."
+def puzzle_prices(puzzle: Puzzle, chosen: int, bar: int = 0) -> Rows:
+    return price_rows(puzzle.seen, puzzle.trade_off.prices, chosen, Notation(), puzzle.trade_off, bar=bar)
 
 
 def run_summary(run: PuzzleRun) -> list[Text]:

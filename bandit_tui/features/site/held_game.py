@@ -1,22 +1,26 @@
 """The game that a visitor has open: its moves, and its way from table to table."""
 
-from functools import partial
+from collections import deque
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from bandit_tui.features.daily.model.career import Career, career_of
 from bandit_tui.features.site import scenes, words
-from bandit_tui.features.site.model.actions import AskToDownload, OpenGame, PlayAgain, ReplayAt
+from bandit_tui.features.site.model.actions import AskToDownload, OpenGame, PlayAgain
 from bandit_tui.features.site.model.link import link_to_the_same_game
 from bandit_tui.features.site.model.store import BrowserStore
-from bandit_tui.game.review.model.verdict import Verdict, judge
+from bandit_tui.game.long_run.model import ManyGames, games_like, goes_on
+from bandit_tui.game.review.model.verdict import TableVerdict, Verdict, judge_table
 from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.web.model.board import MakeMove, board_scene
-from bandit_tui.game.web.model.result import set_scene, table_scene
+from bandit_tui.game.web.model.result import review_at, set_scene, table_scene
 from bandit_tui.game.web.model.scene import Button, Choice, ChoiceList, Part, Scene, Shareable, prose
 from bandit_tui.game.web.model.way import GoTo, on_from_a_result, on_from_the_board
 from bandit_tui.kit.text import Span, dim
 from bandit_tui.storage.session import Session
+
+_ABOUT_A_RETRY = "The same machines and luck. It is marked as a second try."
 
 
 class HeldGame:
@@ -25,8 +29,9 @@ class HeldGame:
         self._game = game
         self._store = store
         self._name = name
-        self.show_table(None)
-        self._verdicts: dict[int | None, Verdict] = {}  # by table, and under None that on the whole game
+        self._verdicts: dict[int, TableVerdict] = {}  # by table
+        self._many_games: Iterator[ManyGames] | None = None
+        self.go_to(None)
 
     @property
     def session(self) -> Session:
@@ -41,14 +46,18 @@ class HeldGame:
     def bookmark(self) -> OpenGame | None:
         if self.file is None:
             return None
-        is_between_tables = self.session.game.finished and not (self.session.is_over or self.session.header.is_quiet)
-        table = self._table_wanted()
-        return OpenGame(self.file, len(self.session.earlier) if table is None and is_between_tables else table)
+        wanted = self._wanted
+        if self._shows_a_table:
+            return OpenGame(self.file, wanted.place, wanted.table, wanted.at)
+        if self.session.game.finished and not (self.session.is_over or self.session.header.is_quiet):
+            return OpenGame(self.file, "table", len(self.session.earlier))
+        return OpenGame(self.file)
 
-    def show_table(self, table: int | None) -> None:
-        """Go to a table's result or, with None, to where the game stands."""
-        usual = GoTo(self._name, "whole" if self.session.is_over else "board")
-        self._wanted = usual if table is None else GoTo(self._name, "table", table)
+    def go_to(self, bookmark: OpenGame | None) -> None:
+        """Go to a bookmark's place or, without one, to where the game stands."""
+        self._wanted = GoTo(self._name, "whole" if self.session.is_over else "board")
+        if bookmark and bookmark.place:
+            self._wanted = GoTo(self._name, bookmark.place, bookmark.table, bookmark.at)
 
     def act(self, action: MakeMove | GoTo) -> None:
         game = self._game
@@ -64,35 +73,37 @@ class HeldGame:
             else:
                 game.pull(action.machine)
 
-    def use_spare_time(self) -> None:
-        """Do now, while the player thinks, what the next tap would have to wait for."""
+    def use_spare_time(self) -> bool:
+        """Do some of what the next tap would have to wait for, and tell whether more is left."""
         session = self.session
         if isinstance(self._game, GameSession) and not session.game.finished and session.game.settings.stakes:
             self._game.live.work_the_rival_out()
         elif session.game.finished and not session.header.is_quiet and self._wanted.place == "board":
-            self.verdict(len(session.earlier) if session.header.set else None)
+            self._verdict(len(session.earlier))
+        elif self._wanted.place == "long run" and goes_on(session):
+            self._many_games = self._many_games or games_like(session.game)
+            return next(self._many_games, None) is not None
+        return False
 
-    def verdict(self, table: int | None) -> Verdict:
-        """Return the verdict on a finished table or, for None, on the whole of a game that is over."""
+    def _verdict(self, table: int) -> TableVerdict:
         if table not in self._verdicts:
-            session = self.session
-            self._verdicts[table] = judge(session if table is None else replace(session.tables[table], earlier=()))
-        return self._verdicts[table]
+            self._verdicts[table] = judge_table(self.session.tables[table])
+        return replace(self._verdicts[table], session=self.session.tables[table])  # whose set may have ended since
 
     # Scenes
 
-    def _table_wanted(self) -> int | None:
-        """Return the table whose result was asked for, if that may be shown."""
+    @property
+    def _shows_a_table(self) -> bool:
+        """Whether a table's result, or a place behind it, was asked for and may be shown."""
         tables = self.session.tables
         place = self._wanted.table
-        is_shown = 0 <= place < len(tables) and tables[place].game.finished and not tables[place].hides_means
-        return place if self._wanted.place == "table" and is_shown and self.session.header.set else None
+        is_open = 0 <= place < len(tables) and tables[place].game.finished and not tables[place].hides_means
+        return is_open and self._wanted.is_after_a_table
 
     def scene(self, address: str) -> Scene:
         session = self.session
-        if (table := self._table_wanted()) is not None:
-            scene = table_scene(self.verdict(table), f"{self._name} result {table}")
-            return replace(scene, buttons=on_from_a_result(session, self._name, session.is_over))
+        if self._shows_a_table:
+            return self._after_a_table()
         if isinstance(self._game, GameSession) and not (session.is_over and self._wanted.place != "board"):
             onward = on_from_the_board(session, self._name, shows_each_result=not session.header.is_quiet)
             scene = board_scene(session, self._game.view(), self._name, onward)
@@ -100,29 +111,46 @@ class HeldGame:
             return replace(scene, parts=[*notices, *scene.parts])
         return self._result(address)
 
+    def _after_a_table(self) -> Scene:
+        here = self._wanted
+        session = self.session
+        verdict = self._verdict(here.table)
+        if here.place == "many games" and self._many_games:
+            deque(self._many_games, maxlen=0)  # what spare time has begun is not begun again
+        scene = table_scene(verdict, here)
+        choices = []
+        if here.place == "many games":
+            choices = scenes.after_the_long_run()
+        elif here.place == "review" and not session.header.set:
+            kept = review_at(verdict, here.at).played
+            retry = Button("Retry from here", PlayAgain(str(session.path), kept))
+            choices = [Choice(retry, [dim(_ABOUT_A_RETRY)])] if kept < session.game.played else []
+        elif here.place == "table":
+            scene = replace(scene, buttons=[*scene.buttons, *on_from_a_result(session, self._name, session.is_over)])
+        return replace(scene, panels=[*scene.panels, ChoiceList(choices)]) if choices else scene
+
     def _result(self, address: str) -> Scene:
-        verdict = self.verdict(None)
-        header = verdict.session.header
-        file = str(verdict.session.path)
+        session = self.session
+        verdict = Verdict(session, tuple(self._verdict(table) for table in range(len(session.tables))))
+        header = session.header
+        file = str(session.path)
         stored = self._store.stored(file)
-        key = f"{self._name} result"
-        scene = set_scene(verdict, key, partial(GoTo, self._name, "table")) if header.set else table_scene(verdict, key)
+        scene = (
+            set_scene(verdict, self._name) if header.set else table_scene(verdict.tables[0], GoTo(self._name, "whole"))
+        )
         after: list[Part] = []
-        if verdict.set_score is not None:
-            self._store.keep_score(file, verdict.set_score)
+        if verdict.score is not None:
+            self._store.keep_score(file, verdict.score)
         if header.was_begun_as_rated and not stored.is_a_guest:
             rating = scenes.rating_parts(career_in(self._store, ratings=2), verdict, address)
             scene = replace(scene, parts=[*scene.parts[:-1], *rating, scene.parts[-1]])  # above the list of tables
         elif stored.link is not None:
             text = f"{words.challenge(verdict)}\n{address}#{link_to_the_same_game(stored.link, header)}"
             after.append(Shareable("Pass this game on as a challenge", text))
+        choices = [Choice(Button("Download", AskToDownload(file)), [dim("To hand in, or to open in the terminal.")])]
         if not header.set:
-            again = Button("Play it again", PlayAgain(file))
-            after.append(
-                ChoiceList([Choice(again, [dim("The same machines and luck. It is marked as a second try.")])])
-            )
-        buttons = [Button("Replay", ReplayAt(file)), Button("Download", AskToDownload(file))]
-        return replace(scene, panels=[*scene.panels, *after], buttons=buttons)
+            choices.insert(0, Choice(Button("Play it again", PlayAgain(file)), [dim(_ABOUT_A_RETRY)]))
+        return replace(scene, panels=[*scene.panels, *after, ChoiceList(choices)])
 
 
 def career_in(store: BrowserStore, ratings: int = 1) -> Career:

@@ -1,11 +1,10 @@
-"""The scenes that only the site has: its menu, the list of games, a replay, a download and the puzzles."""
+"""The scenes that only the site has: its menu, the list of games, a download and the puzzles."""
 
 from collections.abc import Mapping
 from functools import partial
 
-import numpy as np
-
 from bandit_tui.core import limits
+from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.features.daily.model.career import Career
 from bandit_tui.features.daily.words import (
     after_a_rated_game,
@@ -17,7 +16,15 @@ from bandit_tui.features.daily.words import (
     standing_line,
 )
 from bandit_tui.features.puzzles.model.run import PuzzleRun
-from bandit_tui.features.puzzles.words import puzzle_origin, puzzle_question, puzzle_reason, right_or_wrong, run_summary
+from bandit_tui.features.puzzles.words import (
+    puzzle_origin,
+    puzzle_prices,
+    puzzle_question,
+    puzzle_reason,
+    puzzle_rules,
+    right_or_wrong,
+    run_summary,
+)
 from bandit_tui.features.site import words
 from bandit_tui.features.site.model.actions import (
     AnswerPuzzle,
@@ -26,15 +33,12 @@ from bandit_tui.features.site.model.actions import (
     DownloadGame,
     OpenFile,
     OpenGame,
-    ReplayAt,
 )
-from bandit_tui.game.board.words import totals
-from bandit_tui.game.review.model.review import Review
 from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.game.review.words.moves import PRICE_GLOSS, hindsight, replay_notes
+from bandit_tui.game.review.words.moves import TRADE_OFF_GLOSS
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
-from bandit_tui.game.web.model.board import machine_row, position_faces, regret_chart, stake_row
-from bandit_tui.game.web.model.result import price_table
+from bandit_tui.game.web.model.board import position_faces, stake_row
+from bandit_tui.game.web.model.result import LONGEST_BAR, grid_of
 from bandit_tui.game.web.model.scene import (
     Action,
     Button,
@@ -48,13 +52,11 @@ from bandit_tui.game.web.model.scene import (
     Scene,
     Section,
     Shareable,
-    Slider,
     TextField,
     prose,
 )
-from bandit_tui.game.web.words import table_name
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.text import Span, Text, bold, dim, joined, line, plain, styled
+from bandit_tui.kit.text import Span, Text, bold, dim, line, plain, styled
 from bandit_tui.storage.history import History, Summary
 
 MOST_MB_OF_A_FILE = 32
@@ -68,7 +70,7 @@ def menu_scene(career: Career, unfinished: Summary | None, wheel: str) -> Scene:
         _choice("Today's daily", Browse("daily"), words.about_the_daily(career)),
         _choice("Rated game", Browse("rated"), "Four other tables like the daily's, for your rating."),
         _choice("Puzzles", Browse("puzzles"), "One position, one choice. Five take a minute."),
-        _choice("Your games", Browse("games"), "Review, replay or download them, or open a file."),
+        _choice("Your games", Browse("games"), "Review or download them, or open a file."),
     ]
     if unfinished:
         choices.insert(
@@ -143,32 +145,12 @@ def bad_link_scene(cause: str) -> Scene:
     return Scene(key="bad link", title="This link cannot be opened", parts=parts, buttons=buttons)
 
 
-def replay_scene(verdict: Verdict, at: int) -> Scene:
-    """Show a finished game after so many of its moves, with the true means and the verdict on the latest move."""
-    file = str(verdict.session.path)
-    ends = [(place, t) for place, table in enumerate(verdict.tables) for t in table.game.settings.move_starts[1:]]
-    at = min(max(at, 0), len(ends))
-    review = Review(verdict.session)
-    review.take_verdict(verdict)
-    review.table, review.t = ends[at - 1] if at else (0, 0)
-    view = review.board()
-    notes: list[Text] = ["This is the board before the first move, with the true means."]
-    if at:
-        notes = [*replay_notes(review), dim(hindsight(review.session.game, review.row))]
-    buttons = [
-        Button("Back", ReplayAt(file, at - 1), shortcut="ArrowLeft"),
-        Button("Forward", ReplayAt(file, at + 1), shortcut="ArrowRight"),
-        Button("Result", OpenGame(file)),
+def after_the_long_run() -> list[Choice]:
+    toughest = DealGame(f"rival={Gittins.name}&rounds=40&show=blind")
+    return [
+        _choice("Toughest rival", toughest, "40 rounds, blind, against a near-perfect planner."),
+        _choice("Today's daily", Browse("daily"), "Four tables with stakes, where exploring pays."),
     ]
-    slider = Slider(f"Move {at:,} of {len(ends):,}", at, len(ends), ReplayAt(file))
-    return Scene(
-        key=f"replay {file}",
-        title=f"Replay: {table_name(review.session.header).lower()}" if verdict.earlier else "Replay",
-        status=totals(view),
-        parts=[slider, prose(*notes), *stake_row(view.stakes, view.move), machine_row(view, None), *regret_chart(view)],
-        buttons=buttons,
-        announcement=plain(joined([slider.label + ".", *notes], " ")),
-    )
 
 
 def puzzle_scene(run: PuzzleRun) -> Scene:
@@ -182,17 +164,17 @@ def puzzle_scene(run: PuzzleRun) -> Scene:
     title = f"Puzzle {run.place + 1} of {len(run.puzzles)}"
     stakes = stake_row(puzzle.stakes or (), move=0)
     if run.chosen is None:
-        talk = prose(puzzle_origin(run), *words.puzzle_rules(puzzle))
+        talk = prose(puzzle_origin(run), *puzzle_rules(puzzle, with_marks=False))
         faces = position_faces(puzzle.seen, Notation(), partial(AnswerPuzzle, run.place))
         parts = [talk, *stakes, MachineRow(puzzle_question(puzzle), faces)]
         return Scene(key=title, title=title, parts=parts, announcement=plain(puzzle_question(puzzle)))
     verdict = right_or_wrong(puzzle, run.chosen)
-    prices = price_table("The position", puzzle.seen, np.array(puzzle.prices), run.chosen, Notation())
-    onward = "Next puzzle" if run.place + 1 < len(run.puzzles) else "Your score"
+    prices = grid_of(dim("The position"), puzzle_prices(puzzle, run.chosen, LONGEST_BAR))
+    onward = "Next puzzle" if run.place + 1 < len(run.puzzles) else "How you did"
     return Scene(
         key=f"{title} answered",
         title=title,
-        parts=[prose(verdict, puzzle_reason(puzzle, run.chosen)), *stakes, prices, prose(dim(PRICE_GLOSS))],
+        parts=[prose(verdict, puzzle_reason(puzzle, run.chosen)), *stakes, prices, prose(dim(TRADE_OFF_GLOSS))],
         buttons=[Button(onward, AnswerPuzzle(run.place), is_main=True)],
         announcement=plain(verdict),
     )

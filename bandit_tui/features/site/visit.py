@@ -18,6 +18,7 @@ from bandit_tui.features.site.model.actions import (
     AnswerPuzzle,
     Arrive,
     AskToDownload,
+    AtPuzzles,
     Bookmark,
     Browse,
     DealGame,
@@ -25,7 +26,6 @@ from bandit_tui.features.site.model.actions import (
     OpenFile,
     OpenGame,
     PlayAgain,
-    ReplayAt,
     SiteAction,
 )
 from bandit_tui.features.site.model.link import game_of_link
@@ -73,7 +73,7 @@ class Visit:
         self._held: HeldGame | None = None
         self._games_held = 0
         self._opened_by: Browse | str = ""  # what led to the held game: the daily, a rated game, or a link
-        self._screen: Browse | ReplayAt | AskToDownload | Scene | None = Browse("menu")  # None is the held game
+        self._screen: Browse | AskToDownload | Scene | None = Browse("menu")  # None is the held game
         self._puzzles = PuzzleRun([])
         self._lacks_own_puzzles = False
         self._download: Download | None = None
@@ -104,15 +104,16 @@ class Visit:
         self._download = None
         return msgspec.json.encode(reply).decode()
 
-    def use_spare_time(self) -> None:
-        """Do slow work while the visitor reads the scene that was just sent."""
+    def use_spare_time(self) -> bool:
+        """Do some slow work while the visitor reads the scene that was just sent, and tell whether more is left."""
         if self._screen is None and self._held:
-            self._held.use_spare_time()
-        elif self._screen == Browse("puzzles") and self._lacks_own_puzzles:
+            return self._held.use_spare_time()
+        if self._screen == Browse("puzzles") and self._lacks_own_puzzles:
             self._lacks_own_puzzles = False
-            history = self._store.history()
-            latest = replace(history, sessions=history.sessions[:_GAMES_SEARCHED_FOR_PUZZLES])
-            self._puzzles.take_in(own_puzzles(latest, store=self._store, asked=self._store.preferences.own_puzzles))
+            asked = self._store.preferences.own_puzzles
+            own = own_puzzles(self._store.history(), store=self._store, asked=asked, games=_GAMES_SEARCHED_FOR_PUZZLES)
+            self._puzzles.take_in(own)
+        return False
 
     def _catch_up_with(self, news: set[str]) -> None:
         """Follow another tab that has played on in the held game, or has begun the game that this one shows."""
@@ -122,7 +123,7 @@ class Visit:
         screen = self._screen
         if held.file in news:
             self._held = None
-            self._open(str(held.file), held.bookmark.table if held.bookmark else None)
+            self._open(str(held.file)).go_to(held.bookmark)
         elif held.file is None and screen is None:
             if isinstance(self._opened_by, Browse):
                 self._browse(self._opened_by)
@@ -142,12 +143,16 @@ class Visit:
                 self._browse(action)
             case DealGame(link):
                 self._deal(link, game_of_link(link))
-            case OpenGame(file, table):
-                self._open(file, table)
-            case PlayAgain(file):
+            case OpenGame(file):
+                self._open(file).go_to(action)
+            case AtPuzzles(run):
+                self._puzzles = run
+                self._lacks_own_puzzles = not run.own
+                self._screen = Browse("puzzles")
+            case PlayAgain(file, kept):
                 self._store.link_of_new_games = self._store.stored(file).link
-                self._hold(GameSession.retry(self._store.read(Path(file)), 0, self._player), opened_by="")
-            case ReplayAt(file) | AskToDownload(file):
+                self._hold(GameSession.retry(self._store.read(Path(file)), max(kept, 0), self._player), opened_by="")
+            case AskToDownload(file):
                 if self._open(file).session.is_over:
                     self._screen = action
             case DownloadGame(file, name):
@@ -223,12 +228,12 @@ class Visit:
         self._screen = None
         return self._held
 
-    def _open(self, file: str, table: int | None = None) -> HeldGame:
+    def _open(self, file: str) -> HeldGame:
         held = self._held
         if held is None or held.file != file:
             session = self._store.read(Path(file))
             held = self._hold(session if session.is_over else GameSession.resume(Path(file), self._store), "")
-        held.show_table(table)
+        held.go_to(None)
         self._screen = None
         return held
 
@@ -258,8 +263,6 @@ class Visit:
                 return self._screen
             case None if self._held:
                 return self._held.scene(self._address)
-            case ReplayAt(_, at) if self._held:
-                return scenes.replay_scene(self._held.verdict(None), at)
             case AskToDownload(file) if self._held:
                 player = self._held.session.header.player
                 return scenes.download_scene(file, self._store.preferences.name if player == _PLAYER else player)
@@ -274,6 +277,8 @@ class Visit:
     def _bookmark(self) -> Bookmark | None:
         if self._screen is None and self._held:
             return self._held.bookmark or (self._opened_by if isinstance(self._opened_by, Browse) else None)
+        if self._screen == Browse("puzzles"):
+            return AtPuzzles(self._puzzles)
         return None if isinstance(self._screen, Scene) else self._screen
 
     def _link_to_the_screen(self) -> str | None:

@@ -4,12 +4,11 @@ from bandit_tui.core.text import counted, printable
 from bandit_tui.features.daily.model.career import Career
 from bandit_tui.features.daily.words import time_to_next_daily
 from bandit_tui.features.history.words import result_cell
-from bandit_tui.features.puzzles.model.puzzle import Puzzle
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.words import day_in_words
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
+from bandit_tui.kit.text import Line, Span, Text, dim, line
 from bandit_tui.storage.history import Summary
 
 ON_HONOUR = (
@@ -36,11 +35,11 @@ def about_the_daily(career: Career) -> Text:
 
 def challenge(verdict: Verdict) -> str:
     """Give a result in a sentence that tells nothing of the machines."""
-    if verdict.set_score is not None:
-        return f"I scored {fixed(verdict.set_score, 0)} of 100 on these slot machines. Can you do better?"
-    if verdict.earlier:
+    if verdict.session.header.set and verdict.score is not None:
+        return f"I scored {fixed(verdict.score, 0)} of 100 on these slot machines. Can you do better?"
+    if verdict.session.header.set:
         return "Can you do better than I did on these slot machines?"
-    game = verdict.game
+    game = verdict.session.game
     outcome = Notation.of(game.settings).outcome(game.total_loss("you"), game.played)
     return f"My {counted(game.played, 'pull')} of these slot machines {outcome}. Can you do better?"
 
@@ -60,10 +59,5 @@ def game_facts(game: Summary, score: float | None) -> Line:
     standing = result_cell(game)
     if game.result is None:
         standing = Span("unfinished", "warn")
-    scored = "" if score is None else f", score {fixed(score, 0)}"
+    scored = "" if score is None else f", score {fixed(score, 0)} of 100"
     return line(dim(f"{day_in_words(started)}, {started:%H:%M}: "), standing, scored)
-
-
-def puzzle_rules(puzzle: Puzzle) -> list[Text]:
-    stake = " A stake is a number of pulls that you put on one machine." if puzzle.stakes else ""
-    return [bold("Lose as little as you can, over all the rounds that are left."), f"A pull is free or costs 1.{stake}"]

@@ -47,22 +47,28 @@ class Columns(msgspec.Struct, frozen=True, cache_hash=True):
         return fit(line(" " * self.inset, fit(text, self.players * self.slot, "^")), self.pitch)
 
 
-def arrange(comparison: Comparison, width: int, sizes: Sequence[CabinetSize], focus: int) -> Columns:
-    """Give the machines the first of `sizes` that fits, or else narrow cabinets on the page that holds `focus`."""
+def arrange(
+    comparison: Comparison, width: int, sizes: Sequence[CabinetSize], focus: int, least_slot: int = 0, sign: int = 0
+) -> Columns:
+    """Give the machines the first of `sizes` that fits, or else narrow cabinets on the page that holds `focus`.
+
+    Each player gets at least `least_slot` cells of a column, and a cabinet has room for a `sign` of so many.
+    """
     players = len(comparison.players)
     arms = len(comparison.players[0].pins)
     pins = [pin for player in comparison.players for pin in player.pins]
     texts = [text for pin in pins for text in (pin.average, pin.index, pin.pulls)]
     figure = max(_USUAL_NUMBER, *map(len, texts))
     room = width - GUTTER
-    for size in (*sizes, NARROW, TINY):
-        least_pitch = max(size.pitch, math.ceil((figure + 1) / players) * players + size.lever_width)
+    least_body = max(math.ceil((figure + 1) / players), least_slot) * players
+    for size in (*sizes, *(narrow for narrow in (NARROW, TINY) if narrow.inner >= sign)):
+        least_pitch = max(size.pitch, least_body + size.lever_width)
         if arms * least_pitch <= room:
             break
     machines = window(arms, max(room // least_pitch, 1), focus)
     pitch = min(room // len(machines), least_pitch + _MOST_SPACING)
     body = pitch - size.lever_width
-    slot = min(body // players, max(2 * _WIDE_SLOT // players, figure + 1))
+    slot = min(body // players, max(2 * _WIDE_SLOT // players, figure + 1, least_slot))
     if slot == figure and all(len(_without_its_zero(text)) < figure for text in texts):
         figure -= 1
     margin = (room - pitch * len(machines)) // 2
@@ -159,15 +165,16 @@ def _slot(
 # The figures
 
 
-def figure_rows(comparison: Comparison, columns: Columns, labels: Labels) -> list[Line]:
+def figure_rows(comparison: Comparison, columns: Columns, labels: Labels, with_bars: bool = True) -> list[Line]:
     """Draw the averages, the indices, the pulls with their bars, and any true means."""
     rows = _figures(comparison, columns, labels.average, lambda pin: (pin.average, False), columns.is_stacked)
     if labels.index:
         rows += _figures(comparison, columns, labels.index, lambda pin: (pin.index, bool(pin.pick)), columns.is_stacked)
     is_stacked = any(len(pin.pulls) >= columns.slot for player in comparison.players for pin in player.pins)
     rows += _figures(comparison, columns, labels.pulls, lambda pin: (pin.pulls, False), is_stacked)
-    bars = [tuple([(each.pins[machine].bar, each.side) for each in comparison.players]) for machine in columns.machines]
-    rows.append(columns.row("", [_bars(pair, columns) for pair in bars]))
+    if with_bars:
+        bars = [tuple([(each.pins[i].bar, each.side) for each in comparison.players]) for i in columns.machines]
+        rows.append(columns.row("", [_bars(pair, columns) for pair in bars]))
     if comparison.true_means:
         means = [_true_mean(comparison.true_means[machine], columns) for machine in columns.machines]
         rows.append(columns.row(Span(labels.true_mean, "gold"), means))

@@ -11,12 +11,12 @@ from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import HorizontalAxis
 from bandit_tui.kit.charts.dots import CellGrid
 from bandit_tui.kit.figure import Figure
-from bandit_tui.kit.layout import at_most, beside, boxed, first_fit, padded, width_of
+from bandit_tui.kit.layout import at_most, beside, boxed, first_fit, padded
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
 
 _BORDER_AROUND_TITLE = 6
-_ROWS_FOR_A_RULER = 5  # of the rounds, which in fewer rows gives way to the curves
+_ROWS_FOR_A_RULER = 4  # of the rounds, which in fewer rows gives way to the curves
 _ROUNDS_PER_JUMP = 10  # by which the lanes scroll
 _LANE_MARKS = {"you": "●", "rival": "○"}
 _BOTH = "◉"
@@ -28,38 +28,34 @@ _GLOSSES: dict[Quantity, str] = {
 }
 
 
-def regret_panel(view: View, width: int, height: int, framed: bool, with_luck: bool = False) -> list[Line]:
-    """Draw the regret figure under its title."""
+def regret_panel(view: View, width: int, height: int, with_luck: bool = False) -> list[Line]:
+    """Draw the regret figure in a frame, under its title."""
     figure = regret_figure(view, with_luck)
     title = bold(figure.title)
     gloss = dim(f" ({_GLOSSES[quantity_shown(view, with_luck)]})")
-    names = _names(figure, view)
-    if not framed:
-        heading = first_fit(width, line(title, gloss), title)
-        return [heading, *(braille.draw(figure, width, height - 1, names=names) or [_in_a_row(figure, names)])]
     heading = first_fit(width - _BORDER_AROUND_TITLE, line(title, gloss), title)
-    return boxed(padded(braille.draw(figure, width - 4, height - 2, _NARROW_GUTTER, names), height - 2), width, heading)
+    plot = braille.draw(figure, width - 4, height - 2, _NARROW_GUTTER, _names(figure, Notation.of(view)))
+    return boxed(padded(plot, height - 2), width, heading)
 
 
-def low_regret_panel(view: View, width: int, height: int, with_luck: bool) -> list[Line]:
-    """Draw the regret figure with its title at its left, which leaves every row to the curves."""
-    figure = regret_figure(view, with_luck)
-    quantity = quantity_shown(view, with_luck)
-    title = bold(Notation.of(view).words.total if quantity == "total" else quantity.capitalize())
-    names = _names(figure, view)
-    side = width_of(title) + 1
+def chart_beside_its_title(figure: Figure, notation: Notation, width: int, height: int) -> list[Line]:
+    """Draw a regret figure with its title at its left, which leaves every row to the curves."""
+    quantity = figure.y_axis.label
+    title = (notation.words.total if quantity == "total" else quantity.capitalize()).replace("-", "- ").split()
+    names = _names(figure, notation)
+    side = max(map(len, title)) + 1
     with_ruler = height if height >= _ROWS_FOR_A_RULER else height + 1
     plot = braille.draw(figure, width - side, with_ruler, gutter=3, names=names)[:height]
     if not plot:
-        return [at_most(line(title, "  ", _in_a_row(figure, names)), width)]
-    return beside([[title]], side, plot)
+        return [at_most(line(bold(figure.title), "  ", _in_a_row(figure, names)), width)]
+    return beside([[bold(word)] for word in title], side, plot)
 
 
-def _names(figure: Figure, view: View) -> list[str]:
-    """Name each curve, with its value if it ends in the present round."""
-    notation = Notation.of(view)
+def _names(figure: Figure, notation: Notation) -> list[str]:
+    """Name each curve, with its value if it ends where the first does."""
     write = notation.amount if figure.y_axis.label == "total" else notation.regret
-    return [f"{each.label} {write(each.y[-1])}" if each.x[-1] == view.played else each.label for each in figure.series]
+    end = figure.series[0].x[-1]
+    return [f"{each.label} {write(each.y[-1])}" if each.x[-1] == end else each.label for each in figure.series]
 
 
 def _in_a_row(figure: Figure, names: list[str]) -> Line:

@@ -7,9 +7,10 @@ from bandit_tui.core.game import Side
 from bandit_tui.game.board import words
 from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL, CabinetSize
 from bandit_tui.game.board.columns import Columns, arrange, figure_rows, pin_rows
-from bandit_tui.game.board.curves import index_panel, low_regret_panel, pull_lanes, regret_panel
+from bandit_tui.game.board.curves import chart_beside_its_title, index_panel, pull_lanes, regret_panel
 from bandit_tui.game.board.machines import cabinets, cabinets_alone, machine_in_focus, page_arrows
 from bandit_tui.game.board.model.comparison import compare
+from bandit_tui.game.board.model.curves import regret_figure
 from bandit_tui.game.board.model.machines import has_bands
 from bandit_tui.game.board.pins import on_the_way
 from bandit_tui.game.board.stakes import stakes_line, stakes_table
@@ -42,7 +43,6 @@ _ROWS_FOR_A_FRAME = 8  # around a chart
 _LEAST_PANEL_WIDTH = 36
 _COACH_ROWS = 3
 _MOST_COACH_ROWS = 6
-_ROWS_FOR_A_NOTE = 2
 _MOST_NOTE_ROWS = 3
 _LEVELS = {"blind": [Span("blind", "warn")], "open": [], "all": [Span("revealed", "warn")]}
 
@@ -66,7 +66,7 @@ def board(
     comparison = _comparison_of(pinned)
     columns = arrange(comparison, width, _cabinet_sizes(height), machine_in_focus(view, state))
     talk, usual_rows = _talk(view, state, columns, width - 2, notes, coach)
-    top = [*indent([score_line(view, width - 2, state), *talk]), *_machines(view, state, columns)]
+    top = [*indent([score_line(view, width - 2, state), *talk]), *machines_in_columns(view, state, columns)]
     is_new = state.is_in_play and not view.played and not view.first_attempt
     if is_new and not view.rules.opening_pulls and not view.truth:
         return top + _welcome(view, width, height - len(top))
@@ -135,7 +135,7 @@ def _talk(
     if view.why_no_guarantee and view.hints:
         fixed += _note_lines([Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")], width)
     passing = _note_lines(notes, width)
-    kept = 1 if state.is_in_play else _ROWS_FOR_A_NOTE  # a replay's machines must not jump as its notes change
+    kept = 1
     if coach is not None:
         passing += _cut_short(paragraphs(coach, width), _MOST_COACH_ROWS - len(passing), width)
         kept = _COACH_ROWS
@@ -170,7 +170,7 @@ def _hint_line(view: View, state: BoardState, columns: Columns, width: int) -> L
     return first_fit(width, goal, goal.partition(",")[0] + ".")
 
 
-def _machines(view: View, state: BoardState, columns: Columns) -> list[Line]:
+def machines_in_columns(view: View, state: BoardState, columns: Columns) -> list[Line]:
     """Draw the cabinets. Beside them stand the arrows to any others."""
     rows = cabinets(view, state, columns.machines, columns.cabinet, columns.pitch)
     arrows = page_arrows(view, state, columns.machines) if len(columns.machines) < view.arms else []
@@ -199,7 +199,7 @@ def _figures(view: View, columns: Columns, width: int, is_in_play: bool) -> list
 def _charts(view: View, machines: range, width: int, height: int, with_luck: bool) -> list[Line]:
     """Draw the regret and, with room for them, who pulled what and the rival's indices over time."""
     if height < _ROWS_FOR_A_FRAME:
-        return indent(low_regret_panel(view, width - 2, height, with_luck))
+        return indent(chart_beside_its_title(regret_figure(view, with_luck), Notation.of(view), width - 2, height))
     share = width * 3 // 10 if width >= 3 * _LEAST_PANEL_WIDTH else width * 2 // 5
     panels = []
     if width >= 2 * _LEAST_PANEL_WIDTH:
@@ -207,7 +207,7 @@ def _charts(view: View, machines: range, width: int, height: int, with_luck: boo
     if width >= 3 * _LEAST_PANEL_WIDTH:
         panels.append(index_panel(view, machines, share, height))
     panels = [panel for panel in panels if panel]
-    regret = regret_panel(view, width - share * len(panels), height, framed=True, with_luck=with_luck)
+    regret = regret_panel(view, width - share * len(panels), height, with_luck)
     return [line(*row) for row in zip(regret, *panels, strict=True)]
 
 

@@ -46,13 +46,13 @@ def stakes_table(view: View, state: BoardState, texts: Sequence[Text], width: in
     width -= 2 * margin
     talk = centred(paragraphs([text for text in texts if text], width), width)
     talk = padded(talk, max(len(talk), _ROWS_TO_TALK))
-    bands = _bands(view, width)
-    room = height - 1 - len(bands) - len(talk)
+    odds = bands(view, width)
+    room = height - 1 - len(odds) - len(talk)
     for size in (HUGE, TALL, REGULAR, NARROW):
         machines = _machines(view, state, size, width)
         if len(machines) <= room and view.arms * size.pitch <= width:
             break
-    parts = [[stakes_line(view.stakes, view.move, width, state.table_title)], machines, bands, talk]
+    parts = [[stakes_line(view.stakes, view.move, width, state.table_title)], machines, odds, talk]
     spare = room - len(machines)
     lines = padded([], max(spare - len(parts), 0) // 2)
     for place, part in enumerate(parts):
@@ -96,7 +96,7 @@ def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> 
     )
 
 
-def _bands(view: View, width: int) -> list[Line]:
+def bands(view: View, width: int) -> list[Line]:
     """Draw every machine's band on one scale, so that it is plain where they overlap."""
     cells = width - _BAND_LABEL
     ticks = [(column_of(percentage, cells), dim(f"{percentage}%")) for percentage in range(0, 101, 25)]

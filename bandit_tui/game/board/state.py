@@ -6,6 +6,7 @@ from bandit_tui.game.session.view import View
 from bandit_tui.kit.text import Span
 
 SPIN_FRAMES = 8
+SECONDS_PER_FRAME = 0.04
 
 
 class BoardState(msgspec.Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""The widget that shows the board in play and in a review, spins its reels and moves its pins."""
+"""The widget that shows the board in play, spins its reels and moves its pins."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -9,12 +9,11 @@ from textual.strip import Strip
 from textual.timer import Timer
 
 from bandit_tui.game.board.layout import board
-from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
+from bandit_tui.game.board.state import SECONDS_PER_FRAME, SPIN_FRAMES, BoardState
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.text import Line, Span, Text
 from bandit_tui.kit.ui.canvas import Canvas
 
-_SECONDS_PER_FRAME = 0.04
 _FRAMES_FOR_A_PULL = 3
 _MOST_FRAMES = 30
 _FRAMES_AT_REST = 10  # on a table's last count, before its result
@@ -29,7 +28,7 @@ class SpinningCanvas(Canvas):
         self._stop_spinning()
         if spin and self.app.animation_level != "none":
             self.frame = 0
-            self._spinner = self.set_interval(_SECONDS_PER_FRAME, self._next_frame)
+            self._spinner = self.set_interval(SECONDS_PER_FRAME, self._next_frame)
         self.redraw()
 
     def _next_frame(self) -> None:
@@ -118,7 +117,7 @@ class Count:
         shares = np.arange(1, frames + 1) / frames
         pulls = np.ceil(stake * shares if frames < _MOST_FRAMES else stake**shares).astype(int)
         self._frames = iter([*(before + pulls).clip(0, after).tolist(), *[after] * (_FRAMES_AT_REST if is_last else 0)])
-        self._timer = self._screen.set_interval(_SECONDS_PER_FRAME, self._next_frame)
+        self._timer = self._screen.set_interval(SECONDS_PER_FRAME, self._next_frame)
         self._next_frame()
 
     def skip(self) -> bool:

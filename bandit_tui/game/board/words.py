@@ -12,6 +12,7 @@ from bandit_tui.core.text import counted
 from bandit_tui.game.board.model.curves import quantity_shown, round_of_the_first_fall
 from bandit_tui.game.board.model.machines import machine_settled_on
 from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.rules import A_STAKE, a_pull, the_aim
 from bandit_tui.game.session.view import PlayerView, View, leader_of
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, short
@@ -248,7 +249,7 @@ def _tips(view: View) -> list[str]:
     notation = Notation.of(view)
     words = notation.words
     tips = [
-        rules_of_a_pull(view),
+        a_pull(Notation.of(view)),
         f"Under each machine is your pin. Its head is your average {words.noun} there.",
     ]
     if view.hints:
@@ -263,15 +264,6 @@ def _tips(view: View) -> list[str]:
         tips.append("The chart is regret: how far each total is behind the best machine's average.")
     tips.append("Try other machines, or stay with the best so far? Knowing when is the game.")
     return tips
-
-
-def rules_of_a_pull(view: View) -> str:
-    notation = Notation.of(view)
-    if view.kind != "bernoulli":
-        return f"Each pull gives a random {notation.words.noun}, around that machine's own hidden average."
-    if notation.rewards:
-        return "A pull either pays 1 ($) or pays nothing (·). Each machine has hidden odds."
-    return "A pull is either free ($) or costs 1 (·). Each machine has hidden odds."
 
 
 def legend(view: View) -> Line:
@@ -305,7 +297,7 @@ def welcome(view: View) -> list[Text]:
     full_name = f" ({view.rival_full_name})" if view.rival_full_name else ""
     texts: list[Text] = [
         line(bold("Press "), keys, bold(" or click a machine to pull it.  "), more),
-        rules_of_a_pull(view),
+        a_pull(Notation.of(view)),
         " ",
         line("Your rival is a program, ", bold(view.rival_title, "rival"), f"{full_name}."),
     ]
@@ -350,14 +342,13 @@ def table_talk(view: View, state: BoardState) -> list[Text]:
     if not state.is_in_play:
         return []
     if not view.stakes:
-        return [rules_of_a_pull(view)] if not view.played else []
+        return [a_pull(Notation.of(view))] if not view.played else []
     if view.played:
         return [stake_outcome(view), stake_question(view, state)]
     if not state.with_tips:
         return [stake_question(view, state)]
-    aim = "Earn as much" if Notation.of(view).rewards else "Pay as little"
     return [
-        dim(rules_of_a_pull(view)),
-        dim(f"A stake is a number of pulls, all on one machine. {aim} as you can."),
+        dim(a_pull(Notation.of(view))),
+        dim(f"{A_STAKE} {the_aim(Notation.of(view))}"),
         line(stake_question(view, state), "  Press ", Span(f" {pull_keys(view.arms)} ", "key reverse")),
     ]

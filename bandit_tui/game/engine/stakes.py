@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Self
 
 import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
-from bandit_tui.core.machines.concentration import beta_binomial_chances
-from bandit_tui.core.observed import Tally, empirical_means, paid
+from bandit_tui.core.observed import Tally, empirical_means
+from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.bernoulli import chance_of_loss
 from bandit_tui.game.engine.exact import expected_totals
@@ -50,29 +51,15 @@ class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
         return self.leader, int(plain_averages(self.seen).argmin())
 
     @property
-    def rounds_after(self) -> int:
-        return sum(self.stakes[1:])
-
-    @property
     def costs_now(self) -> Floats:
         """How much more this stake is expected to cost on each machine than on the leader."""
-        return np.asarray(self.stakes[0] * (self.believed_means - self.believed_means.min()))
+        return costs_now(self.seen, self.stakes[0])
 
     @property
     def worths(self) -> Floats:
         """How much the later stakes are expected to cost less than on today's leader, by what is then learnt."""
         later = self.totals - self.stakes[0] * self.believed_means
-        return np.asarray(self.rounds_after * self.believed_means.min() - later)
-
-    def chance_to_change_the_lead(self, machine: int) -> float:
-        """Return the chance that this stake on `machine` leaves another machine than now looking best."""
-        stake = self.stakes[0]
-        pulls = int(self.seen.counts[machine])
-        chances = beta_binomial_chances(stake, pulls, self.seen.sums[machine, None])[0]
-        after = chance_of_loss(pulls + stake, self.seen.sums[machine] + np.arange(stake + 1))
-        best_other = np.delete(self.believed_means, machine).min()
-        changes = after > best_other if machine == self.leader else after < best_other
-        return float(chances[changes].sum())
+        return np.asarray(sum(self.stakes[1:]) * self.believed_means.min() - later)
 
     @property
     def edge(self) -> float:
@@ -119,13 +106,47 @@ def table_score(prices: Iterable[float], par: float) -> float:
     return float(100 * 2 ** (-flagged / par))
 
 
-def engine_pulls(game: Game, progress: Progress = silent) -> Ints:
-    """Return the pull in each round of the best play on this game's losses, which sees only its own pulls."""
-    stakes = game.settings.stakes or ()
-    seen = game.opening.tally if game.opening else Tally.empty(game.settings.arms)
+def play_table(game: Game, policy: Policy | None = None, progress: Progress = silent) -> tuple[Ints, list[float]]:
+    """Place a game's stakes by a policy or, without one, as well as can be. Either sees only its own pulls.
+
+    Return the pull in each round, and the price of each move.
+    """
+    settings = game.settings
+    stakes = settings.stakes or ()
+    tally = Tally.empty(settings.arms)
     pulls = np.zeros(game.played, np.int64)
+    prices = []
     for move, row in enumerate(game.move_rows.tolist()):
+        weighing = weigh(tally + game.opening.tally if game.opening else tally, stakes[move:], progress)
+        machine = weighing.best_pull
+        if policy:
+            machine = int(policy.choose(settings.observed(tally, row, game.opening))[0])
         rows = slice(row, row + stakes[move])
-        pulls[rows] = weigh(seen, stakes[move:], progress).best_pull
-        seen = seen + Tally.of(pulls[rows], paid(game.losses[rows], pulls[rows]), game.settings.arms)
-    return pulls
+        pulls[rows] = machine
+        prices.append(float(weighing.prices[machine]))
+        tally = tally + Tally.of(pulls[rows], game.losses[rows, machine], settings.arms)
+    return pulls, prices
+
+
+def costs_now(seen: Tally, stake: int) -> Floats:
+    """Return how much more a stake is expected to cost on each Bernoulli machine than on the one that looks best."""
+    believed = chance_of_loss(seen.counts, seen.sums)
+    return np.asarray(stake * (believed - believed.min()))
+
+
+class TradeOff(msgspec.Struct, frozen=True, eq=False):
+    """Splits the prices of a position into what each machine costs now, and what its lesson is worth later.
+
+    Both are counted from the machine that has least of them. The best move has the most worth less cost.
+    """
+
+    costs: Floats
+    worths: Floats
+    prices: Floats
+    is_last: bool  # whether no move is left to learn for
+
+    @classmethod
+    def of(cls, seen: Tally, stake: int, rounds_left: int, prices: Floats) -> Self:
+        costs = costs_now(seen, stake)
+        worths = costs - prices
+        return cls(costs, worths - worths.min(), prices, is_last=stake == rounds_left)

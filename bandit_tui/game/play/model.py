@@ -153,17 +153,17 @@ def good_games() -> list[Offer]:
         Offer(
             "With a coach", "40 rounds, and a coach judges each move at once", NewGame(short, aids=Aids(coached=True))
         ),
-        Offer(
-            "Toughest rival",
-            "40 rounds, blind, against a near-perfect planner",
-            NewGame(make_settings(Options(rounds=40, rival=Gittins.name)), "blind"),
-        ),
+        Offer("Toughest rival", "40 rounds, blind, against a near-perfect planner", against_the_toughest_rival()),
         Offer(
             "Noisy machines",
             "100 rounds, in which a pull can cost any amount",
             NewGame(make_settings(Options(family=Gaussian.family_name()))),
         ),
     ]
+
+
+def against_the_toughest_rival() -> NewGame:
+    return NewGame(make_settings(Options(rounds=40, rival=Gittins.name)), "blind")
 
 
 def scenario_games() -> list[Offer]:

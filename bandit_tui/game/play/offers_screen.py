@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from bandit_tui.game.play.model import Offer, good_games, scenario_games
+from bandit_tui.game.play.model import Offer, against_the_toughest_rival, good_games, scenario_games
 from bandit_tui.game.requests import NewGameRequested
 from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.kit.layout import fit
@@ -79,6 +79,10 @@ class ScenariosScreen(_OffersScreen):
             settings = offer.game.settings
             heading = line(bold(offer.title), dim(f"  {settings.arms} machines, {settings.rounds:,} rounds"))
             self.offer(Option(content_of(heading) + "\n" + content_of(offer.about)), offer.game)
+
+
+def play_the_toughest_rival() -> NewGameRequested:
+    return NewGameRequested(against_the_toughest_rival())
 
 
 def _in_one_line(title: str, about: str) -> Option:

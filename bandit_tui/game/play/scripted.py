@@ -8,11 +8,10 @@ from msgspec.structs import replace
 
 from bandit_tui.core.errors import FileError
 from bandit_tui.core.parsing import parse_pulls
-from bandit_tui.game.result.stakes import tables_list
-from bandit_tui.game.result.views import same_game
+from bandit_tui.game.result.views import same_game, tables_list
 from bandit_tui.game.review.model.game_report import session_report
 from bandit_tui.game.review.model.verdict import Verdict, judge
-from bandit_tui.game.review.views.ledger import ledger
+from bandit_tui.game.review.views import ledger_table
 from bandit_tui.game.review.words.verdict import lesson_paragraphs, verdict_paragraphs
 from bandit_tui.game.session.new_game import NewGame, play_through
 from bandit_tui.game.session.words import save_messages
@@ -62,6 +61,6 @@ def _save(session: Session, path: Path) -> bool:
 
 
 def _summary(verdict: Verdict, width: int) -> list[Line]:
-    figures = tables_list(verdict) if verdict.earlier else ledger(verdict.game, width)
-    texts = [*verdict_paragraphs(verdict), *lesson_paragraphs(verdict)]
+    figures = tables_list(verdict) if len(verdict.tables) > 1 else ledger_table(verdict.session)
+    texts = [*verdict_paragraphs(verdict), *lesson_paragraphs(verdict.tables[-1])]
     return [*paragraphs(texts, width), [], *figures, [], line(same_game(verdict.session))]

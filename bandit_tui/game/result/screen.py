@@ -1,23 +1,27 @@
 """The screen that ends a game: who won, how well they chose, and what next."""
 
+import time
 from functools import partial
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bandit_tui.core.game import Game
+from bandit_tui.core.progress import Progress
 from bandit_tui.core.text import counted
+from bandit_tui.game.board.state import SECONDS_PER_FRAME
+from bandit_tui.game.long_run.model import goes_on
+from bandit_tui.game.long_run.words import invitation
 from bandit_tui.game.requests import NextTableRequested, RetryRequested, ReviewRequested
-from bandit_tui.game.result.stakes import set_page, table_page
-from bandit_tui.game.result.views import result_page, same_game
-from bandit_tui.game.review.model.verdict import Verdict, judge, judge_all
+from bandit_tui.game.result.views import REVEAL_FRAMES, result_columns, result_page, same_game, set_page
+from bandit_tui.game.review.model.verdict import TableVerdict, Verdict, judge, judge_table
 from bandit_tui.game.review.words.verdict import lesson_paragraphs, retry_comparison
 from bandit_tui.game.session.words import game_label, label_of_the_whole, save_notes
 from bandit_tui.kit.layout import centred, padded, paragraphs
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.text import GoToRound, Line, SelectMove, Text, button, dim, line
+from bandit_tui.kit.text import Line, button, dim, line, styled
 from bandit_tui.kit.ui.background import in_background
-from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.keys import NEW, REVIEW, MenuItem
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Open, Place
@@ -25,20 +29,25 @@ from bandit_tui.kit.ui.widgets import Document, Title
 from bandit_tui.storage.session import Session
 from bandit_tui.storage.store import SaveStatus
 
+PAUSE_AFTER_PULLING = 0.5  # seconds
+
 
 class ResultScreen(Page):
     """The result of one game, which may be a table of a set."""
 
+    AUTO_FOCUS = ""  # the arrow keys turn the pages of machines
     BINDINGS = [
         Binding("enter,space", "go_on", "Go on", key_display="Enter", tooltip="Go on to the next table of the set."),
-        Binding("right,l", "select(1)", "Move", key_display="←→", tooltip="Show the verdict on another move."),
-        Binding("left,h", "select(-1)"),
+        Binding("enter,space", "long_run", "Long run", key_display="Enter", tooltip="Let this game go on far longer."),
         REVIEW,
+        Binding("right,l", "turn(1)", "Machines", key_display="←→", tooltip="Show the other machines."),
+        Binding("left,h", "turn(-1)"),
+        Binding("down,j", "scroll(2)"),
+        Binding("up,k", "scroll(-2)"),
     ]
     MENU_ITEMS = (
         MenuItem("Again", "again", "Play the same game once more."),
         MenuItem("Guarantee and proof", "proof", "See what UCB's guarantee says about this game, and why it holds."),
-        MenuItem("Race", "watch", "Watch greedy race UCB in many long games like this one."),
     )
 
     def __init__(
@@ -49,12 +58,15 @@ class ResultScreen(Page):
         self.keys_in_the_bar = () if session.header.set else (NEW,)
         self.settings = session.game.settings
         self.notation = Notation.of(self.settings)
-        self.verdict = Verdict(session)
-        self.first_attempt: Verdict | None = None
+        self.verdict = TableVerdict(session)
+        self.first_attempt: TableVerdict | None = None
         self.save_status = save_status
         self.document = Document(self._draw_page)
         self._first_game = first_attempt
-        self._move = 0  # of a table with stakes, whose verdict is on show
+        self._focus = int(session.game.means.argmin())
+        self._room = (80, 22)  # until it has been drawn
+        self._frame = REVEAL_FRAMES
+        self._last_enter = time.monotonic()
 
     def compose_body(self) -> ComposeResult:
         yield Title(
@@ -62,67 +74,80 @@ class ResultScreen(Page):
         )
         yield self.document
 
-    def last_lines(self) -> list[Text]:
-        return [] if self.session.header.set else [same_game(self.session)]
-
     def on_mount(self) -> None:
-        sessions = [self.session]
-        if self._first_game:
-            sessions.append(Session(self.session.header, self._first_game))
-        in_background(self, partial(judge_all, sessions), self.show_verdicts)
+        in_background(self, self._judge, self._show_verdicts)
+        if self.app.animation_level != "none":
+            self._frame = 0
+            self.set_interval(SECONDS_PER_FRAME, self._next_frame, repeat=REVEAL_FRAMES)
 
-    def show_verdicts(self, verdicts: list[Verdict]) -> None:
-        self.verdict = verdicts[0]
-        if self.verdict.table:
-            self._move = self.verdict.table.key_move.number
+    def _next_frame(self) -> None:
+        self._frame += 1
+        self.document.redraw()
+
+    def _judge(self, progress: Progress) -> tuple[TableVerdict, TableVerdict | None]:
+        first = judge_table(Session(self.session.header, self._first_game), progress) if self._first_game else None
+        return judge_table(self.session, progress), first
+
+    def _show_verdicts(self, verdicts: tuple[TableVerdict, TableVerdict | None]) -> None:
+        self.verdict, self.first_attempt = verdicts
         self.key_bar.redraw()
-        if self._first_game:
-            self.first_attempt = verdicts[1]
         self.document.redraw()
 
     def _draw_page(self, width: int, height: int) -> list[Line]:
-        notes = save_notes(self.save_status)
         if self.session.hides_means:
             return centred(
                 [*padded([], height // 2 - 1), "This table is over.", button("Enter", "Go on", "enter")], width
             )
-        if self.verdict.table:
-            texts = [*notes, *retry_comparison(self.verdict, self.first_attempt), *lesson_paragraphs(self.verdict)]
-            return table_page(self.verdict, self._move, [*texts, *self.last_lines()], width, height)
-        if self.settings.stakes and not self.verdict.is_complete:
-            return centred([*padded([], height // 2), dim("Judging the moves…")], width)
-        return result_page(self.verdict, self.first_attempt, notes, self.last_lines(), width, height)
+        self._room = (width, height)
+        above = [
+            *save_notes(self.save_status),
+            *retry_comparison(self.verdict, self.first_attempt),
+            *lesson_paragraphs(self.verdict),
+        ]
+        below = [] if self.session.header.set else [same_game(self.session)]
+        if self.check_action("long_run", ()):
+            below.insert(0, styled(button("Enter", invitation(self.session.game), "enter"), "bold"))
+        elif self.settings.stakes:
+            below.insert(0, button("e", "Review each move, and see why"))
+        return result_page(self.verdict, above, below, (width, height), self._focus, self._frame)
+
+    @property
+    def _machines_in_sight(self) -> range:
+        return result_columns(self.session, self._room, self._focus).machines
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "select":
-            return self.verdict.table is not None and not self.session.hides_means
-        if self.session.header.set:
-            return action not in ("review", "again", "proof", "watch")
-        return action != "go_on"
+        if action == "long_run":
+            return goes_on(self.session)
+        if action in ("review", "turn") and self.session.hides_means:
+            return False
+        if action == "turn":
+            return len(self._machines_in_sight) < self.settings.arms
+        return action not in (("again", "proof") if self.session.header.set else ("go_on",))
 
     def action_go_on(self) -> None:
         go_on = partial(self.request, NextTableRequested(self.session.header.table or 0))
         self.unless_held(go_on)  # from the last pull
 
-    def action_select(self, step: int) -> None:
-        self._move = (self._move + step) % len(self.verdict.moves)
+    def action_long_run(self) -> None:
+        """Open the long run, unless the player is still tapping the key with which they pulled."""
+        before, self._last_enter = self._last_enter, time.monotonic()
+        if self._last_enter - before >= PAUSE_AFTER_PULLING:
+            self.unless_held(partial(self.request, Open(Place.LONG_RUN, self.session.game)))
+
+    def action_turn(self, direction: int) -> None:
+        machines = self._machines_in_sight
+        self._focus = (machines.stop if direction > 0 else machines.start - 1) % self.settings.arms
         self.document.redraw()
 
-    def action_review(self) -> None:
-        self.request(ReviewRequested(self.session, first_attempt=self._first_game))
+    def action_scroll(self, rows: int) -> None:
+        self.document.scroll_relative(y=rows, animate=False)
 
-    def on_canvas_clicked(self, click: Canvas.Clicked) -> None:
-        match click.target:
-            case GoToRound(t) if not self.session.header.set:
-                self.request(ReviewRequested(self.session, t, first_attempt=self._first_game))
-            case SelectMove(place):
-                self.action_select(place - self._move)
+    def action_review(self) -> None:
+        this_table = replace(self.session, earlier=())
+        self.request(ReviewRequested(this_table, first_attempt=self._first_game))
 
     def action_again(self) -> None:
         self.request(RetryRequested(self.session, kept=0))
-
-    def action_watch(self) -> None:
-        self.request(Open(Place.RACE, self.settings))
 
     def action_proof(self) -> None:
         self.request(Open(Place.PROOF, self.settings, None, self.session.game))

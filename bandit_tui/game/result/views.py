@@ -1,141 +1,146 @@
-"""Draws the result of a game, on screen and for a script."""
+"""Draws the result of a game in the board's columns, and that of a set."""
 
-import numpy as np
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from bandit_tui.core.arrays import Ints
-from bandit_tui.core.game import Game
-from bandit_tui.game.board.curves import regret_panel
-from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.game.review.words.moves import (
-    legend_of_marks,
-    mark_of,
-)
-from bandit_tui.game.review.words.subject import Subject
-from bandit_tui.game.review.words.verdict import (
-    BANNERS,
-    lesson_paragraphs,
-    retry_comparison,
-    table_paragraphs,
-)
+from bandit_tui.game.board.cabinet import REGULAR, TALL, Cabinet, draw_cabinet
+from bandit_tui.game.board.columns import Columns, arrange
+from bandit_tui.game.board.curves import chart_beside_its_title
+from bandit_tui.game.board.model.comparison import compare
+from bandit_tui.game.board.model.curves import figure_of_a_result
+from bandit_tui.game.board.model.machines import resting_symbols
+from bandit_tui.game.board.state import SPIN_FRAMES
+from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
+from bandit_tui.game.review.words.tables import Account, Ledger, ledger_of, set_rows
+from bandit_tui.game.review.words.verdict import BANNERS, set_paragraphs, table_paragraphs
 from bandit_tui.game.session.view import view_of
-from bandit_tui.kit.layout import centred, indent, paragraphs, sideways_table, width_of
+from bandit_tui.kit.charts.histogram import EIGHTHS
+from bandit_tui.kit.layout import at_most, centred, first_fit, fit, indent, padded, paragraphs, table
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import percent
+from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.pixels import banner
-from bandit_tui.kit.text import GoToRound, Line, Span, Text, bold, dim, joined, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.session import Session
 
-_MOST_IN_NEED_OF_A_GAP = ("machines", "context", "strip", "chart", "verdict", "last")
-_WIDEST = 124
-_LEAST_CHART = 9
-_TALLEST_CHART = 22
-_GROUP = 10
+REVEAL_FRAMES = 2 * SPIN_FRAMES  # in which the machines come to rest, from left to right
+_ROWS_FOR_A_BANNER = 29
+_ROWS_FOR_TALL_MACHINES = 36
+_FEWEST_CHART_ROWS = 4
+_MOST_BAR_ROWS = 8
+_WIDEST_BAR = 4
+_WIDEST_TITLE = 20
+_BEST = (bold(" best ", "gold reverse"), bold("best", "gold reverse"))
 
 
 def result_page(
-    verdict: Verdict, first_attempt: Verdict | None, notes: list[Span], last: list[Text], width: int, height: int
+    verdict: TableVerdict,
+    above: Sequence[Text],
+    below: Sequence[Text],
+    size: tuple[int, int],
+    focus: int = 0,
+    frame: int = REVEAL_FRAMES,
 ) -> list[Line]:
-    margin = max(width - _WIDEST, 0) // 2
-    width = min(width, _WIDEST)
+    """Draw the verdict, each machine's share of both pseudo-regrets, and their curves.
+
+    `above` and `below` are further sentences. Among many machines, those around `focus` are in sight.
+    """
+    width, height = size
     game = verdict.game
-    context = [*notes, *retry_comparison(verdict, first_attempt), *lesson_paragraphs(verdict)]
-    parts = {
-        "banner": _banner(game, width),
-        "verdict": centred(paragraphs(table_paragraphs(verdict), width), width),
-        "context": paragraphs(context, width),
-        "strip": move_strip(verdict, width),
-        "machines": machines_table(game, width),
-        "chart": [],
-        "last": paragraphs(last, width),
-    }
-    # The pictures give way to the words, and the gaps between them to both.
-    for picture, least_gaps in (("banner", 3), ("strip", 2)):
-        if _spare_rows(parts, height) < least_gaps:
-            parts[picture] = []
-    gaps = sum(1 for part in parts.values() if part)
-    room = _spare_rows(parts, height) - gaps
-    if room >= _LEAST_CHART and verdict.is_complete:
-        parts["chart"] = regret_panel(view_of(game, "all"), width, min(room, _TALLEST_CHART), framed=False)
-    return indent(_with_gaps(parts, _spare_rows(parts, height)), margin)
-
-
-def _spare_rows(parts: dict[str, list[Line]], height: int) -> int:
-    return height - sum(len(part) for part in parts.values())
-
-
-def _with_gaps(parts: dict[str, list[Line]], spare_rows: int) -> list[Line]:
-    gap_before = [name for name in _MOST_IN_NEED_OF_A_GAP if parts[name]][: max(spare_rows, 0)]
-    lines: list[Line] = []
-    for name, part in parts.items():
-        if name in gap_before:
-            lines.append([])
-        lines += part
-    return lines
-
-
-def _banner(game: Game, width: int) -> list[Line]:
-    if game.watched:
-        return []
-    text, style = BANNERS[game.result]
-    return centred([Span(row, style) for row in banner(text.upper())], width)
-
-
-def machines_table(game: Game, width: int, engine_pulls: Ints | None = None) -> list[Line]:
-    """Draw a table of the best machine, and of as many of the most pulled ones as fit."""
-    notation = Notation.of(game.settings)
-    quality = f"True {notation.words.chance.lower()}" if notation.is_bernoulli else f"True mean {notation.words.noun}"
-    if engine_pulls is not None:  # the curves need the room beside it
-        quality = "Really pays" if notation.rewards else "Really free"
-    names = ("Machine", quality, f"{Subject.of(game).label} pulled", f"{game.settings.rival_policy.title} pulled")
-    labels = [dim(name) for name in names]
-    if engine_pulls is not None:
-        labels.append(dim("Best play pulled"))
-    pulls = game.tally("you").counts + game.tally("rival").counts
-    by_interest = np.lexsort((-pulls, game.gaps > 0)).tolist()
-    for count in range(len(by_interest), 0, -1):
-        columns = [_machine_column(game, machine, notation, engine_pulls) for machine in sorted(by_interest[:count])]
-        if count < len(by_interest):
-            columns.append([dim(f"+{len(by_interest) - count}"), dim("more"), *[""] * (len(labels) - 2)])
-        lines = sideways_table(labels, columns, width)
-        if len(lines) == len(labels):
-            break
-    return lines
-
-
-def _machine_column(game: Game, machine: int, notation: Notation, engine_pulls: Ints | None) -> list[Text]:
-    mean = game.means[machine]
-    name: Text = str(machine + 1)
-    if game.gaps[machine] == 0:
-        name = bold(f"best {machine + 1}", "gold")
-    return [
-        name,
-        percent(1 - mean) if notation.is_bernoulli else notation.shown(mean),
-        Span(f"{np.count_nonzero(game.pulls['you'] == machine):,}", "you"),
-        Span(f"{np.count_nonzero(game.pulls['rival'] == machine):,}", "rival"),
-        *([] if engine_pulls is None else [Span(f"{np.count_nonzero(engine_pulls == machine):,}", "good")]),
+    ledger = ledger_of(verdict.session)
+    columns = result_columns(verdict.session, size, focus)
+    top = centred(paragraphs([*table_paragraphs(verdict), *above], width - 2), width)
+    if height >= _ROWS_FOR_A_BANNER and not game.watched:
+        text, style = BANNERS[game.result]
+        top = [*centred([Span(row, style) for row in banner(text.upper())], width), [], *top, []]
+    machines = [
+        *_machines(ledger, columns, frame),
+        columns.row(dim("gap Δ"), [columns.centred(ledger.gaps[machine]) for machine in columns.machines]),
+        _for_both(ledger, columns, "", lambda each, _: Span(each.name[: columns.slot - 1], each.side)),
+        _for_both(ledger, columns, ledger.pulls_label, lambda each, machine: Span(each.pulls[machine])),
     ]
+    costs = _for_both(ledger, columns, "gap×pulls", lambda each, machine: bold(each.costs[machine], each.side))
+    bottom = centred(paragraphs(below, width - 2), width)
+    spare = height - len(top) - len(machines) - len(bottom) - 2
+    bar_rows = max(min((spare - 1) // 3, spare - _FEWEST_CHART_ROWS, _MOST_BAR_ROWS), 0)
+    figure = figure_of_a_result(game, verdict.best_play)
+    chart_rows = max(spare - bar_rows, _FEWEST_CHART_ROWS)
+    chart = indent(chart_beside_its_title(figure, Notation.of(game.settings), width - 2, chart_rows))
+    return [*top, *machines, *_bars(ledger, columns, bar_rows), costs, _sums(ledger, width), *chart, *bottom]
+
+
+def result_columns(session: Session, size: tuple[int, int], focus: int) -> Columns:
+    width, height = size
+    sizes = [TALL, REGULAR] if height >= _ROWS_FOR_TALL_MACHINES else [REGULAR]
+    ledger = ledger_of(session)
+    figures = [figure for each in ledger.accounts for figure in ("You", *each.pulls, *each.costs)]
+    comparison = compare(view_of(session.game, "all", hints=False))
+    return arrange(comparison, width, sizes, focus, max(map(len, figures)) + 1, max(map(len, ledger.means)))
+
+
+def _machines(ledger: Ledger, columns: Columns, frame: int) -> list[Line]:
+    """Draw the cabinets. Each shows its true mean once its reels have stopped."""
+    drawn = []
+    for place, machine in enumerate(columns.machines):
+        its_frame = min(max(frame - SPIN_FRAMES * place // len(columns.machines), 0), SPIN_FRAMES)
+        is_best = ledger.is_best[machine] and its_frame == SPIN_FRAMES
+        mean = bold(ledger.means[machine], "gold" if is_best else "")
+        cabinet = Cabinet(
+            machine=machine,
+            size=columns.cabinet,
+            symbols=resting_symbols(machine, 0, won=ledger.is_best[machine], was_free=True),
+            frame=its_frame,
+            selected=False,
+            pullable=False,
+            won=is_best,
+            rows=((mean,) if its_frame == SPIN_FRAMES else (),),
+            footer=tuple(first_fit(columns.cabinet.inner, *_BEST)) if is_best else (),
+        )
+        drawn.append(draw_cabinet(cabinet, columns.pitch))
+    labels: list[Text] = [""] * len(drawn[0])
+    labels[-2] = Span(ledger.mean_label, "gold")
+    if len(columns.machines) < len(ledger.means):
+        labels[0] = dim(f"‹ of {len(ledger.means)} ›")
+    return [columns.row(label, row) for label, *row in zip(labels, *drawn, strict=True)]
+
+
+def _for_both(ledger: Ledger, columns: Columns, label: str, read: Callable[[Account, int], Span]) -> Line:
+    """Draw a row with something for each player under each machine."""
+    cells = [[fit(read(each, machine), columns.slot, "^") for each in ledger.accounts] for machine in columns.machines]
+    return columns.row(dim(label), [columns.centred(line(*pair)) for pair in cells])
+
+
+def _bars(ledger: Ledger, columns: Columns, rows: int) -> list[Line]:
+    def piece(row: int, account: Account, machine: int) -> Span:
+        eighths = math.ceil(8 * rows * account.bars[machine]) - 8 * row
+        return Span(EIGHTHS[min(max(eighths, 0), 8)] * min(columns.slot - 1, _WIDEST_BAR), account.side)
+
+    return [_for_both(ledger, columns, "", partial(piece, row)) for row in reversed(range(rows))]
+
+
+def _sums(ledger: Ledger, width: int) -> Line:
+    totals = joined((bold(f"{each.name} {each.total}", each.side) for each in ledger.accounts), ", ")
+    glosses = ["Gap × pulls adds up to pseudo-regret, or regret without luck: ", "These add up to pseudo-regret: "]
+    text = first_fit(width - 2, *(line(dim(gloss), totals) for gloss in glosses))
+    return fit(line(" ", text, " "), width, "^", Span("─", "frame"))
+
+
+def set_page(verdict: Verdict, last: Sequence[Line], width: int, height: int) -> list[Line]:
+    """Draw a set's score, a row for each table, and then the `last` lines."""
+    body = [*centred(paragraphs(set_paragraphs(verdict), width), width), [], *centred(tables_list(verdict), width)]
+    lines = [*body, [], *last]
+    if verdict.score is not None:
+        large = centred([Span(row, "gold") for row in banner(f"{fixed(verdict.score, 0)}/100")], width)
+        if len(lines) + len(large) < height:
+            lines = [*large, [], *lines]
+    return [*padded([], (height - len(lines)) // 3), *lines]
+
+
+def tables_list(verdict: Verdict) -> list[Line]:
+    return table([[at_most(name, _WIDEST_TITLE), *cells] for name, *cells in set_rows(verdict)], "<<>>>", gap=3)
 
 
 def same_game(session: Session) -> Text:
     if session.command_line is None:
         return ""
     return line(dim(f"To deal this {'set' if session.header.set else 'game'} again: "), session.command_line)
-
-
-def move_strip(verdict: Verdict, width: int) -> list[Line]:
-    """Draw a mark for each move, in tens, and then what the marks mean."""
-    if not verdict.moves:
-        return []
-    label = "Each move  "
-    marks = [mark_of(move) for move in verdict.moves]
-    cells = [Span(mark.text, mark.style, GoToRound(t)) for t, mark in enumerate(marks, 1)]
-    groups = [cells[start : start + _GROUP] for start in range(0, len(cells), _GROUP)]
-    groups_that_fit = (width - len(label) + 1) // (_GROUP + 1)
-    per_row = max(count for count in (1, 2, 4, 5, 10) if count <= groups_that_fit)
-    rows = [joined(groups[start : start + per_row], " ") for start in range(0, len(groups), per_row)]
-    margin = " " * len(label)
-    entries = legend_of_marks(marks)
-    legend = [joined(entries, "  ")]
-    if width_of(legend[0]) + len(margin) > width:
-        legend = [joined(entries[:3], "  "), joined(entries[3:], "  ")]
-    return [line(dim(label), rows[0]), *(line(margin, row) for row in [*rows[1:], *legend])]

@@ -13,7 +13,7 @@ from bandit_tui.game.requests import ReviewRequested
 from bandit_tui.game.review.model.game_report import session_report
 from bandit_tui.game.review.model.report import review_report
 from bandit_tui.game.review.model.verdict import judge
-from bandit_tui.game.review.views.pages import review_text
+from bandit_tui.game.review.views import review_text
 from bandit_tui.kit.captions import machines_sentence, stakes_and_opening
 from bandit_tui.kit.cli.files import plot_option, save_plot
 from bandit_tui.kit.cli.launch import Launch, has_terminal, require_terminal
@@ -60,7 +60,7 @@ def before_revealing(session: Session, agreed: bool) -> None:
 @json_option
 @reveal_option
 def replay(session: str | None, as_json: bool, reveal: bool) -> int | Launch:
-    """Open the review at its replay, or print a game's rounds as JSON.
+    """Open the review at the first move, or print a game's rounds as JSON.
 
     SESSION is a path or an id from `sessions`; without it, the latest game.
     """
@@ -81,7 +81,7 @@ def replay(session: str | None, as_json: bool, reveal: bool) -> int | Launch:
 @reveal_option
 @plot_option
 def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) -> int | Launch:
-    """Judge every move of a game, and tell your choices from your luck.
+    """Judge every move of a game, by what was known when it was made.
 
     SESSION is a path or an id from `sessions`; without it, the latest game.
     """
@@ -90,7 +90,7 @@ def review(session: str | None, as_json: bool, reveal: bool, plot: Path | None) 
         raise BanditError(f"{stored.path} has no rounds to review")
     before_revealing(stored, reveal)
     if has_terminal() and not as_json and plot is None:
-        return Launch(ReviewRequested(stored, view="costliest", revealed=True))
+        return Launch(ReviewRequested(stored, revealed=True))
     with progress_on_stderr("Reviewing") as progress:
         verdict = judge(stored, progress)
     if plot:

@@ -16,7 +16,7 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.coverage import require_prices, why_no_prices
 from bandit_tui.game.session.autopilot import Adviser
-from bandit_tui.game.session.live_game import LiveGame, policy_for
+from bandit_tui.game.session.live_game import LiveGame, next_table, policy_for
 from bandit_tui.game.session.new_game import NewGame
 from bandit_tui.game.session.view import View, Visibility, view_of
 from bandit_tui.storage import history
@@ -73,7 +73,7 @@ class GameSession:
     @classmethod
     def retry(cls, earlier: Session, kept: int, player: Player) -> Self:
         """Begin a new game that goes on after the first `kept` rounds of an earlier one."""
-        if kept == earlier.game.settings.rounds:
+        if kept >= earlier.game.settings.rounds:
             raise BanditError("This is the end of the game. Step back to the round that you want to retry from.")
         earlier.require_help_allowed()
         require_genuine(earlier)
@@ -233,8 +233,9 @@ class GameSession:
         """Leave a finished table of a set for the next."""
         if not self.finished or self.header.is_last_table:
             return
-        self.earlier += (Session(self.header, self.live.game),)
-        header = self.header.of_next_table()
+        begun = next_table(self.session)
+        header = begun.header
+        self.earlier = begun.earlier
         self.live = LiveGame(header.settings)
         self.visibility = Visibility(header.show)
         self.coach_is_on = self.coach_is_on and why_no_prices(header.settings) is None

@@ -13,6 +13,14 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
 from bandit_tui.core.user_code.user_policy import UserPolicy
+from bandit_tui.storage.session import Session
+
+
+def next_table(left: Session) -> Session:
+    """Return a set at the start of the table after this finished one."""
+    header = left.header.of_next_table()
+    earlier = (*left.earlier, Session(left.header, left.game))
+    return Session(header, _unplayed(header.settings).prefix(0), earlier=earlier)
 
 
 class LiveGame:

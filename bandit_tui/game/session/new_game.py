@@ -13,7 +13,7 @@ from bandit_tui.core.options import random_seed
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.settings import Settings
-from bandit_tui.game.session.live_game import LiveGame, policy_for
+from bandit_tui.game.session.live_game import LiveGame, next_table, policy_for
 from bandit_tui.storage.session import FORMAT, Aids, GameSet, Header, Session, new_header
 
 
@@ -56,19 +56,19 @@ def play_through(new_game: NewGame, player: str, pulls: Iterable[int]) -> Iterat
     The session is yielded as each table is left, also if the autopilot fails there.
     """
     live = LiveGame(new_game.settings)
-    header = new_game.header(live.game, player)
-    earlier: tuple[Session, ...] = ()
+    session = Session(new_game.header(live.game, player), live.game)
     waiting = deque(pulls)
     while True:
+        header = session.header
         while waiting and (header.is_last_table or not live.finished):
             live.move(waiting.popleft(), SCRIPT, header.show)
         try:
             if new_game.autopilot:
                 live.play_out(policy_for(live.settings, new_game.autopilot), header.show)
         finally:
-            yield Session(header, live.game, earlier=earlier)
+            session = replace(session, game=live.game)
+            yield session
         if header.is_last_table or not live.finished:
             return
-        earlier += (Session(header, live.game),)
-        header = header.of_next_table()
-        live = LiveGame(header.settings)
+        session = next_table(session)
+        live = LiveGame(session.header.settings)

@@ -1,11 +1,14 @@
-"""Sentences about a game in progress: what it is called, and where it was saved."""
+"""Sentences about a game in progress: what it and its player are called, and where it was saved."""
 
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+import msgspec
+
 from bandit_tui.core import clock
 from bandit_tui.core.command import command_text
+from bandit_tui.core.game import SCRIPT, Game
 from bandit_tui.core.text import counted
 from bandit_tui.kit.text import Span, dim
 from bandit_tui.storage.folder import short_name
@@ -13,6 +16,23 @@ from bandit_tui.storage.session import Header
 from bandit_tui.storage.store import SaveStatus
 
 _LONGEST_NAME = 14
+
+
+class Subject(msgspec.Struct, frozen=True):
+    """What to call the one who made a game's moves."""
+
+    name: str
+    as_object: str
+    possessive: str
+    label: str  # in a table or a legend
+
+    @classmethod
+    def of(cls, game: Game) -> "Subject":
+        if game.watched:
+            return cls("The autopilot", "the autopilot", "The autopilot's", "Auto")
+        if set(game.by) == {SCRIPT}:
+            return cls("The script", "the script", "The script's", "Script")
+        return cls("You", "you", "Your", "You")
 
 
 def game_label(header: Header) -> Span:

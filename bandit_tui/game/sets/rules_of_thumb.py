@@ -7,9 +7,13 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.core.confidence import ucb_bonus
 from bandit_tui.core.observed import Tally
+from bandit_tui.core.settings import DEFAULT_ALPHA
 from bandit_tui.game.engine.bernoulli import chance_of_loss
 from bandit_tui.game.engine.stakes import plain_averages
+
+_SIGMA = 0.5  # of Bernoulli machines
 
 
 class RuleOfThumb(msgspec.Struct, frozen=True):
@@ -59,6 +63,11 @@ def doubts(seen: Tally) -> Floats:
     return np.asarray(np.sqrt(means * (1 - means) / (seen.counts + 3)))
 
 
+def _index_of_ucb(seen: Tally, stakes: Sequence[int]) -> Floats:
+    bonus = ucb_bonus(_SIGMA, DEFAULT_ALPHA, int(seen.counts.sum()) + 1, np.maximum(seen.counts, 1))
+    return np.asarray(plain_averages(seen) - bonus)
+
+
 def _fixed_optimism(seen: Tally, stakes: Sequence[int]) -> Floats:
     return hopeful_means(seen, 1)
 
@@ -78,6 +87,9 @@ def _optimism_with_a_clock(seen: Tally, stakes: Sequence[int]) -> Floats:
 
 RULES_OF_THUMB = (
     RuleOfThumb("Random", "Pick any machine, without looking at the records.", 12, _no_preference),
+    RuleOfThumb(
+        "UCB's rule", "Pick the machine with the best index, as UCB would, however large the stake.", 26, _index_of_ucb
+    ),
     RuleOfThumb(
         "Best belief",
         "Pick the machine that is most likely to be free next time, trusting a short record less than a long one.",

@@ -7,6 +7,7 @@ from bandit_tui.game.board.model.comparison import Comparison
 from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.words import brief_outcomes, last_pulls, stake_outcome, stake_question
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
+from bandit_tui.game.rules import A_STAKE, a_pull, the_aim
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import percent
@@ -18,24 +19,20 @@ CURVE_GLOSSES = {
     "regret": "How far each is behind the best machine.",
     "pseudo-regret": PSEUDO_REGRET_GLOSS,
 }
+ABOUT_THE_TIMELINE = "Under the chart are the machines that each player pulled. A lit one is a flagged move."
 
 
 def rules(settings: Settings, is_quiet: bool) -> list[Text]:
     """Explain the game to someone who has never seen it."""
     notation = Notation.of(settings)
-    aim = "Earn as much" if notation.rewards else "Pay as little"
-    pull = f"Each pull gives a random {notation.words.noun}, around that machine's own hidden average."
-    if notation.is_bernoulli:
-        either = "either pays 1 or pays nothing" if notation.rewards else "is either free or costs 1"
-        pull = f"A pull {either}, and each machine has its own hidden odds."
     sentences = []
     if settings.opening_counts:
         sentences.append("Each machine shows how its earlier pulls went.")
     if settings.stakes:
-        sentences.append("A stake is a number of pulls that you put on one machine.")
+        sentences.append(A_STAKE)
     if not is_quiet:
         sentences.append(f"Your rival is a program, {settings.rival_policy.title}.")
-    return [line(bold(f"{aim} as you can. "), pull), " ".join(sentences)]
+    return [line(bold(the_aim(notation)), " ", a_pull(notation, with_marks=False)), " ".join(sentences)]
 
 
 def question(view: View) -> Text:

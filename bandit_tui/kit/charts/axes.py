@@ -9,10 +9,8 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.kit.layout import width_of
-from bandit_tui.kit.numbers import nice_steps, short, ticks, widened
-from bandit_tui.kit.playback import Playback
-from bandit_tui.kit.text import GoToRound, Line, PressKey, Span, dim, line
+from bandit_tui.kit.numbers import nice_steps, tick_label, ticks, widened
+from bandit_tui.kit.text import Line, Span, dim, line
 
 _COLUMNS_PER_TICK = 9
 _STEPS_TO_TRY = 7
@@ -53,13 +51,13 @@ class HorizontalAxis(msgspec.Struct, frozen=True):
 
 @lru_cache(maxsize=32)  # an axis seldom changes from one pull to the next
 def _ruler(axis: HorizontalAxis, width: int) -> tuple[Span, ...]:
-    labels = [(axis.column(tick, width), dim(short(tick, 4))) for tick in axis.ticks(width)]
+    labels = [(axis.column(tick, width), dim(tick_label(tick))) for tick in axis.ticks(width)]
     return tuple(labelled(labels, width, Span("─", "frame")))
 
 
-def column_of(accuracy: float, width: int) -> int:
-    """Return the column of an accuracy on a ruler from 0 to 100."""
-    return min(max(round(accuracy / 100 * (width - 1)), 0), width - 1)
+def column_of(score: float, width: int) -> int:
+    """Return the column of a score on a ruler from 0 to 100."""
+    return min(max(round(score / 100 * (width - 1)), 0), width - 1)
 
 
 def labelled(labels: Sequence[tuple[int, Span]], width: int, fill: Span) -> Line:
@@ -129,17 +127,6 @@ def _tick_spacings(rows: int, least_step: float) -> range:
     if rows < 5 or least_step > 0:
         return range(1, widest + 1)
     return range(2, widest + 1)
-
-
-def scrubber(t: int, last: int, width: int, playback: Playback) -> Line:
-    """Draw a replay's timeline at round t. A click on any cell goes to that cell's round."""
-    state = Span(" ▌▌ " if playback.running else " ►  ", "key", PressKey("p"))
-    speed = dim(f" {playback.speed:,}/s".ljust(9))
-    cells = width - width_of(state) - width_of(speed)
-    knob = round(t / max(last, 1) * (cells - 1))
-    looks = [("━", "you")] * knob + [("●", "you")] + [("─", "frame")] * (cells - knob - 1)
-    track = [Span(text, style, GoToRound(round(k / (cells - 1) * last))) for k, (text, style) in enumerate(looks)]
-    return line(state, track, speed)
 
 
 def progress_bar(share: float, width: int = 12) -> Line:

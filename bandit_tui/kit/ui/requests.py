@@ -12,6 +12,7 @@ class Place(Enum):
 
     HOME = auto()
     NEW_GAME = auto()
+    TOUGHEST_RIVAL = auto()
     SCENARIOS = auto()
     OWN_GAME = auto()
     YOUR_GAMES = auto()
@@ -22,7 +23,7 @@ class Place(Enum):
     COURSE = auto()
     LESSON = auto()
     SUMMARY = auto()
-    RACE = auto()
+    LONG_RUN = auto()
     LAB = auto()
     PROOF = auto()
 

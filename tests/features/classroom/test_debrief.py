@@ -52,7 +52,7 @@ def test_sitting_on_the_worse_machine_is_no_exploring(family):
 def test_leaving_a_machine_that_seldom_pays_for_one_that_lost_once_is_no_exploring():
     path = store("a.jsonl", [1] + [0] * 38 + [1], "a", "blind", rounds=40, means=(0.85, 1))
     debrief = make_debrief([path])
-    assert 30 < debrief.verdicts[0].game.tally("you").sums[0] < 38  # so its average is the better one
+    assert 30 < debrief.verdicts[0].session.game.tally("you").sums[0] < 38  # so its average is the better one
     assert debrief.exploring.students[-1] == 0
 
 
@@ -93,7 +93,7 @@ def test_luck_and_choices_are_found_without_drawing():
 
 
 def test_names_and_the_answer_lead_to_the_view_that_has_them():
-    assert Slide().with_names_toggled() == Slide("Accuracy", names=True)
+    assert Slide().with_names_toggled() == Slide("Score", names=True)
     assert Slide("Luck", names=True).with_names_toggled() == Slide("Luck")
     assert Slide("Mistake").with_names_toggled() == Slide("Mistake", names=True)
     assert Slide().with_answer_toggled() == Slide("Mistake") == Slide().turned(-1)
@@ -108,9 +108,9 @@ def test_a_sets_figures_are_those_of_its_tables():
     for side, average in (("you", found.regret), ("rival", found.rival_regret)):
         totals = [sum(table.game.score(side).pseudo_regret for table in each) for each in tables]
         assert (len(average.means), average.means[-1]) == (16, pytest.approx(np.mean(totals)))
-    scores = [judge(session).set_score for session in sessions]
+    scores = [judge(session).score for session in sessions]
     leads = [sum(table.game.total_loss("rival") - table.game.total_loss("you") for table in each) for each in tables]
-    assert (found.accuracies, found.results["won"]) == (scores, sum(lead > 0 for lead in leads))
+    assert (found.scores, found.results["won"]) == (scores, sum(lead > 0 for lead in leads))
     pairs = [(a, b) for a in range(3) for b in range(3) if scores[a] > scores[b]]
     assert found.share_of_upsets == pytest.approx(np.mean([leads[a] < leads[b] for a, b in pairs]))
     assert found.mistake.example.grade > 0

@@ -18,6 +18,8 @@ from benchmarks.hosting import CODE, Student
 from tests.features.classroom.hosted import FOLDER, room_for, seat_and_play, seated, served
 from tests.games import FIXTURES, stored_games, write
 
+TRUTH = "What each machine cost"  # heads the true means
+
 
 def positions(session):
     return [(table.settings.records, table.settings.stakes) for table in session.header.set.tables]
@@ -35,7 +37,7 @@ async def test_by_default_a_class_faces_one_set_with_means_of_their_own(cli):
     for one, other in zip(first.tables, second.tables, strict=True):
         assert one.game.means.tolist() != other.game.means.tolist()
         assert str(one.game.settings.seed) not in ann.received
-    assert f"The set's score is {judge(first).set_score:.0f} of 100" in ann.words
+    assert f"The set's score is {judge(first).score:.0f} of 100" in ann.words
     assert "bandit-tui" not in ann.received
     assert cli("verify class").code == 0
     (table,) = cli("standings class --json").json["games"]
@@ -148,11 +150,19 @@ async def test_a_player_who_has_settled_can_finish():
 async def test_no_result_is_given_before_its_table_is_over():
     async with served() as room, seated(room.url) as student:
         await student.act(student.move_on(0))
-        for place, table in (("table", 0), ("table", 3), ("table", -1), ("whole", 0), ("board", 1)):
+        for place, table in (
+            ("table", 0),
+            ("table", 3),
+            ("table", -1),
+            ("whole", 0),
+            ("board", 1),
+            ("review", 0),
+            ("long run", 0),
+        ):
             await student.act({"do": "GoTo", "game": "game 1", "place": place, "table": table})
         await student.act({"do": "ShowTruth", "game": "game 1"})
         assert (student.scene["title"], student.can_move) == ("Table 1 of 4", True)
-    assert "Really free" not in student.received
+    assert TRUTH not in student.received
     assert stored_games(FOLDER)[0].marks == ("unfinished",)
 
 
@@ -162,11 +172,11 @@ async def test_shared_means_wait_until_play_ends(options):
         await done.play_to_the_end()
         await done.act({"do": "GoTo", "game": "game 1", "place": "table"})
         assert "when your lecturer ends play" in done.words
-        assert not any(secret in done.received for secret in ("Really free", "987654", "Price"))
+        assert not any(secret in done.received for secret in (TRUTH, "987654", "price"))
         await other.act(other.move_on(0))
         write(FOLDER / ".ended", "")
         await done.look()
-        assert "Really free" in done.received
+        assert TRUTH in done.received
     settings = [session.tables[0].game.settings for session in stored_games(FOLDER)]
     is_listed = "means" in options
     assert (settings[0].shuffle, settings[0].seed != settings[1].seed) == (is_listed, is_listed)
@@ -190,11 +200,15 @@ async def test_play_that_was_ended_gives_a_review_and_can_be_reopened():
         room.end_play()
         await slow.act(late_move)
         assert "You played 10 of 40 rounds" in slow.words
-        assert "costliest moves" in slow.received
-        assert "Really free" not in slow.received
+        await slow.act(slow.buttons["Review"])
+        assert "with a price of" in slow.words
+        for place in ("long run", "many games"):
+            await slow.act({"do": "GoTo", "game": "game 1", "place": place})
+        assert "pseudo" not in slow.received.lower()
+        assert TRUTH not in slow.received
         await curious.look()
         await curious.act(curious.buttons["Show the true means"])
-        assert "Really free" in curious.received
+        assert TRUTH in curious.received
         assert "marked as revealed, since" in curious.words
         async with Student(room.url) as latecomer:
             assert "Play has ended" in await latecomer.look()
@@ -218,8 +232,10 @@ async def test_an_unfinished_set_shows_its_finished_tables_and_keeps_the_other_h
         tables = student.buttons
         for label, shows_means in (("Table 1", True), ("Table 2", False)):
             await student.act(tables[label])
-            assert "Move 1," in student.words
-            assert ("Really free" in json.dumps(student.scene)) == shows_means
+            assert (TRUTH in json.dumps(student.scene)) == shows_means
+            await student.act(student.buttons["Review"])
+            assert ": putting" in student.words
+            assert any(face["truth"] for face in student.machines["faces"]) == shows_means
 
 
 async def test_the_next_game_needs_no_typing_and_survives_a_restart(cli):
@@ -243,7 +259,7 @@ async def test_the_next_game_needs_no_typing_and_survives_a_restart(cli):
     assert positions(first) != positions(second)
     assert len(cli("standings class --json").json["games"]) == 2
     for folder, session in (("class", first), ("class/game-2", second)):
-        assert f"mean score was {judge(session).set_score:.0f}." in cli("debrief", folder).words
+        assert f"mean score was {judge(session).score:.0f} of 100." in cli("debrief", folder).words
 
 
 def test_the_next_game_on_a_shared_seed_has_another_seed():
@@ -257,7 +273,7 @@ def test_the_next_game_on_a_shared_seed_has_another_seed():
 
 async def test_a_vote_counts_each_seat_once_and_keeps_its_answer_until_it_is_shown():
     async with served() as room, seated(room.url) as ann, seated(room.url, "Bo") as bo:
-        move = judge(seat_and_play(room, "c", [0]).session).moves[0]
+        move = judge(seat_and_play(room, "c", [0]).session).tables[0].moves[0]
         room.end_play()
         room.vote = Vote(move)
         for student, machines in ((ann, (0, 1)), (bo, (1,))):
@@ -266,7 +282,7 @@ async def test_a_vote_counts_each_seat_once_and_keeps_its_answer_until_it_is_sho
                 await student.act(student.move_on(machine))
         late_vote = bo.move_on(0)
         await bo.act(late_vote | {"machine": 50})
-        assert "Price" not in ann.received
+        assert "price" not in ann.received
         room.vote.is_answered = True
         await bo.act(late_vote)
         assert room.vote.counts[:2] == [0, 2]

@@ -1,4 +1,4 @@
-"""The accuracies on the debrief's ruler are those of the rivals."""
+"""The scores on the debrief's ruler are those of the rivals."""
 
 import os
 
@@ -18,7 +18,7 @@ from tests.games import session_of, settings_of
 LADDER_GAMES = int(os.environ.get("LADDER_GAMES", 2_000))
 
 
-def accuracies_of(name, games):
+def scores_of(name, games):
     settings = settings_of(seed=0, rounds=CLASS_ROUNDS)
     policy = settings.policy(name)
     runs = Runs(settings, np.arange(games, dtype=np.int64))
@@ -32,14 +32,14 @@ def accuracies_of(name, games):
     totals = expected_losses(BernoulliModel(), Tally(np.vstack(counts), np.vstack(sums)), rounds_left)
     stake = CLASS_ROUNDS / 2 - totals[0].min()
     prices = paid(prices_of(totals), np.concatenate(pulls)).reshape(CLASS_ROUNDS, games)
-    return 100 * (1 - prices.sum(axis=0) / stake)
+    return np.maximum(100 * (1 - prices.sum(axis=0) / stake), 0)
 
 
 @pytest.mark.parametrize("level", RIVAL_LEVELS, ids=lambda level: level.name)
-def test_a_level_is_its_rivals_mean_accuracy(level):
+def test_a_level_is_its_rivals_mean_score(level):
     name = next(name for name, policy in CATALOG.items() if policy.title == level.name)
-    accuracies = accuracies_of(name, LADDER_GAMES)
-    one_game = judge(session_of(name, "blind", seed=3, rounds=CLASS_ROUNDS)).prices
-    assert accuracies[3] == pytest.approx(one_game.you.accuracy, abs=1e-3)
-    standard_error = accuracies.std() / LADDER_GAMES**0.5
-    assert abs(level.value - accuracies.mean()) < 0.5 + 3 * standard_error
+    scores = scores_of(name, LADDER_GAMES)
+    one_game = judge(session_of(name, "blind", seed=3, rounds=CLASS_ROUNDS))
+    assert scores[3] == pytest.approx(one_game.score, abs=1e-3)
+    standard_error = scores.std() / LADDER_GAMES**0.5
+    assert abs(level.value - scores.mean()) < 0.5 + 3 * standard_error

@@ -93,8 +93,7 @@ async def test_the_review_leads_from_a_mistake_to_its_lesson():
     for use in ("i", "See lesson"):
         async with playing(rounds=40, means=(0, 0, 0, 0, 1)) as ui:
             await ui.press("5", "f", "e")
-            await ui.until("i Lesson 3")
-            await ui.press("tab")
+            await ui.until("i opens lesson 3")
             await (ui.press(use) if use == "i" else ui.click("lesson 3"))
             await ui.until("Lesson 3 of 17")
 

@@ -100,7 +100,7 @@ async def test_a_week_of_dailies(set_clock, cli, home):
 
     rated = [game for game in stored_games(home) if not game.header.retry_of]
     assert [game.header.day.day for game in rated] == [1, 2, 4, 5, 6, 7]
-    mean = sum(judge(game).set_score for game in rated) / 6
+    mean = sum(judge(game).score for game in rated) / 6
     assert cli("sessions --json").json["rating"] == pytest.approx(mean)
 
 
@@ -110,10 +110,10 @@ async def test_the_lines_to_share_are_copied_and_printed_and_name_no_machine(set
         await ui.press("c")
         title, squares = ui.app.clipboard.splitlines()
         verdict = judge(ui.app.game.session)
-        assert title == f"bandit-tui daily, 1 March: {verdict.set_score:.0f}"
+        assert title == f"bandit-tui daily, 1 March: {verdict.score:.0f}/100"
         tables, wins = squares.split("   beat UCB ")
         assert [len(table) for table in tables.split()] == [len(table.game.settings.stakes) for table in verdict.tables]
-        assert set(tables) <= set("■□!?× ")
+        assert set(tables) <= set("■!?× ")
         assert wins == f"{sum(table.game.result == 'won' for table in verdict.tables)} of 4"
     assert ui.app.exit_messages[-2:] == [title, squares]
 

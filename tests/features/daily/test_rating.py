@@ -31,5 +31,5 @@ def test_a_rule_of_thumb_is_passed_only_beyond_the_error(rule):
 def test_habits_split_the_whole_price(player, fault):
     verdict = judge(session_of(player, "blind", rounds=40))
     habits = habits_of([verdict])
-    assert habits.total == pytest.approx(verdict.prices.you.total)
+    assert habits.total == pytest.approx(verdict.tables[0].yours.total_price)
     assert getattr(habits, fault) > habits.total / 2

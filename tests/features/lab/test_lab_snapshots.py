@@ -1,8 +1,7 @@
-"""The lab and the race, as text and colours."""
+"""The lab, as text and colours."""
 
 import pytest
 
-from bandit_tui.core.options import Options, make_settings
 from bandit_tui.features.lab.model.experiment import make_lab
 from bandit_tui.kit.ui.requests import Open, Place
 from tests.app.test_snapshots import SIZES, TextFile, picture
@@ -11,10 +10,6 @@ from tests.driver import opened
 
 def lab(**options):
     return lambda: Open(Place.LAB, make_lab(**options))
-
-
-def race():
-    return Open(Place.RACE, make_settings(Options(seed=4866)))
 
 
 # name: (what opens it, the keys pressed)
@@ -26,9 +21,6 @@ SCENES = {
     "lab-confidence": (lab(), "3"),
     "lab-chernoff": (lab(), "4"),
     "lab-sums": (lab(), "5"),
-    "race-paused": (race, "end left"),
-    "race-end": (race, "end"),
-    "race-every-game": (race, "end tab"),
 }
 
 

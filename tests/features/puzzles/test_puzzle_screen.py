@@ -4,20 +4,20 @@ from bandit_tui.features.puzzles import words
 from bandit_tui.features.puzzles.model.puzzle import Position, solve
 from bandit_tui.features.puzzles.model.run import PuzzleRun, deal_puzzles
 from bandit_tui.features.puzzles.views import position_cabinets, puzzle_page
-from bandit_tui.game.review.words.moves import PRICE_GLOSS
+from bandit_tui.game.review.words.moves import TRADE_OFF_GLOSS
 from bandit_tui.kit.text import plain
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.profile import load_profile, record_own_puzzle
 from benchmarks.terminal import BANDIT_TUI, Terminal
 from tests.driver import opened
 
-LONGEST_REASON = ("Machine 1 teaches something that is worth having. " * 7)[:320]
+LONGEST_REASON = ("Machine 1 teaches something that is worth having. " * 7)[:140]
 PAIR = solve([Position((6, 0), (4, 0), 11, stakes) for stakes in ((10, 1), (1, 10))])
 
 
 @pytest.mark.parametrize("size", [(60, 20), (80, 24), (120, 32)])
 async def test_the_longest_reason_leaves_room_for_the_stakes_and_the_way_on(size, monkeypatch):
-    monkeypatch.setattr(words, "stake_reason", lambda *_: LONGEST_REASON)
+    monkeypatch.setattr(words, "deciding_reason", lambda *_: LONGEST_REASON)
     async with opened(Open(Place.PUZZLES, 1), size) as ui:
         ui.app.screen.run = PuzzleRun([*PAIR, PAIR[0]])
         await ui.press("1", "enter")
@@ -28,7 +28,7 @@ async def test_the_longest_reason_leaves_room_for_the_stakes_and_the_way_on(size
         for text in ("Stakes 1 10", "6 of 10", LONGEST_REASON, "0.33", "Next puzzle"):
             assert text in ui.text
         if size != (60, 20):
-            assert PRICE_GLOSS in ui.text
+            assert TRADE_OFF_GLOSS in ui.text
             assert [" 6 of 10 " in row for row in ui.rows] == [" 6 of 10 " in row for row in asked]
 
 

@@ -1,5 +1,6 @@
 import itertools
 import re
+from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,8 +16,9 @@ from bandit_tui.features.puzzles.model.run import (
     read_bank,
     waiting_puzzles,
 )
-from bandit_tui.features.puzzles.words import puzzle_reason
+from bandit_tui.features.puzzles.words import puzzle_prices, puzzle_reason, right_or_wrong
 from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.kit.text import plain
 from bandit_tui.storage.profile import load_profile
 from bandit_tui.storage.reader import read_session
 from tests.games import session_of, settings_of, store
@@ -70,29 +72,34 @@ def test_a_seed_deals_the_same_puzzles(cli):
     assert "--count" in cli("puzzles --count 1001 --json").refusal
 
 
-def test_the_figures_in_a_reason_add_up_to_the_price():
-    for puzzle in BANK:
-        for chosen in set(range(len(puzzle.wins))) - {puzzle.answer}:
+def test_a_reason_cites_only_its_table_and_ends_in_favour_of_the_answer():
+    met = set()
+    for puzzle in deal_puzzles(0, 400):
+        for chosen in range(len(puzzle.wins)):
             reason = puzzle_reason(puzzle, chosen)
-            figures = [float(figure) for figure in re.findall(r"\d+\.\d\d", reason)]
-            cheaper_now = puzzle.believed_means[puzzle.answer] - puzzle.believed_means[chosen]
-            if "but what" in reason and "cheaper" in reason:
-                assert cheaper_now > 0
-                total = figures[1] - figures[0]
-            elif "would save only" in reason:
-                assert cheaper_now < 0
-                total = figures[0] - figures[1]
-            elif puzzle.rounds_left == 1:
-                total = -cheaper_now
-            else:
-                total = sum(figures)
-            assert total == pytest.approx(puzzle.prices[chosen], abs=0.0051), reason
+            figures = re.findall(r"\d+\.\d+", reason)
+            better, worse = (int(number) - 1 for number in re.findall(r"machine (\d)", reason))
+            assert better == puzzle.answer and chosen in (better, worse)
+            column = 3 if reason.startswith("The lesson") else 2
+            rows = puzzle_prices(puzzle, chosen)[1:]
+            assert figures == [plain(rows[machine][column]) for machine in (better, worse)]
+            assert (float(figures[0]) > float(figures[1])) == (column == 3)
+            dearer = puzzle.believed_means[better] > puzzle.believed_means[worse]
+            assert dearer or "pays for its cost" not in reason
+            met.add(re.sub(r"[\d.]+", "", reason))
+    assert len(met) == 5
+
+
+def test_a_wrong_answer_is_called_wrong():
+    puzzle = BANK[0]
+    said = [plain(right_or_wrong(puzzle, chosen)).split()[0] for chosen in range(len(puzzle.wins))]
+    assert said == ["Right." if chosen == puzzle.answer else "Wrong." for chosen in range(len(puzzle.wins))]
 
 
 def test_your_own_mistake_returns_until_it_is_solved():
     verdict = judge(session_of([0, 1, 2, 3, 4] + [4] * 35, "blind", rounds=40))
     first, *_ = waiting_puzzles([verdict], {})
-    assert first.key in {Position.of(move.seen, move.rounds_left).key for move in verdict.moves if move.grade}
+    assert first.key in {Position.of(move.seen, move.rounds_left).key for move in verdict.tables[0].moves if move.grade}
     assert [puzzle.key for puzzle in waiting_puzzles([], {first.key: False})] == [first.key]
     assert first not in waiting_puzzles([verdict], {first.key: True})
 
@@ -131,20 +138,9 @@ def test_a_run_returns_what_to_remember_and_stores_nothing():
 def test_your_own_puzzles_are_read_through_the_store():
     path = store("gone.jsonl", [0, 1, 2, 3] + [4] * 36, show="blind", rounds=40)
     session = read_session(path)
-    history = SimpleNamespace(sessions=[SimpleNamespace(file="nowhere", rounds=40, result="lost")])
+    history = SimpleNamespace(
+        sessions=[SimpleNamespace(file="nowhere", rounds=40, result="lost", started=datetime(2020, 1, 1, tzinfo=UTC))]
+    )
     in_memory = SimpleNamespace(read=lambda _path: session)
     first, *_ = own_puzzles(history, store=in_memory, asked={})
     assert first not in own_puzzles(history, store=in_memory, asked={first.key: True})
-
-
-@pytest.mark.parametrize(
-    ("wins", "losses", "why"),
-    [
-        ((2, 7), (1, 4), "Machine 1's record is too short to trust, so machine 2 looks better."),
-        ((1, 7), (1, 6), "Machine 1 is less known than machine 2, which looks better."),
-        ((0, 7), (0, 4), "Machine 1 is untried."),
-    ],
-)
-def test_a_reason_says_why_the_answer_explores(wins, losses, why):
-    (puzzle,) = solve([Position(wins, losses, rounds_left=50)])
-    assert puzzle_reason(puzzle, 1).startswith(f"Explore. {why}")

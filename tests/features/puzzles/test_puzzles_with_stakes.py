@@ -102,7 +102,7 @@ def test_what_makes_no_puzzle(unlike):
 
 def test_the_earlier_tables_of_a_set_make_puzzles_too():
     last = table(first_move=1)
-    assert keys([replace(last, earlier=(table(),))], {}) == [KEY]
+    assert keys([replace(last, tables=(*table().tables, *last.tables))], {}) == [KEY]
 
 
 def test_a_last_stake_is_not_taken_for_single_pulls():
@@ -111,10 +111,10 @@ def test_a_last_stake_is_not_taken_for_single_pulls():
     assert Position.from_key(position.key).stakes == (40,)
 
 
-def test_your_own_puzzle_is_not_solved_again(monkeypatch):
-    monkeypatch.setattr(puzzle_module, "weigh", None)
+def test_a_reason_needs_no_solving(monkeypatch):
     (puzzle,) = waiting_puzzles([table()], {})
-    assert words.puzzle_reason(puzzle, 0).startswith("Explore. ")
+    monkeypatch.setattr(puzzle_module, "weigh", None)
+    assert words.puzzle_reason(puzzle.reordered([0, 1, 2]), 0).startswith("The lesson of machine 2")
 
 
 @pytest.mark.parametrize(
@@ -132,11 +132,11 @@ def test_of_very_many_keys_with_stakes_only_the_first_are_solved():
 
 
 @pytest.mark.parametrize(("stakes", "explores"), [((1, 10), True), ((10, 1), False)])
-def test_a_reason_says_to_explore_where_the_answer_does(stakes, explores):
+def test_a_reason_names_the_lesson_where_that_decides(stakes, explores):
     (puzzle,) = solve([Position((6, 0), (4, 0), 11, stakes)])
-    assert words.puzzle_reason(puzzle, 0).startswith("Explore. ") == explores
+    assert words.puzzle_reason(puzzle, 0).startswith("The lesson") == explores
 
 
 def test_the_last_stake_never_explores():
     (puzzle,) = solve([Position((1, 0), (9, 0), 10, (10,))])
-    assert not words.puzzle_reason(puzzle, 0).startswith("Explore. ")
+    assert words.puzzle_reason(puzzle, 0).startswith("Nothing is left to learn for")

@@ -126,7 +126,8 @@ def test_every_released_file_opens(path):
     tab = Tab({}).open_file(path.read_bytes())
     assert (tab.scene["alert"], tab.can_move) == ("", not session.is_over)
     if session.is_over:
-        assert "Move 1 of" in json.dumps(tab.press("Replay", "Forward").scene)
+        tab.press(*(["Table 1"] if session.header.set else []), "Review")
+        assert "Move 1 of" in json.dumps(tab.act(tab.buttons["Next"] | {"at": 0}).scene)
 
 
 def test_a_file_is_stored_once_and_someone_elses_daily_is_not_rated():
@@ -146,31 +147,53 @@ def test_a_bad_file_is_refused_with_its_cause():
         assert cause in tab.scene["alert"]
 
 
-def test_a_replay_goes_through_every_table_with_the_true_means():
+def test_a_tables_review_goes_move_by_move_with_the_true_means():
     tab = Tab({}, "#seed=7&scenario=high-stakes").play_to_the_end()
-    verdict = judge(session_in(tab.download()))
-    tab.press("Back to the game", "Replay", *["Forward"] * 4)
-    assert (tab.scene["title"], tab.reloaded().words) == ("Replay: table 2 of 4", tab.words)
-    assert f"Move 1, {verdict.tables[1].moves[0].stake} pulls of machine 1" in tab.words
+    table = judge(session_in(tab.download())).tables[2]
+    tab.press("Back to the game", "Table 3", "Review")
+    assert f"Move {table.key_move.number + 1}: putting" in tab.words  # the costliest
+    tab.act(tab.buttons["Next"] | {"at": 0})
+    assert (tab.scene["title"], tab.reloaded().words) == ("Review: table 3 of 4", tab.words)
+    assert f"Move 1: putting {table.moves[0].stakes[0]} pulls on machine 1" in tab.words
     shown = [face["truth"].removesuffix(", the best") for face in tab.machines["faces"]]
-    assert shown == [f"really {1 - mean:.0%}" for mean in verdict.tables[1].game.means]
-    assert "Move 15 of 15" in json.dumps(tab.act(tab.buttons["Forward"] | {"at": 99}).scene)
+    assert shown == [f"really {1 - mean:.0%}" for mean in table.game.means]
+    assert "the end of the game" in tab.act(tab.buttons["Next"] | {"at": 99}).words
 
 
-def test_an_unfinished_game_has_no_replay_and_no_result():
+def test_a_review_leads_to_a_retry_from_the_move_on_show():
+    tab = Tab({}, "#seed=4866&rounds=9").pull(0, 1, 2, 3).play_to_the_end().press("Review")
+    tab.act(tab.buttons["Next"] | {"at": 3}).press("Retry from here")
+    assert "6 pulls left" in tab.words
+
+
+def test_the_long_run_is_one_tap_from_the_result_and_leads_on():
+    tab = Tab({}, "#seed=674016").pull(0, 1, 2, 3, 4).play_to_the_end().press("What if it went on?")
+    assert "in a straight line up to 709.4. UCB ends at 170.3" in tab.words
+    assert tab.visit.use_spare_time()  # which plays the thousand games a little at a time
+    assert "On average, UCB is ahead from round 105 on." in tab.press("Was that typical?").reloaded().words
+    assert "40 pulls left" in tab.press("Toughest rival").words
+
+
+def test_an_unfinished_game_has_no_review_and_no_result():
     tab = Tab({}, "#daily").pull(0)
     (file,) = tab.storage
-    for action in ({"do": "ReplayAt"}, {"do": "OpenGame", "table": 0}, {"do": "OpenGame", "table": 3}):
-        assert "eally" not in json.dumps(tab.act(action | {"file": file}).scene)
+    for action in ({"place": "review"}, {"place": "long run"}, {"place": "table"}, {"place": "table", "table": 3}):
+        assert "eally" not in json.dumps(tab.act(action | {"do": "OpenGame", "file": file}).scene)
         assert tab.can_move
 
 
-def test_puzzles_are_played_and_include_ones_own_mistakes():
-    tab = Tab({}, "#seed=7&scenario=high-stakes").play_to_the_end().press("Menu", "Puzzles")
+def test_puzzles_survive_a_reload_and_include_yesterdays_own_mistakes(monkeypatch):
+    tab = Tab({}, "#seed=7&scenario=high-stakes").play_to_the_end()
+    tomorrow = clock.now() + timedelta(days=1)
+    monkeypatch.setattr(clock, "now", lambda: tomorrow)
+    tab.press("Menu", "Puzzles")
     seen = ""
     for _ in range(5):
         seen += tab.words
-        tab.pull(0).act(tab.onward)
+        answered = tab.pull(0).words
+        tab = tab.reloaded()
+        assert tab.words == answered
+        tab.act(tab.onward)
     assert "of 5 right" in tab.words
     assert "From a game of your own" in seen
     assert json.loads(tab.storage["preferences"])["own_puzzles"]

@@ -13,7 +13,7 @@ from bandit_tui.features.classroom.model.hosted_game import HostedGame
 from bandit_tui.features.classroom.model.record import Seat
 from bandit_tui.features.classroom.model.room import Room
 from bandit_tui.features.classroom.words import deadline_sentence
-from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.review.model.verdict import TableVerdict, judge, judge_table
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.web.model.board import MakeMove, board_scene, moves_made
 from bandit_tui.game.web.model.result import set_scene, table_scene
@@ -43,6 +43,7 @@ class Desk:
         self._seat = seat
         self._wanted: GoTo | None = None  # where the student last went
         self._actions = 0
+        self._judged: TableVerdict | None = None  # the last table, whose review asks for it at every step
 
     @property
     def version(self) -> str:
@@ -118,8 +119,8 @@ class Desk:
             return scenes.notice_scene("Something went wrong", _UNREADABLE)
         session = game.session
         has_ended = self._room.has_ended
-        place, table = self._place(session, has_ended)
-        if place == "board":
+        here = self._place(session, has_ended)
+        if here.place == "board":
             return self._board(session)
         if not moves_made(session):
             return scenes.notice_scene("Play has ended", "You made no move in this game, so there is no result.")
@@ -127,21 +128,21 @@ class Desk:
             return scenes.notice_scene("Play has ended", "Your moves so far are saved. Thank you.")
         if not self._may_see_results(session, has_ended):
             return scenes.waiting_scene(session)
-        if place == "whole" and session.header.set:
+        if here.place == "whole" and session.header.set:
             return partial(self._result_of_set, session)
-        return partial(self._result_of_table, session, table, has_ended)
+        return partial(self._after_a_table, session, here, has_ended)
 
-    def _place(self, session: Session, has_ended: bool) -> tuple[str, int]:
+    def _place(self, session: Session, has_ended: bool) -> GoTo:
         """Return where the student wants to be, or the nearest place that is open to them."""
         wanted = self._wanted if self._wanted and self._wanted.game == self._game_name else None
-        if wanted and wanted.place == "table" and 0 <= wanted.table < len(session.tables):
+        if wanted and wanted.is_after_a_table and 0 <= wanted.table < len(session.tables):
             game = session.tables[wanted.table].game
             if (game.finished or (has_ended and game.played)) and self._may_see_results(session, has_ended):
-                return "table", wanted.table
+                return wanted
         has_just_finished = session.is_over and wanted is not None and wanted.place == "board"
         if has_just_finished or not (session.is_over or has_ended):
-            return "board", len(session.earlier)
-        return "whole", 0
+            return GoTo(self._game_name, "board", len(session.earlier))
+        return GoTo(self._game_name, "whole")
 
     def _may_see_results(self, session: Session, has_ended: bool) -> bool:
         game = self._room.record.game
@@ -160,17 +161,20 @@ class Desk:
             return replace(scene, parts=[prose(dim(deadline_sentence(self._room.deadline))), *scene.parts])
         return scene
 
-    def _result_of_table(self, session: Session, place: int, has_ended: bool) -> Scene:
-        table = replace(session.tables[place], earlier=())
-        is_hidden = _was_cut_short(table)
-        scene = table_scene(judge(table), f"{self._game_name} result {place} {is_hidden}", shows_truth=not is_hidden)
-        if is_hidden:
+    def _after_a_table(self, session: Session, here: GoTo, has_ended: bool) -> Scene:
+        table = session.tables[here.table]
+        if self._judged is None or self._judged.game is not table.game:
+            self._judged = judge_table(table)
+        scene = table_scene(replace(self._judged, session=table), here)
+        if here.place not in ("table", "whole"):
+            return scene
+        if table.hides_means:
             scene = scenes.with_offer_of_the_truth(scene, ShowTruth(self._game_name))
         onward = on_from_a_result(session, self._game_name, is_over=session.is_over or has_ended)
         return replace(scene, buttons=[*scene.buttons, *onward])
 
     def _result_of_set(self, session: Session) -> Scene:
-        scene = set_scene(judge(session), f"{self._game_name} result", partial(GoTo, self._game_name, "table"))
+        scene = set_scene(judge(session), self._game_name)
         if session.is_over:
             return scene
         unfinished = "Play ended before you had finished, so the set has no score. Each table has its own review."

@@ -8,11 +8,12 @@ from bandit_tui.features.classroom.model.admission import LONGEST_CODE, LONGEST_
 from bandit_tui.features.classroom.model.record import Seat
 from bandit_tui.features.classroom.model.room import Room, Vote
 from bandit_tui.features.classroom.words import position_question
-from bandit_tui.game.review.model.move import NEGLIGIBLE, StakeMove
-from bandit_tui.game.review.words.moves import PRICE_GLOSS, reason
+from bandit_tui.game.review.model.move import NEGLIGIBLE
+from bandit_tui.game.review.words.moves import gloss_of_the_prices, reason
+from bandit_tui.game.review.words.tables import price_rows
 from bandit_tui.game.review.words.verdict import headline
 from bandit_tui.game.web.model.board import position_faces, stake_row
-from bandit_tui.game.web.model.result import price_table
+from bandit_tui.game.web.model.result import LONGEST_BAR, grid_of
 from bandit_tui.game.web.model.scene import Action, Button, MachineRow, Questionnaire, Scene, TextField, prose
 from bandit_tui.game.web.words import rules
 from bandit_tui.kit.notation import Notation
@@ -60,7 +61,7 @@ def waiting_scene(session: Session) -> Scene:
 
 def with_offer_of_the_truth(scene: Scene, action: Action) -> Scene:
     parts = [prose(_ABOUT_THE_TRUTH), *scene.parts]
-    return replace(scene, parts=parts, buttons=[Button("Show the true means", action)])
+    return replace(scene, parts=parts, buttons=[*scene.buttons, Button("Show the true means", action)])
 
 
 def vote_scene(vote: Vote, seat: Seat, game: str) -> Scene:
@@ -72,9 +73,10 @@ def vote_scene(vote: Vote, seat: Seat, game: str) -> Scene:
         verdict = bold(f"Machine {move.best_pull + 1} is the best choice.", "gold")
         if chosen is not None and move.prices[chosen] < NEGLIGIBLE:
             verdict = bold(f"Your vote for machine {chosen + 1} was right.", "good")
-        prices = price_table("What was known", move.seen, move.prices, chosen, notation)
+        rows = price_rows(move.seen, move.prices, chosen, notation, move.trade_off, bar=LONGEST_BAR)
+        prices = grid_of(dim("What was known"), rows)
         in_the_game = f"In the game that this position comes from, the student chose machine {move.pull + 1}."
-        parts = [prose(verdict, in_the_game, reason(move, who="The student")), prices, prose(dim(PRICE_GLOSS))]
+        parts = [prose(verdict, in_the_game, reason(move, who="The student")), prices, prose(gloss_of_the_prices(move))]
         return Scene(key="answer", title="The answer", parts=parts, announcement=verdict.text)
     faces = position_faces(move.seen, notation, partial(CastVote, game))
     talk = "This position comes from a game of your class. Vote for a machine."
@@ -82,6 +84,6 @@ def vote_scene(vote: Vote, seat: Seat, game: str) -> Scene:
         faces[chosen] = replace(faces[chosen], outcome="Your vote")
         talk = f"You have voted for machine {chosen + 1}. You can change that until the answer is shown."
     question = position_question(move)
-    stakes = stake_row(move.weighing.stakes if isinstance(move, StakeMove) else (), move=0)
+    stakes = stake_row(move.stakes, move=0)
     parts = [prose(talk), *stakes, MachineRow(question, faces)]
     return Scene(key="vote", title="Vote", parts=parts, announcement=f"{talk} {plain(question)}")

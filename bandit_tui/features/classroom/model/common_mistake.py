@@ -6,7 +6,7 @@ from itertools import chain
 import msgspec
 import numpy as np
 
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, StakeMove
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move
 from bandit_tui.game.review.model.verdict import Verdict
 
 _COMMON = 0.25  # of the class, and at least two students
@@ -51,9 +51,9 @@ def _typical_case(made: dict[Verdict, list[Move]]) -> tuple[Move, Verdict]:
 def _merit(move: Move) -> tuple[bool, bool]:
     """Tell whether a move has a single right answer, and whether it is a stake from which there was still to learn."""
     has_one_answer = int(np.count_nonzero(move.prices < NEGLIGIBLE)) == 1
-    return has_one_answer, isinstance(move, StakeMove) and move.weighing.rounds_after > 0
+    return has_one_answer, len(move.stakes) > 1
 
 
 def _is_a_mistake(move: Move) -> bool:
     """Tell whether a move had a price. With stakes it must be flagged, since its student was told that it was good."""
-    return move.grade > 0 if isinstance(move, StakeMove) else move.price >= NEGLIGIBLE
+    return move.grade > 0 if move.stakes else move.price >= NEGLIGIBLE

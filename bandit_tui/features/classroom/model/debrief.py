@@ -26,19 +26,19 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS
 from bandit_tui.features.classroom.model.common_mistake import Mistake, costliest_common_mistake
 from bandit_tui.features.classroom.model.hand_ins import HandIn, each_student_once, judge_class, students_by_file
-from bandit_tui.game.engine.exploring import explores, exploring_pulls, would_explore
-from bandit_tui.game.review.model.verdict import Verdict, judge_all
+from bandit_tui.game.engine.exploring import exploring_pulls, would_explore
+from bandit_tui.game.review.model.verdict import TableVerdict, Verdict, judge_all
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.kit.figure import Level
 from bandit_tui.storage.history import Rejected
 from bandit_tui.storage.scenarios import HIGH_STAKES, load_scenario
 from bandit_tui.storage.session import GameSet, Session
 
-DEBRIEF_VIEWS = ("Result", "Exploring", "Accuracy", "Luck", "Mistake")
-# Each rival's mean accuracy in that game. docs/engine.md gives the method.
+DEBRIEF_VIEWS = ("Result", "Exploring", "Score", "Luck", "Mistake")
+# Each rival's mean score in that game. docs/engine.md gives the method.
 RIVAL_LEVELS = [
-    Level(UniformPlay.title, 3),
-    Level(ExploreThenCommit.title, 3),
+    Level(ExploreThenCommit.title, 11),
+    Level(UniformPlay.title, 12),
     Level(UCB.title, 56),
     Level(UCBDelta.title, 61),
     Level(MOSS.title, 66),
@@ -68,21 +68,18 @@ class Exploring(msgspec.Struct, frozen=True, eq=False):
         )
 
 
-def _shares(verdicts: Sequence[Verdict], holds: Callable[[Verdict], Bools]) -> Floats:
+def _shares(verdicts: Sequence[Verdict], holds: Callable[[TableVerdict], Bools]) -> Floats:
     """Return for each move the share of the students for whom something holds, which is asked table by table."""
     by_student = [np.concatenate([holds(table) for table in verdict.tables]) for verdict in verdicts]
     return np.asarray(np.mean(by_student, axis=0))
 
 
-def _exploring_moves(table: Verdict, side: Side) -> Bools:
+def _exploring_moves(table: TableVerdict, side: Side) -> Bools:
     return exploring_pulls(table.game, side, table.session.header.show)[table.game.move_rows]
 
 
-def _engine_explores(table: Verdict) -> Bools:
-    if table.prices is None:
-        return np.array([would_explore(move.model, move.seen, move.best_pull) for move in table.moves])
-    yours = table.prices.you
-    return explores(yours.seen.counts, yours.model.believed_means(yours.seen), yours.best_pulls)
+def _engine_explores(table: TableVerdict) -> Bools:
+    return np.array([would_explore(move.model, move.seen, move.best_pull) for move in table.moves])
 
 
 def _pseudo_regret_by_move(verdict: Verdict, side: Side) -> Floats:
@@ -115,11 +112,12 @@ class LuckAndChoices(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, verdicts: Sequence[Verdict]) -> Self:
+        games = [verdict.tables[-1] for verdict in verdicts]
         return cls(
-            luck=fmean(abs(verdict.luck or 0) for verdict in verdicts),
-            choices=fmean(abs(verdict.choices or 0) for verdict in verdicts),
-            unlucky=sum((verdict.choices or 0) > 0 and verdict.game.result == "lost" for verdict in verdicts),
-            lucky=sum((verdict.choices or 0) < 0 and verdict.game.result == "won" for verdict in verdicts),
+            luck=fmean(abs(each.luck or 0) for each in games),
+            choices=fmean(abs(each.choices or 0) for each in games),
+            unlucky=sum((each.choices or 0) > 0 and each.game.result == "lost" for each in games),
+            lucky=sum((each.choices or 0) < 0 and each.game.result == "won" for each in games),
         )
 
 
@@ -136,7 +134,7 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def settings(self) -> Settings:
-        return self.verdicts[0].game.settings
+        return self.verdicts[0].session.game.settings
 
     @property
     def set(self) -> GameSet | None:
@@ -148,24 +146,20 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
         return "move" if self.set or self.settings.stakes else "round"
 
     @property
-    def grade_name(self) -> str:
-        return "score" if self.set else "accuracy"
-
-    @property
     def rival(self) -> str:
         return self.settings.rival_policy.title
 
     @property
-    def accuracies(self) -> list[float]:
-        """Each student's accuracy or a set's score, in the order of the verdicts. It is empty unless all have one."""
-        found = [verdict.grade for verdict in self.verdicts]
-        return [] if None in found else [accuracy for accuracy in found if accuracy is not None]
+    def scores(self) -> list[float]:
+        """Each student's score, in the order of the verdicts. It is empty unless all have one."""
+        found = [verdict.score for verdict in self.verdicts]
+        return [] if None in found else [score for score in found if score is not None]
 
     @property
     def share_of_upsets(self) -> float | None:
         """Among the pairs of students of whom one chose better, the share in which that one had the smaller lead."""
-        grades = np.array(self.accuracies)
-        leads = np.array([verdict.whole_margin for verdict in self.verdicts])
+        grades = np.array(self.scores)
+        leads = np.array([verdict.margin for verdict in self.verdicts])
         chose_better = grades[:, None] > grades
         if not chose_better.any():
             return None
@@ -180,8 +174,9 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
         usual_game = make_settings(Options(seed=self.settings.seed, rounds=CLASS_ROUNDS))
         if self.settings == usual_game and self.verdicts[0].session.header.show == "blind":
             return RIVAL_LEVELS
-        rivals = [verdict.prices.rival.accuracy or 0 for verdict in self.verdicts if verdict.prices]
-        return [Level(self.rival, round(fmean(rivals)))] if rivals else []
+        rivals = [verdict.usual_score for verdict in self.verdicts if verdict.usual_score is not None]
+        name = f"{UCB.title}'s rule" if self.settings.stakes else self.rival
+        return [Level(name, round(fmean(rivals)))] if rivals else []
 
 
 class Slide(msgspec.Struct, frozen=True):
@@ -197,9 +192,7 @@ class Slide(msgspec.Struct, frozen=True):
 
     def with_names_toggled(self) -> Self:
         """Hide the names, or show them on a view that has some."""
-        return replace(
-            self, names=not self.names, view=self.view if self.names or self.view == "Mistake" else "Accuracy"
-        )
+        return replace(self, names=not self.names, view=self.view if self.names or self.view == "Mistake" else "Score")
 
     def with_answer_toggled(self) -> Self:
         """Go to the mistake or, once there, show or hide its answer."""
@@ -229,7 +222,7 @@ def debrief_of_sessions(sessions: Sequence[Session]) -> Debrief:
 def _debrief(verdicts: list[Verdict], left_out: int, rejected: list[Rejected]) -> Debrief:
     return Debrief(
         verdicts=verdicts,
-        results=Counter(verdict.whole_result for verdict in verdicts),
+        results=Counter(verdict.result for verdict in verdicts),
         regret=Average.of([_pseudo_regret_by_move(verdict, "you") for verdict in verdicts]),
         rival_regret=Average.of([_pseudo_regret_by_move(verdict, "rival") for verdict in verdicts]),
         exploring=Exploring.of(verdicts),

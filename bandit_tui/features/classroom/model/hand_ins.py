@@ -25,6 +25,7 @@ from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Score, result_of
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import folded, printable
+from bandit_tui.game.review.model.report import set_score
 from bandit_tui.game.review.model.verdict import Verdict, judge_all
 from bandit_tui.storage.course_sites import site_name_in
 from bandit_tui.storage.disclosure import Disclosure, disclose, shown_if
@@ -105,8 +106,9 @@ class HandIn(msgspec.Struct, frozen=True):
     regret: float | None  # these two are None where they may not be shown
     pseudo_regret: float | None
     rival_score: Score | None  # over the whole game, so None unless the means may be shown
-    accuracy: float | None
-    rival_accuracy: float | None
+    accuracy: float | None  # for programs; people are shown the score
+    score: float | None
+    rivals_grade: float | None
     marks: tuple[str, ...]
     is_hosted: bool
     finished: bool
@@ -118,13 +120,15 @@ class HandIn(msgspec.Struct, frozen=True):
         session = verdict.session
         allowed = disclose(session, reveal)
         games = [table.game for table in verdict.tables]
+        last = verdict.tables[-1]
+        accuracy = last.yours.accuracy if last.yours else None
         score = _total([game.score("you") for game in games])
         return cls(
             player=session.header.player,
             student_id=printable(session.header.student_id) if session.header.student_id else None,
             file=printable(str(session.path)),
             started=session.header.started,
-            settings=verdict.game.settings,
+            settings=session.game.settings,
             conditions=Conditions.of(session),
             pool=Conditions.but_for_the_seed(session),
             played=sum(game.played for game in games),
@@ -133,8 +137,9 @@ class HandIn(msgspec.Struct, frozen=True):
             regret=shown_if(allowed.rival, score.regret),
             pseudo_regret=shown_if(allowed.means, score.pseudo_regret),
             rival_score=_total([_whole_score_of_rival(game) for game in games]) if allowed.means else None,
-            accuracy=verdict.grade,
-            rival_accuracy=verdict.prices.rival.accuracy if verdict.prices and not session.header.set else None,
+            accuracy=set_score(verdict) if session.header.set else accuracy,
+            score=verdict.score,
+            rivals_grade=last.rivals.score if last.rivals and not session.header.set else None,
             marks=session.marks,
             is_hosted=bool(session.header.hosted),
             finished=session.is_over,
@@ -148,8 +153,8 @@ class HandIn(msgspec.Struct, frozen=True):
         return self.is_hosted and bool(self.set_title or self.student_id)
 
     def beats_the_rival(self, by_accuracy: bool = False) -> bool:
-        if by_accuracy and self.accuracy is not None and self.rival_accuracy is not None:
-            return self.accuracy > self.rival_accuracy
+        if by_accuracy and self.score is not None and self.rivals_grade is not None:
+            return self.score > self.rivals_grade
         return self.rival_score is not None and result_of(self.total_loss, self.rival_score.total_loss) == "won"
 
 

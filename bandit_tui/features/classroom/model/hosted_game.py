@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Ints
 from bandit_tui.core.game import FINISH, HUMAN
-from bandit_tui.game.session.live_game import LiveGame
+from bandit_tui.game.session.live_game import LiveGame, next_table
 from bandit_tui.storage.files import replace_file
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session, encode_header, encode_rounds, encode_session
@@ -41,10 +41,7 @@ class HostedGame:
 
     def go_to_next_table(self) -> None:
         """Leave a finished table for the next, which enters the file with its first move."""
-        left = self.session
-        header = left.header.of_next_table()
-        earlier = (*left.earlier, Session(left.header, left.game))
-        self.session = Session(header, LiveGame(header.settings).game, earlier=earlier)
+        self.session = next_table(self.session)
 
     def reveal(self) -> None:
         """Mark the table in play as one whose true means were seen, or raise an `OSError`."""

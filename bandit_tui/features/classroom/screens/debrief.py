@@ -43,7 +43,7 @@ class DebriefScreen(Page):
         super().__init__()
         self.debrief = debrief
         self.slide = Slide()
-        self.tabs = ViewTabs({name: name for name in DEBRIEF_VIEWS} | {"Accuracy": debrief.grade_name.capitalize()})
+        self.tabs = ViewTabs({name: name for name in DEBRIEF_VIEWS})
         self.document = Document(self._draw_page)
 
     def compose_body(self) -> ComposeResult:

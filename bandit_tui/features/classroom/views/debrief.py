@@ -12,13 +12,14 @@ from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, 
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position
 from bandit_tui.features.puzzles.views import position_cabinets
 from bandit_tui.game.board.stakes import stakes_line
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Move, StakeMove
-from bandit_tui.game.review.views.moves import position_table
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Move
+from bandit_tui.game.review.views import price_table
+from bandit_tui.game.review.words.tables import prices_of_a_move
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import column_of
 from bandit_tui.kit.charts.ruler import ruler
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Figure, Look, Points, Series, axis_covering, error_band
-from bandit_tui.kit.layout import at_most, centred, fit, in_columns, paragraphs, wrap
+from bandit_tui.kit.layout import at_most, centred, fit, in_columns, paragraphs, sideways_table, width_of, wrap
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
@@ -42,13 +43,13 @@ def debrief_page(debrief: Debrief, slide: Slide, width: int, height: int) -> lis
         return _above_a_chart(words.on_exploring(debrief), _exploring_figure(debrief), width, height)
     if slide.view == "Mistake":
         return _mistake_page(debrief, slide, width, tall=height >= _ROWS_FOR_TALL_MACHINES)
-    if not debrief.accuracies:
-        return wrap(words.why_no_grade(debrief), width)
+    if not debrief.scores:
+        return wrap(words.NO_SCORE, width)
     if slide.view == "Luck":
         return _above_a_chart(words.on_luck(debrief), _luck_figure(debrief), width, height)
-    scale = [*_stacks(debrief.accuracies, width), *ruler(debrief.rival_levels, width)]
+    scale = [*_stacks(debrief.scores, width), *ruler(debrief.rival_levels, width)]
     names = [[], *_names(debrief, width)] if slide.names else []
-    return [*paragraphs(words.on_accuracy(debrief), width), [], *scale, *names]
+    return [*paragraphs(words.on_the_scores(debrief), width), [], *scale, *names]
 
 
 def debrief_text(debrief: Debrief, width: int) -> list[Line]:
@@ -72,9 +73,9 @@ def _mistake_page(debrief: Debrief, slide: Slide, width: int, tall: bool) -> lis
     if slide.votes is not None:
         bars = centred(_vote_bars(slide.votes, mistake.example if slide.answer else None, width), width)
         # The answer needs the room of the machines, whose records are in its table too.
-        position = [*(centred(position_table(mistake.example, width), width) if slide.answer else position), [], *bars]
-    if isinstance(mistake.example, StakeMove):
-        stakes = stakes_line(mistake.example.weighing.stakes, 0, min(width, _WIDEST_BARS))
+        position = [*(_table(mistake.example, True, width) if slide.answer else position), [], *bars]
+    if mistake.example.stakes:
+        stakes = stakes_line(mistake.example.stakes, 0, min(width, _WIDEST_BARS))
         position = [*centred([stakes], width), *position]
     return [*centred(paragraphs(question, width), width), [], *position, [], *centred(paragraphs(below, width), width)]
 
@@ -94,7 +95,7 @@ def _vote_bars(votes: Sequence[int], answer: Move | None, width: int) -> list[Li
 
 def _position(move: Move, answered: bool, width: int, tall: bool) -> list[Line]:
     settings = move.game.settings
-    table = centred(position_table(move, width, answered), width)
+    table = _table(move, answered, width)
     if settings.kind != "bernoulli" or settings.arms > MOST_MACHINES:
         return table
     position = Position.of(move.seen, move.rounds_left)
@@ -103,9 +104,23 @@ def _position(move: Move, answered: bool, width: int, tall: bool) -> list[Line]:
     return [*position_cabinets(position, width, tall, move.pull, move.best_pull, pullable=False), *table]
 
 
-def _stacks(accuracies: list[float], width: int) -> list[Line]:
-    """Draw a dot for each student above their accuracy. A stack that is too tall ends in a +."""
-    counts = Counter(column_of(accuracy, width) for accuracy in accuracies)
+def _table(move: Move, answered: bool, width: int) -> list[Line]:
+    """Draw what was known of each machine and, once the question is `answered`, the prices."""
+    if answered and move.stakes:
+        lines = price_table(move, width)
+    elif answered:
+        labels, *columns = prices_of_a_move(move)
+        lines = sideways_table(labels, columns, width)
+    else:
+        labels, *columns = prices_of_a_move(move, range(len(move.prices)))
+        records = [[str(number), column[1]] for number, column in enumerate(columns, 1)]
+        lines = sideways_table(labels[:2], records, width)
+    return centred([fit(text, max(map(width_of, lines))) for text in lines], width)
+
+
+def _stacks(scores: list[float], width: int) -> list[Line]:
+    """Draw a dot for each student above their score. A stack that is too tall ends in a +."""
+    counts = Counter(column_of(score, width) for score in scores)
     levels = range(min(max(counts.values()), _TALLEST_STACK), 0, -1)
     rows = [["●" if counts[column] >= level else " " for column in range(width)] for level in levels]
     for column, count in counts.items():
@@ -115,12 +130,12 @@ def _stacks(accuracies: list[float], width: int) -> list[Line]:
 
 
 def _names(debrief: Debrief, width: int) -> list[Line]:
-    """List the students, the most accurate first."""
-    students = sorted(zip(debrief.accuracies, debrief.verdicts, strict=True), key=lambda each: -each[0])
+    """List the students, the highest score first."""
+    students = sorted(zip(debrief.scores, debrief.verdicts, strict=True), key=lambda each: -each[0])
     cells = []
-    for accuracy, verdict in students:
+    for score, verdict in students:
         name = at_most(verdict.session.header.player, _WIDEST_NAME)
-        cells.append(line(bold(f"{fixed(accuracy, 0):>4} ", "you"), name, dim(f" {verdict.whole_result}")))
+        cells.append(line(bold(f"{fixed(score, 0):>4} ", "you"), name, dim(f" {verdict.result}")))
     return in_columns(cells, width)
 
 
@@ -161,22 +176,22 @@ def _exploring_figure(debrief: Debrief) -> Figure:
 
 
 def _luck_figure(debrief: Debrief) -> Figure:
-    """Plot each student's final lead against their accuracy, for a class that has accuracies."""
-    x = np.array(debrief.accuracies)
-    leads = np.array([verdict.whole_margin for verdict in debrief.verdicts])
-    results = np.array([verdict.whole_result for verdict in debrief.verdicts])
+    """Plot each student's final lead against their score, for a class that has scores."""
+    x = np.array(debrief.scores)
+    leads = np.array([verdict.margin for verdict in debrief.verdicts])
+    results = np.array([verdict.result for verdict in debrief.verdicts])
     points = [
         Points(result, x[results == result], leads[results == result], look)
         for result, look in _RESULT_LOOKS.items()
         if result in results
     ]
     y_axis = Axis.covering(f"final lead over {debrief.rival}", [leads])
-    x_axis = Axis(debrief.grade_name, min(x.min(), 50), 100)
-    return Figure(f"Result against {debrief.grade_name}", x_axis, y_axis, (), points=tuple(points))
+    x_axis = Axis("score", min(x.min(), 50), 100)
+    return Figure("Result against score", x_axis, y_axis, (), points=tuple(points))
 
 
 def debrief_figures(debrief: Debrief) -> list[Figure]:
     figures = [_regret_figure(debrief), _exploring_figure(debrief)]
-    if debrief.accuracies:
+    if debrief.scores:
         figures.append(_luck_figure(debrief))
     return figures

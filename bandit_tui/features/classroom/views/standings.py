@@ -9,7 +9,7 @@ from bandit_tui.core.regret import Score
 from bandit_tui.core.text import counted, printable
 from bandit_tui.features.classroom.model.hand_ins import HandIn
 from bandit_tui.features.classroom.model.standings import Absentee, Placing, Ranking, Standings
-from bandit_tui.features.classroom.words import ACCURACY_GLOSS, SCORE_GLOSS
+from bandit_tui.features.classroom.words import SCORE_GLOSS
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
 from bandit_tui.kit.captions import class_game_sentence
 from bandit_tui.kit.charts.histogram import axis_around, histogram, pointer
@@ -46,8 +46,7 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
     if len(standings.tables) > len({each.placings[0].hand_in.pool for each in standings.tables}):
         lines += [[dim("Some of these games differ only in their seed. --pool ranks them together.")], []]
     if standings.tables:
-        grades = {SCORE_GLOSS if each.example.set_title else ACCURACY_GLOSS for each in standings.tables}
-        lines += [*paragraphs([dim(gloss) for gloss in (PSEUDO_REGRET_GLOSS, *sorted(grades))], width), []]
+        lines += [*paragraphs([dim(gloss) for gloss in (PSEUDO_REGRET_GLOSS, SCORE_GLOSS)], width), []]
     if standings.rejected:
         lines.append([bold(f"{counted(len(standings.rejected), 'file')} rejected")])
         lines += [line(Span(entry.file, "bad"), f": {entry.reason}") for entry in standings.rejected]
@@ -56,7 +55,7 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
 
 def _heading(game: Ranking, width: int) -> list[Line]:
     total = f"total {Notation.of(game.settings).words.noun}"
-    order = dim(f"Ranked by {_grade_name(game) if game.by_accuracy else total}.")
+    order = dim(f"Ranked by {'score' if game.by_accuracy else total}.")
     if (number := game.example.conditions.class_game) > 1:
         order = dim(f"The class's game {number}. {order.text}")
     if game.example.set_title:
@@ -69,13 +68,9 @@ def _heading(game: Ranking, width: int) -> list[Line]:
     return [[bold(f"A game of {size} that no one has finished")], [order]]
 
 
-def _grade_name(game: Ranking) -> str:
-    return "score" if game.example.set_title else "accuracy"
-
-
 def _ranking(game: Ranking, files: dict[str, str], absent: Sequence[Absentee]) -> list[Line]:
     notation = Notation.of(game.settings)
-    headings = ("#", "player", f"total {notation.words.noun}", "pseudo-regret", _grade_name(game), "file", "marks")
+    headings = ("#", "player", f"total {notation.words.noun}", "pseudo-regret", "score", "file", "marks")
     header: list[Text] = [dim(heading) for heading in headings]
     rows = [_player_row(placing, files, notation) for placing in game.placings]
     if not game.is_pooled and game.example.rival_score:
@@ -97,14 +92,14 @@ def _player_row(placing: Placing, files: dict[str, str], notation: Notation) -> 
         _labelled(hand_in.student_id, hand_in.player),
         notation.total(hand_in.total_loss, hand_in.played),
         "hidden" if hand_in.pseudo_regret is None else notation.regret(hand_in.pseudo_regret),
-        _accuracy(hand_in.accuracy),
+        _score(hand_in.score),
         dim(files[hand_in.file]),
         Span(marks, "warn"),
     ]
 
 
-def _accuracy(accuracy: float | None) -> str:
-    return "–" if accuracy is None else fixed(accuracy, 0)
+def _score(score: float | None) -> str:
+    return "–" if score is None else fixed(score, 0)
 
 
 def _rival_row(against: HandIn, score: Score, notation: Notation) -> list[Text]:
@@ -113,7 +108,7 @@ def _rival_row(against: HandIn, score: Score, notation: Notation) -> list[Text]:
         f"{against.settings.rival_policy.title} (rival)",
         notation.total(score.total_loss, against.played if against.set_title else against.settings.rounds),
         notation.regret(score.pseudo_regret),
-        _accuracy(against.rival_accuracy),
+        _score(against.rivals_grade),
     )
     return [bold(cell, "rival") for cell in cells]
 

@@ -8,8 +8,8 @@ import msgspec
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import Game, Side
-from bandit_tui.features.course.race.model import Race
 from bandit_tui.features.proof.model.run import ProofRun
+from bandit_tui.game.long_run.model import ManyGames
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.figure import Figure, Mark
 from bandit_tui.kit.notation import Notation
@@ -83,10 +83,6 @@ class PlayersPins(msgspec.Struct, frozen=True):
     side: Side
 
 
-class RaceChart(msgspec.Struct, frozen=True):
-    race: Race
-
-
 class ProofPicture(msgspec.Struct, frozen=True):
     run: ProofRun
     t: int
@@ -110,7 +106,7 @@ class Blackboard(msgspec.Struct, frozen=True):
 
 Picture: TypeAlias = (
     Figure | WordTable | Histogram | BarChart | GuessGrids | IndexTries | LuckiestIndex | FormulaCard
-    | PracticeBoard | PlayersPins | RaceChart | ProofPicture | Notes | Blackboard
+    | PracticeBoard | PlayersPins | ManyGames | ProofPicture | Notes | Blackboard
 )  # fmt: skip
 
 

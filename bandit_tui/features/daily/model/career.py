@@ -68,7 +68,7 @@ def career_of(
     latest = []
     for summary in wanted:
         verdict = verdicts.get(summary.file)
-        score = verdict.set_score if verdict else known_scores.get(summary.file)
+        score = verdict.score if verdict else known_scores.get(summary.file)
         if score is not None:
             latest.append(RatedGame(summary, score, verdict))
     return Career(history, clock.today(), len(finished), latest)

@@ -15,7 +15,7 @@ from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.exact import is_solvable
 from bandit_tui.game.engine.exploring import would_explore
-from bandit_tui.game.engine.stakes import Weighing, grades_from, weigh
+from bandit_tui.game.engine.stakes import TradeOff, Weighing, grades_from, weigh
 from bandit_tui.game.engine.whittle import expected_losses, prices_of
 
 CLEAR_MARGIN = 0.03
@@ -86,9 +86,7 @@ class Puzzle(Position, frozen=True, kw_only=True, dict=True):
     @classmethod
     def weighed(cls, weighing: Weighing) -> Self:
         """Return the puzzle of a solved position with stakes."""
-        puzzle = cls.at(Position.of(weighing.seen, sum(weighing.stakes), weighing.stakes), weighing.prices)
-        vars(puzzle)["weighing"] = weighing  # solving it again could keep a key waiting
-        return puzzle
+        return cls.at(Position.of(weighing.seen, sum(weighing.stakes), weighing.stakes), weighing.prices)
 
     @cached_property
     def weighing(self) -> Weighing:
@@ -117,17 +115,9 @@ class Puzzle(Position, frozen=True, kw_only=True, dict=True):
     def calls_for_exploring(self) -> bool:
         return self.explores(self.answer)
 
-    def favourite_over(self, machine: int) -> int:
-        """Return the best-looking machine among those that are better known than `machine`."""
-        return int(np.where(self.seen.counts > self.seen.counts[machine], self.believed_means, np.inf).argmin())
-
-    def compared_with(self, chosen: int) -> int:
-        """Return the machine to set against the answer: the chosen one or, after a right choice, the most tempting."""
-        if chosen != self.answer:
-            return chosen
-        if self.believed_means[self.answer] > self.believed_means.min():
-            return int(self.believed_means.argmin())
-        return int(np.argsort(self.prices, kind="stable")[1])
+    @property
+    def trade_off(self) -> TradeOff:
+        return TradeOff.of(self.seen, self.stakes[0] if self.stakes else 1, self.rounds_left, np.array(self.prices))
 
     def reordered(self, order: Sequence[int]) -> "Puzzle":
         return Puzzle(

@@ -13,13 +13,13 @@ from itertools import groupby
 import msgspec
 import numpy as np
 
-from bandit_tui.core import draws
+from bandit_tui.core import clock, draws
 from bandit_tui.core.game import FINISH, HUMAN
 from bandit_tui.core.options import random_seed
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position, Puzzle, solve
-from bandit_tui.game.review.model.move import Move, StakeMove
-from bandit_tui.game.review.model.verdict import Verdict, latest_verdicts
+from bandit_tui.game.review.model.move import Move, costly_runs
+from bandit_tui.game.review.model.verdict import TableVerdict, Verdict, latest_verdicts
 from bandit_tui.storage.history import History
 from bandit_tui.storage.profile import load_profile
 from bandit_tui.storage.store import FILES, Store
@@ -97,13 +97,13 @@ def _positions_of(keys: Iterable[str]) -> list[Position]:
     return [position for position in positions if not position.stakes] + with_stakes[:_MOST_WEIGHED_AGAIN]
 
 
-def _puzzles_in(verdict: Verdict) -> list[Puzzle]:
+def _puzzles_in(verdict: TableVerdict) -> list[Puzzle]:
     """Return a game's costliest mistakes as puzzles, at most one from each run of like moves."""
     settings = verdict.game.settings
     if settings.kind != "bernoulli" or settings.arms > MOST_MACHINES:
         return []
     found = []
-    for run in verdict.runs:
+    for run in costly_runs(verdict.moves):
         moves = sorted(filter(_is_your_own_mistake, run.moves), key=lambda move: move.price, reverse=True)
         if clear := next((puzzle for puzzle in map(_puzzle_of, moves) if puzzle.is_clear), None):
             found.append(clear)
@@ -113,9 +113,7 @@ def _puzzles_in(verdict: Verdict) -> list[Puzzle]:
 
 
 def _puzzle_of(move: Move) -> Puzzle:
-    if isinstance(move, StakeMove):
-        return Puzzle.weighed(move.weighing)
-    return Puzzle.at(Position.of(move.seen, move.rounds_left), move.prices)
+    return Puzzle.at(Position.of(move.seen, move.rounds_left, move.stakes or None), move.prices)
 
 
 def _is_your_own_mistake(move: Move) -> bool:
@@ -189,10 +187,18 @@ class PuzzleRun(msgspec.Struct):
 
 
 def own_puzzles(
-    history: History, progress: Progress = silent, store: Store = FILES, asked: Mapping[str, bool] | None = None
+    history: History,
+    progress: Progress = silent,
+    store: Store = FILES,
+    asked: Mapping[str, bool] | None = None,
+    games: int | None = None,
 ) -> list[Puzzle]:
-    """Return the puzzles that wait in a player's latest games. Without `asked`, the profile says which are solved."""
-    verdicts = latest_verdicts(history.sessions, progress, store)
+    """Return the puzzles that wait in a player's latest games. Without `asked`, the profile says which are solved.
+
+    Today's games give none, since their answers are still remembered from the review.
+    """
+    earlier = [game for game in history.sessions if clock.day_of(game.started) < clock.today()]
+    verdicts = latest_verdicts(earlier[:games], progress, store)
     return waiting_puzzles(verdicts.values(), load_profile().own_puzzles if asked is None else asked, progress)
 
 

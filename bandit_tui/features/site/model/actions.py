@@ -4,9 +4,10 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
+from bandit_tui.features.puzzles.model.run import PuzzleRun
 from bandit_tui.game.web.model.board import MakeMove
 from bandit_tui.game.web.model.scene import Action
-from bandit_tui.game.web.model.way import GoTo
+from bandit_tui.game.web.model.way import GamePlace, GoTo
 
 
 class Browse(Action, frozen=True):
@@ -19,19 +20,23 @@ class DealGame(Action, frozen=True):
 
 
 class OpenGame(Action, frozen=True):
-    """Goes on with a stored game, or shows its result."""
+    """Goes on with a stored game, or shows its result or a place behind that."""
 
     file: str
-    table: int | None = None  # whose result to show, from 0
+    place: GamePlace | None = None  # None for where the game stands
+    table: int = 0
+    at: int | None = None
 
 
 class PlayAgain(Action, frozen=True):
     file: str
+    kept: int = 0  # the rounds of the first try that stand
 
 
-class ReplayAt(Action, frozen=True):
-    file: str
-    at: int = 0  # the moves made, at all tables
+class AtPuzzles(Action, frozen=True):
+    """Goes back to a run of puzzles, after a reload."""
+
+    run: PuzzleRun
 
 
 class AskToDownload(Action, frozen=True):
@@ -54,7 +59,7 @@ class AnswerPuzzle(Action, frozen=True):
 
 
 # The screens to which a reload can return.
-Bookmark: TypeAlias = Browse | OpenGame | ReplayAt | AskToDownload
+Bookmark: TypeAlias = Browse | OpenGame | AtPuzzles | AskToDownload
 
 
 class Arrive(Action, frozen=True):

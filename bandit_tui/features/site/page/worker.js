@@ -11,9 +11,11 @@ import { withRecords } from "./storage.js";
 
 const starting = startPython().then((python) => python.runPython("import site_start; site_start.visit"));
 let queue = Promise.resolve();
+let waiting = 0; // actions that have not been begun
 
 /** @param {Action} action */
 async function answer(action) {
+  waiting -= 1;
   let visit;
   try {
     const started = (visit = await starting);
@@ -23,9 +25,11 @@ async function answer(action) {
     postMessage({ error: "Something went wrong. Your earlier moves are kept, so reload the page." });
     return;
   }
-  visit.use_spare_time();
+  // A pause between two pieces of work lets the next action in.
+  while (waiting === 0 && visit.use_spare_time()) await new Promise((resolve) => setTimeout(resolve));
 }
 
 addEventListener("message", ({ data }) => {
+  waiting += 1;
   queue = queue.then(() => answer(data)).catch(console.error);
 });

@@ -21,8 +21,8 @@ Quantity: TypeAlias = Literal["total", "regret", "pseudo-regret"]
 _MOST_CHARTS = 4
 _MOST_PAST_INDICES = 200
 _ROUNDING = 1e-9
-_YOU = Look("you", "thick")
-_RIVAL = Look("rival")
+YOUR_LOOK = Look("you", "thick")
+RIVAL_LOOK = Look("rival")
 _BEST_INDEX = Look("rival", covers=True)
 _ANY_INDEX = Look("frame")
 _FIRST_TRY = Look("dim", "sparse")
@@ -36,9 +36,9 @@ def regret_figure(view: View, with_luck: bool = False) -> Figure:
     notation = Notation.of(view)
     rounds_axis = _rounds_axis(view)
 
-    series = [_series(view.short_name("you"), _curve(view.you.curves, notation, with_luck), _YOU)]
+    series = [_series(view.short_name("you"), _curve(view.you.curves, notation, with_luck), YOUR_LOOK)]
     if view.rival:
-        series.append(_series(view.rival_title, _curve(view.rival.curves, notation, with_luck), _RIVAL))
+        series.append(_series(view.rival_title, _curve(view.rival.curves, notation, with_luck), RIVAL_LOOK))
     if view.first_attempt:
         whole_attempt = _curve(view.first_attempt, notation, with_luck)
         series.append(_series("first try", whole_attempt[: int(rounds_axis.high) + 1], _FIRST_TRY))
@@ -98,13 +98,15 @@ def round_of_the_first_fall(view: View) -> int | None:
 def table_figures(games: Sequence[Game]) -> list[Figure]:
     """Chart both players' pseudo-regret at each table that has begun, or at the first few of a long set."""
     begun = [game for game in games if game.played]
-    return [regret_figure(view_of(game, "all")) for game in begun[:_MOST_CHARTS]]
+    return [figure_of_a_result(game) for game in begun[:_MOST_CHARTS]]
 
 
-def figure_with_best_play(game: Game, engine_pulls: Ints) -> Figure:
-    """Chart the pseudo-regret of both players, and that of best play on the same losses."""
+def figure_of_a_result(game: Game, best_play: Ints | None = None) -> Figure:
+    """Chart the pseudo-regret of both players and, given its pulls, that of best play on the same losses."""
     figure = regret_figure(view_of(game, "all"))
-    series = (*figure.series, _series("best play", running_total(game.gaps[engine_pulls]), _BEST_PLAY))
+    if best_play is None:
+        return figure
+    series = (*figure.series, _series("best play", running_total(game.gaps[best_play]), _BEST_PLAY))
     return replace(figure, series=series, y_axis=Axis.covering(figure.y_axis.label, [each.y for each in series]))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from bandit_tui.core.arrays import finite_or_none
 from bandit_tui.core.game import Game, Side
 from bandit_tui.core.observed import Tally
+from bandit_tui.game.review.model.report import set_score
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.storage.session import Session
 
@@ -85,4 +86,4 @@ def session_report(session: Session, first_machine: int = 1) -> GameReport | Set
     if not session.header.set:
         return game_report(session.game, first_machine)
     tables = [game_report(table.game, first_machine) for table in session.tables]
-    return SetReport(judge(session).set_score if session.is_over else None, tables)
+    return SetReport(set_score(judge(session)) if session.is_over else None, tables)

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.game import Game
+from bandit_tui.core.game import FINISH, Game
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.game.engine.beliefs import Model
@@ -16,14 +16,12 @@ from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.coverage import model_for
 from bandit_tui.game.engine.exploring import would_explore
 from bandit_tui.game.engine.prices import grade_of, seen_before_each_round
-from bandit_tui.game.engine.stakes import Weighing, grades_from, weigh
+from bandit_tui.game.engine.stakes import TradeOff, grades_from, plain_averages, weigh
 from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.storage.session import Session
 
 NEGLIGIBLE = 0.005  # a price that would be shown as 0.00
 _LATE = 10  # rounds left, from which on little can be gained by learning
-_LONGEST_PAUSE = 3  # good moves between two visits that still belong to one run
-_LONGEST_VISIT = 2  # costly moves on one machine; more make a stay
 
 
 class Kind(Enum):
@@ -47,12 +45,30 @@ class Kind(Enum):
 
 
 class Move(msgspec.Struct, frozen=True, eq=False):
+    """A single pull or a whole stake, with what had been seen before it and the price of every machine."""
+
     game: Game
-    row: int
+    row: int  # of its first round
     model: Model
     seen: Tally
     prices: Floats  # of every machine
     ucb_pull: int | None  # what UCB would pull in the player's place; None in a rated game, which is judged alone
+    grade_from: tuple[float, float, float]  # the prices of an inaccuracy, a mistake and a blunder
+
+    @property
+    def number(self) -> int:
+        """Its place among the game's moves, from 0."""
+        return self.game.settings.move_at(self.row)
+
+    @property
+    def stakes(self) -> tuple[int, ...]:
+        """This move's stake and those to come, or none in a game of single pulls."""
+        return (self.game.settings.stakes or ())[self.number :]
+
+    @property
+    def trade_off(self) -> TradeOff | None:
+        """What each machine costs now and teaches for later, where there are stakes."""
+        return TradeOff.of(self.seen, self.stakes[0], self.rounds_left, self.prices) if self.stakes else None
 
     @property
     def pull(self) -> int:
@@ -68,7 +84,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def grade(self) -> int:
-        return int(grade_of(self.prices, self.model.grade_from)[self.pull])
+        return int(grade_of(self.prices, self.grade_from)[self.pull])
 
     @property
     def rounds_left(self) -> int:
@@ -85,9 +101,15 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         return bool(self.seen.counts.sum() > self.game.settings.rules.opening_pulls + self.row)
 
     @property
-    def is_insurance(self) -> bool:
-        """Whether this is a flagged move that UCB would have made too, since UCB plays as if the game never ended."""
-        return self.grade > 0 and self.pull == self.ucb_pull
+    def is_by_finish(self) -> bool:
+        """Whether this is one of the single pulls that the Finish key played."""
+        return bool(self.game.by[self.row] == FINISH) and not self.stakes
+
+    @property
+    def was_hard_and_right(self) -> bool:
+        """Whether it was good, where both the best average and the best belief pointed to a mistake."""
+        obvious = [self.best_looking, int(plain_averages(self.seen).argmin())]
+        return self.grade == 0 and bool(self.prices[obvious].min() >= self.grade_from[1])
 
     @property
     def stays_on_a_known_machine(self) -> bool:
@@ -102,6 +124,15 @@ class Move(msgspec.Struct, frozen=True, eq=False):
     def looks_worse_than(self, other: int) -> bool:
         believed = self.model.believed_means(self.seen)
         return bool(believed[self.pull] > believed[other])
+
+    @property
+    def has_a_misleading_average(self) -> bool:
+        """Whether a short record gives some machine a better average than the one that looks best."""
+        averages = plain_averages(self.seen)
+        compared = [self.pull] if self.price >= NEGLIGIBLE else range(len(averages))
+        favourite = self.best_pull if self.price >= NEGLIGIBLE else self.best_looking
+        believed = self.model.believed_means(self.seen)
+        return any(-np.inf < averages[i] < averages[favourite] and believed[i] > believed[favourite] for i in compared)
 
     @property
     def kind(self) -> Kind:
@@ -132,7 +163,7 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         if is_less_known and self.rounds_left <= _LATE:
             return Kind.LATE_EXPLORING
         if earlier_pulls[-1:] == [self.best_pull]:
-            if self._just_had_one_bad_pull():
+            if not self.stakes and self._just_had_one_bad_pull():
                 return Kind.LEFT_AFTER_ONE_BAD_PULL
             return Kind.LEFT_A_GOOD_MACHINE
         if is_less_known:
@@ -149,51 +180,25 @@ class Move(msgspec.Struct, frozen=True, eq=False):
         return bool(loss > self.model.prior_mean)
 
 
-class StakeMove(Move, frozen=True, eq=False):
-    """A move in a game with stakes. Its `row` is that of its first round."""
-
-    number: int  # from 0
-    weighing: Weighing
-    par: float  # of its table
-
-    @property
-    def stake(self) -> int:
-        return self.weighing.stakes[0]
-
-    @property
-    def grade(self) -> int:
-        return int(grade_of(self.prices, grades_from(self.par))[self.pull])
-
-    @property
-    def kind(self) -> Kind:
-        """The kind of move, where a whole stake is not taken for one bad pull."""
-        kind = super().kind
-        return Kind.LEFT_A_GOOD_MACHINE if kind is Kind.LEFT_AFTER_ONE_BAD_PULL else kind
-
-    @property
-    def difficulty(self) -> float:
-        """The price of the worse of the two greedy choices."""
-        return float(self.prices[list(self.weighing.greedy_pulls)].max())
-
-    @property
-    def was_hard_and_right(self) -> bool:
-        """Whether the move was good although a greedy one would have been flagged."""
-        return self.grade == 0 and self.difficulty >= grades_from(self.par)[0]
+def ucb_in_your_place(session: Session) -> Sequence[int | None]:
+    """Return what UCB would have pulled in each round, or None for each in a rated game."""
+    if session.header.was_begun_as_rated:
+        return [None] * session.game.played
+    picks: list[int] = ucb_pulls(session.game).tolist()
+    return picks
 
 
-def stake_moves(session: Session, progress: Progress = silent) -> list[StakeMove]:
+def stake_moves(session: Session, progress: Progress = silent) -> list[Move]:
     """Price every move of a game with stakes that has prices."""
     game = session.game
     stakes = game.settings.stakes or ()
     seen = seen_before_each_round(game, "you", session.header.show)
-    picks = ucb_pulls(game).tolist() if session.shows_advice else [None] * game.played
-    moves: list[StakeMove] = []
+    picks = ucb_in_your_place(session)
+    grade_from = grades_from(weigh(seen[0], stakes, progress).par)
+    moves = []
     for number, row in enumerate(game.move_rows.tolist()):
-        weighing = weigh(seen[row], stakes[number:], progress)
-        par = moves[0].par if moves else weighing.par
-        moves.append(
-            StakeMove(game, row, BernoulliModel(), seen[row], weighing.prices, picks[row], number, weighing, par)
-        )
+        prices = weigh(seen[row], stakes[number:], progress).prices
+        moves.append(Move(game, row, BernoulliModel(), seen[row], prices, picks[row], grade_from))
     return moves
 
 
@@ -212,13 +217,13 @@ def price_last_move(session: Session, progress: Progress = silent) -> Move:
     row = game.played - 1
     seen = seen_before_each_round(game, "you", session.header.show)[row:]
     totals = expected_losses(model, seen, np.array([game.settings.rounds - row]), progress)
-    return Move(game, row, model, seen[0], prices_of(totals[0]), int(ucb_pulls(game)[row]))
+    return Move(game, row, model, seen[0], prices_of(totals[0]), int(ucb_pulls(game)[row]), model.grade_from)
 
 
 class MoveRun(msgspec.Struct, frozen=True, eq=False):
-    """Costly moves that follow closely on one another, and are alike. It may be a single move."""
+    """Moves on one machine that are judged together. It may be a single move."""
 
-    moves: tuple[Move, ...]
+    moves: Sequence[Move]
 
     @property
     def price(self) -> float:
@@ -228,35 +233,11 @@ class MoveRun(msgspec.Struct, frozen=True, eq=False):
     def costliest(self) -> Move:
         return max(self.moves, key=lambda move: move.price)
 
-    @property
-    def machines(self) -> set[int]:
-        return {move.pull for move in self.moves}
-
 
 def costly_runs(moves: Sequence[Move]) -> list[MoveRun]:
-    """Group the costly moves into runs, the costliest first.
-
-    A run is one stay on a machine, or a string of visits to machines that looked worse.
-    """
-    runs: list[MoveRun] = []
-    last_was_a_visit = False
-    for _, on_one_machine in groupby(moves, key=lambda move: move.pull):
-        costly = tuple(move for move in on_one_machine if move.price >= NEGLIGIBLE)
-        if not costly:
-            continue
-        is_a_visit = _is_a_visit(costly)
-        if is_a_visit and last_was_a_visit and _goes_on(runs[-1].moves[-1], costly[0]):
-            runs[-1] = MoveRun(runs[-1].moves + costly)
-        else:
+    """Group the costly pulls of each stay on a machine, the costliest stay first. Each stake stands alone."""
+    runs = []
+    for _, stay in groupby(moves, key=lambda move: (move.pull, move.stakes)):
+        if costly := [move for move in stay if move.price >= NEGLIGIBLE]:
             runs.append(MoveRun(costly))
-        last_was_a_visit = is_a_visit
     return sorted(runs, key=lambda run: run.price, reverse=True)
-
-
-def _is_a_visit(costly: Sequence[Move]) -> bool:
-    return len(costly) <= _LONGEST_VISIT and all(move.looks_worse_than(move.best_pull) for move in costly)
-
-
-def _goes_on(before: Move, after: Move) -> bool:
-    becomes_late = after.kind is Kind.LATE_EXPLORING and before.kind is not Kind.LATE_EXPLORING
-    return after.row - before.row - 1 <= _LONGEST_PAUSE and not becomes_late

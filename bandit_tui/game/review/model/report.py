@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from bandit_tui.core.game import Show
 from bandit_tui.core.regret import Score
 from bandit_tui.game.engine.exploring import exploring_pulls
-from bandit_tui.game.engine.prices import GRADES, PlayerPrices
+from bandit_tui.game.engine.prices import GRADES
+from bandit_tui.game.long_run.model import has_a_long_run, play_on
 from bandit_tui.game.review.model.move import ucb_pulls
-from bandit_tui.game.review.model.verdict import Verdict
+from bandit_tui.game.review.model.verdict import Grade, TableVerdict, Verdict
 
 
 class ScoreReport(msgspec.Struct, frozen=True):
@@ -37,6 +38,15 @@ class MoveReport(msgspec.Struct, frozen=True, kw_only=True):
     best_pull: int | None = None
 
 
+class LongRunReport(msgspec.Struct, frozen=True):
+    """Both pseudo-regrets after so many `rounds`, if the player stays on `machine`."""
+
+    rounds: int
+    machine: int
+    you: float
+    ucb: float
+
+
 class ReviewReport(msgspec.Struct, frozen=True):
     seed: int
     rounds: int
@@ -47,6 +57,7 @@ class ReviewReport(msgspec.Struct, frozen=True):
     margin: float
     margin_from_choices: float | None
     margin_from_luck: float | None
+    long_run: LongRunReport | None
 
 
 class SetReviewReport(msgspec.Struct, frozen=True):
@@ -57,43 +68,51 @@ class SetReviewReport(msgspec.Struct, frozen=True):
 def review_report(verdict: Verdict) -> ReviewReport | SetReviewReport:
     """Return the review of a game, or of each table of a set that has been begun, as JSON data."""
     if not verdict.session.header.set:
-        return _game_review(verdict)
-    return SetReviewReport(verdict.set_score, [_game_review(table) for table in verdict.tables if table.game.played])
+        return _game_review(verdict.tables[0])
+    return SetReviewReport(set_score(verdict), [_game_review(table) for table in verdict.tables if table.game.played])
 
 
-def _game_review(verdict: Verdict) -> ReviewReport:
+def set_score(verdict: Verdict) -> float | None:
+    """Return a set's score as programs get it: only if every table has stakes."""
+    return verdict.score if all(table.game.settings.stakes for table in verdict.tables) else None
+
+
+def _game_review(verdict: TableVerdict) -> ReviewReport:
     game = verdict.game
-    prices = verdict.prices
-    yours = _score_report(game.score("you"), prices.you if prices else None)
-    if table := verdict.table:
-        yours = replace(yours, total_price=table.total_price, accuracy=table.accuracy, score=table.score)
+    yours = _score_report(game.score("you"), verdict.yours)
     return ReviewReport(
         seed=game.settings.seed,
         rounds=game.settings.rounds,
         played=game.played,
-        you=yours,
-        rival=_score_report(game.score("rival"), prices.rival if prices else None),
+        you=replace(yours, score=verdict.score) if game.settings.stakes else yours,
+        rival=_score_report(game.score("rival"), verdict.rivals),
         moves=list(_move_reports(verdict)),
         margin=verdict.margin,
         margin_from_choices=verdict.choices,
         margin_from_luck=verdict.luck,
+        long_run=_long_run_report(verdict) if has_a_long_run(verdict.session) else None,
     )
 
 
-def _score_report(score: Score, prices: PlayerPrices | None) -> ScoreReport:
+def _score_report(score: Score, grade: Grade | None) -> ScoreReport:
     report = ScoreReport(score.total_loss, score.regret, score.pseudo_regret, score.luck)
-    if prices is None:
+    if grade is None:
         return report
-    return replace(report, total_price=prices.total, accuracy=prices.accuracy)
+    return replace(report, total_price=grade.total_price, accuracy=grade.accuracy)
 
 
-def _move_reports(verdict: Verdict) -> Iterator[MoveReport]:
+def _long_run_report(verdict: TableVerdict) -> LongRunReport:
+    run = play_on(verdict.game)
+    return LongRunReport(run.rounds, run.machine + 1, float(run.curves.yours[-1]), float(run.curves.ucbs[-1]))
+
+
+def _move_reports(verdict: TableVerdict) -> Iterator[MoveReport]:
     game = verdict.game
     pulls = game.pulls["you"]
     explored = exploring_pulls(game, "you", verdict.session.header.show)
     picks = ucb_pulls(game)
     costs = game.gaps[pulls]
-    for row in game.move_rows.tolist():
+    for number, row in enumerate(game.move_rows.tolist()):
         stake = len(game.settings.rounds_of_move(row))
         report = MoveReport(
             t=row + 1,
@@ -106,6 +125,6 @@ def _move_reports(verdict: Verdict) -> Iterator[MoveReport]:
             show=game.show[row],
         )
         if verdict.moves:
-            move = verdict.move_at(row)
+            move = verdict.moves[number]
             report = replace(report, grade=GRADES[move.grade], price=move.price, best_pull=move.best_pull + 1)
         yield report

@@ -1,8 +1,7 @@
-"""The one verdict on a game: who won, how well they chose, and what luck did."""
+"""The verdict on a game or a set: who won, and how well they chose at each table."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -15,18 +14,16 @@ from bandit_tui.core.arrays import Ints
 from bandit_tui.core.deal import rollout
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SIDES, Game, score_of
-from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Result, result_of
 from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.engine.prices import GamePrices, accuracy_of, price_games
-from bandit_tui.game.engine.stakes import engine_pulls, table_score
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Move, MoveRun, StakeMove, costly_runs, stake_moves, ucb_pulls
+from bandit_tui.game.engine.stakes import play_table, table_score, weigh
+from bandit_tui.game.review.model.move import Move, stake_moves, ucb_in_your_place
 from bandit_tui.storage.history import Summary
 from bandit_tui.storage.session import Session
 from bandit_tui.storage.store import FILES, Store
 
-_VISIBLE = 0.1  # the least difference that shows at one decimal
 _LONGEST_JUDGED = 5_000  # rounds, which a set with stakes can have
 LATEST_JUDGED = 50  # so that a long list opens as quickly as a short one
 
@@ -39,47 +36,36 @@ class OtherPolicy(msgspec.Struct, frozen=True):
     pulls_of_the_best: int
 
 
+class Grade(msgspec.Struct, frozen=True):
+    """How well one player chose. A game has a score and an accuracy once it ends, unless it is too short."""
+
+    total_price: float
+    accuracy: float | None  # which can be below 0, and is given only to programs
+    score: float | None  # from 0 to 100, and the one grade that people are shown
+
+    @classmethod
+    def of_pulls(cls, total_price: float, accuracy: float | None) -> "Grade":
+        return cls(total_price, accuracy, None if accuracy is None else max(accuracy, 0.0))
+
+
 class TableVerdict(msgspec.Struct, frozen=True, eq=False):
-    """The exact judgement of a game with stakes."""
+    """The verdict on one game, which may be a table of a set. A game without prices has no moves and no grades."""
 
-    moves: list[StakeMove]
-    engine_pulls: Ints  # in each round, on the same losses
-    is_finished: bool
-
-    @property
-    def total_price(self) -> float:
-        return round(sum(move.price for move in self.moves), 6)
-
-    @property
-    def score(self) -> float | None:
-        if not self.is_finished:
-            return None
-        return table_score((move.price for move in self.moves), self.moves[0].par)
-
-    @property
-    def accuracy(self) -> float | None:
-        return accuracy_of(self.total_price, self.moves[0].weighing.edge) if self.is_finished else None
-
-    @property
-    def key_move(self) -> StakeMove:
-        """The move that mattered most: the costliest flagged one or, if all were good, the hardest."""
-        costliest = max(self.moves, key=lambda move: move.price)
-        if costliest.grade:
-            return costliest
-        return max(self.moves, key=lambda move: (move.was_hard_and_right, move.difficulty))
-
-
-class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     session: Session
-    prices: GamePrices | None = None  # None for a game without them, and until the verdict is complete
-    comparison: OtherPolicy | None = None
-    is_complete: bool = False
-    table: TableVerdict | None = None  # takes the place of `prices` in a game with stakes
-    earlier: tuple["Verdict", ...] = ()  # on the tables of a set that came before this one
+    moves: Sequence[Move] = ()
+    yours: Grade | None = None
+    rivals: Grade | None = None  # with stakes it has none, since it chooses in every round
+    usual_score: float | None = None  # the rival's or, with stakes, that of UCB's rule in the player's place
+    best_play: Ints | None = None  # with stakes, the engine's pull in each round
+    other_policy: OtherPolicy | None = None
 
     @property
     def game(self) -> Game:
         return self.session.game
+
+    @property
+    def score(self) -> float | None:
+        return self.yours.score if self.yours else None
 
     @property
     def margin(self) -> float:
@@ -89,147 +75,104 @@ class Verdict(msgspec.Struct, frozen=True, eq=False, dict=True):
     @property
     def choices(self) -> float | None:
         """The part of the margin that choices explain: the rival's total price minus yours."""
-        if self.prices is None:
+        if self.yours is None or self.rivals is None:
             return None
-        return round(self.prices.rival.total - self.prices.you.total, 6)
+        return round(self.rivals.total_price - self.yours.total_price, 6)
 
     @property
     def luck(self) -> float | None:
         """The rest of the margin."""
-        if self.choices is None:
-            return None
-        return self.margin - self.choices
-
-    @cached_property
-    def moves(self) -> list[Move]:
-        """The player's moves, or none if they have no prices."""
-        if self.table:
-            return list(self.table.moves)
-        if self.prices is None:
-            return []
-        yours = self.prices.you
-        picks = ucb_pulls(self.game).tolist()
-        if self.session.header.was_begun_as_rated:
-            picks = [None] * self.game.played
-        return [
-            Move(self.game, row, yours.model, yours.seen[row], yours.of_machines[row], pick)
-            for row, pick in enumerate(picks)
-        ]
-
-    @cached_property
-    def runs(self) -> list[MoveRun]:
-        if self.table:  # every move with stakes stands alone
-            costly = [MoveRun((move,)) for move in self.moves if move.price >= NEGLIGIBLE]
-            return sorted(costly, key=lambda run: run.price, reverse=True)
-        return costly_runs(self.moves)
+        return None if self.choices is None else self.margin - self.choices
 
     @property
-    def flagged_rounds(self) -> list[int]:
-        return [move.row + 1 for move in self.moves if move.grade]
+    def key_move(self) -> Move | None:
+        """The costliest flagged move or, if all were good, one that was hard."""
+        flagged = [move for move in self.moves if move.grade]
+        hard = (move for move in self.moves if move.was_hard_and_right)
+        return max(flagged, key=lambda move: move.price) if flagged else next(hard, None)
+
+
+class Verdict(msgspec.Struct, frozen=True, eq=False):
+    """The verdict on a session: on each table so far of a set, or on its one game."""
+
+    session: Session
+    tables: tuple[TableVerdict, ...]
 
     @property
-    def score(self) -> float | None:
-        return self.table.score if self.table else None
-
-    @property
-    def tables(self) -> tuple["Verdict", ...]:
-        """The verdicts on every game so far of a set, or else this one."""
-        return (*self.earlier, self)
-
-    @property
-    def whole_margin(self) -> float:
-        """The player's final lead over the rival, through all tables."""
+    def margin(self) -> float:
         return sum(table.margin for table in self.tables)
 
     @property
-    def whole_result(self) -> Result:
+    def result(self) -> Result:
         """Whether the player won, tied or lost, by the totals of all tables."""
         yours, rivals = (sum(table.game.total_loss(side) for table in self.tables) for side in SIDES)
         return result_of(yours, rivals)
 
     @property
-    def set_score(self) -> float | None:
-        """The mean score of the tables, once the set is over and if each has one."""
-        scores = [table.score for table in self.tables if table.score is not None]
-        if not self.session.is_over or len(scores) < len(self.session.tables):
-            return None
-        return fmean(scores)
+    def score(self) -> float | None:
+        """The mean score of the tables, once all are over and if each has one."""
+        return self._mean([table.score for table in self.tables])
 
     @property
-    def grade(self) -> float | None:
-        """What a class is ranked by: a set's score, or else the accuracy."""
-        return self.set_score if self.session.header.set else self.accuracy
+    def usual_score(self) -> float | None:
+        return self._mean([table.usual_score for table in self.tables])
 
-    @property
-    def accuracy(self) -> float | None:
-        """The player's accuracy, with stakes or without. None until the game ends, or where it has no prices."""
-        if self.table:
-            return self.table.accuracy
-        return self.prices.you.accuracy if self.prices else None
-
-    def move_at(self, row: int) -> Move:
-        """Return the move that this round belongs to, in a game that has prices."""
-        return self.moves[self.game.settings.move_at(row)]
-
-    @property
-    def only_machine(self) -> int | None:
-        """The machine that every pull went to, if there is one."""
-        pulled = np.unique(self.game.pulls["you"])
-        if len(pulled) != 1:
-            return None
-        return int(pulled[0])
-
-    @property
-    def was_misled(self) -> bool:
-        """Whether the player chose better than the rival on what was known, and yet has more pseudo-regret."""
-        excess = self.game.score("you").pseudo_regret - self.game.score("rival").pseudo_regret
-        return (self.choices or 0) >= _VISIBLE and excess >= _VISIBLE
-
-    @property
-    def bad_start(self) -> tuple[int, Tally] | None:
-        """The best machine, and the position in which it had most disappointed while the player passed it over."""
-        if self.prices is None:
-            return None
-        best = int(self.game.means.argmin())
-        seen = self.prices.you.seen
-        believed = self.prices.you.model.believed_means(seen)
-        looked_worse = believed[:, best] > paid(believed, self.game.pulls["you"])
-        disappointment = np.where(looked_worse, seen.sums[:, best] - seen.counts[:, best] * self.game.means[best], 0)
-        if disappointment.max() <= 0:
-            return None
-        return best, seen[int(disappointment.argmax())]
-
-    @property
-    def copied_the_rival(self) -> bool:
-        return np.array_equal(self.game.pulls["you"], self.game.pulls["rival"])
+    def _mean(self, scores: list[float | None]) -> float | None:
+        known = [score for score in scores if score is not None]
+        return fmean(known) if self.session.is_over and len(known) == len(scores) else None
 
 
 def judge(session: Session, progress: Progress = silent) -> Verdict:
     return judge_all([session], progress)[0]
 
 
+def judge_table(table: Session, progress: Progress = silent) -> TableVerdict:
+    """Judge one game, and none of the tables that came before it in a set."""
+    return _table_verdict(table, price_games([table], progress)[0], progress)
+
+
 def judge_all(sessions: Sequence[Session], progress: Progress = silent) -> list[Verdict]:
     """Judge games and sets. Games that are judged together share the engine's work."""
     tables = [table for session in sessions for table in session.tables]
-    judged = (
-        Verdict(table, prices, _comparison(table), is_complete=True, table=_table_verdict(table, progress))
-        for table, prices in zip(tables, price_games(tables, progress), strict=True)
-    )
-    verdicts = []
-    for session in sessions:
-        *earlier, last = islice(judged, len(session.earlier) + 1)
-        verdicts.append(replace(last, earlier=tuple(earlier)))
-    return verdicts
+    priced = zip(tables, price_games(tables, progress), strict=True)
+    judged = (_table_verdict(table, prices, progress) for table, prices in priced)
+    return [Verdict(session, tuple(islice(judged, len(session.tables)))) for session in sessions]
 
 
-def _table_verdict(session: Session, progress: Progress) -> TableVerdict | None:
+def _table_verdict(session: Session, prices: GamePrices | None, progress: Progress) -> TableVerdict:
+    verdict = TableVerdict(session)
+    if prices:
+        verdict = _on_single_pulls(session, prices)
+    elif session.game.played and not why_no_prices(session.game.settings):
+        verdict = _on_stakes(session, progress)
+    return replace(verdict, other_policy=_other_policy(session))
+
+
+def _on_single_pulls(session: Session, prices: GamePrices) -> TableVerdict:
+    you = prices.you
+    moves = [
+        Move(session.game, row, you.model, you.seen[row], you.of_machines[row], pick, you.model.grade_from)
+        for row, pick in enumerate(ucb_in_your_place(session))
+    ]
+    rivals = Grade.of_pulls(prices.rival.total, prices.rival.accuracy)
+    return TableVerdict(session, moves, Grade.of_pulls(you.total, you.accuracy), rivals, usual_score=rivals.score)
+
+
+def _on_stakes(session: Session, progress: Progress) -> TableVerdict:
     game = session.game
-    if not game.settings.stakes or not game.played or why_no_prices(game.settings):
-        return None
-    return TableVerdict(stake_moves(session, progress), engine_pulls(game, progress), game.finished)
+    moves = stake_moves(session, progress)
+    prices = [move.price for move in moves]
+    total = round(sum(prices), 6)
+    best_play, _ = play_table(game, progress=progress)
+    if not game.finished:
+        return TableVerdict(session, moves, Grade(total, None, None), best_play=best_play)
+    start = weigh(moves[0].seen, moves[0].stakes)
+    yours = Grade(total, accuracy_of(total, start.edge), table_score(prices, start.par))
+    _, prices_of_ucb = play_table(game, game.settings.ucb, progress)
+    return TableVerdict(session, moves, yours, usual_score=table_score(prices_of_ucb, start.par), best_play=best_play)
 
 
-def _comparison(session: Session) -> OtherPolicy | None:
+def _other_policy(session: Session) -> OtherPolicy | None:
     lesson = session.header.aids.lesson
     if lesson is None or lesson.compare_with is None:
         return None

@@ -1,7 +1,6 @@
 """Which lesson of the course is about a mistake."""
 
-from bandit_tui.game.engine.stakes import plain_averages
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, StakeMove
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move
 from bandit_tui.kit.text import Line, OpenLesson, Span, clickable, dim, line
 
 AVERAGES, COSTS, SETTLING, BELIEFS, CLOCK = 2, 3, 4, 11, 12
@@ -24,15 +23,13 @@ _BY_KIND = {
 
 def lesson_for(move: Move) -> int | None:
     """Return the number of the lesson that is about a costly move, or None for a good one."""
-    if move.price < NEGLIGIBLE or (isinstance(move, StakeMove) and move.grade == 0):
+    if move.price < NEGLIGIBLE or (move.stakes and move.grade == 0):
         return None
-    if move.is_insurance:
+    if move.grade and move.pull == move.ucb_pull:
         return CLOCK
-    averages = plain_averages(move.seen)
-    trusted_a_short_record = move.seen.counts[move.pull] > 0 and averages[move.pull] < averages[move.best_pull]
-    if trusted_a_short_record and move.looks_worse_than(move.best_pull) and move.game.settings.kind == "bernoulli":
+    if move.has_a_misleading_average and move.game.settings.kind == "bernoulli":
         return BELIEFS
-    if isinstance(move, StakeMove):
+    if move.stakes:
         return CLOCK
     return _BY_KIND.get(move.kind, CLOCK)  # the other kinds explored when too few rounds were left to pay for it
 
@@ -42,5 +39,5 @@ def lesson_link(move: Move) -> Line:
     if number is None:
         return []
     return clickable(
-        line(dim("See "), Span(f"lesson {number}, {LESSON_TITLES[number]}", "key"), dim(".")), OpenLesson(number)
+        line(Span("i", "key"), dim(f" opens lesson {number}, {LESSON_TITLES[number]}.")), OpenLesson(number)
     )

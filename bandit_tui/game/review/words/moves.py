@@ -1,195 +1,178 @@
-"""Why a move, or a run of moves, cost what it did."""
+"""The verdict on a move, and the one reason for it. A sentence cites no figure that the tables beside it lack."""
 
-from collections import Counter
-from collections.abc import Sequence
-
-from bandit_tui.core.game import FINISH, Game, by_autopilot
+from bandit_tui.core.game import by_autopilot
 from bandit_tui.core.text import counted
 from bandit_tui.game.engine.prices import GRADES
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, MoveRun, StakeMove
+from bandit_tui.game.engine.stakes import TradeOff
+from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, MoveRun
 from bandit_tui.game.review.model.review import Review
-from bandit_tui.game.review.words.stakes import stake_heading, stake_reason, with_record
-from bandit_tui.game.review.words.subject import Subject
+from bandit_tui.game.session.words import Subject
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line, plain
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
 PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
+TRADE_OFF_GLOSS = "The best move has the most lesson (what it saves later) less its cost now."
 GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
-CLOSE_MARK = Span("□", "good")  # a good move that was not the best
-INSURANCE_MARK = Span("▸", "rival")  # a flagged move that UCB would have made too
-_ROOM_IN_A_REPLAY = 148  # characters that wrap to two rows of 80
-_MARK_NAMES = {
-    GRADE_MARKS[0]: ("best", "best"),
-    CLOSE_MARK: ("close", "close"),
-    INSURANCE_MARK: ("insurance", "insurance"),
-    GRADE_MARKS[1]: ("inaccuracy", "inaccuracies"),
-    GRADE_MARKS[2]: ("mistake", "mistakes"),
-    GRADE_MARKS[3]: ("blunder", "blunders"),
-}
+_ABOUT_EQUAL = 0.02  # a price below which no reason would show in two decimals
 
-# {pulled}, {best} and {favourite} are machines with their records; {left} counts this round too.
+# {pulled}, {best} and {favourite} are machines; {left} counts this round too.
 _SENTENCES = {
     Kind.NOTHING_KNOWN: "No machine had been tried yet, so all were equally good.",
     Kind.LOOKED_BEST: "No machine looked better than {pulled}.",
-    Kind.WORTH_EXPLORING: "With {left} left, {pulled} was worth a try, though {favourite} looked better.",
-    Kind.NOT_EXPLORING: "{you} played safe on {pulled}, but with {left} left it was better to learn more about {best}.",
-    Kind.NO_SECOND_CHANCE: (
-        "{you} gave up on machine {best_number} after one bad pull; with {left} left, another try was worth more "
-        "than a pull of {pulled}."
-    ),
-    Kind.LATE_EXPLORING: "{you} explored {pulled} with only {left} left, too late to gain by it; {best} looked better.",
-    Kind.LEFT_AFTER_ONE_BAD_PULL: "{you} left {best} after one bad pull, for {pulled}, which looked worse.",
+    Kind.WORTH_EXPLORING: "Although {favourite} looked better, {pulled} was worth a try with {left} left.",
+    Kind.NOT_EXPLORING: "{you} played safe, but with {left} left it paid to learn more about {best}.",
+    Kind.NO_SECOND_CHANCE: "{you} gave up on {best} after one bad pull. With {left} left, it deserved another.",
+    Kind.LATE_EXPLORING: "{you} explored with only {left} left, too late to gain by it: {best} looked better.",
+    Kind.LEFT_AFTER_ONE_BAD_PULL: "{you} left {best} after one bad pull, although it still looked better.",
     Kind.LEFT_A_GOOD_MACHINE: "{you} left {best} for {pulled}, which looked worse.",
-    Kind.STAYED_ON_A_POOR_MACHINE: "{you} stayed on {pulled}, though {best} looked better.",
+    Kind.STAYED_ON_A_POOR_MACHINE: "{you} stayed on {pulled}, although {best} looked better.",
     Kind.NEEDLESS_EXPLORING: "{you} explored {pulled}, which had too little chance of being better than {best}.",
-    Kind.WORSE_BET: "{you} chose {pulled}, though {best} was the better bet on what was known.",
+    Kind.WORSE_BET: "On what was known, {best} was the better bet.",
 }
 
 
 def reason(move: Move, who: str | None = None) -> str:
-    """Explain a move in one sentence, from what had been seen before it."""
-    if isinstance(move, StakeMove):
-        return stake_reason(move.weighing, move.pull, Notation.of(move.game.settings))
-    return _SENTENCES[move.kind].format(
+    """Explain a move, from what had been seen before it."""
+    if trade_off := move.trade_off:
+        return deciding_reason(trade_off, move.pull)
+    sentence = _SENTENCES[move.kind].format(
         you=who or Subject.of(move.game).name,
-        pulled=_with_record(move, move.pull),
-        best=_with_record(move, move.best_pull),
-        favourite=_with_record(move, move.best_looking),
-        best_number=move.best_pull + 1,
+        pulled=f"machine {move.pull + 1}",
+        best=f"machine {move.best_pull + 1}",
+        favourite=f"machine {move.best_looking + 1}",
         left=counted(move.rounds_left, "round"),
     )
+    return f"{sentence} A short record counts for less." if move.has_a_misleading_average else sentence
 
 
-def _with_record(move: Move, machine: int) -> str:
-    return with_record(move.seen, machine, Notation.of(move.game.settings))
+def deciding_reason(trade_off: TradeOff, chosen: int) -> str:
+    """Say why the best machine beats the `chosen` one or, if that is the best, the one that is cheapest now."""
+    costs, worths, prices = trade_off.costs, trade_off.worths, trade_off.prices
+    best = chosen if prices[chosen] == 0 else int(prices.argmin())
+    others = [machine for machine in range(len(prices)) if machine != best]
+    other = chosen if chosen != best else min(others, key=lambda machine: (costs[machine], prices[machine]))
+    better, worse = f"machine {best + 1}", f"machine {other + 1}"
+    if prices[other] < _ABOUT_EQUAL:
+        return f"Machines {best + 1} and {other + 1} are about equally good here."
+    cheaper = f"{better} costs less now than {worse} ({fixed(costs[best])} against {fixed(costs[other])})"
+    if trade_off.is_last:
+        return f"Nothing is left to learn for, and {cheaper}."
+    saving = costs[other] - costs[best]
+    lesson = worths[best] - worths[other]
+    if saving >= lesson:
+        outweighed = ", and no lesson makes up for that" if lesson <= -NEGLIGIBLE else ""
+        return f"On average, {cheaper}{outweighed}."
+    teaches = f"The lesson of {better} is worth more than that of {worse}"
+    pays = ", which more than pays for its cost now" if saving <= -NEGLIGIBLE else ""
+    return f"{teaches} ({fixed(worths[best])} against {fixed(worths[other])}){pays}."
 
 
-def why_ucb_differs(move: Move) -> str:
+def why_ucb_agrees(move: Move) -> str:
     """Explain a flagged move that UCB would have made too. Return nothing for any other move."""
-    if not move.is_insurance or isinstance(move, StakeMove):
+    if not move.grade or move.pull != move.ucb_pull:
         return ""
-    ucb = move.game.settings.ucb_title
-    if move.pull not in move.game.pulls["you"][: move.row]:
-        return f"{ucb} would have done the same: it tries every machine once, as insurance for a longer game."
-    if move.explores:
-        return f"{ucb} would have done the same: it keeps checking doubtful machines, as insurance for a longer game."
-    ignored = "its rival's pulls and the rounds left" if move.pools_both_players else "the rounds left"
-    return f"{ucb} would have done the same: it plays for a longer game, and ignores {ignored}."
-
-
-def price_heading(move: Move) -> Line:
-    """Name a move's round, its price and its grade."""
-    if isinstance(move, StakeMove):
-        return stake_heading(move)
-    which = bold(f"Round {move.row + 1}")
-    if move.price < NEGLIGIBLE:
-        return line(which, " was a best move")
-    heading = line(which, " had a price of ", bold(fixed(move.price)))
-    if move.is_insurance:
-        return line(heading, ", as ", Span("insurance", INSURANCE_MARK.style))
-    if move.grade == 0:
-        return heading
-    article = "an" if GRADES[move.grade][0] in "aeiou" else "a"
-    return line(heading, ", ", Span(f"{article} {GRADES[move.grade]}", GRADE_MARKS[move.grade].style))
-
-
-def run_heading(run: MoveRun) -> Line:
-    if len(run.moves) == 1:
-        return price_heading(run.costliest)
-    first = run.moves[0].row + 1
-    last = run.moves[-1].row + 1
-    where = "worse-looking machines"
-    if len(run.machines) == 1:
-        where = f"machine {run.costliest.pull + 1}"
-    how_many = f": {len(run.moves)} moves on {where}, priced at "
-    return line(bold(f"Rounds {first}–{last}"), how_many, bold(fixed(run.price)), " in all")
-
-
-def run_reason(run: MoveRun) -> str:
-    """Explain a run of moves by its costliest."""
-    move = run.costliest
-    sentence = reason(move)
-    if move.game.by[move.row] == FINISH and not isinstance(move, StakeMove):
-        when = f"In round {move.row + 1}, which the Finish key played, "
-    elif len(run.moves) > 1:
-        when = f"In round {move.row + 1}, "
-    else:
-        return sentence
-    return when + sentence[0].lower() + sentence[1:]
-
-
-def move_remark(move: Move) -> Line:
-    """Give a move's price and the reason for it."""
-    return line(price_heading(move), ". ", why_ucb_differs(move) or reason(move))
-
-
-def coach_remark(move: Move) -> list[Line]:
-    return [line(bold("Coach: ", "gold"), move_remark(move)), *_whose_counts(move)]
-
-
-def _whose_counts(move: Move) -> list[Line]:
-    """Explain why the records in a move's remark are longer than the player's own, if they are."""
-    if not move.pools_both_players or move.is_insurance:
-        return []
-    return [[dim(f"These counts include the pulls of {move.game.settings.rival_policy.title}.")]]
-
-
-def hindsight(game: Game, row: int) -> str:
-    """Say what one pull gave, and how good its machine really is."""
-    notation = Notation.of(game.settings)
-    machine = game.pulls["you"][row]
-    outcome = f"The pull of machine {machine + 1} {notation.pull_outcome(game.losses[row, machine])}."
-    if len(rows := game.settings.rounds_of_move(row)) > 1:
-        loss = float(game.losses[rows.start : rows.stop, machine].sum())
-        outcome = f"The {len(rows):,} pulls of machine {machine + 1} {notation.outcome(loss, len(rows))}."
-    if game.gaps[machine] == 0:
-        return f"{outcome} That machine is truly the best."
-    return f"{outcome} Its true mean is {notation.gap(game.gaps[machine])} worse than the best."
-
-
-def circumstances(game: Game, row: int) -> list[Span]:
-    """List what was unusual about how a move was made."""
-    found = []
-    if by_autopilot(game.by[row]):
-        found.append(f"autopilot {game.by[row]}")
-    if game.by[row] == FINISH:
-        found.append("finish key")
-    if game.show[row] == "all":
-        found.append("means revealed")
-    return [Span(text, "warn") for text in found]
+    same = f"{move.game.settings.ucb_title} would have done the same"
+    if move.stakes:
+        return f"{same}: it ignores the stakes."
+    if move.explores or move.pull not in move.game.pulls["you"][: move.row]:
+        return f"{same}, as insurance for a longer game."
+    return f"{same}: it ignores {'the other player and ' if move.pools_both_players else ''}the rounds left."
 
 
 def mark_of(move: Move) -> Span:
-    if move.is_insurance:
-        return INSURANCE_MARK
-    if move.grade == 0 and move.price >= NEGLIGIBLE and not isinstance(move, StakeMove):
-        return CLOSE_MARK
     return GRADE_MARKS[move.grade]
 
 
-def legend_of_marks(marks: Sequence[Span]) -> list[Line]:
-    """Count the moves under each mark, and say what the mark means."""
-    counts = Counter(marks)
-    return [line(mark, dim(f" {counted(counts[mark], *names)}")) for mark, names in _MARK_NAMES.items() if counts[mark]]
+def heading(move: Move) -> Line:
+    """Name a move, and give its grade and its price."""
+    which = line(bold(f"Round {move.row + 1:,}"), f": machine {move.pull + 1} was ")
+    if move.stakes:
+        stake = counted(move.stakes[0], "pull")
+        which = line(bold(f"Move {move.number + 1}"), f": putting {stake} on machine {move.pull + 1} was ")
+    if move.was_hard_and_right:
+        return line(which, bold("well judged", "good"), ", since another looked better.")
+    if move.price < NEGLIGIBLE:
+        return line(which, Span("a best move", "good"), ".")
+    grade = GRADES[move.grade]
+    if move.grade:
+        grade = f"{'an' if grade[0] in 'aeiou' else 'a'} {grade}"
+    return line(which, Span(grade, mark_of(move).style), ", with a price of ", bold(fixed(move.price)), ".")
 
 
-def replay_notes(review: Review) -> list[Text]:
-    """Return what stands above the machines in a replay: the verdict on the move on show, if it has one."""
+def heading_of_a_run(run: MoveRun) -> Line:
+    first, last = run.moves[0], run.moves[-1]
+    if first is last:
+        return heading(first)
+    rounds = bold(f"Rounds {first.row + 1:,}–{last.row + 1:,}")
+    how = "finishing on" if first.is_by_finish else f"{len(run.moves)} pulls of"
+    return line(rounds, f": {how} machine {first.pull + 1} had a price of ", bold(fixed(run.price)), " in all.")
+
+
+def coach_remark(move: Move) -> list[Line]:
+    """Judge the latest move. The board has moved on, so the records before a costly one are given too."""
+    remark = line(bold("Coach: ", "gold"), heading(move), " ", why_ucb_agrees(move) or reason(move))
+    return [remark, [records_before(move)]] if move.price >= NEGLIGIBLE else [remark]
+
+
+def records_before(move: Move) -> Span:
+    """Give what the judge knew of the chosen machine and of the best one, where no table shows both."""
+    notation = Notation.of(move.game.settings)
+    records = [
+        f"machine {machine + 1} ({notation.record(move.seen.counts[machine], move.seen.sums[machine])})"
+        for machine in (move.pull, move.best_pull)
+    ]
+    return dim(f"{'Pooled records' if move.pools_both_players else 'Records'} before it: {', '.join(records)}.")
+
+
+def about_the_move(review: Review) -> list[Text]:
+    """Return the sentences of a review about the move on show, the most needed first."""
     notes: list[Text] = [Span(review.session.notice, "gold")] if review.session.notice else []
-    if review.t == 0:
-        notes.append(dim("This is the board before the first pull. Press → to step through the game."))
-    elif review.verdict.moves:
-        move = review.verdict.move_at(review.row)
-        remark = move_remark(move)
-        in_full = joined([remark, *_whose_counts(move)], " ")
-        notes.append(in_full if len(plain(in_full)) <= _ROOM_IN_A_REPLAY else remark)
-    return notes
+    run = review.move
+    if run is None:
+        return [*notes, _without_a_verdict(review), _circumstances(review)]
+    move = run.moves[0]
+    why = reason(move)
+    if move.price < NEGLIGIBLE <= run.price:
+        turn = next(later for later in run.moves if later.price >= NEGLIGIBLE)
+        why = f"It was the best pull at first, but by round {turn.row + 1:,} it paid to switch."
+    elif len(run.moves) > 1 and move.price >= NEGLIGIBLE:
+        why = f"Already in round {move.row + 1:,}, machine {move.best_pull + 1} was the better pull."
+    agrees = Span(why_ucb_agrees(move), "rival")
+    return [*notes, heading_of_a_run(run), why, agrees, _circumstances(review)]
 
 
-def why_not_judged(review: Review) -> Text:
-    if not review.last:
-        return "This game has no moves to judge."
-    if review.session.refuses_help:
-        return "This rated game is not finished, so its moves are not judged yet."
-    return line("This game is not finished, and judging it would give its machines away.  ", button("v", "Reveal"))
+def _without_a_verdict(review: Review) -> Text:
+    game = review.session.game
+    if review.is_at_the_end:
+        return "This is the end of the game." if game.finished else "The game has been played up to here."
+    machine = game.pulls["you"][review.played]
+    pulled = line(bold(f"Round {review.played + 1:,}"), f": {Subject.of(game).as_object} chose machine {machine + 1}.")
+    if review.session.refuses_help and not review.may_be_judged:
+        return line(pulled, " This rated game is not finished, so its moves are not judged yet.")
+    if not review.may_be_judged:
+        return line(pulled, " This game is not finished, and judging it would give its machines away.")
+    if review.verdict is None:
+        return line(pulled, dim(" Judging the moves…"))
+    pick = game.settings.ucb.choose(game.prefix(review.played).observed("you"))[0]
+    return line(pulled, f" On the same pulls, {game.settings.ucb_title} would have chosen machine {pick + 1}.")
+
+
+def _circumstances(review: Review) -> Line:
+    """Say what was unusual about how the move on show was made."""
+    if review.is_at_the_end:
+        return []
+    by = review.session.game.by[review.played]
+    found = [f"The autopilot ({by}) made this move."] if by_autopilot(by) else []
+    if review.session.game.show[review.played] == "all":
+        found.append("The true means were in view.")
+    return joined((Span(text, "warn") for text in found), " ")
+
+
+def gloss_of_the_prices(move: Move) -> Span:
+    """Say what the rows of a move's prices mean."""
+    if move.stakes:
+        return dim(TRADE_OFF_GLOSS)
+    if move.pools_both_players:
+        return dim("Pooled: both players' pulls, a shared one once. Price: expected extra loss.")
+    return dim(PRICE_GLOSS)

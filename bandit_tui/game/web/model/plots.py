@@ -9,7 +9,7 @@ from bandit_tui.game.web import words
 from bandit_tui.game.web.model.scene import Plot, Trace
 from bandit_tui.kit.figure import Axis, Figure
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import short, ticks
+from bandit_tui.kit.numbers import tick_label, ticks
 
 _MOST_POINTS = 200
 _MOST_STEPS = 4  # between the ticks of an axis
@@ -27,14 +27,15 @@ def plot_of(figure: Figure, notation: Notation) -> Plot:
         label = f"{series.label} {notation.regret(series.y[-1])}"
         traces.append(Trace(label, series.look.style, series.look.stroke, list(points)))
     gloss = words.CURVE_GLOSSES[y_axis.label]
-    return Plot(figure.title, gloss, x_axis.label, _ticks(x_axis), _ticks(y_axis), traces)
+    marks = _shares(np.array([mark.x for mark in figure.marks]), x_axis)
+    return Plot(figure.title, gloss, x_axis.label, _ticks(x_axis), _ticks(y_axis), traces, marks)
 
 
 def _shares(values: Floats, axis: Axis) -> list[float]:
-    shares: list[float] = ((values - axis.low) / (axis.high - axis.low)).round(3).tolist()
+    shares: list[float] = ((values - axis.low) / (axis.high - axis.low)).round(4).tolist()
     return shares
 
 
 def _ticks(axis: Axis) -> list[Tick]:
     values = ticks(axis.low, axis.high, _MOST_STEPS, least_step=1 if axis.whole_numbers else 0)
-    return [Tick(at, short(value, 4)) for at, value in zip(_shares(np.array(values), axis), values, strict=True)]
+    return [Tick(at, tick_label(value)) for at, value in zip(_shares(np.array(values), axis), values, strict=True)]

@@ -1,174 +1,175 @@
-"""The scenes that end a table, a game or a set: the verdict, the true means, the curves and the costliest moves."""
+"""The scenes after play: a table's result, its review and its long run, and the result of a set."""
 
-from collections.abc import Callable, Sequence
+from msgspec.structs import replace
 
-import numpy as np
-
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import SIDES
-from bandit_tui.core.observed import Tally
-from bandit_tui.game.board.model.curves import figure_with_best_play, regret_figure
-from bandit_tui.game.review.model.move import NEGLIGIBLE, Move, MoveRun
-from bandit_tui.game.review.model.review import LEADING_RUNS
-from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.game.review.words.moves import (
-    PRICE_GLOSS,
-    legend_of_marks,
-    mark_of,
-    price_heading,
-    reason,
-    run_heading,
-    run_reason,
-    why_ucb_differs,
-)
-from bandit_tui.game.review.words.subject import Subject
+from bandit_tui.game.board.model.curves import figure_of_a_result, regret_figure
+from bandit_tui.game.board.words import totals
+from bandit_tui.game.long_run import words as long_run_words
+from bandit_tui.game.long_run.model import at_their_end, games_like, goes_on, play_on
+from bandit_tui.game.review.model.review import Review
+from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
+from bandit_tui.game.review.words.moves import about_the_move, gloss_of_the_prices
+from bandit_tui.game.review.words.tables import Rows, ledger_of, ledger_rows, prices_of_a_move, set_rows
+from bandit_tui.game.review.words.timeline import timeline
 from bandit_tui.game.review.words.verdict import BANNERS, lesson_paragraphs, set_paragraphs, table_paragraphs
-from bandit_tui.game.session.view import view_of
 from bandit_tui.game.web import words
+from bandit_tui.game.web.model.board import machine_row, stake_row
 from bandit_tui.game.web.model.plots import plot_of
-from bandit_tui.game.web.model.scene import Action, Button, Cell, Fold, Grid, Headline, Part, Scene, Section, prose
+from bandit_tui.game.web.model.scene import Button, Cell, Grid, Headline, Lane, Part, Scene, Slider, prose
+from bandit_tui.game.web.model.way import GoTo
+from bandit_tui.kit.figure import Axis
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import fixed, percent
-from bandit_tui.kit.text import Line, Span, bold, dim, joined, line, plain
+from bandit_tui.kit.numbers import fixed
+from bandit_tui.kit.text import Span, Text, bold, dim, joined, line, plain, styled
 
-_MOST_MOVES_LISTED = 6  # of a table with stakes; with more, only the costliest are
+LONGEST_BAR = 3  # cells, in a table of prices
+_CELLS_OF_A_TIMELINE = 25
+_DRAWS_BACK_BY = 20  # times
 
 
-def table_scene(verdict: Verdict, key: str, shows_truth: bool = True) -> Scene:
-    """Show one game's result. Without `shows_truth`, nothing in it depends on what the player has not seen."""
+def grid_of(caption: Text, rows: Rows) -> Grid:
+    headings, *body = rows
+    cells: list[list[Cell]] = [[line(cell) for cell in row] for row in body]
+    return Grid(line(caption), [plain(heading) for heading in headings], cells)
+
+
+def table_scene(verdict: TableVerdict, here: GoTo) -> Scene:
+    """Show a game's result, or the place behind it that is asked for. Hidden means stay hidden."""
+    if here.place == "review":
+        return _review(verdict, here)
+    if here.place == "long run" and goes_on(verdict.session):
+        return _this_game_goes_on(verdict, here)
+    if here.place == "many games" and goes_on(verdict.session):
+        return _many_games(verdict, here)
+    return _result(verdict, here)
+
+
+def _result(verdict: TableVerdict, here: GoTo) -> Scene:
+    session = verdict.session
     game = verdict.game
-    title = f"{words.table_name(verdict.session.header)}: result" if verdict.session.header.set else "Your result"
-    if not shows_truth:
-        return Scene(key=key, title=title, parts=[prose(words.own_outcome(game)), *_review(verdict)])
+    title = f"{words.table_name(session.header)}: result" if session.header.set else "Your result"
+    key = f"{here.game} result {here.table} {session.hides_means}"
+    buttons = [Button("Review", replace(here, place="review", at=None))]
+    if session.hides_means:
+        return Scene(key=key, title=title, parts=[prose(words.own_outcome(game))], buttons=buttons)
+    if goes_on(session):
+        buttons.append(Button("What if it went on?", replace(here, place="long run"), is_main=True))
     paragraphs = [*table_paragraphs(verdict), *lesson_paragraphs(verdict)]
-    figure = regret_figure(view_of(game, "all"))
-    if verdict.table:
-        figure = figure_with_best_play(game, verdict.table.engine_pulls)
+    headline = [Headline(*BANNERS[game.result])] if game.finished and not game.watched else []
+    ledger = grid_of(bold("What each machine cost, beside the best"), ledger_rows(ledger_of(session)))
+    ledger = replace(ledger, headings=["", *ledger.headings[1:]])  # so that it fits a phone
+    plot = plot_of(figure_of_a_result(game, verdict.best_play), Notation.of(game.settings))
     return Scene(
         key=key,
         title=title,
-        parts=[
-            *_headline(verdict),
-            prose(*paragraphs),
-            _true_means(verdict),
-            plot_of(figure, Notation.of(game.settings)),
-        ],
-        panels=_review(verdict),
+        parts=[*headline, prose(*paragraphs), ledger],
+        panels=[plot],
+        buttons=buttons,
         announcement=plain(joined(paragraphs, " ")),
     )
 
 
-def _headline(verdict: Verdict) -> list[Part]:
-    if verdict.score is not None:
-        return [Headline(fixed(verdict.score, 0), "gold")]
-    if not verdict.game.finished or verdict.game.watched:
-        return []
-    return [Headline(*BANNERS[verdict.game.result])]
+def _back_to_the_result(verdict: TableVerdict, here: GoTo) -> Button:
+    return Button("Result", GoTo(here.game, "table" if verdict.session.header.set else "whole", here.table))
 
 
-def _true_means(verdict: Verdict) -> Grid:
-    game = verdict.game
-    notation = Notation.of(game.settings)
-    players = [
-        (Subject.of(game).label, "you", game.pulls["you"]),
-        (game.settings.rival_policy.title, "rival", game.pulls["rival"]),
+def review_at(verdict: TableVerdict, at: int | None) -> Review:
+    """Return a table's review after so many moves or, for None, at its costliest."""
+    review = Review(replace(verdict.session, earlier=()))
+    review.take_verdict(Verdict(review.whole, (verdict,)))
+    if at is not None:
+        stops = review.stops[0]
+        review.go(stops[min(max(at, 0), len(stops) - 1)] + 1)
+    return review
+
+
+def _review(verdict: TableVerdict, here: GoTo) -> Scene:
+    review = review_at(verdict, here.at)
+    stops = review.stops[0]
+    at = stops.index(review.played)
+    view = review.board()
+    header = verdict.session.header
+    sentences = joined(about_the_move(review), " ")
+    label = "The end" if review.is_at_the_end else f"Move {at + 1:,} of {len(stops) - 1:,}"
+    parts: list[Part] = [Slider(label, at, len(stops) - 1, here), *stake_row(view.stakes, view.move), prose(sentences)]
+    if review.move:
+        move = review.move.moves[0]
+        prices = grid_of(dim("What was known before the move"), prices_of_a_move(move, bar=LONGEST_BAR))
+        parts += [prices, prose(gloss_of_the_prices(move))]
+    panels = [_course(review), machine_row(view, None)]
+    buttons = [
+        Button("Back", replace(here, at=at - 1), shortcut="ArrowLeft"),
+        Button("Next", replace(here, at=at + 1), shortcut="ArrowRight"),
     ]
-    if verdict.table:
-        players.append(("Best play", "good", verdict.table.engine_pulls))
-    rows: list[list[Cell]] = []
-    for machine, mean in enumerate(game.means):
-        name = bold(f"{machine + 1} best", "gold") if game.gaps[machine] == 0 else Span(str(machine + 1))
-        quality = percent(1 - mean) if notation.is_bernoulli else notation.shown(mean)
-        counts = [line(Span(f"{np.count_nonzero(pulls == machine):,}", style)) for _, style, pulls in players]
-        rows.append([line(name), line(bold(quality)), *counts])
-    truth = f"Mean {notation.words.noun}"
-    if notation.is_bernoulli:
-        truth = "Really pays" if notation.rewards else "Really free"
-    caption = f"The true {'odds' if notation.is_bernoulli else 'means'}, and who pulled what"
-    return Grid([bold(caption)], ["Machine", truth, *(name for name, _, _ in players)], rows)
-
-
-def _review(verdict: Verdict) -> list[Part]:
-    """Explain every move of a short table with stakes, or else the costliest moves."""
-    if not verdict.moves:
-        return []
-    if verdict.table and len(verdict.moves) <= _MOST_MOVES_LISTED:
-        key_move = verdict.table.key_move
-        folds = [_fold(move, price_heading(move), reason(move), move is key_move) for move in verdict.moves]
-        return [Section("Your moves", [*folds])]
-    marks = prose(joined(legend_of_marks([mark_of(move) for move in verdict.moves]), ", "))
-    return [_costliest([(run, "") for run in verdict.runs], marks)]
-
-
-def _costliest(runs: Sequence[tuple[MoveRun, str]], *first: Part) -> Section:
-    """Explain the costliest of these runs of moves, each of which comes with the words that say where it was."""
-    if not runs:
-        return Section("Your moves", [prose("Every move was the best one, or as good.")])
-    leading = sorted(runs, key=lambda each: each[0].price, reverse=True)[:LEADING_RUNS]
-    folds = [
-        _fold(run.costliest, line(dim(where), run_heading(run)), run_reason(run), is_open=place == 0)
-        for place, (run, where) in enumerate(leading)
-    ]
-    return Section("Your costliest moves", [*first, *folds])
-
-
-def _fold(move: Move, heading: Line, why: str, is_open: bool) -> Fold:
-    return Fold(
-        line(heading, "."), [prose(why, why_ucb_differs(move)), move_table(move), prose(dim(PRICE_GLOSS))], is_open
-    )
-
-
-def move_table(move: Move) -> Grid:
-    """Return what was known of each machine before a move, and the price of pulling it."""
-    pooled = f", with {move.game.settings.rival_policy.title}'s pulls" if move.pools_both_players else ""
-    caption = f"What was known before the move{pooled}"
-    return price_table(caption, move.seen, move.prices, move.pull, Notation.of(move.game.settings))
-
-
-def price_table(caption: str, seen: Tally, prices: Floats, chosen: int | None, notation: Notation) -> Grid:
-    rows: list[list[Cell]] = []
-    for machine, price in enumerate(prices):
-        name = bold(f"{machine + 1} chosen", "you") if machine == chosen else Span(str(machine + 1))
-        shown = bold("0, best", "good") if price < NEGLIGIBLE else Span(fixed(price))
-        rows.append([line(name), line(notation.short_record(seen.counts[machine], seen.sums[machine])), line(shown)])
-    record = notation.words.wins if notation.is_bernoulli else "Average (pulls)"
-    return Grid([dim(caption)], ["Machine", record, "Price"], rows)
-
-
-def set_scene(verdict: Verdict, key: str, open_table: Callable[[int], Action]) -> Scene:
-    """Show a set's result. `open_table` gives the action that leads to a table's own, by its place from 0."""
-    played = [table for table in verdict.tables if table.game.played]
-    paragraphs = set_paragraphs(verdict)
-    parts: list[Part] = [prose(*paragraphs), _tables(played, open_table)]
-    if verdict.set_score is not None:
-        parts.insert(0, Headline(fixed(verdict.set_score, 0), "gold"))
-    runs = [(run, f"Table {number}. ") for number, table in enumerate(played, 1) for run in table.runs]
+    if any(move.grade for move in verdict.moves):
+        review.go_to_flagged(1)
+        buttons.append(Button("Flagged", replace(here, at=stops.index(review.played)), shortcut="]"))
     return Scene(
-        key=key,
-        title="Your result",
+        key=f"{here.game} review {here.table}",
+        title=f"Review: {words.table_name(header).lower()}" if header.set else "Review",
+        status=totals(view),
         parts=parts,
-        panels=[_costliest(runs)] if any(table.moves for table in played) else [],
-        announcement=plain(joined(paragraphs, " ")),
+        panels=panels,
+        buttons=[*buttons, _back_to_the_result(verdict, here)],
+        announcement=f"{label}. {plain(sentences)}",
     )
 
 
-def _tables(tables: Sequence[Verdict], open_table: Callable[[int], Action]) -> Grid:
-    """List the tables. An unfinished one keeps the rival's total to itself, which would tell of its machines."""
-    settings = tables[0].game.settings
-    rows: list[list[Cell]] = []
-    for place, table in enumerate(tables):
-        game = table.game
-        notation = Notation.of(game.settings)
-        score = "–" if table.score is None else fixed(table.score, 0)
-        yours, rivals = (notation.total(game.total_loss(side), game.played) for side in SIDES)
-        rows.append(
-            [
-                Button(f"Table {place + 1}", open_table(place)),
-                line(bold(score) if game.finished else dim("unfinished")),
-                line(Span(yours, "you")),
-                line(Span(rivals if game.finished else "–", "rival")),
-            ]
-        )
-    noun = Notation.of(settings).words.noun
-    headings = ["Review", "Score", f"Your {noun}", f"{settings.rival_policy.title}'s {noun}"]
-    return Grid([bold("The tables")], headings, rows)
+def _course(review: Review) -> Part:
+    """Chart the whole game, over both players' pulls and with a mark at the move on show."""
+    view = review.whole_game()
+    figure = replace(regret_figure(view), x_axis=Axis("round", 0, view.played, whole_numbers=True))
+    pulls = zip(SIDES, timeline(review, _CELLS_OF_A_TIMELINE), strict=False)
+    lanes = [Lane(view.short_name(side), [Span(cell.text, cell.style) for cell in cells]) for side, cells in pulls]
+    plot = plot_of(figure, Notation.of(view))
+    return replace(plot, marks=[review.played / view.played], lanes=lanes, gloss=words.ABOUT_THE_TIMELINE)
+
+
+def _this_game_goes_on(verdict: TableVerdict, here: GoTo) -> Scene:
+    run = play_on(verdict.game)
+    plot = plot_of(long_run_words.figure_of_this_game(run, run.rounds), Notation.of(verdict.game.settings))
+    question = long_run_words.about_this_game(verdict.game)
+    answer = long_run_words.answer_for_this_game(run)
+    onward = Button("Was that typical?", replace(here, place="many games"), is_main=True)
+    return Scene(
+        key=f"{here.game} long run",
+        title="The long run",
+        parts=[prose(question), replace(plot, gloss="", zoom=_DRAWS_BACK_BY), prose(*answer)],
+        buttons=[_back_to_the_result(verdict, here), onward],
+        announcement=plain(joined([question, *answer], " ")),
+    )
+
+
+def _many_games(verdict: TableVerdict, here: GoTo) -> Scene:
+    games = at_their_end(games_like(verdict.game))
+    notation = Notation.of(verdict.game.settings)
+    plot = plot_of(long_run_words.figure_of_many_games(games, games.rounds), notation)
+    question = long_run_words.about_many_games(verdict.game)
+    answer = long_run_words.answer_for_many_games(games, notation)
+    signs = styled(long_run_words.signs_of_the_games(games), "tile")
+    return Scene(
+        key=f"{here.game} many games",
+        title="The long run",
+        parts=[prose(question), replace(plot, gloss="", zoom=_DRAWS_BACK_BY), prose(*answer)],
+        panels=[prose(signs, joined(long_run_words.key_to_the_signs(games), ", "))],
+        buttons=[_back_to_the_result(verdict, here)],
+        announcement=plain(joined([question, *answer], " ")),
+    )
+
+
+def set_scene(verdict: Verdict, game: str) -> Scene:
+    """Show a set's result, with a button for each table that leads to its own."""
+    paragraphs = set_paragraphs(verdict)
+    tables = grid_of(bold("The tables"), set_rows(verdict))
+    rows = [
+        [Button(f"Table {place + 1}", GoTo(game, "table", place)), *row[1:]] for place, row in enumerate(tables.rows)
+    ]
+    played = [row for row, table in zip(rows, verdict.tables, strict=True) if table.game.played]
+    headline = [] if verdict.score is None else [Headline(f"{fixed(verdict.score, 0)}/100", "gold")]
+    return Scene(
+        key=f"{game} result",
+        title="Your result",
+        parts=[*headline, prose(*paragraphs), replace(tables, rows=played)],
+        announcement=plain(joined(paragraphs, " ")),
+    )

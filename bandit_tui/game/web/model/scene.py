@@ -115,6 +115,13 @@ class Trace(msgspec.Struct, frozen=True):
     points: list[tuple[float, float]]
 
 
+class Lane(msgspec.Struct, frozen=True):
+    """One player's pulls, in cells that share a plot's width."""
+
+    name: str
+    cells: Line
+
+
 class Plot(Part, frozen=True):
     title: str
     gloss: str
@@ -122,6 +129,9 @@ class Plot(Part, frozen=True):
     x_ticks: list[Tick]
     y_ticks: list[Tick]
     traces: list[Trace]
+    marks: list[float]  # vertical lines
+    lanes: list[Lane] = []
+    zoom: int = 1  # from which it draws back when it appears
 
 
 class Fold(Part, frozen=True):

@@ -1,15 +1,23 @@
 """The way through a game on the web page: from a table's machines to its result, and on to the next or to the end."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from bandit_tui.game.web.model.scene import Action, Button
 from bandit_tui.storage.session import Session
 
+# A table's machines, its result, the result of the whole game, and what lies behind a table's result.
+GamePlace: TypeAlias = Literal["board", "table", "whole", "review", "long run", "many games"]
+
 
 class GoTo(Action, frozen=True):
     game: str
-    place: Literal["board", "table", "whole"]  # a table's machines, its result, or the result of the whole game
+    place: GamePlace
     table: int = 0  # from 0
+    at: int | None = None  # in a review, the moves before the one on show; None for the costliest
+
+    @property
+    def is_after_a_table(self) -> bool:
+        return self.place not in ("board", "whole")
 
     def leaves_the_table_of(self, session: Session) -> bool:
         """Tell whether this asks for the next table of a set, and that may be begun."""

@@ -29,7 +29,8 @@ export function element(name, attributes = {}, ...children) {
 
 /** @param {Line} line */
 export function spans(line) {
-  return line.map((span) => element(`span ${span.style}`, {}, span.text));
+  const isDrawing = (/** @type {Line[0]} */ span) => span.text.startsWith("▇") || span.style.endsWith("tile");
+  return line.map((span) => element(`span ${span.style}`, { "aria-hidden": isDrawing(span) }, span.text));
 }
 
 /** Makes text that only a screen reader gets. @param {string} text */

@@ -94,19 +94,25 @@ function drawPlot(plot) {
     const points = trace.points.map(([x = 0, y = 0]) => `${x},${1 - y}`).join(" ");
     return element(`polyline.${trace.stroke} ${trace.style}`, { points });
   });
+  const marks = plot.marks.map((x) => element("polyline.mark", { points: `${x},0 ${x},1` }));
+  const lanes = plot.lanes.flatMap(({ name, cells }) => [
+    element("span.lane-name", {}, name),
+    element("div.lane", {}, ...spans(cells)),
+  ]);
   const ticks = (/** @type {string} */ name, /** @type {Tick[]} */ all) =>
     element(`div.${name}`, {}, ...all.map((tick) => element("span", { "--at": tick.at }, tick.label)));
-  const widestLabel = Math.max(1, ...plot.y_ticks.map((tick) => tick.label.length));
+  const widestLabel = Math.max(plot.lanes.length > 0 ? 4 : 1, ...plot.y_ticks.map((tick) => tick.label.length));
   const legend = plot.traces.map((trace) => element(`li.${trace.stroke} ${trace.style}`, {}, trace.label));
   return element(
     "figure",
     {},
     element("figcaption", {}, element("p.bold", {}, plot.title), element("ul.legend", {}, ...legend)),
     element(
-      "div.chart",
-      { "aria-hidden": true, "--label": `${widestLabel}ch` },
+      plot.zoom > 1 ? "div.chart.draws-back" : "div.chart",
+      { "aria-hidden": true, "--label": `${widestLabel}ch`, "--zoom": plot.zoom },
       ticks("y-ticks", plot.y_ticks),
-      element("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, ...curves.reverse()),
+      element("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, ...marks, ...curves.reverse()),
+      ...lanes,
       ticks("x-ticks", plot.x_ticks),
       element("p.x-label", {}, plot.x_label),
     ),

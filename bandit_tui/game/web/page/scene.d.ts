@@ -129,6 +129,10 @@ export interface Trace {
   stroke: string;
   points: number[][];
 }
+export interface Lane {
+  name: string;
+  cells: Line;
+}
 export interface Plot {
   kind: "Plot";
   title: string;
@@ -137,6 +141,9 @@ export interface Plot {
   x_ticks: Tick[];
   y_ticks: Tick[];
   traces: Trace[];
+  marks: number[];
+  lanes: Lane[];
+  zoom: number;
 }
 export interface Fold {
   kind: "Fold";

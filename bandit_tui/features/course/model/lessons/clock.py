@@ -16,8 +16,8 @@ from bandit_tui.features.course.model.steps import Experiment, LessonDial, Pract
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.game.engine.bernoulli import chance_of_loss
 from bandit_tui.game.engine.stakes import Weighing, tally_of_records, weigh
-from bandit_tui.game.review.model.verdict import judge
-from bandit_tui.game.review.words.moves import mark_of, price_heading, reason
+from bandit_tui.game.review.model.verdict import judge_table
+from bandit_tui.game.review.words.moves import heading, mark_of, reason
 from bandit_tui.game.sets.dealing import requested_game
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB, doubts, timed_deviations
 from bandit_tui.kit.figure import Axis, Figure, Look, Series
@@ -131,11 +131,12 @@ def _finale(text: LessonText, seed: int) -> Steps:
     for number, table in enumerate(game_set.tables, 1):
         practice = Practice(partial(_talk, text, number), table.settings, whole_board=True)
         yield practice
-        judged = judge(Session(new_header(practice.game, "", "blind", Aids(no_hints=True)), practice.game)).table
-        assert judged and judged.score is not None
+        judged = judge_table(Session(new_header(practice.game, "", "blind", Aids(no_hints=True)), practice.game))
+        assert judged.score is not None
         scores.append(judged.score)
-        moves: list[Text] = [line(mark_of(move), " ", price_heading(move), ".") for move in judged.moves]
-        why = line(bold(f"Move {judged.key_move.number + 1}. "), reason(judged.key_move))
+        moves: list[Text] = [line(mark_of(move), " ", heading(move)) for move in judged.moves]
+        key_move = judged.key_move or judged.moves[0]
+        why = line(bold(f"Move {key_move.number + 1}. "), reason(key_move))
         yield Step(text("judged", number=number, score=fixed(judged.score, 0)), Notes([*moves, why]))
     rows = [(f"table {number}", score, "you") for number, score in enumerate(scores, 1)]
     picture = amount_bars("Your scores", [*rows, ("best play", 100, "good")], digits=0)

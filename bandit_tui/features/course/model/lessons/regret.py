@@ -8,12 +8,12 @@ from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.regret import regret
 from bandit_tui.core.text import counted
 from bandit_tui.features.course.model.committing import TwoMachines
-from bandit_tui.features.course.model.pictures import Histogram, Picture, RaceChart, WordTable, records_table
+from bandit_tui.features.course.model.pictures import Histogram, Picture, WordTable, records_table
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
-from bandit_tui.features.course.race.model import run_race
-from bandit_tui.features.course.race.words import who_won_on_average, who_won_the_games
 from bandit_tui.features.lab.model.experiment import sample_means
+from bandit_tui.game.long_run.model import at_their_end, play_many
+from bandit_tui.game.long_run.words import how_a_settler_plays, who_is_ahead_on_average
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 from bandit_tui.kit.numbers import fixed, percent
@@ -24,6 +24,7 @@ ROUNDS = 5_000
 CLOSE_PAIR = TwoMachines(better=0.45, worse=0.55)
 _PAIRS = {"first": (0.3, 0.6), "second": (CLOSE_PAIR.better, CLOSE_PAIR.worse), "third": (0.6, 0.68)}
 _EARLY = 100
+_SETTLES_AFTER = 25
 _LOOKS = (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1_000)
 _HORIZONS = (100, 1_000, ROUNDS, 50_000)
 
@@ -95,11 +96,11 @@ def when_to_stop(text: LessonText, seed: int) -> Steps:
     yield _how_long_to_look(text)
 
     settings = make_settings(Options(seed=seed))
-    early = run_race(settings, rounds=_EARLY)
-    prose = text("bet", runs=early.runs, early=_EARLY, rounds=ROUNDS)
-    yield Question(prose, RaceChart(early), text.options["who"])
-    race = run_race(settings, rounds=ROUNDS)
-    yield Step(f"{who_won_the_games(race)} {who_won_on_average(race)}", RaceChart(race))
+    rule = how_a_settler_plays(_SETTLES_AFTER)
+    early = at_their_end(play_many(settings, _SETTLES_AFTER, _EARLY))
+    yield Question(text("bet", rule=rule, early=_EARLY, rounds=ROUNDS), early, text.options["who"])
+    games = at_their_end(play_many(settings, _SETTLES_AFTER, ROUNDS))
+    yield Step(text("long_run", average=who_is_ahead_on_average(games), stuck=games.stuck), games)
 
 
 def _explore_and_commit(text: LessonText, which: str, means: tuple[float, float], seed: int) -> Steps:

@@ -1,1 +1,0 @@
-"""Greedy against UCB, in many long games at once."""

@@ -1,1 +1,0 @@
-"""Draws a review as lines and figures."""
