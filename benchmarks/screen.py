@@ -140,6 +140,23 @@ def engine() -> None:
         report("  a pull while it thinks / empty app's start", median(pulls), empty_start)
 
 
+def long_run() -> None:
+    """From Enter on a result to the first chart, and to the end of the thousand games, with no animation."""
+    empty_start = median(first_frame(EMPTY, "ready") for _ in range(5))
+    for game in ("", "--family gaussian --arms 20 --rounds 3000"):
+        charts = []
+        ends = []
+        for _ in range(5):
+            with started("--seed", "1", *game.split(), TEXTUAL_ANIMATIONS="none") as terminal:
+                terminal.time_until("What if", "f")
+                terminal.settle(1)
+                charts.append(terminal.time_until("round by round", "\r"))
+                ends.append(charts[-1] + terminal.time_until("On average", "\t"))
+        name = game or "default game"
+        report(f"long run's first chart, {name} / empty app's start", median(charts), empty_start)
+        report("  its thousand games / empty app's start", median(ends), empty_start)
+
+
 def puzzles() -> None:
     with started() as empty, started("puzzles", "--count", str(KEYS + 1)) as terminal:
         turns = [(repaint(empty, "1"), repaint(terminal, "1"), repaint(terminal, "\r")) for _ in range(KEYS)]
@@ -190,6 +207,7 @@ if __name__ == "__main__":
         bytes_per_pull()
         burst(folder)
         engine()
+        long_run()
         autopilot()
         puzzles()
     home_screen()

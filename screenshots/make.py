@@ -38,14 +38,15 @@ from tests.games import game_of, move_by, store, store_set
 FOLDER = Path(__file__).parent
 PLAYER = Player("you", saves=False)
 SEED = 4866
+SEED_OF_A_WRONG_PICK = 674016
 TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 844}}
 PULLS = "123414554454122333335333"
 LONGER = "123451234533444344444444444443344434443"
 
 
 @asynccontextmanager
-async def game(size: tuple[int, int]) -> AsyncIterator[Pilot[None]]:
-    session = GameSession.new(NewGame(make_settings(Options(seed=SEED))), PLAYER)
+async def game(size: tuple[int, int], seed: int = SEED) -> AsyncIterator[Pilot[None]]:
+    session = GameSession.new(NewGame(make_settings(Options(seed=seed))), PLAYER)
     async with BanditApp(PLAYER, PlayRequested(session)).run_test(size=size) as pilot:
         await pilot.pause()
         yield pilot
@@ -53,7 +54,7 @@ async def game(size: tuple[int, int]) -> AsyncIterator[Pilot[None]]:
 
 async def settle(pilot: Pilot[None], keys: str) -> None:
     await pilot.press(*keys)
-    await pilot.pause(0.5)  # until the reels rest
+    await pilot.pause(0.8)  # until the reels rest
     await pilot.app.workers.wait_for_complete([worker for worker in pilot.app.workers if not worker.is_cancelled])
     await pilot.pause(0.1)
 
@@ -69,10 +70,13 @@ async def stills() -> None:
     async with game((120, 40)) as pilot:
         await settle(pilot, PULLS)
         await shoot(pilot, "f", "end")
-        await settle(pilot, "e")
-        await pilot.press("tab")
-        await shoot(pilot, "", "review")
+        await shoot(pilot, "e2", "review")
         await shoot(pilot, "t", "lab")
+    async with game((80, 24), SEED_OF_A_WRONG_PICK) as pilot:
+        await settle(pilot, "123451f")
+        await pilot.press("enter")
+        await pilot.pause(5)  # until the chart has drawn back
+        await shoot(pilot, "", "long-run")
     async with BanditApp(PLAYER, Open(Place.LESSON, 8, SEED)).run_test(size=(120, 40)) as pilot:
         await settle(pilot, "")
         for key in " 1   ":
@@ -141,7 +145,7 @@ async def stakes() -> None:
         await shoot(pilot, str(move_by(RULES_OF_THUMB[-1], session) + 1), "stakes")
         while not session.finished:
             await settle(pilot, str(move_by(RULES_OF_THUMB[-1], session) + 1))
-        await shoot(pilot, "", "table")
+        await shoot(pilot, "e", "table")
 
 
 def figures() -> None:

@@ -2,7 +2,7 @@
 
 from bandit_tui.kit.notation import Notation
 
-A_STAKE = "A stake is a number of pulls that you put on one machine."
+A_STAKE = "A stake is a number of pulls, all on one machine."
 
 
 def the_aim(notation: Notation) -> str:

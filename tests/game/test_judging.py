@@ -21,7 +21,7 @@ async def test_one_verdict_stands_on_the_end_screen_in_print_and_in_the_list(cli
         await ui.press("s")
         await ui.until(verdict)
     assert cli("review").words.startswith(verdict)
-    assert "won by 16 96/100" in cli("sessions").words
+    assert "won by 16 96 of 100" in cli("sessions").words
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_a_game_has_one_score_wherever_it_is_shown_and_json_keeps_its_accuracy(g
     path = store(home / "poor.jsonl", [0] * sum(game.get("stakes", [100])), **game)
     assert cli("review --json").json["you"]["accuracy"] < -10
     assert "score is 0 of 100" in cli("review").words
-    assert " 0/100" in cli("sessions").words
+    assert " 0 of 100" in cli("sessions").words
     assert "mean score was 0 of 100" in cli("debrief", home).words
     assert " 0 poor.jsonl" in cli("standings", path).words
     assert "accuracy" not in (cli("review").words + cli("sessions").words + cli("standings", path).words).lower()

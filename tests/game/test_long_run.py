@@ -71,9 +71,11 @@ def test_the_rounds_are_ten_times_the_games_within_limits():
     [
         ([2] * 100, {}, "UCB never overtakes you. Machine 3 is the best", "not the best"),
         ([1] * 299 + [0], {"means": (0, 1), "rounds": 300}, "UCB stays ahead.", "never"),
-        ([1] * 100, {"means": (0.5, 0.501, 0.9)}, "UCB has not caught up.", "guarantee"),
-        ([1] * 100, {"means": (0.2, 0.8), "alpha": 1}, "UCB is ahead for good", "guarantee"),
-        ([1] * 100, {"means": (0.2, 0.8), "opening": (3, 3)}, "UCB is ahead for good", "guarantee"),
+        ([1] * 50 + [0] * 50, {"seed": 12}, "UCB would lose its lead.", "never"),
+        ([2] * 100, {"means": (0.9, 0.5, 0.5)}, "Machine 3 is one of the best", "is the best"),
+        ([1] * 100, {"means": (0.5, 0.501, 0.9)}, "UCB never overtakes you in these rounds.", "Theory"),
+        ([1] * 100, {"means": (0.2, 0.8), "alpha": 1}, "UCB stays ahead", "Theory"),
+        ([1] * 100, {"means": (0.2, 0.8), "opening": (3, 3)}, "UCB stays ahead", "Theory"),
     ],
 )
 def test_each_outcome_is_told_as_it_happened(pulls, game, there, absent):
@@ -100,7 +102,7 @@ async def test_it_is_one_enter_from_the_result_and_leads_on(key, there, monkeypa
     monkeypatch.setattr(result_screen, "PAUSE_AFTER_PULLING", 0)
     async with playing(seed=674016) as ui:
         await ui.press(*"123451", "f", "enter")
-        await ui.until("UCB is ahead for good from round 863.")
+        await ui.until("UCB is ahead from round 863 on.")
         await ui.press("enter")
         await ui.until("576 stuck for good")
         await ui.until("On average, UCB is ahead from round 105 on.")

@@ -3,10 +3,14 @@
 import pytest
 
 from bandit_tui.game.requests import ReviewRequested
+from bandit_tui.game.review.model.review import Review
+from bandit_tui.game.review.model.verdict import judge
+from bandit_tui.game.review.words.timeline import timeline
+from bandit_tui.kit.text import plain
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.reader import read_session
 from tests.driver import opened, playing
-from tests.games import OPENING, edit, store, stored_games, write
+from tests.games import OPENING, edit, session_of, store, stored_games, write
 
 
 def replaying(path):
@@ -26,6 +30,14 @@ async def test_replay_shows_the_board_before_any_round():
         await ui.until("round 25/100")
 
 
+def test_the_timeline_names_a_machine_only_where_most_of_a_cells_rounds_went_to_it():
+    review = Review(session_of([0, 1, 2, 2, 2, 2, 3, 4, 0, 0], "blind", rounds=10))
+    assert [plain(timeline(review, cells)[0]) for cells in (5, 10)] == ["·3─·1", "123───451─"]
+    review.take_verdict(judge(review.whole))
+    lit = [cell.target.t for cell in timeline(review, 20)[0] if "reverse" in cell.style]
+    assert lit == [move.row + 1 for move in review.verdict.tables[0].moves if move.grade] != []
+
+
 async def test_what_the_finish_key_played_is_one_move():
     async with playing() as ui:
         await ui.press(*"1234", "f", "e")
@@ -34,6 +46,14 @@ async def test_what_the_finish_key_played_is_one_move():
         assert "the end of the game" in ui.text
         await ui.press("left", "left")
         assert "Round 4: machine 4" in ui.text
+
+
+def test_a_retry_from_within_what_the_finish_key_played_has_its_own_moves():
+    session = session_of([0] + [3] * 4 + [2] * 3 + [1, 4], rounds=10)
+    session.game.by[1:8] = "finish"
+    review = Review(session)
+    review.take_verdict(judge(session))
+    assert [[move.row for move in run.moves] for run in review.moves_of(0)] == [[0], [1, 2, 3, 4], [5, 6, 7], [8], [9]]
 
 
 async def test_an_open_games_review_shows_the_pooled_record_that_was_judged(home):

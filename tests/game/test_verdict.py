@@ -32,7 +32,7 @@ def words(session):
             2,
             [
                 "You beat UCB: your pulls cost 39, and UCB's cost 51.",
-                "You pulled better machines",
+                "That explains all of your lead",
                 "score is 98 of 100, where UCB gets 72",
             ],
         ),
@@ -40,7 +40,7 @@ def words(session):
             4,
             [
                 "UCB beat you: your pulls cost 76, and UCB's cost 51.",
-                "UCB pulled better machines",
+                "That explains all of UCB's lead",
                 "there was reason to leave",
             ],
         ),
@@ -61,17 +61,18 @@ def test_the_reason_for_a_result_is_true_of_its_game():
         lead = rivals.total_loss - yours.total_loss
         deserved = rivals.pseudo_regret - yours.pseudo_regret
         on_the_best = game.paid("you")[game.pulls["you"] == game.means.argmin()]
+        is_level = f"{yours.pseudo_regret:.1f}" == f"{rivals.pseudo_regret:.1f}"
         claims = {
-            "The autopilot pulled better": lead > 0 and deserved >= lead / 2,
-            "UCB pulled better": lead < 0 and deserved <= lead / 2,
-            "Mostly luck decided": lead * deserved > 0 and abs(deserved) < abs(lead) / 2,
-            "Luck decided": lead != 0 and lead * deserved <= 0,
+            "all of the autopilot's lead": 0 < lead <= deserved,
+            "all of UCB's lead": 0 > lead >= deserved,
+            f"explains {abs(deserved):.1f} of": lead != 0 and 0 < deserved / lead < 1 and not is_level,
+            "win was luck": lead != 0 and (deserved / lead <= 0 or is_level),
         }
         assert {phrase: phrase in text for phrase in claims} == claims
         assert f"the autopilot {yours.pseudo_regret:.1f}, and UCB {rivals.pseudo_regret:.1f}." in text
         if "misled" in text:
             assert on_the_best.mean() > game.means.min() and deserved < 0
-        met |= {phrase for phrase in (*claims, "misled") if phrase in text}
+        met |= {place for place, phrase in enumerate((*claims, "misled")) if phrase in text}
     assert len(met) == 5
 
 
@@ -114,6 +115,11 @@ def test_a_game_without_prices_gets_the_hindsight_figures_and_the_reason():
     assert "cost you 0.0" in text
     assert "at most 200 rounds" in text
     assert "score" not in text
+
+
+def test_a_score_on_listed_means_says_what_it_assumes():
+    assert "assumes means that are dealt" in words(session_of([0] * 100, means=(0.1, 0.2, 0.3)))
+    assert "assumes" not in words(session_of([0] * 100))
 
 
 def test_a_total_is_never_a_negative_cost():
@@ -190,7 +196,7 @@ def check_claims(sentence, move, earlier, losses):
         "You explored": lambda: len(results[move.pull]) < len(results[move.best_pull]),
         "You gave up": lambda: results[move.best_pull] == [1],
         "after one bad pull, although": lambda: results[move.best_pull][-2:] == [0, 1],
-        "which looked worse": lambda: looks[move.pull] > looks[move.best_pull],
+        "which promised less": lambda: looks[move.pull] > looks[move.best_pull],
         "it still looked better": lambda: looks[move.pull] > looks[move.best_pull],
         "short record": lambda: any(
             averages[i] < averages[j] and looks[i] > looks[j] for i in range(3) for j in range(3)

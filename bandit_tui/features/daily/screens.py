@@ -52,7 +52,11 @@ class RatedResultScreen(SetResultScreen):
             texts[-1] = _COPIED
         scale = rating_ruler(self.career.rating, min(width, _WIDEST) - 2)
         lines = centred([*paragraphs(texts, width), *(fit(text, min(width, _WIDEST) - 2) for text in scale)], width)
-        return [*padded(lines, max(len(lines), _ROWS_OF_THE_RATING)), [], *rules_of_thumb(min(width, _WIDEST))]
+        return padded(lines, max(len(lines), _ROWS_OF_THE_RATING))
+
+    def draw_page(self, width: int, height: int) -> list[Line]:
+        """Draw the result and, under it, what the names on the ruler mean."""
+        return [*super().draw_page(width, height), [], *rules_of_thumb(min(width, _WIDEST))]
 
     def show_verdict(self, verdict: Verdict) -> None:
         super().show_verdict(verdict)

@@ -11,7 +11,7 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.history import History, Rejected, Summary, records_by_conditions
 
 # The widths add up to what 80 columns hold.
-_COLUMNS = {"date": 12, "game": 13, "rival": 8, "result": 14, "score": 7, "notes": 13}
+_COLUMNS = {"date": 12, "game": 13, "rival": 8, "result": 14, "score": 10, "notes": 10}
 
 
 def header_row() -> Line:

@@ -72,7 +72,7 @@ def result_cell(summary: Summary) -> Span:
 def score_cell(verdict: Verdict | None) -> Text:
     if verdict is None or verdict.score is None:
         return ""
-    return line(Span(fixed(verdict.score, 0), "you"), dim("/100"))
+    return line(Span(fixed(verdict.score, 0), "you"), dim(" of 100"))
 
 
 def notes_on(summary: Summary) -> list[str]:

@@ -13,6 +13,7 @@ from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.board.words import pull_keys
 from bandit_tui.game.review.words.moves import TRADE_OFF_GLOSS
 from bandit_tui.kit.layout import centred, first_fit, fit, padded, paragraphs, table, width_of
+from bandit_tui.kit.numbers import percent
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
 _MARKS = {True: Span("●", "good"), False: Span("×", "bad bold")}
@@ -151,7 +152,11 @@ def _record(position: Position, machine: int, size: CabinetSize) -> tuple[tuple[
 
 
 def _price_table(puzzle: Puzzle, chosen: int, width: int) -> list[Line]:
-    """Draw each machine's cost now, the worth of its lesson, and its price. Its record is on its cabinet."""
-    rows = [[name, *figures] for name, _, *figures in words.puzzle_prices(puzzle, chosen, _LONGEST_BAR)]
-    lines = table(rows, "<><>")
+    """Draw each machine's cost now, what it saves later, and its price, after the belief that its record gives."""
+    chances: list[Text] = [dim("free next"), *(percent(1 - mean) for mean in puzzle.believed_means)]
+    priced = words.puzzle_prices(puzzle, chosen, min((width - 50) // 3, _LONGEST_BAR))
+    rows: list[list[Text]] = [
+        [name, chance, *figures] for chance, (name, _, *figures) in zip(chances, priced, strict=True)
+    ]
+    lines = table(rows, "<>><>")
     return centred([fit(text, max(map(width_of, lines))) for text in lines], width)

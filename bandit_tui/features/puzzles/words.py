@@ -15,7 +15,8 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 def puzzle_rules(puzzle: Puzzle, with_marks: bool = True) -> list[Text]:
     aim = f"{the_aim(Notation()).removesuffix('.')}, over all the rounds that are left."
-    return [dim(rule) for rule in (a_pull(Notation(), with_marks), A_STAKE if puzzle.stakes else "", aim) if rule]
+    rules = [a_pull(Notation(), with_marks), "Each shows how many of its pulls were free.", aim]
+    return [dim(rule) for rule in ([*rules, A_STAKE] if puzzle.stakes else rules)]
 
 
 def puzzle_question(puzzle: Puzzle) -> Line:

@@ -7,7 +7,7 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import Game
 from bandit_tui.core.observed import Tally, empirical_means
 from bandit_tui.core.policies.policy import Policy
@@ -106,26 +106,19 @@ def table_score(prices: Iterable[float], par: float) -> float:
     return float(100 * 2 ** (-flagged / par))
 
 
-def play_table(game: Game, policy: Policy | None = None, progress: Progress = silent) -> tuple[Ints, list[float]]:
-    """Place a game's stakes by a policy or, without one, as well as can be. Either sees only its own pulls.
-
-    Return the pull in each round, and the price of each move.
-    """
+def prices_of_a_policy(game: Game, policy: Policy, progress: Progress = silent) -> list[float]:
+    """Return the price of each move of a policy that places a game's stakes, and sees only its own pulls."""
     settings = game.settings
     stakes = settings.stakes or ()
     tally = Tally.empty(settings.arms)
-    pulls = np.zeros(game.played, np.int64)
     prices = []
     for move, row in enumerate(game.move_rows.tolist()):
         weighing = weigh(tally + game.opening.tally if game.opening else tally, stakes[move:], progress)
-        machine = weighing.best_pull
-        if policy:
-            machine = int(policy.choose(settings.observed(tally, row, game.opening))[0])
-        rows = slice(row, row + stakes[move])
-        pulls[rows] = machine
+        machine = int(policy.choose(settings.observed(tally, row, game.opening))[0])
         prices.append(float(weighing.prices[machine]))
-        tally = tally + Tally.of(pulls[rows], game.losses[rows, machine], settings.arms)
-    return pulls, prices
+        losses = game.losses[row : row + stakes[move], machine]
+        tally = tally + Tally.of(np.full(len(losses), machine), losses, settings.arms)
+    return prices
 
 
 def costs_now(seen: Tally, stake: int) -> Floats:

@@ -16,7 +16,7 @@ _JUDGING = (
     ("belief, doubt", "The chance of a free pull after a record, and how far the true odds typically lie from it."),
     ("flagged ! ? ×", "A move whose price was high: an inaccuracy, a mistake or a blunder. ■ is a good move."),
     ("pooled", "Both players' pulls together, on which an open game is judged. A pull that both made counts once."),
-    ("lesson", "What the result of a move is expected to save in the later ones, beyond the move that teaches least."),
+    ("saves later", "What a move's result is expected to save in the later ones, beyond the move that teaches least."),
     ("settler", "A player who explores for a while, and then stays for good on the machine with the best average."),
     ("stake", "The number of times that one move pulls its machine."),
     ("table, set", "One game with stakes, and several games that are played in a row for one result."),

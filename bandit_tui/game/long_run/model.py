@@ -21,7 +21,7 @@ GAMES = 1_000  # those of the seeds from 0
 _FEWEST_ROUNDS = 10_000
 _MOST_ROUNDS = 100_000
 _ROUNDS_AT_ONCE = 100
-_MOST_REMEMBERED = 8
+_MOST_REMEMBERED = 128
 
 
 def has_a_long_run(session: Session) -> bool:
@@ -101,7 +101,7 @@ class _UcbGames(msgspec.Struct, frozen=True, eq=False):
 
 
 # Everyone in a class asks for the same games, and so does a player after each game of one kind.
-_played_out: dict[Settings, _UcbGames] = {}
+_played_out: dict[tuple[Settings, int], _UcbGames] = {}
 
 
 class ManyGames(msgspec.Struct, frozen=True, eq=False):
@@ -134,12 +134,9 @@ def play_many(settings: Settings, settles_after: int, rounds: int) -> Iterator[M
     settings = replace(settings, seed=0, rounds=rounds, rival=settings.ucb.spec)
     for settled in _play_ucb(settings, settles_after):
         yield _compare(settled, settled, settles_after, rounds)
-    for ucb in [_played_out[settings]] if settings in _played_out else _play_ucb(settings, rounds):
+    for ucb in _play_ucb(settings, rounds):
         if len(ucb.mean_curve) > len(settled.mean_curve):
             yield _compare(settled, ucb, settles_after, rounds)
-    if len(_played_out) >= _MOST_REMEMBERED:
-        _played_out.clear()
-    _played_out[settings] = ucb
 
 
 def at_their_end(games: Iterator[ManyGames]) -> ManyGames:
@@ -155,6 +152,10 @@ def _compare(settled: _UcbGames, ucb: _UcbGames, settles_after: int, rounds: int
 
 
 def _play_ucb(settings: Settings, rounds: int) -> Iterator[_UcbGames]:
+    """Yield how the games stand after every few rounds or, if they have been played before, only at their end."""
+    if known := _played_out.get((settings, rounds)):
+        yield known
+        return
     runs = Runs(settings, np.arange(GAMES, dtype=np.int64))
     gaps_by_cell = runs.gaps.ravel("F")
     totals = np.zeros(rounds + 1)
@@ -163,4 +164,8 @@ def _play_ucb(settings: Settings, rounds: int) -> Iterator[_UcbGames]:
         if t % _ROUNDS_AT_ONCE == 0 or t == rounds:
             seen = runs.seen(t + 1)
             best_averages = plain_averages(Tally(seen.counts, seen.sums)).argmin(axis=1)
-            yield _UcbGames(totals[: t + 1] / GAMES, runs.pseudo_regret(), paid(runs.gaps, best_averages))
+            games = _UcbGames(totals[: t + 1] / GAMES, runs.pseudo_regret(), paid(runs.gaps, best_averages))
+            yield games
+    if len(_played_out) >= _MOST_REMEMBERED:
+        _played_out.clear()
+    _played_out[settings, rounds] = games

@@ -39,23 +39,28 @@ def answer_for_this_game(run: LongRun) -> list[Text]:
     yours, ucbs = (notation.regret(curve[-1]) for curve in (run.curves.yours, run.curves.ucbs))
     overtaken = run.curves.overtaken_from
     gap = game.gaps[run.machine]
+    was_behind = (run.curves.ucbs < run.curves.yours)[game.played :].any()
+    outcome = (
+        f"UCB never overtakes {you.as_object} in these rounds." if gap else f"UCB never overtakes {you.as_object}."
+    )
+    if overtaken:
+        outcome = f"UCB is ahead from round {overtaken:,} on." if overtaken > game.played else "UCB stays ahead."
+    elif was_behind:
+        outcome = "UCB would lose its lead."
+    best = "the best" if np.count_nonzero(game.gaps == 0) == 1 else "one of the best"
     if gap == 0:
-        outcome = "UCB stays ahead." if overtaken else f"UCB never overtakes {you.as_object}."
-        if not overtaken and (run.curves.ucbs < run.curves.yours)[game.played :].any():
-            outcome = f"{you.name} would end ahead of UCB."
-        why = f"Machine {run.machine + 1} is the best, so {you.possessive.lower()} curve stays flat, at {yours}."
+        why = f"Machine {run.machine + 1} is {best}, so {you.possessive.lower()} curve stays flat, at {yours}."
         ucb = f"UCB keeps checking the other machines, and that certainty costs it {ucbs}."
     else:
-        outcome = f"UCB is ahead for good from round {overtaken:,}." if overtaken else "UCB has not caught up."
         why = (
             f"Machine {run.machine + 1} is not the best. Every pull adds its gap of "
             f"{fixed(gap, notation.digits + 1)}, in a straight line up to {yours}."
         )
         on_the_best = percent(float(np.mean(game.gaps[run.ucb_pulls[-_LATEST_PULLS:]] == 0)))
-        ucb = f"UCB ends at {ucbs}, and by then {on_the_best} of its pulls go to the best machine."
+        ucb = f"UCB ends at {ucbs}, and by then {on_the_best} of its pulls go to {best}."
     bound = ""
     if run.bound is not None:
-        bound = f"UCB's guarantee, a limit on its average that grows only like ln T, is {fixed(run.bound, 0)}."
+        bound = f"Theory proves that UCB averages at most {fixed(run.bound, 0)} here, a bound that grows like ln T."
     return [line(bold(outcome, "gold"), f" {why} {ucb} ", dim(bound))]
 
 

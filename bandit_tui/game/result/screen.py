@@ -165,7 +165,7 @@ class SetResultScreen(Page):
         self.notation = Notation.of(session.game.settings)
         self.save_status = save_status
         self.verdict: Verdict | None = None
-        self.document = Document(self._draw_page)
+        self.document = Document(self.draw_page)
 
     def compose_body(self) -> ComposeResult:
         yield Title("bandit-tui", label_of_the_whole(self.session.header))
@@ -181,7 +181,7 @@ class SetResultScreen(Page):
     def last_lines(self, width: int) -> list[Line]:
         return centred(paragraphs([*save_notes(self.save_status), same_game(self.session)], width), width)
 
-    def _draw_page(self, width: int, height: int) -> list[Line]:
+    def draw_page(self, width: int, height: int) -> list[Line]:
         if self.verdict is None:
             return centred([*padded([], height // 2), dim("Judging the moves…")], width)
         return set_page(self.verdict, self.last_lines(width), width, height)

@@ -13,7 +13,7 @@ from bandit_tui.game.board.model.machines import resting_symbols
 from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
 from bandit_tui.game.review.words.tables import Account, Ledger, ledger_of, set_rows
-from bandit_tui.game.review.words.verdict import BANNERS, set_paragraphs, table_paragraphs
+from bandit_tui.game.review.words.verdict import large_words, set_paragraphs, table_paragraphs
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.charts.histogram import EIGHTHS
 from bandit_tui.kit.layout import at_most, centred, first_fit, fit, indent, padded, paragraphs, table
@@ -51,8 +51,8 @@ def result_page(
     columns = result_columns(verdict.session, size, focus)
     top = centred(paragraphs([*table_paragraphs(verdict), *above], width - 2), width)
     if height >= _ROWS_FOR_A_BANNER and not game.watched:
-        text, style = BANNERS[game.result]
-        top = [*centred([Span(row, style) for row in banner(text.upper())], width), [], *top, []]
+        large = large_words(verdict)
+        top = [*centred([Span(row, large.style) for row in banner(large.text.upper())], width), [], *top, []]
     machines = [
         *_machines(ledger, columns, frame),
         columns.row(dim("gap Δ"), [columns.centred(ledger.gaps[machine]) for machine in columns.machines]),
@@ -63,7 +63,7 @@ def result_page(
     bottom = centred(paragraphs(below, width - 2), width)
     spare = height - len(top) - len(machines) - len(bottom) - 2
     bar_rows = max(min((spare - 1) // 3, spare - _FEWEST_CHART_ROWS, _MOST_BAR_ROWS), 0)
-    figure = figure_of_a_result(game, verdict.best_play)
+    figure = figure_of_a_result(game)
     chart_rows = max(spare - bar_rows, _FEWEST_CHART_ROWS)
     chart = indent(chart_beside_its_title(figure, Notation.of(game.settings), width - 2, chart_rows))
     return [*top, *machines, *_bars(ledger, columns, bar_rows), costs, _sums(ledger, width), *chart, *bottom]
@@ -120,7 +120,7 @@ def _bars(ledger: Ledger, columns: Columns, rows: int) -> list[Line]:
 
 def _sums(ledger: Ledger, width: int) -> Line:
     totals = joined((bold(f"{each.name} {each.total}", each.side) for each in ledger.accounts), ", ")
-    glosses = ["Gap × pulls adds up to pseudo-regret, or regret without luck: ", "These add up to pseudo-regret: "]
+    glosses = ["Gap × pulls adds up to pseudo-regret, what worse machines cost: ", "These add up to pseudo-regret: "]
     text = first_fit(width - 2, *(line(dim(gloss), totals) for gloss in glosses))
     return fit(line(" ", text, " "), width, "^", Span("─", "frame"))
 

@@ -9,7 +9,7 @@ from bandit_tui.core.game import SIDES
 from bandit_tui.core.text import counted
 from bandit_tui.game.board import words as board_words
 from bandit_tui.game.board.cabinet import REGULAR
-from bandit_tui.game.board.columns import Columns, arrange, figure_rows, pin_rows
+from bandit_tui.game.board.columns import GUTTER, Columns, arrange, figure_rows, pin_rows
 from bandit_tui.game.board.curves import chart_beside_its_title
 from bandit_tui.game.board.layout import machines_in_columns
 from bandit_tui.game.board.model.comparison import compare
@@ -99,7 +99,7 @@ def _table_with_bands(view: View, move: Move | None, width: int, room: int) -> l
 
 def price_table(move: Move, width: int) -> list[Line]:
     """Draw what was known before a move and every machine's price, with any bars as long as there is room for."""
-    bar = min(max((width - 60) // 2, 1), _LONGEST_BAR)
+    bar = min(max((width - 62) // 2, 1), _LONGEST_BAR)
     return table(prices_of_a_move(move, bar=bar), "<>><>" if move.stakes else "<>>")
 
 
@@ -121,7 +121,11 @@ def _columns(review: Review, view: View, move: Move | None, size: tuple[int, int
     if move:
         _, *rows = zip(*prices_of_a_move(move, columns.machines), strict=True)
         figures += [
-            columns.row(label, [columns.centred(_squeezed(cell, columns)) for cell in cells]) for label, *cells in rows
+            columns.row(
+                first_fit(GUTTER - 1, label, dim("later")),
+                [columns.centred(_squeezed(cell, columns)) for cell in cells],
+            )
+            for label, *cells in rows
         ]
     if height >= _ROWS_FOR_MORE_WORDS or not move:
         reasons = [first_fit(width - 2, *each.wordings) for each in board_words.reasoning(view)]

@@ -19,7 +19,7 @@ CURVE_GLOSSES = {
     "regret": "How far each is behind the best machine.",
     "pseudo-regret": PSEUDO_REGRET_GLOSS,
 }
-ABOUT_THE_TIMELINE = "Under the chart are the machines that each player pulled. A lit one is a flagged move."
+ABOUT_THE_TIMELINE = "Under the chart are the machines pulled. A dot stands for several, and a lit move is flagged."
 
 
 def rules(settings: Settings, is_quiet: bool) -> list[Text]:

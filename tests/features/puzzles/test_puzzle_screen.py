@@ -11,7 +11,7 @@ from bandit_tui.storage.profile import load_profile, record_own_puzzle
 from benchmarks.terminal import BANDIT_TUI, Terminal
 from tests.driver import opened
 
-LONGEST_REASON = ("Machine 1 teaches something that is worth having. " * 7)[:140]
+LONGEST_REASON = ("Machine 1 teaches something that is worth having. " * 7)[:148]
 PAIR = solve([Position((6, 0), (4, 0), 11, stakes) for stakes in ((10, 1), (1, 10))])
 
 

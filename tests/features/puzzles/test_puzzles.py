@@ -80,7 +80,7 @@ def test_a_reason_cites_only_its_table_and_ends_in_favour_of_the_answer():
             figures = re.findall(r"\d+\.\d+", reason)
             better, worse = (int(number) - 1 for number in re.findall(r"machine (\d)", reason))
             assert better == puzzle.answer and chosen in (better, worse)
-            column = 3 if reason.startswith("The lesson") else 2
+            column = 3 if reason.startswith("Learning") else 2
             rows = puzzle_prices(puzzle, chosen)[1:]
             assert figures == [plain(rows[machine][column]) for machine in (better, worse)]
             assert (float(figures[0]) > float(figures[1])) == (column == 3)

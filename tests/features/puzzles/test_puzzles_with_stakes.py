@@ -114,7 +114,7 @@ def test_a_last_stake_is_not_taken_for_single_pulls():
 def test_a_reason_needs_no_solving(monkeypatch):
     (puzzle,) = waiting_puzzles([table()], {})
     monkeypatch.setattr(puzzle_module, "weigh", None)
-    assert words.puzzle_reason(puzzle.reordered([0, 1, 2]), 0).startswith("The lesson of machine 2")
+    assert words.puzzle_reason(puzzle.reordered([0, 1, 2]), 0).startswith("Learning about machine 2")
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_of_very_many_keys_with_stakes_only_the_first_are_solved():
 @pytest.mark.parametrize(("stakes", "explores"), [((1, 10), True), ((10, 1), False)])
 def test_a_reason_names_the_lesson_where_that_decides(stakes, explores):
     (puzzle,) = solve([Position((6, 0), (4, 0), 11, stakes)])
-    assert words.puzzle_reason(puzzle, 0).startswith("The lesson") == explores
+    assert words.puzzle_reason(puzzle, 0).startswith("Learning") == explores
 
 
 def test_the_last_stake_never_explores():

@@ -52,6 +52,11 @@ class Desk:
         return f"{self._game_name} {self._room.has_ended} {vote and vote.is_answered} {self._actions}"
 
     @property
+    def wants_many_games(self) -> bool:
+        """Whether the scene is that of the thousand games, which can take far longer than a verdict."""
+        return self._wanted is not None and self._wanted.place == "many games"
+
+    @property
     def _game_name(self) -> str:
         return f"game {self._room.record.game_number}"
 

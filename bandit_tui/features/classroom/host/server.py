@@ -49,9 +49,9 @@ _decode_action = msgspec.json.Decoder(SeatAction | JoinClass).decode
 async def serving(room: Room, listener: socket.socket) -> AsyncIterator[None]:
     """Serve the room while the block runs."""
     sys.setswitchinterval(0.0005)  # so that a move waits little for a thread that is judging
-    # Moves wait for the disk and verdicts for the engine, and neither may hold up the other.
-    with ThreadPoolExecutor(max_workers=2) as moving, ThreadPoolExecutor(max_workers=1) as judging:
-        server = _Server(room, moving, judging)
+    # Moves wait for the disk, verdicts for the engine and long runs for their games. None may hold up another.
+    with ThreadPoolExecutor(2) as moving, ThreadPoolExecutor(1) as judging, ThreadPoolExecutor(1) as simulating:
+        server = _Server(room, moving, judging, simulating)
         app = web.Application(client_max_size=LONGEST_MESSAGE)
         app.add_routes([web.get("/{path:.*}", server.get), web.post("/{path:(.*/)?act}", server.act)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, max_field_size=_LONGEST_HEADER)
@@ -71,10 +71,11 @@ def _page_files() -> dict[str, tuple[bytes, str]]:
 
 
 class _Server:
-    def __init__(self, room: Room, moving: Executor, judging: Executor) -> None:
+    def __init__(self, room: Room, moving: Executor, judging: Executor, simulating: Executor) -> None:
         self._room = room
         self._moving = moving
         self._judging = judging
+        self._simulating = simulating
         self._files = _page_files()
         self._cookie = f"seat-{room.record.id}"
         self._run = secrets.token_hex(4)  # in every version, so that a page notices a restart
@@ -173,7 +174,8 @@ class _Server:
                 version = self._version(seat)  # first, so that a change during the verdict is not missed
                 scene = desk.prepare_scene()
                 if not isinstance(scene, Scene):
-                    scene = await loop.run_in_executor(self._judging, scene)
+                    worker = self._simulating if desk.wants_many_games else self._judging
+                    scene = await loop.run_in_executor(worker, scene)
         except TooMany:
             raise web.HTTPTooManyRequests(text="This seat is asking too often.") from None
         return _sent(replace(scene, player=seat.name, alert=alert, version=version))

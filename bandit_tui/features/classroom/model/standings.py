@@ -153,7 +153,7 @@ def _table(
 
 def _to_minimize(hand_in: HandIn, by_accuracy: bool) -> float:
     if by_accuracy and hand_in.accuracy is not None:
-        return -(hand_in.score or hand_in.accuracy)  # which goes on below a score of 0
+        return -hand_in.accuracy
     return hand_in.total_loss
 
 

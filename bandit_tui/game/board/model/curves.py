@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
-from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
-from bandit_tui.core.observed import Observed, Tally, empirical_means, running_total
+from bandit_tui.core.observed import Observed, Tally, empirical_means
 from bandit_tui.core.policies.policy import IndexKind
 from bandit_tui.game.board.model.comparison import range_of_losses
 from bandit_tui.game.session.view import PlayerView, RunningTotals, View, view_of
@@ -26,7 +25,6 @@ RIVAL_LOOK = Look("rival")
 _BEST_INDEX = Look("rival", covers=True)
 _ANY_INDEX = Look("frame")
 _FIRST_TRY = Look("dim", "sparse")
-_BEST_PLAY = Look("good", "dashed")
 
 _ROUND_ENDS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)  # times a power of ten
 
@@ -101,13 +99,8 @@ def table_figures(games: Sequence[Game]) -> list[Figure]:
     return [figure_of_a_result(game) for game in begun[:_MOST_CHARTS]]
 
 
-def figure_of_a_result(game: Game, best_play: Ints | None = None) -> Figure:
-    """Chart the pseudo-regret of both players and, given its pulls, that of best play on the same losses."""
-    figure = regret_figure(view_of(game, "all"))
-    if best_play is None:
-        return figure
-    series = (*figure.series, _series("best play", running_total(game.gaps[best_play]), _BEST_PLAY))
-    return replace(figure, series=series, y_axis=Axis.covering(figure.y_axis.label, [each.y for each in series]))
+def figure_of_a_result(game: Game) -> Figure:
+    return regret_figure(view_of(game, "all"))
 
 
 def _rounds_axis(view: View) -> Axis:

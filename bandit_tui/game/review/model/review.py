@@ -76,8 +76,9 @@ class Review:
         moves = self.verdict.tables[table].moves if self.verdict else ()
         if not moves or played == game.played:
             return None
-        first = game.settings.move_at(played)
-        return MoveRun(moves[first:] if moves[first].is_by_finish else moves[first : first + 1])
+        stops = self.stops[table]
+        end = stops[bisect_right(stops, played)]
+        return MoveRun(moves[game.settings.move_at(played) : game.settings.move_at(end - 1) + 1])
 
     def moves_of(self, table: int) -> list[MoveRun]:
         """Return a table's moves, or none until they have been judged."""
@@ -145,5 +146,6 @@ def _stops(game: Game) -> list[int]:
     rows = game.move_rows
     if not game.settings.stakes:
         by_finish = game.by == FINISH
-        rows = np.delete(rows, np.flatnonzero(by_finish[1:] & by_finish[:-1]) + 1)
+        goes_on = by_finish[1:] & by_finish[:-1] & (np.diff(game.pulls["you"]) == 0)  # a retry can finish elsewhere
+        rows = np.delete(rows, np.flatnonzero(goes_on) + 1)
     return [*rows.tolist(), game.played]

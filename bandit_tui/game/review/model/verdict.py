@@ -10,7 +10,6 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.arrays import Ints
 from bandit_tui.core.deal import rollout
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SIDES, Game, score_of
@@ -18,7 +17,7 @@ from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Result, result_of
 from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.engine.prices import GamePrices, accuracy_of, price_games
-from bandit_tui.game.engine.stakes import play_table, table_score, weigh
+from bandit_tui.game.engine.stakes import prices_of_a_policy, table_score, weigh
 from bandit_tui.game.review.model.move import Move, stake_moves, ucb_in_your_place
 from bandit_tui.storage.history import Summary
 from bandit_tui.storage.session import Session
@@ -56,7 +55,6 @@ class TableVerdict(msgspec.Struct, frozen=True, eq=False):
     yours: Grade | None = None
     rivals: Grade | None = None  # with stakes it has none, since it chooses in every round
     usual_score: float | None = None  # the rival's or, with stakes, that of UCB's rule in the player's place
-    best_play: Ints | None = None  # with stakes, the engine's pull in each round
     other_policy: OtherPolicy | None = None
 
     @property
@@ -163,13 +161,12 @@ def _on_stakes(session: Session, progress: Progress) -> TableVerdict:
     moves = stake_moves(session, progress)
     prices = [move.price for move in moves]
     total = round(sum(prices), 6)
-    best_play, _ = play_table(game, progress=progress)
     if not game.finished:
-        return TableVerdict(session, moves, Grade(total, None, None), best_play=best_play)
+        return TableVerdict(session, moves, Grade(total, None, None))
     start = weigh(moves[0].seen, moves[0].stakes)
     yours = Grade(total, accuracy_of(total, start.edge), table_score(prices, start.par))
-    _, prices_of_ucb = play_table(game, game.settings.ucb, progress)
-    return TableVerdict(session, moves, yours, usual_score=table_score(prices_of_ucb, start.par), best_play=best_play)
+    prices_of_ucb = prices_of_a_policy(game, game.settings.ucb, progress)
+    return TableVerdict(session, moves, yours, usual_score=table_score(prices_of_ucb, start.par))
 
 
 def _other_policy(session: Session) -> OtherPolicy | None:

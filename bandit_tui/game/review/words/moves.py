@@ -12,7 +12,7 @@ from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
 PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
-TRADE_OFF_GLOSS = "The best move has the most lesson (what it saves later) less its cost now."
+TRADE_OFF_GLOSS = "Both count from the lowest machine. The best move saves most, less its cost."
 GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
 _ABOUT_EQUAL = 0.02  # a price below which no reason would show in two decimals
 
@@ -25,7 +25,7 @@ _SENTENCES = {
     Kind.NO_SECOND_CHANCE: "{you} gave up on {best} after one bad pull. With {left} left, it deserved another.",
     Kind.LATE_EXPLORING: "{you} explored with only {left} left, too late to gain by it: {best} looked better.",
     Kind.LEFT_AFTER_ONE_BAD_PULL: "{you} left {best} after one bad pull, although it still looked better.",
-    Kind.LEFT_A_GOOD_MACHINE: "{you} left {best} for {pulled}, which looked worse.",
+    Kind.LEFT_A_GOOD_MACHINE: "{you} left {best} for {pulled}, which promised less.",
     Kind.STAYED_ON_A_POOR_MACHINE: "{you} stayed on {pulled}, although {best} looked better.",
     Kind.NEEDLESS_EXPLORING: "{you} explored {pulled}, which had too little chance of being better than {best}.",
     Kind.WORSE_BET: "On what was known, {best} was the better bet.",
@@ -61,9 +61,9 @@ def deciding_reason(trade_off: TradeOff, chosen: int) -> str:
     saving = costs[other] - costs[best]
     lesson = worths[best] - worths[other]
     if saving >= lesson:
-        outweighed = ", and no lesson makes up for that" if lesson <= -NEGLIGIBLE else ""
+        outweighed = ", and no learning makes up for that" if lesson <= -NEGLIGIBLE else ""
         return f"On average, {cheaper}{outweighed}."
-    teaches = f"The lesson of {better} is worth more than that of {worse}"
+    teaches = f"Learning about {better} saves more later than learning about {worse}"
     pays = ", which more than pays for its cost now" if saving <= -NEGLIGIBLE else ""
     return f"{teaches} ({fixed(worths[best])} against {fixed(worths[other])}){pays}."
 
@@ -74,7 +74,7 @@ def why_ucb_agrees(move: Move) -> str:
         return ""
     same = f"{move.game.settings.ucb_title} would have done the same"
     if move.stakes:
-        return f"{same}: it ignores the stakes."
+        return f"{same}: it ignores the stakes and the rounds left."
     if move.explores or move.pull not in move.game.pulls["you"][: move.row]:
         return f"{same}, as insurance for a longer game."
     return f"{same}: it ignores {'the other player and ' if move.pools_both_players else ''}the rounds left."
@@ -105,7 +105,7 @@ def heading_of_a_run(run: MoveRun) -> Line:
     if first is last:
         return heading(first)
     rounds = bold(f"Rounds {first.row + 1:,}–{last.row + 1:,}")
-    how = "finishing on" if first.is_by_finish else f"{len(run.moves)} pulls of"
+    how = "finishing on" if all(move.is_by_finish for move in run.moves) else f"{len(run.moves)} pulls of"
     return line(rounds, f": {how} machine {first.pull + 1} had a price of ", bold(fixed(run.price)), " in all.")
 
 

@@ -102,13 +102,13 @@ def price_rows(
     if machines is None:
         by_interest = np.lexsort((prices, np.arange(len(prices)) != chosen))
         machines = sorted(by_interest[:_MOST_MACHINES_PRICED].tolist())
-    headings = ["machine", record, *(("costs now", "lesson") if trade_off else ()), "price"]
+    headings = ["machine", record, *(("costs now", "saves later") if trade_off else ()), "price"]
     rows: Rows = [[dim(heading) for heading in headings]]
     for machine in machines:
         name = bold(f"{machine + 1} chosen", "you") if machine == chosen else Span(str(machine + 1))
         price = bold(fixed(prices[machine]), "you") if machine == chosen else Span(fixed(prices[machine]))
         if prices[machine] < NEGLIGIBLE:
-            price = bold("0 best", "good")
+            price = bold("0.00 ✓", "good")
         weights = _weights(trade_off, machine, bar) if trade_off else []
         known = notation.record(seen.counts[machine], seen.sums[machine]) if seen.counts[machine] else "untried"
         rows.append([name, known, *weights, price])
@@ -116,7 +116,7 @@ def price_rows(
 
 
 def _weights(trade_off: TradeOff, machine: int, bar: int) -> list[Text]:
-    """Return a machine's cost now and its lesson's worth, with bars on one scale that meet in the middle."""
+    """Return a machine's cost now and what it saves later, with bars on one scale that meet in the middle."""
     largest = max(trade_off.costs.max(), trade_off.worths.max(), NEGLIGIBLE)
     cost, worth = (float(each[machine]) for each in (trade_off.costs, trade_off.worths))
     against, in_favour = ("▇" * math.ceil(bar * round(amount, 2) / round(largest, 2)) for amount in (cost, worth))

@@ -10,44 +10,44 @@ from bandit_tui.game.review.model.review import Review
 from bandit_tui.game.review.words.moves import mark_of
 from bandit_tui.kit.text import GoToRound, Line, Span
 
+_SEVERAL = "·"
+
 
 def timeline(review: Review, cells: int) -> list[Line]:
-    """Return a line for each player in sight, with a span for each cell. A flagged move is lit.
-
-    In a long game a cell stands for several rounds. It shows the move on show, a flagged one, or else the first.
-    """
+    """Return a line for each player in sight, with a span for each cell. Your flagged moves are lit."""
     view = review.whole_game()
-    rows = np.arange(cells) * view.played // cells
-    lit = {}
-    for run in sorted(review.moves_of(review.table), key=lambda run: run.price):
+    first_rows = np.arange(cells) * view.played // cells
+    lanes = []
+    for side, player in zip(SIDES, view.players, strict=False):
+        letters = zip(_letters(player.pulls, first_rows), first_rows.tolist(), strict=True)
+        lanes.append([Span(letter, side, GoToRound(row + 1)) for letter, row in letters])
+    for run in sorted(review.moves_of(review.table), key=lambda run: run.price):  # so that the costliest is on top
         if run.costliest.grade:
-            cell = cell_of(run.moves[0].row, view.played, cells)
-            rows[cell] = run.moves[0].row
-            lit[cell] = f"{mark_of(run.costliest).style} reverse"
-    here = cell_of(review.played, view.played, cells)
-    if not review.is_at_the_end and rows[here] != review.played:
-        rows[here] = review.played
-        lit.pop(here, None)
-        if review.move and review.move.costliest.grade:
-            lit[here] = f"{mark_of(review.move.costliest).style} reverse"
-    lanes = zip(SIDES, view.players, (lit, {}), strict=False)
-    return [_lane(player.pulls[rows], rows, side, its_lit) for side, player, its_lit in lanes]
+            move = run.moves[0]
+            mark = mark_of(run.costliest)
+            lit = Span(mark.text, f"{mark.style} reverse", GoToRound(move.row + 1))
+            lanes[0][cell_of(move.row, view.played, cells)] = lit
+    return lanes
 
 
 def cell_of(row: int, rounds: int, cells: int) -> int:
-    """Return the first cell of the round after `row` rounds."""
-    return min(-(-row * cells // rounds) if rounds < cells else row * cells // rounds, cells - 1)
+    """Return the first cell that holds the round after `row` rounds."""
+    first_rows = np.arange(cells) * rounds // cells
+    return int(first_rows.searchsorted(first_rows[first_rows <= row][-1]))
 
 
-def _lane(machines: Ints, rows: Ints, style: str, lit: dict[int, str]) -> Line:
-    """Write a machine's number where a player comes to it, and a line for as long as they stay."""
-    text = ""
-    for machine, stay in groupby(machines.tolist()):
+def _letters(pulls: Ints, first_rows: Ints) -> str:
+    """Write a machine's number where a player comes to it, and a line for as long as they stay.
+
+    A cell that holds several rounds has a dot, unless most of them went to one machine.
+    """
+    numbers = []
+    for start, stop in zip(first_rows, [*first_rows[1:], len(pulls)], strict=True):
+        counts = np.bincount(pulls[start : max(stop, start + 1)])
+        numbers.append(str(counts.argmax() + 1) if 2 * counts.max() > counts.sum() else _SEVERAL)
+    letters = ""
+    for number, stay in groupby(numbers):
         length = len(list(stay))
-        number = str(machine + 1)
-        text += number.ljust(length, "─") if len(number) <= length else "·"
-    spans = []
-    for cell, (letter, row) in enumerate(zip(text, rows.tolist(), strict=True)):
-        shown = str(machines[cell] + 1) if cell in lit and machines[cell] < 9 else letter
-        spans.append(Span(shown, lit.get(cell, style), GoToRound(row + 1)))
-    return spans
+        has_room = number != _SEVERAL and len(number) <= length
+        letters += number.ljust(length, "─") if has_room else _SEVERAL * length
+    return letters

@@ -15,11 +15,9 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 from bandit_tui.storage.session import Session
 
 PSEUDO_REGRET_GLOSS = "Pseudo-regret: how far each pull's mean was from the best mean, added up."
-BANNERS = {"won": ("You win", "gold"), "lost": ("You lose", "rival"), "tied": ("A tie", "")}
+_BANNERS = {"won": Span("You win", "gold"), "lost": Span("You lose", "rival"), "tied": Span("A tie")}
 _RESULT_STYLES = {"won": "you", "lost": "rival", "tied": ""}
-_WHAT_IT_JUDGES = "It rates moves, not luck."
 _SCORED_WELL = 80
-_MOSTLY = 0.5
 _MOST_DIGITS = 9
 
 
@@ -62,8 +60,19 @@ def table_paragraphs(verdict: TableVerdict) -> list[Text]:
     game = verdict.game
     if not game.played:
         return [headline(game)]
-    paragraphs = [headline(game), _why(game), _score(verdict), _remark(verdict), _no_credit(verdict.session)]
+    outcome: list[Text] = [headline(game), _why(game)]
+    choices = [_score(verdict), _remark(verdict)]
+    paragraphs: list[Text] = [*choices, *outcome] if game.settings.stakes else [*outcome, *choices]
+    paragraphs.append(_no_credit(verdict.session))
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def large_words(verdict: TableVerdict) -> Span:
+    """Return what a result says in large letters: who won or, at a table that is played for its score, that score."""
+    settings = verdict.game.settings
+    if not settings.stakes or why_no_prices(settings) or (verdict.moves and verdict.score is None):
+        return _BANNERS[verdict.game.result]
+    return Span(" " if verdict.score is None else f"{fixed(verdict.score, 0)}/100", "gold")
 
 
 def headline(game: Game) -> Line:
@@ -85,31 +94,39 @@ def headline(game: Game) -> Line:
 
 
 def _why(game: Game) -> str:
-    """Say whether better machines or luck decided a game, by both pseudo-regrets."""
+    """Say how much of the winner's lead the two pseudo-regrets explain, and how much was luck."""
     you = Subject.of(game)
     rival = game.settings.rival_policy.title
     yours, rivals = (game.score(side).pseudo_regret for side in SIDES)
-    shown = [Notation.of(game.settings).regret(each) for each in (yours, rivals)]
-    cost = f"cost {you.as_object} {shown[0]}, and {rival} {shown[1]}."
+    notation = Notation.of(game.settings)
+    shown = [notation.regret(each) for each in (yours, rivals)]
+    costs = f"cost {you.as_object} {shown[0]}, and {rival} {shown[1]}."
     if not game.finished:
-        return f"So far, worse machines have {cost}"
+        return f"So far, worse machines have {costs}"
     if game.result == "tied":
-        return f"Worse machines {cost}" if shown[0] == shown[1] else f"Luck evened it out: worse machines {cost}"
-    lead = game.total_loss("rival") - game.total_loss("you")
-    deserved = (rivals - yours) / lead  # the share of the winner's lead that the true means explain
-    if deserved >= _MOSTLY:
-        return f"{you.name if game.result == 'won' else rival} pulled better machines: the worse ones {cost}"
-    return f"{'Mostly luck' if deserved > 0 else 'Luck'} decided it: worse machines {cost}"
+        return f"Pulling worse machines {costs}{'' if shown[0] == shown[1] else ' Luck evened that out.'}"
+    winners = you.possessive.lower() if game.result == "won" else f"{rival}'s"
+    lead = abs(game.total_loss("rival") - game.total_loss("you"))
+    deserved = rivals - yours if game.result == "won" else yours - rivals
+    share = f"That explains {notation.regret(deserved)} of {winners} lead, and luck explains the rest."
+    if deserved >= lead:
+        share = f"That explains all of {winners} lead."
+    elif deserved <= 0 or shown[0] == shown[1]:
+        share = f"So {winners} win was luck."
+    return f"Pulling worse machines {costs} {share}"
 
 
 def _who_is_usual(game: Game) -> str:
     """Name the player whose score stands beside yours."""
-    return f"{game.settings.ucb_title}'s rule" if game.settings.stakes else game.settings.rival_policy.title
+    return f"{game.settings.ucb_title} in your place" if game.settings.stakes else game.settings.rival_policy.title
 
 
 def _score_sentence(whose: str, score: float, usual: float | None, game: Game) -> Line:
+    judged = "It ignores luck." if game.settings.stakes else "It rates moves, not luck."
+    if game.settings.listed:
+        judged = "It assumes means that are dealt at random."
     beside = "" if usual is None else f", where {_who_is_usual(game)} gets {fixed(usual, 0)}"
-    return line(f"{whose} score is ", bold(f"{fixed(score, 0)} of 100", "gold"), f"{beside}. ", dim(_WHAT_IT_JUDGES))
+    return line(f"{whose} score is ", bold(f"{fixed(score, 0)} of 100", "gold"), f"{beside}. ", dim(judged))
 
 
 def _score(verdict: TableVerdict) -> Text:

@@ -12,7 +12,7 @@ from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
 from bandit_tui.game.review.words.moves import about_the_move, gloss_of_the_prices
 from bandit_tui.game.review.words.tables import Rows, ledger_of, ledger_rows, prices_of_a_move, set_rows
 from bandit_tui.game.review.words.timeline import timeline
-from bandit_tui.game.review.words.verdict import BANNERS, lesson_paragraphs, set_paragraphs, table_paragraphs
+from bandit_tui.game.review.words.verdict import large_words, lesson_paragraphs, set_paragraphs, table_paragraphs
 from bandit_tui.game.web import words
 from bandit_tui.game.web.model.board import machine_row, stake_row
 from bandit_tui.game.web.model.plots import plot_of
@@ -56,10 +56,11 @@ def _result(verdict: TableVerdict, here: GoTo) -> Scene:
     if goes_on(session):
         buttons.append(Button("What if it went on?", replace(here, place="long run"), is_main=True))
     paragraphs = [*table_paragraphs(verdict), *lesson_paragraphs(verdict)]
-    headline = [Headline(*BANNERS[game.result])] if game.finished and not game.watched else []
+    large = large_words(verdict)
+    headline = [Headline(large.text, large.style)] if game.finished and not game.watched else []
     ledger = grid_of(bold("What each machine cost, beside the best"), ledger_rows(ledger_of(session)))
     ledger = replace(ledger, headings=["", *ledger.headings[1:]])  # so that it fits a phone
-    plot = plot_of(figure_of_a_result(game, verdict.best_play), Notation.of(game.settings))
+    plot = plot_of(figure_of_a_result(game), Notation.of(game.settings))
     return Scene(
         key=key,
         title=title,
