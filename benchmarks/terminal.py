@@ -72,7 +72,7 @@ class Terminal:
 
     def time_until(self, marker: str, keys: str = "", patience: float = 60) -> float:
         """Seconds from sending `keys` until `marker` is written. The screen is not emulated meanwhile."""
-        seen = len(self.output)
+        seen = max(len(self.output) - len(marker.encode()) + 1, 0)  # a read can end inside the marker
         start = time.perf_counter()
         self.send(keys)
         while self.output.find(marker.encode(), seen) < 0:

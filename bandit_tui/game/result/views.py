@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
+from bandit_tui.core.game import Game
 from bandit_tui.game.board.cabinet import REGULAR, TALL, Cabinet, draw_cabinet
 from bandit_tui.game.board.columns import Columns, arrange
 from bandit_tui.game.board.curves import chart_beside_its_title
@@ -32,6 +33,10 @@ _WIDEST_BAR = 4
 _WIDEST_TITLE = 20
 _BEST = (bold(" best ", "gold reverse"), bold("best", "gold reverse"))
 
+# While the machines come to rest, nothing else changes, and a long game's figures take a while.
+_ledger_of = lru_cache(maxsize=1)(ledger_of)
+_paragraphs_of = lru_cache(maxsize=1)(table_paragraphs)
+
 
 def result_page(
     verdict: TableVerdict,
@@ -47,9 +52,9 @@ def result_page(
     """
     width, height = size
     game = verdict.game
-    ledger = ledger_of(verdict.session)
+    ledger = _ledger_of(verdict.session)
     columns = result_columns(verdict.session, size, focus)
-    top = centred(paragraphs([*table_paragraphs(verdict), *above], width - 2), width)
+    top = centred(paragraphs([*_paragraphs_of(verdict), *above], width - 2), width)
     if height >= _ROWS_FOR_A_BANNER and not game.watched:
         large = large_words(verdict)
         top = [*centred([Span(row, large.style) for row in banner(large.text.upper())], width), [], *top, []]
@@ -63,16 +68,21 @@ def result_page(
     bottom = centred(paragraphs(below, width - 2), width)
     spare = height - len(top) - len(machines) - len(bottom) - 2
     bar_rows = max(min((spare - 1) // 3, spare - _FEWEST_CHART_ROWS, _MOST_BAR_ROWS), 0)
-    figure = figure_of_a_result(game)
     chart_rows = max(spare - bar_rows, _FEWEST_CHART_ROWS)
-    chart = indent(chart_beside_its_title(figure, Notation.of(game.settings), width - 2, chart_rows))
+    chart = _chart(game, width, chart_rows)
     return [*top, *machines, *_bars(ledger, columns, bar_rows), costs, _sums(ledger, width), *chart, *bottom]
 
 
+@lru_cache(maxsize=2)
+def _chart(game: Game, width: int, height: int) -> list[Line]:
+    return indent(chart_beside_its_title(figure_of_a_result(game), Notation.of(game.settings), width - 2, height))
+
+
+@lru_cache(maxsize=2)
 def result_columns(session: Session, size: tuple[int, int], focus: int) -> Columns:
     width, height = size
     sizes = [TALL, REGULAR] if height >= _ROWS_FOR_TALL_MACHINES else [REGULAR]
-    ledger = ledger_of(session)
+    ledger = _ledger_of(session)
     figures = [figure for each in ledger.accounts for figure in ("You", *each.pulls, *each.costs)]
     comparison = compare(view_of(session.game, "all", hints=False))
     return arrange(comparison, width, sizes, focus, max(map(len, figures)) + 1, max(map(len, ledger.means)))

@@ -82,7 +82,9 @@ class Review:
 
     def moves_of(self, table: int) -> list[MoveRun]:
         """Return a table's moves, or none until they have been judged."""
-        moves = (self._move_from(table, played) for played in self.stops[table]) if self.verdict else ()
+        if not (self.verdict and self.verdict.tables[table].moves):
+            return []
+        moves = (self._move_from(table, played) for played in self.stops[table])
         return [move for move in moves if move]
 
     def _all_moves(self) -> list[tuple[tuple[int, int], MoveRun]]:

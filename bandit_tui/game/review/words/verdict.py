@@ -145,19 +145,19 @@ def _remark(verdict: TableVerdict) -> Text:
     game = verdict.game
     you = Subject.of(game)
     pulls = game.pulls["you"]
-    if game.settings.stakes:
-        return heading(verdict.key_move) if verdict.key_move else ""
+    if game.settings.stakes and verdict.key_move:
+        return heading(verdict.key_move)
     if verdict.score is None or verdict.usual_score is None:
         return ""
-    if (pulls == pulls[0]).all():
+    if not game.settings.stakes and (pulls == pulls[0]).all():
         stayed = f"{you.name} only pulled machine {pulls[0] + 1}"
         if verdict.score < _SCORED_WELL:
             return Span(f"{stayed}, though there was reason to leave it.", "warn")
         return Span(
             f"{stayed}, which happened to give {'almost ' if verdict.key_move else ''}no reason to leave.", "warn"
         )
-    chose_better = round(verdict.score) > round(verdict.usual_score)
-    if not chose_better or game.score("you").pseudo_regret <= game.score("rival").pseudo_regret:
+    chose_well = verdict.key_move is None or round(verdict.score) > round(verdict.usual_score)
+    if not chose_well or game.score("you").pseudo_regret <= game.score("rival").pseudo_regret:
         return ""
     on_the_best = paid(game.losses, pulls)[game.gaps[pulls] == 0]
     if on_the_best.size and on_the_best.mean() > game.means.min():
