@@ -51,12 +51,6 @@ def power_of_ten(exponent: float) -> str:
     return f"1e−{-exponent:.0f}"
 
 
-def signed(text: str) -> str:
-    if text.startswith("−") or _is_zero(text):
-        return text
-    return f"+{text}"
-
-
 def percent(share: float) -> str:
     """Write a share as a percentage, which is never 0% or 100% by rounding alone."""
     if 0 < share < 0.005:

@@ -46,11 +46,6 @@ class Weighing(msgspec.Struct, frozen=True, eq=False, dict=True):
         return int(self.believed_means.argmin())
 
     @property
-    def greedy_pulls(self) -> tuple[int, int]:
-        """The leader, and the machine with the best plain average, an untried one first."""
-        return self.leader, int(plain_averages(self.seen).argmin())
-
-    @property
     def costs_now(self) -> Floats:
         """How much more this stake is expected to cost on each machine than on the leader."""
         return costs_now(self.seen, self.stakes[0])

@@ -72,7 +72,7 @@ def why_ucb_agrees(move: Move) -> str:
     """Explain a flagged move that UCB would have made too. Return nothing for any other move."""
     if not move.grade or move.pull != move.ucb_pull:
         return ""
-    same = f"{move.game.settings.ucb_title} would have done the same"
+    same = f"In this position, {move.game.settings.ucb_title} would have done the same"
     if move.stakes:
         return f"{same}: it ignores the stakes and the rounds left."
     if move.explores or move.pull not in move.game.pulls["you"][: move.row]:
@@ -174,5 +174,5 @@ def gloss_of_the_prices(move: Move) -> Span:
     if move.stakes:
         return dim(TRADE_OFF_GLOSS)
     if move.pools_both_players:
-        return dim("Pooled: both players' pulls, a shared one once. Price: expected extra loss.")
+        return dim("Pooled: every result that either player saw. Price: expected extra loss.")
     return dim(PRICE_GLOSS)

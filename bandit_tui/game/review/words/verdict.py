@@ -102,9 +102,9 @@ def _why(game: Game) -> str:
     shown = [notation.regret(each) for each in (yours, rivals)]
     costs = f"cost {you.as_object} {shown[0]}, and {rival} {shown[1]}."
     if not game.finished:
-        return f"So far, worse machines have {costs}"
+        return f"So far, luck aside, worse machines have {costs}"
     if game.result == "tied":
-        return f"Pulling worse machines {costs}{'' if shown[0] == shown[1] else ' Luck evened that out.'}"
+        return f"Luck aside, worse machines {costs}{'' if shown[0] == shown[1] else ' Luck evened that out.'}"
     winners = you.possessive.lower() if game.result == "won" else f"{rival}'s"
     lead = abs(game.total_loss("rival") - game.total_loss("you"))
     deserved = rivals - yours if game.result == "won" else yours - rivals
@@ -113,7 +113,7 @@ def _why(game: Game) -> str:
         share = f"That explains all of {winners} lead."
     elif deserved <= 0 or shown[0] == shown[1]:
         share = f"So {winners} win was luck."
-    return f"Pulling worse machines {costs} {share}"
+    return f"Luck aside, worse machines {costs} {share}"
 
 
 def _who_is_usual(game: Game) -> str:

@@ -139,7 +139,6 @@ class Fold(Part, frozen=True):
 
     summary: Line
     parts: list[Part]
-    is_open: bool = False
 
 
 class Section(Part, frozen=True):

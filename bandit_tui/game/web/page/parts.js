@@ -43,7 +43,7 @@ function drawPart(part) {
     case "Fold":
       return element(
         "details",
-        { open: part.is_open },
+        {},
         element("summary", {}, element("span", {}, ...spans(part.summary))),
         ...part.parts.map(drawPart),
       );

@@ -149,7 +149,6 @@ export interface Fold {
   kind: "Fold";
   summary: Line;
   parts: Part[];
-  is_open: boolean;
 }
 export interface Section {
   kind: "Section";
