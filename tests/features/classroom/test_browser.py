@@ -59,8 +59,12 @@ async def test_a_phone_plays_a_lecture_and_anyone_can_use_every_screen():
                     await check_that_anyone_can_use(page)
                 await page.locator("button.main").tap()
                 await settle(page)
-                assert step or await page.locator("polyline").count() == 3
+                assert step or await page.locator("polyline").count() == 2
         await until(page, "The set's score is")
+        await check_that_anyone_can_use(page)
+        await press(page, "Table 4")
+        await press(page, "Review")
+        await until(page, "saves later")
         await check_that_anyone_can_use(page)
         room.end_play()
         room.vote = Vote(judge(room.sessions[0]).tables[0].moves[0])
