@@ -19,8 +19,9 @@ def check(command):
         for keys, text in (
             ("?", "hidden average"),
             ("?", "round 1/200"),
-            ("12f", "To deal this game"),
-            ("e\t", "cannot be judged"),
+            ("12f", "These add up"),
+            ("jj", "To deal this game"),  # under the scenario's lesson
+            ("e", "cannot be judged"),
         ):
             terminal.send(keys)
             terminal.wait_for(text)

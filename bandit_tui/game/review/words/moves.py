@@ -2,6 +2,7 @@
 
 from bandit_tui.core.game import by_autopilot
 from bandit_tui.core.text import counted
+from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.engine.prices import GRADES
 from bandit_tui.game.engine.stakes import TradeOff
 from bandit_tui.game.review.model.move import NEGLIGIBLE, Kind, Move, MoveRun
@@ -130,7 +131,9 @@ def about_the_move(review: Review) -> list[Text]:
     notes: list[Text] = [Span(review.session.notice, "gold")] if review.session.notice else []
     run = review.move
     if run is None:
-        return [*notes, _without_a_verdict(review), _circumstances(review)]
+        cause = why_no_prices(review.session.game.settings)
+        unjudged = dim(f"These moves cannot be judged: {cause}.") if cause and review.may_be_judged else ""
+        return [*notes, _without_a_verdict(review), _circumstances(review), unjudged]
     move = run.moves[0]
     why = reason(move)
     if move.price < NEGLIGIBLE <= run.price:
