@@ -4,8 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bandit_tui.game.result.views import result_page
@@ -226,18 +224,17 @@ def test_the_printed_review_makes_one_remark_of_a_run(cli):
     assert " pulls of machine 5 had a price of" in review
 
 
-@given(
-    size=st.sampled_from([(60, 19), (80, 23), (120, 39), (200, 54)]),
-    arms=st.sampled_from([2, 5, 10, 50]),
-    rounds=st.sampled_from([1, 12, 40]),
-    game=st.sampled_from([{}, {"rewards": True, "rival": "thompson"}, {"family": "gaussian"}, {"family": "uniform"}]),
+@pytest.mark.parametrize("arms", [2, 5, 10, 50])
+@pytest.mark.parametrize("rounds", [1, 12, 40])
+@pytest.mark.parametrize(
+    "game", [{}, {"rewards": True, "rival": "thompson"}, {"family": "gaussian"}, {"family": "uniform"}], ids=str
 )
-def test_every_page_fits_its_width(size, arms, rounds, game):
+def test_every_page_fits_its_screen(arms, rounds, game):
     verdict = judge(session_of([t * t % arms for t in range(rounds)], arms=arms, rounds=rounds, **game))
-    width, height = size
     review = Review(verdict.session)
     review.take_verdict(verdict)
-    page = review_page(review, False, width, height)
-    lines = [*result_page(verdict.tables[0], [], [], size), *page]
-    assert max(map(width_of, lines)) <= width
-    assert len(page) <= height
+    for width, height in ((60, 19), (80, 23), (120, 39), (200, 54)):
+        page = review_page(review, False, width, height)
+        lines = [*result_page(verdict.tables[0], [], [], (width, height)), *page]
+        assert max(map(width_of, lines)) <= width
+        assert len(page) <= height

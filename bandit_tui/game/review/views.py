@@ -127,11 +127,14 @@ def _columns(review: Review, view: View, move: Move | None, size: tuple[int, int
             )
             for label, *cells in rows
         ]
-    if height >= _ROWS_FOR_MORE_WORDS or not move:
+    has_room_for_words = room - len(machines) - len(figures) > _FEWEST_PIN_ROWS + _FEWEST_CHART_ROWS
+    if height >= _ROWS_FOR_MORE_WORDS or (has_room_for_words and not move):
         reasons = [first_fit(width - 2, *each.wordings) for each in board_words.reasoning(view)]
         key = first_fit(width - 2, *board_words.pin_key(view, board_words.index_values(view, is_in_play=True)))
         figures += indent([key, *padded(reasons, 1)])
     spare = room - len(machines) - len(figures)
+    if spare <= _FEWEST_PIN_ROWS:  # the timeline needs its ruler
+        return [*machines, *figures]
     rows_of_pins = max(min(spare // 2 + 1, spare - _USUAL_CHART_ROWS), _FEWEST_PIN_ROWS)
     return [*machines, *pin_rows(comparison, columns, rows_of_pins - 1 + rows_of_pins % 2, labels), *figures]
 
