@@ -113,10 +113,6 @@ class ManyGames(msgspec.Struct, frozen=True, eq=False):
     stuck: int  # the games in which that machine is not a best one
     cost_of_certainty: float | None  # how much more pseudo-regret UCB has in the others, on average
 
-    @property
-    def is_over(self) -> bool:
-        return self.curves.played == self.rounds
-
 
 def settling_round(game: Game) -> int:
     """Return the last round in which the player changed machine, and at least the number of machines."""

@@ -12,7 +12,7 @@ from bandit_tui.game.board.cabinet import REGULAR
 from bandit_tui.game.board.columns import GUTTER, Columns, arrange, figure_rows, pin_rows
 from bandit_tui.game.board.curves import chart_beside_its_title
 from bandit_tui.game.board.layout import machines_in_columns
-from bandit_tui.game.board.model.comparison import compare
+from bandit_tui.game.board.model.comparison import Comparison, compare
 from bandit_tui.game.board.model.curves import regret_figure
 from bandit_tui.game.board.model.machines import has_bands
 from bandit_tui.game.board.stakes import bands, stakes_line
@@ -56,7 +56,9 @@ def review_page(review: Review, with_luck: bool, width: int, height: int) -> lis
     move = review.move.moves[0] if review.move else None
     sentences = [*about_the_move(review), lesson_link(move) if move else ""]
     gloss = gloss_of_the_prices(move) if move and not has_bands(view) else ""
-    if move and not has_bands(view) and move.best_pull not in _arranged(review, view, width).machines:
+    comparison = compare(view)
+    columns = arrange(comparison, width, [REGULAR], review.chosen or 0)
+    if move and not has_bands(view) and move.best_pull not in columns.machines:
         sentences.insert(-1, records_before(move))
     stakes = [stakes_line(view.stakes, view.move, width - 2)] if view.stakes else []
     top = indent([_heading(review, view, width - 2), *stakes, *_talk(sentences, gloss, width - 2)])
@@ -64,7 +66,7 @@ def review_page(review: Review, with_luck: bool, width: int, height: int) -> lis
     if has_bands(view):
         middle = _table_with_bands(view, move, width, room - _USUAL_CHART_ROWS)
     else:
-        middle = _columns(review, view, move, (width, height), room)
+        middle = _columns(view, comparison, columns, review.chosen, move, (width, height), room)
     return [*top, *middle, *indent(_course(review, with_luck, width - 2, room - len(middle)))]
 
 
@@ -103,16 +105,17 @@ def price_table(move: Move, width: int) -> list[Line]:
     return table(prices_of_a_move(move, bar=bar), "<>><>" if move.stakes else "<>>")
 
 
-def _arranged(review: Review, view: View, width: int) -> Columns:
-    return arrange(compare(view), width, [REGULAR], review.chosen or 0)
-
-
-def _columns(review: Review, view: View, move: Move | None, size: tuple[int, int], room: int) -> list[Line]:
+def _columns(
+    view: View,
+    comparison: Comparison,
+    columns: Columns,
+    chosen: int | None,
+    move: Move | None,
+    size: tuple[int, int],
+    room: int,
+) -> list[Line]:
     """Draw the machines, their pins and figures, and under those what the judge knew and found."""
     width, height = size
-    comparison = compare(view)
-    chosen = review.chosen
-    columns = _arranged(review, view, width)
     labels = board_words.labels_of(view)
     machines = [_numbers(view, columns, chosen)]
     if height >= _ROWS_FOR_CABINETS:
