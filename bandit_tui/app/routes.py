@@ -48,5 +48,5 @@ ROUTES = {
     Place.SUMMARY: Route("features.course.screens:SummaryScreen", (), "Summary", "Read every definition and result."),
     Place.LONG_RUN: Route("game.long_run.screen:LongRunScreen"),
     Place.LAB: Route("features.lab.screen:open_lab", ("speaks_of_rewards",)),
-    Place.PROOF: Route("features.proof.screen:ProofScreen", (), "Proof", "See UCB's guarantee, and why it holds."),
+    Place.PROOF: Route("features.proof.screen:ProofScreen", (), "Proof", "See UCB's regret bound, and why it holds."),
 }

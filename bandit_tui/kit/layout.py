@@ -18,6 +18,10 @@ _SPACE = Span(" ")
 _SHARE_ON_THE_LEFT = {"<": 0, "^": 0.5, ">": 1}
 # Nearly all that the board draws takes one cell a character, and measuring it properly would be slow.
 _UNUSUAL = re.compile("[^ -~·½−–∞√α-ωΔ₀-₉─-◼♠♦\u2800-\u28ff\N{COMBINING CIRCUMFLEX ACCENT}]")
+# A formula counts as one word, so that no line ends in the middle of it.
+_SIGN = "[=≤≥≲≈<>+−×/±∫]"
+_SPACE_IN_A_FORMULA = rf" (?={_SIGN} |dx\b)|(?<= {_SIGN}) |(?<=\bln) |(?<=Σ\w) "
+_WORD = re.compile(rf"(?:[^ ]|{_SPACE_IN_A_FORMULA})+ *| +")
 
 
 # Fitting one line
@@ -115,13 +119,14 @@ def _words(spans: Line, width: int) -> Iterator[Line]:
 
 
 def _pieces(spans: Line, width: int) -> Iterator[Span]:
-    """Split the spans after their spaces. What is longer than a line is cut."""
+    """Split the spans after their spaces. What is longer than a line is cut, at its own spaces first."""
     for span in spans:
-        for word in re.findall(r"[^ ]+ *| +", printable(span.text)):
+        for word in _WORD.findall(printable(span.text)):
             if _cells(word.rstrip()) <= width:
                 yield span.with_text(word)
-            else:
-                yield from (span.with_text(piece) for piece in chop_cells(word, width))
+                continue
+            for part in re.findall(r"[^ ]+ *", word):
+                yield from (span.with_text(piece) for piece in chop_cells(part, width))
 
 
 def _without_trailing_space(spans: Line) -> Line:

@@ -40,7 +40,7 @@ def summary_of(game: GameSession | None) -> Summary | None:
 def about_continuing(home: Home) -> Text:
     game = home.to_continue
     if game is None:
-        return dim("no game is unfinished") if home.career else _READING
+        return ""
     if game.result:
         return "back to the end of your last game"
     rival = CATALOG[game.rival.partition(":")[0]].title

@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from bandit_tui.app.home import model as words
 from bandit_tui.app.home.model import Home, summary_of
@@ -42,8 +43,6 @@ _ROWS: dict[str, tuple[Callable[[Home], Text], Place | None]] = {
     "Learn": (lambda home: home.next_lesson, Place.COURSE),
     "Daily": (words.about_the_daily, Place.DAILY),
     "Puzzles": (words.about_puzzles, Place.PUZZLES),
-    "Lab": (lambda _: "see how far an average strays from the truth", Place.LAB),
-    "Proof": (lambda _: "see UCB's guarantee, and why it holds", Place.PROOF),
     "Your rating": (words.about_the_rating, Place.RATING),
     "Your games": (words.about_your_games, Place.YOUR_GAMES),
 }
@@ -55,10 +54,10 @@ class HomeScreen(ListPage):
     SCOPED_CSS = False
     CSS = """
     HomeScreen {
-        #column { height: 1fr; min-height: 14; align: center middle; }
+        #column { height: 1fr; min-height: 12; align: center middle; }
         #column > * { max-width: 92; }
         #choices, #choices:focus {
-            height: auto; min-height: 9; max-width: 92; margin: 0; padding: 1;
+            height: auto; min-height: 7; max-width: 92; margin: 0; padding: 1;
             text-wrap: nowrap; text-overflow: ellipsis;
         }
     }
@@ -71,7 +70,7 @@ class HomeScreen(ListPage):
     is_home = True
 
     def __init__(self, game: GameSession | None) -> None:
-        super().__init__(OptionList(*_ROWS, compact=True, id="choices"))
+        super().__init__(OptionList(compact=True, id="choices"))
         self.home = Home(summary_of(game), next_lesson="")
         self._notice: str | None = None
         self._footnote = Sheet(self._draw_notice)
@@ -103,10 +102,15 @@ class HomeScreen(ListPage):
         self._show(replace(self.home, own_puzzles=len(waiting)))
 
     def _show(self, home: Home) -> None:
+        titles = [title for title in _ROWS if title != "Continue" or home.to_continue]
+        selected = self.choices.options[self.choices.highlighted].id if self.choices.highlighted else None
         self.home = home
-        for row, (title, (about, _)) in enumerate(_ROWS.items()):
-            text = line(fit(bold(title), _TITLE_WIDTH), about(home))
-            self.choices.replace_option_prompt_at_index(row, content_of(text))
+        self.choices.set_options(
+            Option(content_of(line(fit(bold(title), _TITLE_WIDTH), _ROWS[title][0](home))), id=title)
+            for title in titles
+        )
+        # Unless the person has moved down, the first row stays selected when a game to continue is found.
+        self.choices.highlighted = titles.index(selected) if selected in titles else 0
         self._footnote.redraw()
 
     def _draw_banner(self, width: int, height: int) -> list[Line]:
@@ -121,16 +125,12 @@ class HomeScreen(ListPage):
     def _open(self, selected: OptionList.OptionSelected) -> None:
         if not self.is_active:  # a second click may have been on its way
             return
-        _, place = list(_ROWS.values())[selected.option_index]
-        self.request(Open(place) if place else self._way_to_continue())
-
-    def _way_to_continue(self) -> Request:
+        _, place = _ROWS[str(selected.option_id)]
         game = self.home.to_continue
-        if game is None:
-            return Open(Place.NEW_GAME)
-        if game is self.home.held:
-            return ContinueRequested()
-        return ResumeRequested(Path(game.file))
+        if place:
+            self.request(Open(place))
+        elif game:
+            self.request(ContinueRequested() if game is self.home.held else ResumeRequested(Path(game.file)))
 
     def action_rating(self) -> None:
         self.request(Open(Place.RATING))

@@ -6,11 +6,19 @@ import click
 
 from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.options import random_seed
-from bandit_tui.features.course.handouts import HandoutSection, as_latex, as_markdown, sheet_sections, summary_sections
+from bandit_tui.features.course import handouts
+from bandit_tui.features.course.handouts import HandoutSection
 from bandit_tui.features.course.model.exercises.exercise import Exercise
-from bandit_tui.features.course.model.exercises.kinds import make_sheet
-from bandit_tui.features.course.model.syllabus import EXAM, check_seed, contents_rows, lesson_number, progress_remark
-from bandit_tui.features.course.model.tasks import without_marks
+from bandit_tui.features.course.model.sheet import CONVENTIONS, Sheet, TheoryQuestion, make_sheet, parse_lessons
+from bandit_tui.features.course.model.summary import without_marks
+from bandit_tui.features.course.model.syllabus import (
+    EXAM,
+    LESSON_NUMBERS,
+    check_seed,
+    contents_rows,
+    lesson_number,
+    progress_remark,
+)
 from bandit_tui.kit.cli.files import new_file_option, save_file
 from bandit_tui.kit.cli.launch import Launch, require_terminal
 from bandit_tui.kit.cli.options import WHOLE_NUMBER, at_most_one
@@ -22,7 +30,7 @@ from bandit_tui.storage.files import check_can_create
 from bandit_tui.storage.profile import load_profile
 
 _SUMMARY = "summary"
-_WRITERS = {".md": as_markdown, ".tex": as_latex}
+_WRITERS = {".md": handouts.as_markdown, ".tex": handouts.as_latex}
 
 
 def _check_handout(path: Path) -> None:
@@ -35,17 +43,21 @@ def _check_handout(path: Path) -> None:
 @click.argument("lesson", required=False)
 @click.option("--list", "as_list", is_flag=True, help="List the lessons, and which of them you have done.")
 @click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="Give a lesson or a sheet the same numbers every time.")
-@click.option("--exercises", type=WHOLE_NUMBER, metavar="N", help="Print a sheet of exercises, with their solutions.")
+@click.option("--exercises", type=WHOLE_NUMBER, metavar="N", help="Print N computations, some theory, and solutions.")
+@click.option("--lessons", metavar="5-8", help="Take the sheet's questions from these lessons only.")
 @click.option("--json", "as_json", is_flag=True, help="Print the exercises as JSON.")
 @new_file_option("--output", "Write the sheet to this new .md or .tex file.", _check_handout)
+@new_file_option("--solutions", "Write the solutions apart, to this new .md or .tex file.", _check_handout)
 @new_file_option("--summary", "Write every definition and result to this new .md or .tex file.", _check_handout)
 def learn(
     lesson: str | None,
     as_list: bool,
     seed: int | None,
     exercises: int | None,
+    lessons: str | None,
     as_json: bool,
     output: Path | None,
+    solutions: Path | None,
     summary: Path | None,
 ) -> int | Launch:
     """Take the course, from two machines to the exam.
@@ -57,16 +69,24 @@ def learn(
         check_seed(seed)
     at_most_one(exercises=exercises is not None, summary=summary, list=as_list)
     at_most_one(json=as_json, output=output)
+    at_most_one(json=as_json, solutions=solutions)
     if which == _SUMMARY and (as_json or output):
         raise BanditError("to write the summary to a file, give --summary FILE alone")
-    if exercises is None and (as_json or output):
-        raise BanditError("--json and --output are for a sheet, so give --exercises with its number of exercises")
-    if lesson is not None and (exercises is not None or summary):
-        raise BanditError("a sheet and the summary cover the whole course, so leave the lesson out")
+    if exercises is None and (as_json or output or solutions or lessons is not None):
+        raise BanditError("--lessons, --json, --output and --solutions are for a sheet, so give --exercises N too")
+    if lesson is not None and exercises is not None:
+        raise BanditError("to choose a sheet's lessons, give them as in --lessons 5-8")
+    if lesson is not None and summary:
+        raise BanditError("the summary covers the whole course, so leave the lesson out")
     if exercises is not None:
-        _write_sheet(exercises, random_seed() if seed is None else seed, as_json, output)
+        chosen = LESSON_NUMBERS if lessons is None else parse_lessons(lessons)
+        sheet = make_sheet(exercises, random_seed() if seed is None else seed, chosen)
+        if as_json:
+            print_json(_report(sheet))
+        else:
+            _write_sheet(sheet, output, solutions)
     elif summary:
-        _save_handout(summary, summary_sections())
+        _save_handout(summary, handouts.summary_sections())
     elif as_list:
         _list_lessons()
     else:
@@ -84,23 +104,30 @@ def _list_lessons() -> None:
         say(f"Note: {profile.notice}")
 
 
-def _write_sheet(count: int, seed: int, as_json: bool, output: Path | None) -> None:
-    exercises = make_sheet(count, seed)
-    if as_json:
-        print_json({"seed": seed, "exercises": [_report(exercise) for exercise in exercises]})
-    elif output:
-        _save_handout(output, sheet_sections(exercises, seed))
+def _write_sheet(sheet: Sheet, output: Path | None, solutions: Path | None) -> None:
+    sections = [handouts.questions_section(sheet)]
+    if solutions:
+        _save_handout(solutions, [handouts.solutions_section(sheet)])
     else:
-        click.echo(as_markdown(sheet_sections(exercises, seed)), nl=False)
+        sections.append(handouts.solutions_section(sheet))
+    if output:
+        _save_handout(output, sections)
+    else:
+        click.echo(handouts.as_text(sections), nl=False)
 
 
-def _report(exercise: Exercise) -> dict[str, object]:
+def _report(sheet: Sheet) -> dict[str, object]:
+    def words(item: Exercise | TheoryQuestion) -> dict[str, str]:
+        return {"question": without_marks(item.question), "solution": without_marks(" ".join(item.solution))}
+
     return {
-        "kind": exercise.kind,
-        "question": without_marks(exercise.question),
-        "given": exercise.working.given,
-        "answer": exercise.working.answer,
-        "solution": without_marks(" ".join(exercise.solution)),
+        "seed": sheet.seed,
+        "conventions": without_marks(CONVENTIONS),
+        "exercises": [
+            {"kind": each.kind, "given": each.working.given, "answer": each.working.answer, **words(each)}
+            for each in sheet.exercises
+        ],
+        "theory": [words(each) for each in sheet.theory],
     }
 
 

@@ -15,8 +15,8 @@ from bandit_tui.features.course.model.exercises.expressions import LONGEST_ANSWE
 from bandit_tui.features.course.model.steps import Practice
 from bandit_tui.features.course.model.syllabus import (
     EXAM,
-    LESSON_NUMBERS,
     MISSED,
+    ORDER,
     contents_rows,
     due_kinds,
     next_lesson,
@@ -49,20 +49,24 @@ class CourseScreen(ListPage):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__(OptionList(compact=True, id="choices"))
         self._seed = seed
+        self._notice = Static(id="notice")
+        self._notice.display = False  # at 80×24 the list needs its row
         self._places: list[tuple[Any, ...]] = []  # for each row, the place that it opens and the arguments
 
     def compose_body(self) -> ComposeResult:
         yield Title("Learn")
         yield self.choices
-        yield Static(id="notice")
+        yield self._notice
 
     def on_screen_resume(self) -> None:
         profile = load_profile()
         rows = contents_rows(profile)
-        self._places = [(Place.LESSON, number, self._seed) for number in LESSON_NUMBERS]
+        self._places = [(Place.LESSON, number, self._seed) for number in ORDER]
         others = [
-            ("Mock exam", "Can you answer eleven questions at the first try?", (Place.LESSON, EXAM, self._seed)),
+            ("Mock exam", "Can you answer fifteen questions unaided?", (Place.LESSON, EXAM, self._seed)),
             ("Summary", "What is there to remember?", (Place.SUMMARY,)),
+            ("The lab", "How do the bounds compare with real draws?", (Place.LAB,)),
+            ("The proof at work", "How does UCB's proof fare in real games?", (Place.PROOF,)),
         ]
         for title, question, place in others:
             rows.append(["", "", bold(title), question])
@@ -71,10 +75,11 @@ class CourseScreen(ListPage):
             rows.insert(0, ["", "", bold("Try again", "gold"), f"{counted(len(due), 'exercise')} that you missed"])
             self._places.insert(0, (Place.LESSON, MISSED))
         self.choices.set_options(content_of(text) for text in table(rows, "<><<", gap=1))
-        self.choices.highlighted = 0 if due else next_lesson(profile) - 1
+        self.choices.highlighted = 0 if due else ORDER.index(next_lesson(profile))
         self.query_one(Title).set_remark(dim(progress_remark(profile)))
         if profile.notice:
-            self.query_one("#notice", Static).update(content_of(Span(profile.notice, "warn")))
+            self._notice.update(content_of(Span(profile.notice, "warn")))
+            self._notice.display = True
 
     @on(OptionList.OptionSelected)
     def _start(self, selected: OptionList.OptionSelected) -> None:
@@ -84,7 +89,7 @@ class CourseScreen(ListPage):
 
 class SummaryScreen(Page):
     def compose_body(self) -> ComposeResult:
-        yield Title("Summary", dim("Every definition and result, with its lesson. ↑↓ scroll."))
+        yield Title("Summary", dim("Every definition and result, with its lessons. ↑↓ scroll."))
         yield Document(lambda width, _height: summary_page(width))
 
 

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from bandit_tui.core.machines.concentration import threshold
 from bandit_tui.features.course.model import pictures
 from bandit_tui.features.course.model.steps import Step
-from bandit_tui.features.course.model.summary import read_summary
-from bandit_tui.features.course.model.tasks import TypedAnswer, without_marks
+from bandit_tui.features.course.model.summary import read_summary, without_marks
+from bandit_tui.features.course.model.tasks import TypedAnswer
 from bandit_tui.features.proof.model.run import ProofRun
 from bandit_tui.features.proof.views.run import interval_bars, run_picture
-from bandit_tui.game.board.cabinet import REGULAR, TALL
+from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL
 from bandit_tui.game.board.layout import board, pins_of_one_player
 from bandit_tui.game.board.machines import cabinets_alone
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
@@ -31,10 +32,13 @@ from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
 _PROSE_ROWS = 3
 _ROWS_OF_A_REPLY = 2
 _WIDEST_PROSE = 100
-_WIDEST_PAGE = 130
-_TALLEST_PICTURE = 28
+_WIDEST_PAGE = 180
+_CABINETS = ((HUGE, 24), (TALL, 14), (REGULAR, 0))  # each size, and the height that it needs
+_IN_A_BAND = {**dict.fromkeys("├─┤", "░"), "┼": "│", "●": "┃"}
 _GRID_COLUMNS = 20
-_UNBROKEN = (" = ", "ln T", "ln t")
+_MOST_BARS = 5  # room is kept for so many, so that a chart keeps its shape when it gains one
+_USUAL_PICTURE = (78, 16)  # the columns and rows that a picture has at 80×24
+_STRESSED = r"(?<!\w)\*(.+?)\*"  # the star of m* follows a letter
 
 
 def step_page(step: Step, controls: Line, width: int, height: int, frame: int) -> list[Line]:
@@ -44,7 +48,7 @@ def step_page(step: Step, controls: Line, width: int, height: int, frame: int) -
     if isinstance(step, TypedAnswer) and step.takes_typing:
         prose += [[], at_most([step.reading], width), []]  # the field lies over the first of these
     bottom = centred(wrap(controls, width), width)
-    room = min(height - len(prose) - len(bottom) - 1, _TALLEST_PICTURE)
+    room = height - len(prose) - len(bottom) - 1
     return indent([*prose, *padded(draw_picture(step.picture, width, room, frame), room), [], *bottom], margin)
 
 
@@ -56,9 +60,7 @@ def place_of_the_picture(step: Step, width: int) -> tuple[int, int]:
 
 def prose_lines(prose: str, width: int) -> list[Line]:
     """Wrap a step's prose, and stress what stands between *stars*."""
-    for phrase in _UNBROKEN:
-        prose = prose.replace(phrase, phrase.replace(" ", "\N{NO-BREAK SPACE}"))
-    parts = prose.split("*")
+    parts = re.split(_STRESSED, prose)
     spans = [bold(part, "gold") if position % 2 == 1 else Span(part) for position, part in enumerate(parts)]
     return wrap(spans, min(width, _WIDEST_PROSE))
 
@@ -72,7 +74,7 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
         case pictures.Histogram():
             return _histogram(picture, width, height)
         case pictures.BarChart():
-            return _bar_chart(picture, width)
+            return _bar_chart(picture, width, height)
         case pictures.IndexTries():
             return _index_tries(picture, width, height)
         case ManyGames():
@@ -91,15 +93,16 @@ def draw_picture(picture: pictures.Picture, width: int, height: int, frame: int 
         case pictures.PracticeBoard(view, selected):
             block = _machines(view, BoardState(selected, frame=frame), width, height)
         case pictures.ProofPicture(run, t):
-            block = _intervals(run, t, width)
+            block = _intervals(run, t, width, height)
         case pictures.WordTable(rows, aligns, gap, caption):
             block = [[dim(caption)], []] if caption else []
             block += table(rows, aligns, gap)
         case pictures.GuessGrids(leads):
-            left, right = (_guess_grid(pulls, np.sign(lead).astype(int).tolist()) for pulls, lead in leads.items())
-            block = beside(left, _GRID_COLUMNS + 10, right)
+            zoom = max(min(width // _USUAL_PICTURE[0], height // _USUAL_PICTURE[1]), 1)
+            left, right = (_guess_grid(n, np.sign(lead).astype(int).tolist(), zoom) for n, lead in leads.items())
+            block = beside(left, zoom * _GRID_COLUMNS + 10, right)
         case pictures.LuckiestIndex(gap_size, bonus):
-            block = _luckiest_index(gap_size, bonus, width)
+            block = _luckiest_index(gap_size, bonus, width, height)
         case pictures.FormulaCard(formula, symbols):
             block = _formula_card(formula, symbols, width)
     return _in_the_middle(block, width, height)
@@ -122,10 +125,12 @@ def _blackboard(picture: pictures.Blackboard, width: int, height: int) -> list[L
     """Draw the options and the reply, and above them as many of the proof's latest lines as fit."""
     options = [row for option in picture.options for row in _hanging(option[0], option[1:], width)]
     below = [options, *(wrap(text, width) for text in picture.reply)]
-    written = []
+    blocks = []
     for place, text in enumerate(picture.lines):
         is_new = picture.is_last_line_new and place == len(picture.lines) - 1
-        written += _hanging(Span("│", "frame"), [Span(f" {text}", "gold bold" if is_new else "")], width)
+        blocks.append(wrap(Span(text, "gold bold" if is_new else ""), width - 2))
+    is_alone = not options and not picture.reply
+    written = [line(Span("│ ", "frame"), row) for row in (_spaced(blocks, height) if is_alone else chain(*blocks))]
     # Room is kept for a reply, so that the options stand still when one comes.
     needed = len(options) + _ROWS_OF_A_REPLY + 2 if options else sum(len(block) + 1 for block in below if block)
     return _spaced([written[-max(height - needed, 1) :], *below], height)
@@ -139,19 +144,15 @@ def _hanging(mark: Span, text: Line, width: int) -> list[Line]:
 
 
 def summary_page(width: int) -> list[Line]:
-    width = min(width, _WIDEST_PAGE)
+    width = min(width, _WIDEST_PROSE)
     lines: list[Line] = []
-    for heading, entries in read_summary().items():
+    for heading, results in read_summary().items():
         lines += [[], [bold(heading, "gold")]]
-        for entry in entries:
-            statement = without_marks(re.sub(r"\$.*?\$", _unbroken, entry.statement))
-            first, *rest = wrap(line(bold(f"{entry.name}. "), statement, dim(f" ({entry.lesson})")), width - 2)
+        for result in results.values():
+            lessons = dim(f" ({', '.join(map(str, result.lessons))})")
+            first, *rest = wrap(line(bold(f"{result.name}. "), without_marks(result.statement), lessons), width - 2)
             lines += [first, *indent(rest, 2)]
     return lines
-
-
-def _unbroken(formula: re.Match[str]) -> str:
-    return formula[0].replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _chart(figure: Figure, width: int, height: int) -> list[Line]:
@@ -170,13 +171,16 @@ def _histogram(picture: pictures.Histogram, width: int, height: int) -> list[Lin
     return [[bold(picture.title)], *bars, pointer(axis, width, picture.mark.x, Span(picture.mark.label, "gold"))]
 
 
-def _bar_chart(chart: pictures.BarChart, width: int) -> list[Line]:
+def _bar_chart(chart: pictures.BarChart, width: int, height: int) -> list[Line]:
     label_width = max(len(bar.label) for bar in chart.bars) + 2
-    room = min(width, 110) - label_width - 20
+    room = width - label_width - 20
+    thickness = max((height - 4) // max(len(chart.bars), _MOST_BARS) - 1, 1)
     lines = [[], *wrap(bold(chart.title), width)]
     for bar in chart.bars:
         blocks = Span("█" * max(round(bar.share * room), 1), bar.style)
-        lines += [[], line(fit(bar.label, label_width), blocks, f" {bar.reading}")]
+        rows = indent([blocks] * thickness, label_width)
+        rows[(thickness - 1) // 2] = line(fit(bar.label, label_width), blocks, f" {bar.reading}")
+        lines += [[], *rows]
     return [*lines, [], *wrap(dim(chart.note), width)]
 
 
@@ -206,27 +210,36 @@ def _machines(view: View, state: BoardState, width: int, height: int) -> list[Li
         for number, (count, mean) in enumerate(zip(view.you.counts, view.you.means, strict=True), 1)
         if count
     ]
-    machines = cabinets_alone(view, state, width, [TALL, REGULAR] if height >= 14 else [REGULAR])
+    machines = cabinets_alone(view, state, width, [size for size, least in _CABINETS if height >= least])
     return [*centred([score, ""], width), *machines, *centred([joined(records, "    ")], width)]
 
 
-def _intervals(run: ProofRun, t: int, width: int) -> list[Line]:
+def _intervals(run: ProofRun, t: int, width: int, height: int) -> list[Line]:
     best, worse, axis = interval_bars(run, t, [0, 1], width)
+    bars = [row for bar in (best, worse) for row in (*_made_tall(bar, (height - 6) // 3), [])]
     key = dim("┼ true mean   ● average loss   ├─┤ one bonus to each side of the true mean")
     pulls = ", ".join(f"machine {number} has {count:,.0f}" for number, count in enumerate(run.counts[t - 1], 1))
-    return [line(bold(f"Round {t:,}"), f"   Pulls: {pulls}"), [key], [], best, [], worse, [], axis]
+    return [line(bold(f"Round {t:,}"), f"   Pulls: {pulls}"), [key], [], *bars, axis]
 
 
-def _guess_grid(pulls: int, signs: list[int]) -> list[Line]:
+def _made_tall(bar: Line, height: int) -> list[Line]:
+    """Widen a bar into a shaded band of at most `height` rows, through which its ┼ and its ● go on as lines."""
+    band = [span.with_text("".join(_IN_A_BAND.get(mark, " ") for mark in span.text)) for span in bar]
+    each_side = [band] * ((height - 1) // 2)
+    return [*each_side, bar, *each_side]
+
+
+def _guess_grid(pulls: int, signs: list[int], zoom: int) -> list[Line]:
     looks = {1: Span("■", "good"), 0: Span("=", "warn"), -1: Span("×", "bad bold")}
     names = {1: "right", 0: "level", -1: "wrong"}
-    cells = [looks[sign] for sign in signs]
+    cells = [looks[sign].with_text(looks[sign].text.ljust(zoom)) for sign in signs]
     rows = [cells[start : start + _GRID_COLUMNS] for start in range(0, len(cells), _GRID_COLUMNS)]
+    rows = [spaced for row in rows for spaced in padded([row], zoom)]
     key = [line(looks[sign], f" {signs.count(sign)} {name}") for sign, name in names.items()]
     return [[bold(f"After {pulls} pulls of each")], *rows, *key]
 
 
-def _luckiest_index(gap: float, bonus: float, width: int) -> list[Line]:
+def _luckiest_index(gap: float, bonus: float, width: int, height: int) -> list[Line]:
     axis = HorizontalAxis(-2.5 * gap, 1.5 * gap)
     index = gap - 2 * bonus
     start, average, truth = (axis.column(value, width) for value in (index, gap - bonus, gap))
@@ -235,7 +248,7 @@ def _luckiest_index(gap: float, bonus: float, width: int) -> list[Line]:
         [bold(f"Machine 2 at its luckiest. Its bonus is {fixed(bonus)}, and its gap is {fixed(gap)}.")],
         [dim("├ index   ── bonus   ● average loss   ··· luck of one bonus   ┼ true mean")],
         [],
-        line(" " * start, solid, dim("·" * (truth - average - 1)), bold("┼", "you")),
+        *_made_tall(line(" " * start, solid, dim("·" * (truth - average - 1)), bold("┼", "you")), height // 2),
         axis.draw(width),
         pointer(axis, width, 0, Span("machine 1's true mean", "gold")),
     ]

@@ -29,8 +29,8 @@ from bandit_tui.kit.ui.requests import Open, Place
 @click.option("--noise", type=NUMBER, metavar="S", help="A Gaussian's sd or a uniform's half-width.")
 @click.option("--sigma", type=NUMBER, metavar="S", help="The σ to assume.  [default: the machine's]")
 @click.option("--n", type=WHOLE_NUMBER, metavar="N", help="Draws in each sample.  [default: 50]")
-@click.option("--epsilon", type=NUMBER, metavar="E", help="The size of a miss.  [default: a third of the sd]")
-@click.option("--delta", type=NUMBER, metavar="D", help="The chance of a miss on one side.  [default: 0.05]")
+@click.option("--epsilon", type=NUMBER, metavar="E", help="A size of deviation.  [default: a third of the sd]")
+@click.option("--delta", type=NUMBER, metavar="D", help="The confidence level, for one side.  [default: 0.05]")
 @click.option("--seed", type=WHOLE_NUMBER, metavar="S", help="The seed of the draws.  [default: 0]")
 @click.option("--rewards", is_flag=True, help="Speak of rewards, and read --mean as one. JSON stays in losses.")
 @json_option

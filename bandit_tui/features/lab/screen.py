@@ -14,8 +14,7 @@ from bandit_tui.features.lab.views.pages import lab_view
 from bandit_tui.kit.text import Line
 from bandit_tui.kit.ui.background import in_instalments
 from bandit_tui.kit.ui.dials import DialPage, dial_keys
-from bandit_tui.kit.ui.keys import LAB, MenuItem
-from bandit_tui.kit.ui.requests import Open, Place
+from bandit_tui.kit.ui.keys import LAB
 
 _REFRESH = 0.1  # seconds between two showings of a sample that is still growing
 
@@ -28,7 +27,6 @@ class LabScreen(DialPage[LabControls]):
         Binding("r", "reseed", "New draws", tooltip="Draw new samples, with the next seed."),
         Binding(LAB.key, "stay"),
     ]
-    MENU_ITEMS = (MenuItem("Proof", "proof", "See UCB's guarantee, and its proof on real runs."),)
 
     @dataclass
     class SamplesDrawn(Message):
@@ -68,9 +66,6 @@ class LabScreen(DialPage[LabControls]):
 
     def action_stay(self) -> None:
         """Do nothing, so that the key that opens the lab does not reset its dials."""
-
-    def action_proof(self) -> None:
-        self.request(Open(Place.PROOF))
 
 
 def open_lab(lab: Lab | None = None, *, speaks_of_rewards: bool) -> LabScreen:

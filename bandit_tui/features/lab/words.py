@@ -14,7 +14,7 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 BONUS_QUESTION = "How large must UCB's bonus be, and how often is it too small?"
 TAILS_CAPTION = "A valid bound is never below the true chance. The central limit curve can be."
-SUM_QUESTION = "Add up one pull from each of several machines. How noisy is the sum?"
+SUM_QUESTION = "Add up one pull of each machine. For which σ is the sum sub-Gaussian?"
 
 
 def words_of(lab: Lab) -> Words:
@@ -37,10 +37,10 @@ def bonus_introduction(lab: Lab) -> str:
 
 def bonus_answer(lab: Lab) -> Text:
     if not lab.sigma_holds:
-        return Span("The noise σ is set too low for this machine, so the risk may be higher than δ.", "bad")
+        return Span("σ² is below this machine's variance proxy, so the bonus may fail more often than δ.", "bad")
     return line(
-        Span("A bonus of σ√(2 ln(1/δ)/n) is too small with a chance of at most δ, the risk. ", "good"),
-        dim("UCB lowers the risk as the rounds t go by: δ = t^−α."),
+        Span("A bonus of σ·√(2·ln(1/δ)/n) is too small with a chance of at most δ, the confidence level. ", "good"),
+        dim("UCB lowers δ as the rounds t go by: δ = t^(−α)."),
     )
 
 
@@ -48,7 +48,7 @@ def confidence_caption(lab: Lab, t: int | None) -> Span:
     """Explain the intervals. `t` is the round that δ is tied to, if any."""
     if t is not None:
         return Span(
-            f"With δ = t^−α and α = {short(DEFAULT_ALPHA)}, the ± is UCB's bonus in round {t:,}: σ√(2α ln t/n) = "
+            f"With δ = t^(−α) and α = {short(DEFAULT_ALPHA)}, the ± is UCB's bonus in round {t:,}: σ·√(2α·ln t/n) = "
             f"{short(lab.width)}. An interval's {'upper' if lab.rewards else 'lower'} end is the index, "
             "the machine's best case.",
             "gold",
@@ -61,14 +61,14 @@ def confidence_caption(lab: Lab, t: int | None) -> Span:
 
 def psi_verdict(lab: Lab) -> Span:
     if lab.sigma_holds:
-        return Span("The machine is σ-sub-Gaussian: its curve ψ stays under the parabola.", "good")
+        return Span("The machine is σ-sub-Gaussian: its ψ stays under the parabola.", "good")
     return bold("σ is too small for this machine: ψ rises above the parabola (▲).", "bad")
 
 
 def psi_caption(lab: Lab, shows_exponential: bool) -> Span:
     if not shows_exponential:
         return dim(
-            "ψ measures how widely a pull swings. The variance proxy is the least σ² whose parabola covers ψ. "
+            "ψ is ln of the moment-generating function. The variance proxy is the least σ² whose parabola covers ψ. "
             "Averaging n pulls divides each figure by n."
         )
     mean = exponential_mean(lab)
@@ -86,7 +86,7 @@ def chernoff_question(lab: Lab) -> str:
 def chernoff_advice(lab: Lab, lam: float) -> Span:
     best = best_lambda(lab.sigma, lab.n, lab.epsilon)
     if math.isclose(lam, best):
-        return Span("The best λ is nε/σ². UCB's bonus comes from its bound, exp(−nε²/2σ²).", "good")
+        return Span("The best λ is nε/σ². UCB's bonus comes from its bound, exp(−nε²/(2σ²)).", "good")
     return dim(f"Another λ gives a tighter bound. Turn λ {'up' if lam < best else 'down'}.")
 
 
@@ -94,7 +94,7 @@ def sum_answer(machines: int) -> Line:
     if machines == 1:
         return line(dim("Turn a + dial to add a machine."))
     return line(
-        Span("The squares σ² add up, and the sum's curve ψ stays under their parabola. ", "good"),
+        Span("The squares σ² add up, and the sum's ψ stays under their parabola. ", "good"),
         dim("So the sum of n pulls of one machine has nσ², and their average has σ²/n."),
     )
 

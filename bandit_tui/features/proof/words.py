@@ -15,18 +15,18 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
 
 _LOOSE = 2  # times the measured regret
 EVENTS = (
-    "An average misleads if it is off by more than its bonus (UCB's allowance for doubt), "
-    "so that the best machine looks too bad or a worse one looks too good."
+    "An average misleads if it deviates from its true mean by a whole bonus. The two events are "
+    "that the best machine looks too bad, and that a worse one looks too good."
 )
 GROWTH = (
-    "Pseudo-regret adds up the gaps of all pulls; its mean is the expected regret. "
+    "Pseudo-regret adds up the gaps of all pulls; its mean is the expected regret R_T. "
     "Each step along the axis is ten times the rounds, so growth like ln T is a straight line."
 )
 TABLE_MEANING = (
     "Each figure is an average over the runs. A machine's gap is how much worse its mean is than the best. "
-    "A pull is late if its machine has already had its threshold of pulls, 8σ²α·ln T/Δ² rounded up. "
+    "A pull is late if its machine has already had its threshold of pulls, 8σ²α·ln T/Δᵢ² rounded up. "
     f"{EVENTS} Every late pull needs a misleading average: one without would be unexplained. "
-    "The bound on a machine's average pulls is 8σ²α·ln T/Δ² + α/(α−2)."
+    "The bound on a machine's average pulls is E[nᵢ(T)] ≤ 8σ²α·ln T/Δᵢ² + α/(α − 2)."
 )
 RUNNING = dim("Running…")
 NO_GAP = "All machines have the same mean, so no pull is a mistake and the regret is 0."
@@ -52,23 +52,21 @@ def nothing_to_show(state: ProofState) -> str | None:
 
 def guarantee_introduction(policy: GuaranteedPolicy) -> str:
     return (
-        f"{policy.title}'s guarantee limits its regret: how much worse it does, on average, than always pulling the "
-        "best machine. Each pull of a worse machine adds that machine's gap Δ, the distance of its mean from the best."
+        f"{policy.title}'s regret bound limits R_T: how much worse it does in T rounds, on average, than always "
+        "pulling the best machine. Each pull of a worse machine i adds its gap Δᵢ, its distance from the best mean."
     )
 
 
 def guarantee_formula(policy: GuaranteedPolicy, notation: Notation) -> Line:
-    return line(
-        "A worse machine's average pulls in T rounds: ", bold(policy.statement.format(count=notation.words.count))
-    )
+    return line("Its pulls, on average: ", bold(policy.statement.format(count="Tᵢ" if notation.rewards else "nᵢ")))
 
 
 def guarantee_conditions(state: ProofState) -> Line:
     policy = state.guaranteed_policy
     settings = state.settings
-    needs = f"The bound needs {policy.condition}, and an assumed noise σ of at least {short(settings.valid_sigma, 4)}. "
+    needs = f"The bound needs {policy.condition}, and an assumed σ of at least {short(settings.valid_sigma, 4)}. "
     if cause := bounds.failed_conditions(policy, settings.valid_sigma, settings.rounds):
-        return line(needs, Span(f"Here the guarantee does not hold: {cause}.", "warn"))
+        return line(needs, Span(f"Here it does not hold: {cause}.", "warn"))
     if policy.identity == settings.ucb.identity:
         return line(needs)
     given = " and ".join(f"{key.symbol} = {short(value)}" for key, value in policy.parameter_values.items())
@@ -120,11 +118,11 @@ def threshold_sentence(state: ProofState) -> str:
     start = (
         "UCB pulls the machine with the best index: its average, improved by a bonus. "
         f"Machine {state.machine + 1}'s threshold, the most pulls that its bonus alone could explain, "
-        f"is u = 8σ²α·ln T/Δ² ≈ {short(pulls)}."
+        f"is u = 8σ²α·ln T/Δᵢ² ≈ {short(pulls)}."
     )
     if _is_out_of_reach(pulls, state.settings):
         return f"{start} This game is too short to pass that threshold."
-    return f"{start} Any more are late, and need a misleading average."
+    return f"{start} Any more, after t*, are late, and need a misleading average."
 
 
 def _is_out_of_reach(threshold: int, settings: Settings) -> bool:
@@ -153,7 +151,7 @@ def regret_bound_sentence(settings: Settings) -> str:
         cause = bounds.failed_conditions(settings.ucb, settings.valid_sigma, settings.rounds)
         return f"The proof promises nothing here: {cause}."
     rounds = _amount(settings.rounds, "round")
-    return f"The guarantee promises an expected regret of at most {short(bound.regret)} in {rounds}."
+    return f"The regret bound is R_T ≤ {short(bound.regret)} for {rounds}."
 
 
 # Many runs

@@ -41,7 +41,7 @@ def on_the_two_regrets(simulation: Simulation) -> str:
 def on_the_bounds(simulation: Simulation, policies: Sequence[Policy], settings: Settings) -> list[str]:
     """Explain the guarantees and Lai and Robbins' bound, or why this game has none."""
     if reason := why_no_bounds(settings):
-        return [f"The guarantees and Lai and Robbins' lower bound do not cover this game: {reason}."]
+        return [f"The regret bounds and Lai and Robbins' lower bound do not cover this game: {reason}."]
     remarks = []
     for result, policy in zip(simulation.policies, policies, strict=True):
         if remark := _on_the_guarantee(result, policy, settings):
@@ -57,11 +57,11 @@ def _on_the_guarantee(result: PolicyResult, policy: Policy, settings: Settings) 
     if isinstance(policy, GuaranteedPolicy):
         reason = bounds.failed_conditions(policy, settings.valid_sigma, settings.rounds)
         if reason:
-            return f"No guarantee for {result.policy}: {reason}."
+            return f"No regret bound for {result.policy}: {reason}."
     assert settings.listed is not None
     worst = bounds.worst_regret(settings.listed, settings.rounds)
     if result.bound is not None and result.bound >= worst > 0:
-        return f"The guarantee for {result.policy} is no use here: no run's pseudo-regret can exceed {short(worst)}."
+        return f"The regret bound for {result.policy} is no use here: no run's pseudo-regret can exceed {short(worst)}."
     return None
 
 

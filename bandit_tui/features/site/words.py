@@ -26,8 +26,8 @@ BEFORE_DELETING_ALL = "Delete all the games in this browser, with your rating an
 SEEN_BEFORE = "This browser already has a game on these machines, so this one is marked as a second try."
 SPOILER = "That game would give away a daily that you have not finished. It opens once you have played yours."
 IN_THE_TERMINAL = (
-    "The course, which leads from two machines to the proof of UCB's guarantee, and the lab are in the terminal game. "
-    "With Python 3.11 or later and pipx, these commands install it and open the course:"
+    "The course, which leads from two machines to the proof of UCB's regret bound, and the lab are in the terminal "
+    "game. With Python 3.11 or later and pipx, these commands install it and open the course:"
 )
 
 

@@ -107,7 +107,7 @@ def pins_of_one_player(view: View, side: Side, width: int, height: int) -> list[
     numbers = [columns.centred(bold(f"machine {machine + 1}")) for machine in columns.machines]
     figures = figure_rows(comparison, columns, words.labels_of(view))
     figures += centred([first_fit(width, *words.pin_key(view))], width)
-    rows = min(height - 1 - len(figures), 2 * _USUAL_PIN_ROWS)
+    rows = height - 1 - len(figures)
     return [columns.row("", numbers), *pin_rows(comparison, columns, rows, words.labels_of(view)), *figures]
 
 
@@ -132,7 +132,7 @@ def _talk(
         fixed.append(stakes_line(view.stakes, view.move, width, state.table_title))
         notes = [*notes, joined([words.stake_outcome(view), words.stake_question(view, state)], " ")]
     if view.why_no_guarantee and view.hints:
-        fixed += _note_lines([Span(f"UCB's guarantee does not hold: {view.why_no_guarantee}.", "warn")], width)
+        fixed += _note_lines([Span(f"UCB's regret bound does not hold: {view.why_no_guarantee}.", "warn")], width)
     passing = _note_lines(notes, width)
     kept = 1
     if coach is not None:

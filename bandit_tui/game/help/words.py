@@ -29,14 +29,16 @@ _JUDGING = (
 )
 _THEORY = (
     ("greedy", "The policy that always pulls the machine with the best average."),
+    ("deviation", "How far a loss, or an average, lies from its true mean."),
     (
-        "sub-Gaussian σ",
-        "A limit on noise. It makes a miss of ε or more, on one side, no likelier than exp(−ε²/(2σ²)).",
+        "σ-sub-Gaussian",
+        "Said of a loss X with the mean m if its moment-generating function, E[exp(λ(X − m))], is at most "
+        "exp(λ²σ²/2) for every λ. The least such σ² is its variance proxy.",
     ),
-    ("tail bound", "A limit on the chance that an average misses its true mean by ε or more."),
-    ("δ", "The chance of a miss that a confidence interval allows."),
+    ("tail bound", "A limit on the chance that an average deviates by ε or more."),
+    ("confidence level δ", "The chance of being wrong that a confidence interval allows."),
     ("union bound", "The chance that any of several events happens is at most the sum of their chances."),
-    ("guarantee", "A proven limit on a policy's mean regret over many games."),
+    ("regret bound", "A proven limit on R_T, a policy's mean regret over many games of T rounds."),
     ("threshold u", "The number of pulls that shrinks a worse machine's bonus to half its gap."),
     (
         "late pull",
@@ -116,9 +118,9 @@ def _terms_of_ucb(notation: Notation) -> Glossary:
         ),
         (
             "bonus",
-            f"The allowance for doubt, σ√(2α ln t/{words.count}) in round t, and a pin's length. σ is how noisy UCB "
-            "believes the machines are, and α its caution: more makes it explore more. An untried machine's bonus "
-            "is infinite.",
+            f"The allowance for doubt, σ·√(2α·ln t/{words.count}) in round t, and a pin's length. σ is how noisy UCB "
+            "believes the machines are, and α its exploration parameter: more makes it explore more. An untried "
+            "machine's bonus is infinite.",
         ),
         ("next", f"The machine that the rival pulls next. For UCB it has the {words.best} index, on the dotted line."),
         ("UCB to you", "UCB's advice: what it would pull in your place. It is shown with the coach."),

@@ -61,7 +61,7 @@ _FIELDS = {
     ),
     "seed": _Field("Seed", "The same seed deals the same game.", "random"),
     "sigma": _Field("Noise σ", "The noise that the policies believe in.", "the machines'"),
-    "alpha": _Field("Exploring α", "How keenly UCB explores. Its guarantee needs more than 2.", "2.5"),
+    "alpha": _Field("Exploring α", "How keenly UCB explores. Its regret bound needs more than 2.", "2.5"),
     "stakes": _Field("Stakes", "The pulls of each move, such as 5, 8, 100, 387. They overrule Rounds.", "1 each"),
     "opening": _Field(
         "Opening", "The pulls of each machine that are on record at the start, such as 20, 1, 3.", "none"

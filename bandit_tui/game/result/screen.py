@@ -47,7 +47,7 @@ class ResultScreen(Page):
     ]
     MENU_ITEMS = (
         MenuItem("Again", "again", "Play the same game once more."),
-        MenuItem("Guarantee and proof", "proof", "See what UCB's guarantee says about this game, and why it holds."),
+        MenuItem("Regret bound and proof", "proof", "See what UCB's bound says about this game, and why it holds."),
     )
 
     def __init__(

@@ -3,6 +3,7 @@
 import itertools
 import random
 
+from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
 from bandit_tui.features.course.model.exercises.recall import Recall
 from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
 from bandit_tui.features.course.model.taking import LessonInProgress
@@ -40,6 +41,9 @@ def do(step, chance, pulls=None, answer=None):
 
 def right_answer(step):
     task = step.exercise
+    if isinstance(task, Hypotheses):
+        needed = [text for text, _ in task.result.assumes]
+        return " ".join(row[0] for row in task.lines if row[3:] in needed)
     return task.blank.formula if isinstance(task, Recall) else str(task.working.answer)
 
 

@@ -53,21 +53,21 @@ async def test_a_whole_lesson(number, act, home):
     async with opened(Open(Place.LESSON, number, 7)) as ui:
         await ui.finish_work()
         lesson = ui.app.screen.lesson
-        while ui.app.screen.lesson is lesson:
+        while getattr(ui.app.screen, "lesson", None) is lesson:
             step = lesson.step
             dials = [dial.value for dial in getattr(step, "dials", ())]
             await act(ui, step)
             await ui.finish_work()
             assert step.is_last or lesson.step is not step
             assert not dials or dials != [dial.value for dial in step.dials]
-        assert f"Lesson {number + 1} of 17" in ui.text
+        assert {1: "Lesson 2 of", 4: "Lesson 5 of", 12: "Mock exam", 13: "Lesson 4 of"}[number] in ui.text
     assert (load_profile().lessons_done, load_profile().lessons_left) == ({number}, {})
     assert not list(home.rglob("*.jsonl"))
 
 
 async def test_enter_checks_a_dial_and_a_lesson_is_taken_up_where_it_was_left():
     async with opened(Open(Place.LESSON, 6, 7)) as ui:
-        for key in ("", "enter", "enter"):
+        for key in ("", "enter", "enter", "enter"):
             await ui.press(*key.split())
             await ui.finish_work()
         assert "Not yet" in ui.text
@@ -75,9 +75,9 @@ async def test_enter_checks_a_dial_and_a_lesson_is_taken_up_where_it_was_left():
     async with opened(Open(Place.COURSE)) as ui:
         assert "◐ 6" in ui.text
         await ui.press("enter")
-        await ui.until("noise σ 0.3 ")
+        await ui.until("σ 0.3 ")
         await ui.press(*["up"] * 4, "enter")
-        await ui.until("Hoeffding")
+        await ui.until("never more than the variance proxy")
         await ui.choose("Start again")
         await ui.until("How noisy can one pull be?")
 
@@ -133,6 +133,7 @@ SCENES = {
     "proof": (Open(Place.LESSON, 15, 7), "enter 1"),
     "exercise": (Open(Place.LESSON, EXAM, 7), "9 enter"),
     "from-memory": (Open(Place.LESSON, EXAM, 7), "tab tab enter " * 9 + "e p s / n"),
+    "hypotheses": (Open(Place.LESSON, EXAM, 7), "tab tab enter " * 13 + "1 enter"),
     "summary": (Open(Place.SUMMARY), ""),
 }
 
@@ -156,3 +157,12 @@ async def test_help_speaks_of_rewards_in_a_lessons_game_of_rewards():
             await ui.finish_work()
         await ui.press("question_mark")
         assert "the higher total wins" in ui.text
+
+
+@pytest.mark.parametrize(("row", "screen"), [("The lab", "Lab"), ("The proof at work", "Proof")])
+async def test_the_lab_and_the_proof_open_from_the_course_and_number_their_views_alike(row, screen):
+    async with opened(Open(Place.COURSE)) as ui:
+        await ui.click(row)
+        assert ui.screen == screen
+        labels = ui.app.screen.VIEWS.values()
+        assert [int(label[0]) for label in labels] == list(range(1, len(labels) + 1))

@@ -1,12 +1,12 @@
-"""The answers of every kind of exercise, their slips, and the sheets."""
+"""The answers of every kind of exercise, and their slips."""
 
 import re
 from datetime import date, timedelta
 from math import ceil, exp, log, log10, sqrt
-from pathlib import Path
 
 import msgspec
 import pytest
+from scipy.stats import norm
 
 from bandit_tui.features.course.model.exercises.exercise import Exercise
 from bandit_tui.features.course.model.exercises.kinds import KINDS, exam_kinds, make_exercise, rescheduled
@@ -57,6 +57,11 @@ BY_HAND = {
     ),
     "union": lambda g: (g["t"] - 1) / g["t"] ** g["alpha"],
     "belief": belief,
+    "gaussian-tail": lambda g: norm.pdf(z := g["epsilon"] * sqrt(g["n"]) / g["sd"]) / z,
+    "gaussian-mgf": lambda g: norm(0, g["sigma"]).expect(lambda x: exp(g["lam"] * x), lb=-30, ub=30),
+    "variance-floor": lambda g: g["b"] * sqrt(g["p"] * (1 - g["p"])),
+    "exponential": lambda g: 1 / g["mean"],
+    "ucb-delta": lambda g: g["mean"] + g["sigma"] * sqrt(4 * log(g["T"]) / g["n"]),
     "price": lambda g: g["last"] * (2 / 3 - belief(g)) / 2 - (belief(g) - 0.5),
 }
 
@@ -140,38 +145,6 @@ def test_mock_exams_mix_the_kinds():
     exams = [exam_kinds(seed) for seed in SEEDS]
     assert {len(set(kinds)) for kinds in exams} == {8}
     assert len({kind for kinds in exams for kind in kinds}) == 19
-
-
-def test_a_sheet_is_the_same_for_a_seed_in_every_form(cli):
-    sheet = cli("learn --exercises 30 --seed 4 --json").json["exercises"]
-    assert {each["kind"] for each in sheet} == set(KINDS)
-    assert [each["answer"] for each in sheet] == pytest.approx(
-        [BY_HAND[each["kind"]](each["given"]) for each in sheet], abs=1e-6
-    )
-    assert cli("learn --exercises 30 --seed 5 --json").json["exercises"] != sheet
-    cli("learn --exercises 30 --seed 4 --output a.md")
-    markdown = Path("a.md").read_text(encoding="utf-8")
-    assert markdown == cli("learn --exercises 30 --seed 4").out
-    questions, _, solutions = markdown.partition("# Solutions")
-    assert all(each["question"] in questions and each["solution"] in solutions for each in sheet)
-
-
-@pytest.mark.parametrize("command", ["--exercises 200 --seed 1 --output a.tex", "--summary a.tex"])
-def test_latex_has_only_what_any_installation_sets(command, cli):
-    assert cli(f"learn {command}").code == 0
-    text = Path("a.tex").read_text(encoding="utf-8")
-    assert re.findall(r"[^\x00-\x7f]", text) == []
-    assert (text.count("{") == text.count("}"), text.count("$") % 2) == (True, 0)
-    assert re.findall(r"[_^%&#]", re.sub(r"\$.*?\$", "", text)) == []
-    assert r"\sigma \cdot \sqrt{2\alpha \cdot \ln(t)/n}" in text
-
-
-def test_the_summary_names_every_result(cli):
-    cli("learn --summary a.md")
-    text = Path("a.md").read_text(encoding="utf-8")
-    for name in ("Regret decomposition", "Markov", "Chebyshev", "Chernoff", "Hoeffding", "Union bound", "Guarantee"):
-        assert f"**{name}" in text
-    assert "already exists" in cli("learn --summary a.md").refusal
 
 
 def test_a_near_answer_is_told_the_exact_one_and_a_single_digit_is_asked_for_another():

@@ -15,7 +15,7 @@ from bandit_tui.features.course.model.steps import Ending, Experiment, Practice,
 from bandit_tui.features.course.model.syllabus import LESSONS, text_of
 from bandit_tui.features.course.model.taking import LessonInProgress
 from bandit_tui.features.course.model.tasks import NextLine
-from bandit_tui.features.course.views import draw_picture, prose_lines
+from bandit_tui.features.course.views import draw_picture, prose_lines, step_page
 from bandit_tui.kit.layout import width_of
 from bandit_tui.kit.text import plain
 from tests.features.course.learner import do, every_position, picture_text, take, turned
@@ -25,11 +25,10 @@ WIDTH, HEIGHT = 78, 16  # what an 80 × 24 window leaves for a picture
 WORDS = {
     "m̂": "average loss",
     "Δ": "gap",
-    "λ": "steepness",
-    "ψ": "curve",
-    "σ": "nois",
-    "δ": "risk",
-    "α": "caution",
+    "ε": "deviation",
+    "ψ": "moment-generating function",
+    "δ": "confidence level",
+    "α": "exploration parameter",
 }
 
 
@@ -76,7 +75,24 @@ def all_steps():
 
 
 @pytest.mark.parametrize(
-    "term", ["gap", "pseudo-regret", "regret", "bonus", "index", "union bound", "prior", "price", "score"]
+    "term",
+    [
+        "gap",
+        "pseudo-regret",
+        "regret",
+        "bonus",
+        "index",
+        "union bound",
+        "prior",
+        "price",
+        "score",
+        "deviation",
+        "moment-generating function",
+        "variance proxy",
+        "confidence level",
+        "optimism in the face of uncertainty",
+        "regret bound",
+    ],
 )
 def test_a_term_is_introduced_where_it_first_appears(term, all_steps):
     first = next(step for step in all_steps if re.search(rf"(?<!-){term}", f"{step.prose} {picture_text(step)}", re.I))
@@ -86,7 +102,10 @@ def test_a_term_is_introduced_where_it_first_appears(term, all_steps):
 @pytest.mark.parametrize("number", NUMBERS)
 def test_a_lesson_keeps_to_the_textbooks_terms(number):
     words = repr(text_of(number)).replace("the machine's best case", "")
-    assert not re.findall(r"(?<!its )best case|\bbars?\b|hindsight|gave away|promise", words)
+    assert not re.findall(
+        r"(?<!its )best case|\bbars?\b|hindsight|gave away|promise|steepness|caution|guarantee|√\(n\)", words
+    )
+    assert not re.findall(r"(?<![{-])\b(?:risk|miss|noise)\b|[mnwΔΣℓ]_[it1]\b", words)
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -188,8 +207,10 @@ def test_lesson_5_has_the_bounds_above_the_truth_and_the_bell_below_it():
     assert (round(1 / truth, -1), round(1 / bell, -1)) == (670, 940)
     assert steps[0].options[2] == "Once in 700"
     assert take(5, answer=2)[1].prose.startswith("Right. The chance is 1 in 670")
-    assert steps[-2].prose.startswith("Right. The bell says 1 in 940, but the true chance is 1 in 670")
-    assert re.findall(r"1 in ([\d.]+)", picture_text(steps[-2]))[2:] == ["11", "45", "940"]
+    assert steps[-4].prose.startswith("Right. The bell says 1 in 940, but the true chance is 1 in 670")
+    assert re.findall(r"1 in ([\d.]+)", picture_text(steps[-4]))[2:] == ["11", "45", "940"]
+    z = 0.15 / math.sqrt(0.0021)
+    assert f"gives 1 in {round(z / 2 / scipy.stats.norm.pdf(z), -1):.0f} here" in steps[-2].prose
 
 
 def test_lesson_5_finds_chernoffs_best_lambda():
@@ -199,7 +220,7 @@ def test_lesson_5_finds_chernoffs_best_lambda():
     assert "it is 1, which says nothing" in turned(steepness, 120).prose
     for step in every_position(pulls):
         n = step.dials[0].value
-        assert step.prose.endswith("it is.") == (2 * math.exp(-0.045 * n) < 0.21 / (n * 0.0225))
+        assert step.prose.endswith("it is smaller.") == (2 * math.exp(-0.045 * n) < 0.21 / (n * 0.0225))
 
 
 def test_lesson_6_fits_the_parabola():
@@ -217,9 +238,10 @@ def test_lesson_6_fits_the_parabola():
         needed = least_sigma(step.dials[0].value)
         assert needed <= 0.5 + 1e-9
         assert f"fits is {needed:.2f}" in step.prose
-    assert escapes.prose.startswith("Right. The curve is infinite")
+    assert f"variance 0.21, and the variance proxy {least_sigma(0.3) ** 2:.3f}" in step_after(fit, steps).prose
+    assert escapes.prose.startswith("Right. ψ is infinite")
     assert steps[-3].options[1] == "0.5"
-    assert steps[-2].prose.startswith("Right. The curves add, so the *squares* of σ add: 0.3² + 0.4² = 0.5².")
+    assert steps[-2].prose.startswith("Right. Their ψ add, so the *squares* of σ add: 0.3² + 0.4² = 0.5².")
 
 
 def test_lesson_7_has_indices_that_are_too_high_less_often_than_their_risk():
@@ -240,6 +262,7 @@ def test_lesson_7_explains_ucbs_real_pull(seed):
         rows = re.search("average m̂(.*)index B(.*)pulls n(.*?)A pin", text).groups()
         averages, indices, pulls = (np.array(re.findall(r"-?[\d.]+", row), dtype=float) for row in rows)
         pull = int(indices.argmin())
+        assert "optimism" in question.prose or re.search(r"σ = 0\.5.* 2\.5", question.prose)
         assert f"UCB pulls machine {pull + 1}," in reveal.prose
         assert reveal.prose.startswith("Right.") == (pull == 0)
         assert ("fewer pulls" in reveal.prose) == (averages[pull] > averages.min())
@@ -261,7 +284,10 @@ def test_lesson_8_reaches_the_threshold_when_two_bonuses_fit_the_gap():
 def test_lesson_8_shows_a_real_miss_and_says_how_loose_the_bound_is():
     steps = take(8, answer=0)
     assert "looks too bad" in picture_text(steps[4])
-    assert f"is {sum((t - 1) * t**-2.5 for t in range(3, 1_001)):.2f}, and it never passes 2" in steps[7].prose
+    assert (
+        f"to {sum((t - 1) * t**-2.5 for t in range(3, 1_001)):.2f} in 1,000 rounds, and never to more than 2"
+        in steps[7].prose
+    )
     assert "at most 558 pulls: the threshold of 553, 1 to spare, and 2 for each of the two" in steps[8].prose
     pulls, times = map(
         int, re.search(r"^Right\. .* (\d+) pulls on average.* about (\d+) times", steps[9].prose).groups()
@@ -313,7 +339,15 @@ def test_lessons_5_and_6_state_the_formulas_in_the_words_of_their_proofs():
     lessons = " ".join(f"{step.prose} {picture_text(step)}" for number in (5, 6) for step in take(number))
     proofs = " ".join(repr(text_of(number)) for number in (14, 15, 16, 17))
     terms = ("Markov's inequality", "Chebyshev's inequality", "Chernoff's bound", "union bound", "Hoeffding's lemma")
-    for words in (*terms, "steepness λ", "curve ψ", "noise σ", "too bad", "too good", "P(Y ≥ a) ≤ E[Y]/a", "λ²σ²/2"):
+    for words in (
+        *terms,
+        "moment-generating function",
+        "σ-sub-Gaussian",
+        "too bad",
+        "too good",
+        "P(Y ≥ a) ≤ E[Y]/a",
+        "λ²σ²/2",
+    ):
         assert (words in lessons, words in proofs) == (True, True), words
     assert "Var/(n·ε²)" in lessons
 
@@ -358,3 +392,23 @@ def test_the_finale_rewards_what_was_taught_and_not_one_key(monkeypatch):
         found += stressed(step)
     taught, one_key = scores.values()
     assert (np.mean(taught) > 75, np.mean(one_key) < 35, max(one_key) < 70) == (True, True, True)
+
+
+@pytest.mark.parametrize("width", [58, 78, 100])
+def test_no_line_of_prose_ends_within_a_formula(width, all_steps):
+    for step in all_steps:
+        for before, after in itertools.pairwise(map(plain, prose_lines(step.prose, width))):
+            assert not re.search(r"( [=≤≥<>+−×/]|\bln)$", before), step.prose
+            assert not re.match(r"[=≤≥<>+−×/] ", after), step.prose
+
+
+def test_the_star_of_a_symbol_stresses_nothing():
+    (row,) = prose_lines("Up to t* and m*, it is *late*.", WIDTH)
+    assert (plain(row), [span.text for span in row if span.style]) == ("Up to t* and m*, it is late.", ["late"])
+
+
+@pytest.mark.parametrize(("number", "place"), [(2, 5), (5, 0), (5, 7), (7, 2), (8, 0), (8, 1), (8, 3), (9, 0)])
+def test_a_picture_grows_with_the_terminal(number, place):
+    page = step_page(take(number)[place], [], 160, 48, frame=0)[4:]
+    used = [row for row, text in enumerate(page) if plain(text).strip()]
+    assert used[-1] - used[0] >= 22

@@ -1,20 +1,23 @@
 """A proof's key lines, typed from memory, and the mark of a lesson that is mastered."""
 
+import itertools
 import random
 from datetime import timedelta
 
 import pytest
 
 from bandit_tui.core import clock
+from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
 from bandit_tui.features.course.model.exercises.kinds import KINDS
 from bandit_tui.features.course.model.exercises.recall import all_recalls
+from bandit_tui.features.course.model.summary import hypotheses_kinds
 from bandit_tui.features.course.model.syllabus import MISSED
 from bandit_tui.features.course.model.taking import LessonInProgress
 from bandit_tui.features.course.model.tasks import NextLine, TypedAnswer
 from bandit_tui.features.course.views import step_page
 from bandit_tui.kit.text import plain
 from bandit_tui.storage.profile import load_profile
-from tests.features.course.learner import do, picture_text
+from tests.features.course.learner import do, picture_text, right_answer
 
 # Each in another form than its proof has.
 BY_HAND = {
@@ -30,6 +33,13 @@ BY_HAND = {
     "line-threshold": "ceil(8 alpha (sigma/Delta)^2 log T)",
     "line-risk": "1/t^alpha",
     "line-pulls": "8 sigma^2 alpha ln T/Delta^2 + 1 + 2/(alpha-2)",
+    "statement-pseudo-regret": "n_i(T) Delta_i",
+    "statement-gaussian-tail": "1/sqrt(2 pi z^2 e^(z^2))",
+    "statement-sub-gaussian": "e^((sigma lambda)^2/2)",
+    "statement-hoeffding": "b/2 - a/2",
+    "statement-index": "sqrt(2 alpha sigma^2 ln(t)/n_i(t-1))",
+    "statement-regret-bound": "alpha (8 sigma^2 ln(T)/Delta + Delta/(alpha-2))",
+    "statement-ucb-delta": "3 Delta + 16 sigma^2 ln(T)/Delta",
 }
 
 
@@ -114,3 +124,25 @@ def test_a_product_after_a_quotient_is_shown_for_what_it_is():
     step = step_of("line-chebyshev")
     step.submit("Var(X)/n*eps^2")
     assert "(Var(X) / n)·ε^2 is not right" in picture_text(step)
+
+
+@pytest.mark.parametrize("kind", hypotheses_kinds())
+def test_only_all_the_hypotheses_and_no_others_are_right(kind):
+    task = Hypotheses.of(kind, hypotheses_kinds()[kind], seed=3)
+    right = right_answer(TypedAnswer(task, "")).split()
+    for size in range(1, 6):
+        for picked in itertools.combinations("12345", size):
+            step = TypedAnswer(task, "15 of 15")
+            assert not step.submit("6")
+            step.submit(" and ".join(reversed(picked)))
+            assert step.was_right_unaided == (list(picked) == right)
+            page = " ".join(" ".join(map(plain, step_page(step, step.controls(), 80, 22, frame=0))).split())
+            assert all(" ".join(row.split()) in page for row in task.lines)
+
+
+def test_a_wrong_choice_of_hypotheses_is_told_why():
+    task = Hypotheses.of("k", hypotheses_kinds()["hypotheses-markov"], seed=3)
+    number = {row[3:]: row[0] for row in task.lines}
+    step = TypedAnswer(task, "")
+    step.submit(number["Y is never negative."])
+    assert f"It needs {number['a is above 0.']}. The proof divides by a." in picture_text(step)

@@ -54,7 +54,25 @@ def begun(number):
 
 def test_the_whole_course_needs_no_terminal():
     taken = subprocess.run([sys.executable, "-c", WITH_NO_TERMINAL], capture_output=True, text=True, timeout=120)
-    assert taken.stdout.split() == [str(number) for number in LESSON_NUMBERS], taken.stderr
+    assert taken.stdout.split() == [
+        "1",
+        "2",
+        "3",
+        "13",
+        "4",
+        "5",
+        "14",
+        "6",
+        "15",
+        "16",
+        "7",
+        "8",
+        "17",
+        "9",
+        "10",
+        "11",
+        "12",
+    ], taken.stderr
 
 
 @pytest.mark.parametrize("number", LESSON_NUMBERS)
@@ -112,10 +130,13 @@ def test_choosing_a_dial_turns_none_and_a_dial_stops_at_its_ends():
     assert step.chosen == 0
 
 
-@pytest.mark.parametrize(("number", "typed", "onward"), [(6, 2, "Next: Be optimistic"), (17, 5, "Back to the course")])
+@pytest.mark.parametrize(
+    ("number", "typed", "onward"),
+    [(6, 5, "Next: Proof: Chernoff"), (17, 5, "Next: Break it"), (12, 1, "Back to the course")],
+)
 def test_a_lesson_ends_on_its_exercises_and_names_what_follows(number, typed, onward):
     lesson = begun(number)
-    for _ in range(25):
+    for _ in range(45):
         do(lesson.step, random.Random(1))
         lesson.go_on()
     assert lesson.is_at_the_end
@@ -146,6 +167,15 @@ def test_a_lesson_resumes_as_it_was_left(which, steps):
     assert (afresh.seed, len(afresh.steps)) == (5, 1)
 
 
+@pytest.mark.parametrize(("step", "prose"), [(2, "Hoeffding's lemma"), (5, "add the two losses"), (9, "Exercise")])
+def test_a_place_is_found_again_in_a_lesson_that_has_gained_steps_since(step, prose):
+    inputs = [[], [1, 0.5], [1, 0.5], [1], [1, 10], [2], [], [], [1, 1], [0, 0]]
+    lesson = LessonInProgress(6, None, Profile(lessons_left={"6": LessonPlace(7, inputs, step)}))
+    lesson.begin()
+    assert prose in lesson.step.prose
+    assert [step.inputs for step in lesson.steps if step.inputs] == [each for each in inputs if each]
+
+
 @pytest.mark.parametrize("which", [1, 4, 14, EXAM])
 def test_a_place_that_does_not_fit_its_lesson_does_no_harm(which):
     place = LessonPlace(seed=7, inputs=[[-1, 1e300, 0.5, 1]] * 40, step=99)
@@ -170,7 +200,7 @@ def test_a_missed_exercise_comes_back_tomorrow_and_is_counted_once(monkeypatch):
         do(exam.step, random.Random(1))
         exam.go_on()
         exam.save()
-    assert "10 of 11" in exam.step.prose
+    assert "14 of 15" in exam.step.prose
     assert f"Revise lesson {lesson_of_kind(missed)}." in exam.step.prose
     assert where_you_stand(load_profile()) == "1 exercise that you missed, to try again"
     again = LessonInProgress(MISSED, None, load_profile())

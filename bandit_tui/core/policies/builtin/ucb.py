@@ -31,7 +31,7 @@ class UCB(GuaranteedPolicy, frozen=True):
     full_name = "Upper Confidence Bound"
     summary = "judges each machine by its index: its best case"
     parameters = (ALPHA, SIGMA)
-    statement = "E[{count}] ≤ 8σ²α·ln T/Δ² + α/(α − 2)"
+    statement = "E[{count}(T)] ≤ 8σ²α·ln T/Δᵢ² + α/(α − 2)"
     condition = "α > 2"
     has_a_bonus = True
     takes_log_of_time = True
@@ -62,7 +62,7 @@ class UCBDelta(GuaranteedPolicy, frozen=True):
     full_name = "Upper Confidence Bound at level δ"
     summary = "plays UCB with a bonus that time does not raise"
     parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
-    statement = "E[{count}] ≤ 16σ²·ln T/Δ² + 3"
+    statement = "E[{count}(T)] ≤ 16σ²·ln T/Δᵢ² + 3"
     condition = "δ = 1/T²"
     has_a_bonus = True
 

@@ -8,6 +8,7 @@ import msgspec
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import Game, Side
+from bandit_tui.features.course.model.summary import all_results, without_marks
 from bandit_tui.features.proof.model.run import ProofRun
 from bandit_tui.game.long_run.model import ManyGames
 from bandit_tui.game.session.view import View
@@ -114,6 +115,11 @@ def amount_bars(title: str, rows: Sequence[tuple[str, float, str]], digits: int)
     """Return a bar for each label, value and style, on a scale that the largest value fills."""
     largest = max(value for _, value, _ in rows)
     return BarChart(title, [Bar(label, value / largest, fixed(value, digits), style) for label, value, style in rows])
+
+
+def proof_of(key: str) -> Blackboard:
+    """Return the whole proof of one of the summary's results."""
+    return Blackboard([without_marks(text) for text in all_results()[key].proof], is_last_line_new=False)
 
 
 def result_sign(loss: float) -> Span:

@@ -11,6 +11,7 @@ from bandit_tui.core import clock
 from bandit_tui.core.limits import check_whole
 from bandit_tui.core.parsing import parse_whole
 from bandit_tui.core.text import canonical_name, counted
+from bandit_tui.features.course.model.summary import result_of_kind
 from bandit_tui.kit.text import Span, Text, bold, dim
 from bandit_tui.storage.profile import Profile
 
@@ -35,6 +36,8 @@ LESSONS = (
     ("proofs", "proof_of_guarantee"),
 )
 LESSON_NUMBERS = range(1, len(LESSONS) + 1)
+# The order in which they are listed and taken: each proof follows the lesson that it proves.
+ORDER = (1, 2, 3, 13, 4, 5, 14, 6, 15, 16, 7, 8, 17, 9, 10, 11, 12)
 # Two runs of exercises alone, which are opened as lessons are.
 EXAM = "exam"
 MISSED = "missed"
@@ -105,8 +108,12 @@ def lesson_number(typed: str) -> int:
 
 def next_lesson(profile: Profile) -> int:
     """Return the first lesson that was left half done, or else the first that is not done, or else lesson 1."""
-    begun = [number for number in LESSON_NUMBERS if str(number) in profile.lessons_left]
-    return next((number for number in (*begun, *LESSON_NUMBERS) if number not in profile.lessons_done), 1)
+    begun = [number for number in ORDER if str(number) in profile.lessons_left]
+    return next((number for number in (*begun, *ORDER) if number not in profile.lessons_done), 1)
+
+
+def lesson_after(number: int) -> int | None:
+    return next(iter(ORDER[ORDER.index(number) + 1 :]), None)
 
 
 def due_kinds(profile: Profile) -> list[str]:
@@ -115,7 +122,9 @@ def due_kinds(profile: Profile) -> list[str]:
 
 
 def lesson_of_kind(kind: str) -> int | None:
-    """Return the first lesson that ends with this kind of exercise."""
+    """Return the first lesson that ends with this kind of exercise, or that teaches the result which it asks for."""
+    if result := result_of_kind(kind):
+        return result.lessons[0]
     return next((number for number in LESSON_NUMBERS if kind in text_of(number).kinds), None)
 
 
@@ -142,9 +151,10 @@ def where_you_stand(profile: Profile) -> str:
 def contents_rows(profile: Profile) -> list[list[Text]]:
     """Return a row for each lesson: whether it is mastered, done or begun, its number, its title and its question."""
     rows: list[list[Text]] = []
-    for number in LESSON_NUMBERS:
+    for number in ORDER:
         text = text_of(number)
-        rows.append([_mark_of(number, profile), str(number), bold(text.title), text.question])
+        title = Span(f"  {text.title}") if text.proof else bold(text.title)
+        rows.append([_mark_of(number, profile), str(number), title, text.question])
     return rows
 
 

@@ -7,11 +7,13 @@ from functools import partial
 from bandit_tui.core import clock
 from bandit_tui.core.options import random_seed
 from bandit_tui.features.course.model.exercises.exercise import Exercise
+from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
 from bandit_tui.features.course.model.exercises.kinds import exam_kinds, make_exercise, rescheduled
 from bandit_tui.features.course.model.exercises.recall import Recall, all_recalls, recalls_of
 from bandit_tui.features.course.model.lots import Lots
 from bandit_tui.features.course.model.pictures import FormulaCard, WordTable
 from bandit_tui.features.course.model.steps import Ending, Practice, Step, Steps
+from bandit_tui.features.course.model.summary import hypotheses_kinds, statement_kinds
 from bandit_tui.features.course.model.syllabus import (
     EXAM,
     LARGEST_SEED,
@@ -19,6 +21,7 @@ from bandit_tui.features.course.model.syllabus import (
     LESSONS,
     MISSED,
     due_kinds,
+    lesson_after,
     lesson_of_kind,
     text_of,
 )
@@ -28,6 +31,7 @@ from bandit_tui.storage.profile import LessonPlace, Profile, record_due, record_
 
 _NO_PROGRESS = Profile()
 _PROOFS_IN_AN_EXAM = 3
+_STATEMENTS_IN_AN_EXAM = 2  # to complete, and as many again to give the hypotheses of
 
 
 class LessonInProgress:
@@ -45,7 +49,7 @@ class LessonInProgress:
         self.position = -1
         self._untouched: list[float] = []  # the inputs of the first step, before the learner has done anything
         self._scheduled: set[Step] = set()  # the exercises whose outcome the profile has
-        self.following = which + 1 if isinstance(which, int) and which < len(LESSONS) else None
+        self.following = lesson_after(which) if isinstance(which, int) else None
         if isinstance(which, int):
             self.heading, self.title = f"Lesson {which} of {len(LESSONS)}", text_of(which).title
             self._coming = _lesson(which, self.seed, self.following)
@@ -67,13 +71,19 @@ class LessonInProgress:
         self._untouched = self.step.inputs
         if self._left is None:
             return
-        for place, inputs in enumerate(self._left.inputs):
-            if place > 0:
+        positions: list[int] = []  # of the steps that were stored
+        for inputs in self._left.inputs:
+            if positions:
                 self.go_on()
-            if self.position < place:  # the lesson has changed since
+            # A lesson may have gained steps since, which are only to be looked at.
+            while inputs and type(self.step) in (Step, Ending) and not self.step.is_last:
+                self.go_on()
+            if self.position in positions:  # what was stored does not fit the lesson
                 break
+            positions.append(self.position)
             self.step.redo(inputs)
-        self.position = min(max(self._left.step, 0), self.position)
+        if 0 <= self._left.step < len(positions):
+            self.position = positions[self._left.step]
         self._scheduled.update(self._settled_exercises())
 
     def go_on(self) -> None:
@@ -129,13 +139,18 @@ def _lesson(number: int, seed: int, following: int | None) -> Steps:
 
 
 def _kinds_of_an_exam(seed: int) -> list[str]:
-    """Return a computation from each topic, and then a key line from each of some proofs."""
+    """Return a computation from each topic, key lines of some proofs, statements, and questions on hypotheses."""
     lots = Lots(seed, "proofs in an exam")
     proofs = lots.shuffled([recalls for recalls in map(recalls_of, LESSON_NUMBERS) if recalls])
-    return [*exam_kinds(seed), *(lots.one_of(*recalls).kind for recalls in proofs[:_PROOFS_IN_AN_EXAM])]
+    lines = [lots.one_of(*recalls).kind for recalls in proofs[:_PROOFS_IN_AN_EXAM]]
+    statements = lots.shuffled(list(statement_kinds()))[:_STATEMENTS_IN_AN_EXAM]
+    hypotheses = lots.shuffled(list(hypotheses_kinds()))[:_STATEMENTS_IN_AN_EXAM]
+    return [*exam_kinds(seed), *lines, *statements, *hypotheses]
 
 
-def _task(kind: str, seed: int, place: int) -> Exercise | Recall:
+def _task(kind: str, seed: int, place: int) -> Exercise | Recall | Hypotheses:
+    if result := hypotheses_kinds().get(kind):
+        return Hypotheses.of(kind, result, seed)
     return all_recalls().get(kind) or make_exercise(kind, seed, place)
 
 

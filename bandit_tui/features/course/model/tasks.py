@@ -5,25 +5,22 @@ from collections.abc import Sequence
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.course.model.exercises.exercise import Exercise
 from bandit_tui.features.course.model.exercises.expressions import TwoReadings
+from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
 from bandit_tui.features.course.model.exercises.recall import Recall
 from bandit_tui.features.course.model.lots import Lots
 from bandit_tui.features.course.model.pictures import Blackboard, Notes, Picture
 from bandit_tui.features.course.model.steps import BETWEEN_CONTROLS, Step
+from bandit_tui.features.course.model.summary import without_marks
 from bandit_tui.features.course.model.syllabus import ProofLine
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
 _HINT, _SOLUTION = 1, 2  # how much help has been given
 
 
-def without_marks(text: str) -> str:
-    """Return a sentence without the $ around its mathematics, for the screen."""
-    return text.replace("$", "")
-
-
 class TypedAnswer(Step):
     """An exercise. A first wrong answer brings the hint, and a second the worked solution."""
 
-    def __init__(self, exercise: Exercise | Recall, label: str) -> None:
+    def __init__(self, exercise: Exercise | Recall | Hypotheses, label: str) -> None:
         self.exercise = exercise
         self.typed = ""  # so far
         self._label = label
@@ -60,9 +57,9 @@ class TypedAnswer(Step):
             paragraphs.append(line(bold("Hint. ", "gold"), without_marks(self.exercise.hint)))
         else:
             paragraphs.append(dim(self.exercise.how_to_type))
-        if isinstance(self.exercise, Recall):
-            return Blackboard(self.exercise.lines, is_last_line_new=True, reply=paragraphs)
-        return Notes(paragraphs)
+        if isinstance(self.exercise, Exercise):
+            return Notes(paragraphs)
+        return Blackboard(self.exercise.lines, is_last_line_new=isinstance(self.exercise, Recall), reply=paragraphs)
 
     @property
     def reading(self) -> Span:

@@ -17,12 +17,12 @@ from bandit_tui.kit.dials import Dial, Stop, next_in_circle, next_stop
 from bandit_tui.kit.numbers import short
 
 VIEWS = {
-    "bonus": "0 UCB",
-    "tails": "1 Tails",
-    "psi": "2 Sub-Gaussian",
-    "confidence": "3 Confidence",
-    "chernoff": "4 Best λ",
-    "sums": "5 Sums",
+    "bonus": "1 UCB",
+    "tails": "2 Tails",
+    "psi": "3 Sub-Gaussian",
+    "confidence": "4 Confidence",
+    "chernoff": "5 Best λ",
+    "sums": "6 Sums",
 }
 FIRST_DIALS = dict.fromkeys(VIEWS, "n") | {"chernoff": "lambda", "sums": "second"}
 
@@ -135,17 +135,17 @@ def _turn_exponential(controls: LabControls, _step: int) -> LabControls:
     return replace(controls, shows_exponential=not controls.shows_exponential)
 
 
-_RISK = _lab_dial("risk", "δ", "delta", _RISKS, _VIEWS_OF_DELTA)
+_RISK = _lab_dial("level", "δ", "delta", _RISKS, _VIEWS_OF_DELTA)
 DIALS: dict[str, Dial[LabControls]] = {
     "family": Dial("", lambda now: now.lab.family, _turn_family),
     "mean": Dial("", lambda now: f"mean {short(lab_in_rewards(now.lab).machine.mean)}", _turn_mean),
     "n": _lab_dial("pulls", "n", "n", _SAMPLE_SIZES, _VIEWS_OF_SAMPLES),
-    "epsilon": _lab_dial("miss", "ε", "epsilon", _SCALES, ("tails", "chernoff")),
+    "epsilon": _lab_dial("deviation", "ε", "epsilon", _SCALES, ("tails", "chernoff")),
     "delta": dataclasses.replace(_RISK, applies=lambda now: now.t is None),
     "round": Dial("round", lambda now: f"t {now.t:,}", _turn_round, _VIEWS_OF_DELTA, lambda now: now.t is not None),
-    "tie": Dial("", lambda now: "δ = t^−α" if now.t else "δ fixed", _turn_tie, _VIEWS_OF_DELTA),
-    "sigma": _lab_dial("noise", "σ", "sigma", _SCALES, _VIEWS_OF_SAMPLES),
-    "lambda": Dial("steepness", lambda now: f"λ {short(now.lam)}", _turn_lambda, ("chernoff",)),
+    "tie": Dial("", lambda now: "δ = t^(−α)" if now.t else "δ fixed", _turn_tie, _VIEWS_OF_DELTA),
+    "sigma": _lab_dial("assumed", "σ", "sigma", _SCALES, _VIEWS_OF_SAMPLES),
+    "lambda": Dial("", lambda now: f"λ {short(now.lam)}", _turn_lambda, ("chernoff",)),
     "exponential": Dial(
         "", lambda now: "+ exponential" if now.shows_exponential else "no exponential", _turn_exponential, ("psi",)
     ),

@@ -87,7 +87,7 @@ def _trial_table(lab: Lab, trials: BonusTrials, samples: int, width: int) -> lis
 
     def lines(brief: bool) -> list[Line]:
         rows: list[list[Text]] = [
-            [[], dim("bonus"), dim("risk δ"), dim("was too small")],
+            [[], dim("bonus"), dim("level δ"), dim("was too small")],
             row("half as large", trials.half, brief),
             row(bold("the bonus above", "you"), trials.chosen, brief),
             *(row(Span(f"UCB's in round {trial.t:,}", "rival"), trial, brief) for trial in trials.ucb),
@@ -137,7 +137,7 @@ def confidence_view(lab: Lab, deviations: Floats, tails: Tails, t: int | None, w
 
 def interval_formula(lab: Lab) -> Line:
     average = words_of(lab).mean
-    return line(bold(f"{average} ± σ√(2 ln(1/δ)/n)"), f" = {average} ± {short(lab.width)}")
+    return line(bold(f"{average} ± σ·√(2·ln(1/δ)/n)"), f" = {average} ± {short(lab.width)}")
 
 
 def _miss_count(intervals: Intervals, true_mean: str) -> Line:

@@ -32,7 +32,7 @@ from bandit_tui.kit.layout import beside, first_fit, table, wrap
 from bandit_tui.kit.numbers import short
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
-_PSI_FORMULA = "ψ(λ) = ln E exp(λ(X − {}))"
+_PSI_FORMULA = "ψ(λ) = ln E[exp(λ(X − {}))]"
 _PSI_LOOK = Look("you")
 _PARABOLA_LABEL = "λ²σ²/2"
 _PARABOLA_LOOK = Look("rival", "dotted")
@@ -125,7 +125,7 @@ def chernoff_figure(sigma: float, n: int, epsilon: float, lam: float) -> Figure:
         title="Chernoff's bound",
         x_axis=Axis("λ", 0, end),
         y_axis=y_axis,
-        series=(Series("exp(λ²σ²/2n − λε)", lams, bounds, Look("rival")),),
+        series=(Series("exp(λ²σ²/(2n) − λε)", lams, bounds, Look("rival")),),
         marks=(Mark(f"λ = {short(lam)}", lam),),
     )
 
@@ -135,7 +135,7 @@ def chernoff_view(lab: Lab, tails: Tails, lam: float, width: int, height: int) -
     curve = figure.series[0]
     above = [
         *wrap(bold(chernoff_question(lab)), width),
-        *wrap(line(dim("Each steepness λ bounds that chance: "), Span(curve.label, curve.look.style)), width),
+        *wrap(line(dim("Each λ bounds that chance: "), Span(curve.label, curve.look.style)), width),
     ]
     rows: list[list[Text]] = [
         [
@@ -185,7 +185,7 @@ def sums_view(machines: Sequence[Machine], width: int, height: int) -> list[Line
 
 def _sum_table(machines: Sequence[Machine]) -> list[Line]:
     curves = sum_curves(machines)
-    rows: list[list[Text]] = [[[], dim("noise σ"), dim("squared σ²"), dim("variance")]]
+    rows: list[list[Text]] = [[[], dim("σ"), dim("σ²"), dim("variance")]]
     for position, machine in enumerate(machines):
         sign = "+" if position else " "
         numbers = (machine.sigma, machine.sigma**2, concentration_of(machine).variance)

@@ -118,7 +118,7 @@ def _bound_note(bound: Inequality, lab: Lab, tails: Tails) -> Text:
 def _central_limit_note(tails: Tails) -> Span:
     if central_limit_too_low(tails):
         return Span("below the truth", "bad")
-    return dim("no guarantee")
+    return dim("not a bound")
 
 
 def tails_figure(curves: TailCurves, epsilon: float, smallest_chance: float = 1e-6, words: Words = LOSSES) -> Figure:
@@ -203,6 +203,6 @@ def tails_plot(lab: Lab, spread: Spread) -> Figure:
     figure = tails_figure(tail_curves(lab, spread, _POINTS), lab.epsilon, words=words_of(lab))
     return replace(
         figure,
-        title=f"Chance that an average strays, {figure.title}",
-        x_axis=replace(figure.x_axis, label="distance from the true mean, ε"),
+        title=f"Chance that an average deviates, {figure.title}",
+        x_axis=replace(figure.x_axis, label="deviation from the true mean, ε"),
     )

@@ -11,7 +11,7 @@ from bandit_tui.features.proof.model.state import ProofState
 from bandit_tui.kit.dials import Dial, Stop, next_in_circle, next_stop
 from bandit_tui.kit.numbers import short, subscript
 
-VIEWS = {"guarantee": "1 Guarantee", "run": "2 One run", "events": "3 How often", "growth": "4 Growth"}
+VIEWS = {"guarantee": "1 Regret bound", "run": "2 One run", "events": "3 How often", "growth": "4 Growth"}
 
 # Where the dials stop, in rising order.
 _ALPHAS = (0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 2.1, 2.5, 3.0, 4.0, 6.0, 10.0)
@@ -54,7 +54,7 @@ def _turn_round(state: ProofState, step: int) -> ProofState:
 
 
 DIALS: dict[str, Dial[ProofState]] = {
-    "alpha": _setting_dial("caution", "α", "alpha", _ALPHAS),
+    "alpha": _setting_dial("exploration", "α", "alpha", _ALPHAS),
     "sigma": _setting_dial("assumed", "σ", "sigma", _SCALES),  # the machines' own noise stays as it is
     "machine": Dial(
         "machine",

@@ -35,7 +35,7 @@ def chance_figure(settings: Settings, counts: ProofCounts | None) -> Figure:
     if counts:
         series.append(_by_round("too bad", counts.too_bad_shares, Look(TOO_BAD_STYLE)))
         series.append(_by_round("too good", counts.too_good_shares, Look(TOO_GOOD_STYLE, "dotted")))
-    label = "bound (t−1)·t^−α" if bound.max() < 1 else "bound (t−1)·t^−α, cut at 1"
+    label = "bound (t−1)·t^(−α)" if bound.max() < 1 else "bound (t−1)·t^(−α), cut at 1"
     series.append(_by_round(label, bound, _BOUND))
     # Nothing is counted while each machine is tried once.
     first = min(settings.arms, settings.rounds - 1)
@@ -99,5 +99,5 @@ def _for_print(figure: Figure) -> Figure:
     return replace(
         figure,
         x_axis=replace(figure.x_axis, label="round t"),
-        series=tuple(replace(series, label=series.label.replace("·t^−α", "/tᵅ")) for series in in_order),
+        series=tuple(replace(series, label=series.label.replace("·t^(−α)", "/tᵅ")) for series in in_order),
     )

@@ -55,7 +55,7 @@ def _guarantee_view(state: ProofState, width: int, height: int) -> list[Line]:
 def _bound_table(state: ProofState, bound: bounds.Bound, shown: range) -> list[Line]:
     notation = Notation.of(state.settings)
     gaps = state.truth.gaps.tolist()
-    rows: list[list[Text]] = [[dim(name) for name in ("machine", "gap Δ", "pulls at most", "× Δ")]]
+    rows: list[list[Text]] = [[dim(name) for name in ("machine", "gap Δᵢ", "pulls at most", "× Δᵢ")]]
     for machine in shown:
         most = float(bound.pulls[machine])
         terms: list[Text] = [Span("best", "gold"), ""]
@@ -63,7 +63,7 @@ def _bound_table(state: ProofState, bound: bounds.Bound, shown: range) -> list[L
             terms = [fixed(most, 0), notation.regret(gaps[machine] * most)]
         rows.append([str(machine + 1), notation.gap(gaps[machine]), *terms])
     hidden = len(gaps) - len(shown)
-    rows.append([dim(f"+{hidden} more" if hidden else ""), "", bold("regret ≤"), bold(notation.regret(bound.regret))])
+    rows.append([dim(f"+{hidden} more" if hidden else ""), "", bold("R_T ≤"), bold(notation.regret(bound.regret))])
     if game := state.compared_game:
         pulls = game.tally("rival").counts
         column = [f"{state.guaranteed_policy.title}'s pulls", *(f"{pulls[machine]:,.0f}" for machine in shown), ""]

@@ -30,8 +30,8 @@ _MOST_FLATTENING = 5  # a guarantee is drawn if it is at most this many times as
 _CHART_HEIGHT = 14
 _THINNEST_BAND = 1.5  # rows; in a terminal, a thinner one would only blur its curve
 _SWEPT_LABELS = {
-    "alpha": "caution α",
-    "sigma": "believed noise σ",
+    "alpha": "exploration parameter α",
+    "sigma": "assumed σ",
     "noise": "the machines' noise",
     "rounds": "rounds T",
     "arms": "machines N",
@@ -131,7 +131,7 @@ def _guarantees(results: list[TaggedResult], highest: float) -> list[Series]:
         curve = tagged.result.curve
         if curve.bound and max(curve.bound) <= highest:
             look = Look(tagged.look.style, "sparse", tagged.look.tag.lower())
-            label = f"guarantee of {tagged.result.policy}"
+            label = f"regret bound of {tagged.result.policy}"
             guides.append(Series(label, np.array(curve.t, float), np.array(curve.bound), look, is_guide=True))
     return guides
 

@@ -120,7 +120,7 @@ def _theory_column(heading: str, counts: Sequence[float | None], digits: int, pr
 def _theory_section(simulation: Simulation, settings: Settings, policies: Sequence[Policy], width: int) -> list[Line]:
     notation = Notation.of(settings)
     rows: list[list[Text]] = [
-        [dim(heading) for heading in ("", "pseudo-regret", "regret", "difference ± s.e.", "guarantee")]
+        [dim(heading) for heading in ("", "pseudo-regret", "regret", "difference ± s.e.", "regret bound")]
     ]
     rows += [_theory_row(tagged, notation) for tagged in tagged_results(simulation)]
 

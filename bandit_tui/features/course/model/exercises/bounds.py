@@ -1,4 +1,4 @@
-"""The exercises on how far an average strays: the three bounds, the noise σ, and confidence widths."""
+"""The exercises on how far an average deviates: the bounds on its tails, sub-Gaussian losses, and confidence widths."""
 
 import math
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.core.confidence import width
+from bandit_tui.core.machines.concentration import TwoPoints, parabola
 from bandit_tui.core.machines.families.discrete import Discrete
 from bandit_tui.features.course.model.exercises.exercise import Working
 from bandit_tui.features.course.model.lots import Lots
@@ -60,6 +61,34 @@ def chernoff(lots: Lots) -> Working:
     given = {"sigma": sigma, "n": pulls, "epsilon": miss, "tails": tails}
     steps = {"side": _SIDES[tails], "exponent": -math.log(one_tail), "one_tail": one_tail, "times": _TIMES[tails]}
     return Working(given, tails * one_tail, slips, steps, leeway=0.02 * tails * one_tail)  # exp magnifies rounding
+
+
+def gaussian_tail(lots: Lots) -> Working:
+    sd, pulls, z = lots.one_of(0.4, 2, 3), lots.one_of(25, 100, 400), lots.one_of(1.5, 2, 2.5, 3)
+    deviation = round(z * sd / math.sqrt(pulls), 6)
+    answer = float(theory.central_limit_closed_form(sd**2, pulls, np.array(deviation))) / 2
+    slips = {"two_tails": 2 * answer, "no_factor": float(theory.chernoff(sd, pulls, np.array(deviation))) / 2}
+    return Working({"sd": sd, "n": pulls, "epsilon": deviation}, answer, slips, {"z": z})
+
+
+def gaussian_mgf(lots: Lots) -> Working:
+    sigma = lots.one_of(0.4, 0.5, 2)
+    lam = round(lots.one_of(-2, -1.2, 0.8, 1.6, 2.4) / sigma, 2)
+    psi = float(parabola(sigma**2, np.array(lam)))
+    slips = {"only_psi": psi, "sigma_for_square": math.exp(psi / sigma), "lost_two": math.exp(2 * psi)}
+    return Working({"sigma": sigma, "lam": lam}, math.exp(psi), slips, {"psi": psi})
+
+
+def sigma_from_variance(lots: Lots) -> Working:
+    high, chance = lots.one_of(2, 4, 5, 10), lots.one_of(0.1, 0.2, 0.25, 0.9)
+    variance = TwoPoints(span=high, p=chance).variance
+    slips = {"square_for_sigma": variance, "hoeffding": high / 2}
+    return Working({"b": high, "p": chance}, math.sqrt(variance), slips, {"variance": variance})
+
+
+def where_an_exponential_escapes(lots: Lots) -> Working:
+    mean = lots.one_of(0.1, 0.2, 0.25, 0.4, 0.5, 2, 2.5, 4, 5, 10)
+    return Working({"mean": mean}, 1 / mean, {"mean_for_rate": mean})
 
 
 def best_lambda(lots: Lots) -> Working:

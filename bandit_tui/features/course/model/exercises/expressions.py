@@ -25,7 +25,7 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
 # Each symbol, and the ways to type it. Where one spelling begins another, the longer comes first.
 SYMBOLS = {
     "E[Y]": r"E ?\( ?[Yy] ?\)",
-    "E[n_i]": r"E ?\( ?[nN](?:_?i)?(?:\(T\))? ?\)",
+    "E[nᵢ]": r"E ?\( ?[nN](?:_?i)?(?:\(T\))? ?\)",
     "σ": r"σ|(?i:sigma)",
     "λ": r"λ|(?i:lambda)",
     "ε": r"ε|(?i:varepsilon|epsilon|eps)",
@@ -33,9 +33,12 @@ SYMBOLS = {
     "α": r"α|(?i:alpha)",
     "δ": r"δ|delta",
     "Δ": r"(?:Δ|∆|Delta)(?:_?i)?",
-    **{letter: rf"{letter}(?:_?i)?" for letter in "mnw"},
-    **{letter: letter for letter in "atTe"},
+    "π": r"π|(?i:pi)",
+    "n": r"n_?i(?:\((?:T|t ?- ?1|t)\))?|n",
+    **{letter: rf"{letter}(?:_?i)?" for letter in "mw"},
+    **{letter: letter for letter in "abtTze"},
 }
+CONSTANTS = {"e": math.e, "π": math.pi}
 _ANY_FUNCTION = "|".join(_FUNCTIONS)
 # Each rule binds more tightly than the one above it.
 _GRAMMAR = rf"""
@@ -95,11 +98,11 @@ class Expression(msgspec.Struct, frozen=True):
     @property
     def symbols(self) -> set[str]:
         """The symbols whose values it needs."""
-        return {_written(node) for node in self.tree.find_data("symbol")} - {"e"}
+        return {_written(node) for node in self.tree.find_data("symbol")} - set(CONSTANTS)
 
     def value(self, values_of_symbols: Mapping[str, float] = {}) -> float:
         try:
-            value = _value(self.tree, {"e": math.e, **values_of_symbols})
+            value = _value(self.tree, {**CONSTANTS, **values_of_symbols})
         except (ArithmeticError, ValueError):
             value = math.nan
         if not math.isfinite(value):

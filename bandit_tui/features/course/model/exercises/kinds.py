@@ -1,19 +1,16 @@
-"""Every kind of exercise, which of them make a sheet or a mock exam, and when a missed one comes back."""
+"""Every kind of exercise, which of them make a mock exam, and when a missed one comes back."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
-from itertools import cycle, islice
 
 from msgspec.structs import replace
 
-from bandit_tui.core.limits import check_whole
 from bandit_tui.features.course.model.exercises import bounds, play
 from bandit_tui.features.course.model.exercises.exercise import Exercise, Working
 from bandit_tui.features.course.model.lots import Lots
 from bandit_tui.storage.profile import DueExercise
 
-MOST_EXERCISES = 500  # on a sheet
 _DAYS_UNTIL_IT_COMES_BACK = (1, 4)  # after a miss, and after the first right answer since
 
 # Under the eight topics of a mock exam, and then those that only lessons and sheets have.
@@ -41,6 +38,11 @@ _OTHERS: dict[str, Callable[[Lots], Working]] = {
     "error": bounds.halved_error,
     "belief": play.belief,
     "price": play.price_of_a_stake,
+    "gaussian-tail": bounds.gaussian_tail,
+    "gaussian-mgf": bounds.gaussian_mgf,
+    "variance-floor": bounds.sigma_from_variance,
+    "exponential": bounds.where_an_exponential_escapes,
+    "ucb-delta": play.index_at_a_fixed_level,
 }
 KINDS = {name: work for topic in (*_TOPICS, _OTHERS) for name, work in topic.items()}
 
@@ -56,14 +58,6 @@ def exam_kinds(seed: int) -> list[str]:
     """Return one kind from each topic, in a mixed order."""
     lots = Lots(seed, "exam")
     return lots.shuffled([lots.one_of(*topic) for topic in _TOPICS])
-
-
-def make_sheet(count: int, seed: int) -> list[Exercise]:
-    """Return so many exercises. The first eight are a mock exam's, and no kind comes again before all have come."""
-    check_whole("--exercises", count, 1, MOST_EXERCISES)
-    first = exam_kinds(seed)
-    kinds = first + Lots(seed, "sheet").shuffled([kind for kind in KINDS if kind not in first])
-    return [make_exercise(kind, seed, place) for place, kind in enumerate(islice(cycle(kinds), count))]
 
 
 def rescheduled(due: DueExercise | None, was_right: bool, today: date) -> DueExercise | None:

@@ -1,10 +1,10 @@
-"""The exercises on playing: averages, regret, UCB's index and its guarantee, beliefs and stakes."""
+"""The exercises on playing: averages, regret, UCB's index and its regret bound, beliefs and stakes."""
 
 import math
 
 import numpy as np
 
-from bandit_tui.core.confidence import ucb_bonus
+from bandit_tui.core.confidence import ucb_bonus, width
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.policies.policy import GuaranteedPolicy
 from bandit_tui.core.regret import gaps, pseudo_regret
@@ -63,6 +63,22 @@ def index(lots: Lots, sign: int) -> Working:
     }
     given = {"sigma": sigma, "alpha": alpha, "t": t, "n": pulls, "mean": mean}
     return Working(given, mean + sign * bonus, slips, {"bonus": bonus}, leeway=_TWO_DECIMALS)
+
+
+def index_at_a_fixed_level(lots: Lots) -> Working:
+    """Ask for the index of UCB(δ), in rewards and with δ = 1/T²."""
+    sigma, rounds, t = lots.one_of(0.25, 0.5, 2), lots.one_of(*_HORIZONS), lots.one_of(50, 100, 200)
+    pulls, mean = lots.one_of(8, 10, 16, 25), lots.one_of(0.25, 0.4, 0.5, 0.75)
+    log = math.log(rounds**2)
+    bonus = float(width(sigma, log, pulls))
+    slips = {
+        "bonus_sign": mean - bonus,
+        "unsquared_horizon": mean + bonus / math.sqrt(2),
+        "round_for_horizon": mean + float(width(sigma, math.log(t**2), pulls)),
+        "only_the_bonus": bonus,
+    }
+    given = {"sigma": sigma, "T": rounds, "t": t, "n": pulls, "mean": mean}
+    return Working(given, mean + bonus, slips, {"log": log, "bonus": bonus}, leeway=_TWO_DECIMALS)
 
 
 def next_pull(lots: Lots, sign: int) -> Working:

@@ -1,4 +1,4 @@
-"""A key line of a proof, with its formula left blank, to be typed from memory."""
+"""A key line of a proof, or a statement, with its formula left blank, to be typed from memory."""
 
 import math
 import random
@@ -8,7 +8,8 @@ import msgspec
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.course.model.exercises.exercise import AnswerCheck
-from bandit_tui.features.course.model.exercises.expressions import SYMBOLS, Expression, read_expression
+from bandit_tui.features.course.model.exercises.expressions import CONSTANTS, SYMBOLS, Expression, read_expression
+from bandit_tui.features.course.model.summary import statement_kinds, without_marks
 from bandit_tui.features.course.model.syllabus import LESSON_NUMBERS, Blank, ProofLine, text_of
 
 _BLANK = "_____"
@@ -22,7 +23,7 @@ class Recall(msgspec.Struct, frozen=True):
     line: ProofLine
     blank: Blank
 
-    how_to_type = "Type a formula, such as 2 sigma^2/n or sqrt(eps). Delta is Δ, and delta is δ."
+    how_to_type = "Type a formula, such as 2 sigma^2/n or sqrt(pi). Delta is Δ, and delta is δ."
 
     @property
     def kind(self) -> str:
@@ -61,8 +62,8 @@ class Recall(msgspec.Struct, frozen=True):
     def check(self, typed: str) -> AnswerCheck:
         """Compare a formula with the line's by their values, so that any equal form is right."""
         answer = read_expression(typed)
-        if strangers := [symbol for symbol in sorted(answer.symbols) if symbol not in self.blank.formula]:
-            raise BanditError(f"The blank needs no {strangers[0]}.")  # it may be another name for the right thing
+        if strangers := answer.symbols - read_expression(self.blank.formula).symbols:
+            raise BanditError(f"The blank needs no {min(strangers)}.")  # it may be another name for the right thing
         for formula in map(read_expression, (self.blank.formula, *self.blank.also)):
             if _are_equal(answer, formula) or _are_equal(answer, formula, e_is_epsilon=True):
                 return AnswerCheck(is_right=True)
@@ -76,7 +77,7 @@ class Recall(msgspec.Struct, frozen=True):
 def _are_equal(one: Expression, other: Expression, e_is_epsilon: bool = False) -> bool:
     chance = random.Random(0)
     for _ in range(_POINTS):
-        point = {symbol: chance.uniform(*_RANGES.get(symbol, (1, 2))) for symbol in SYMBOLS if symbol != "e"}
+        point = {symbol: chance.uniform(*_RANGES.get(symbol, (1, 2))) for symbol in SYMBOLS if symbol not in CONSTANTS}
         if e_is_epsilon:
             point["e"] = point["ε"]
         if not math.isclose(one.value(point), other.value(point), rel_tol=1e-6):
@@ -93,4 +94,10 @@ def recalls_of(lesson: int) -> list[Recall]:
 
 
 def all_recalls() -> dict[str, Recall]:
-    return {recall.kind: recall for lesson in LESSON_NUMBERS for recall in recalls_of(lesson)}
+    """Return the key lines of all proofs, and the statements that have a blank, by their kinds."""
+    recalls = [recall for lesson in LESSON_NUMBERS for recall in recalls_of(lesson)]
+    for kind, result in statement_kinds().items():
+        assert result.blank
+        line = ProofLine("Complete this from memory.", without_marks(result.statement), result.blank.hint, "line", [])
+        recalls.append(Recall([result.name], line, Blank(kind, result.name, result.blank.formula)))
+    return {recall.kind: recall for recall in recalls}

@@ -1,4 +1,4 @@
-"""Lessons 5 and 6: bounds on the chance that an average is far off, and the noise σ that they need."""
+"""Lessons 5 and 6: bounds on the chance that an average is far off, and the sub-Gaussian σ that they need."""
 
 import math
 
@@ -7,7 +7,15 @@ import numpy as np
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines.concentration import parabola
 from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
-from bandit_tui.features.course.model.pictures import Bar, BarChart, FormulaCard, Histogram, Picture, amount_bars
+from bandit_tui.features.course.model.pictures import (
+    Bar,
+    BarChart,
+    FormulaCard,
+    Histogram,
+    Picture,
+    amount_bars,
+    proof_of,
+)
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model import theory
@@ -66,6 +74,9 @@ def how_wrong(text: LessonText, seed: int) -> Steps:
     yield trust
     verdict = text("below", estimate=one_in(tails.clt), truth=one_in(truth))
     yield Step(f"{trust.reply(right_answer=1)} {verdict}", _bounds(tails, 4))
+    yield Step(text("gaussian_tail"), proof_of("gaussian-tail"))
+    closed_form = text("closed_form", estimate=one_in(tails.clt_closed_form), truth=one_in(truth))
+    yield Step(closed_form, proof_of("central-limit"))
 
 
 def _tails_after(pulls: int) -> Tails:
@@ -81,7 +92,7 @@ def _bounds(tails: Tails, known: int) -> Picture:
         ("Chernoff", tails.chernoff, "rival"),
         ("central limit", tails.clt, "bad"),
     ]
-    title = f"How often an average of {tails.n} pulls misses by {MISS} or more"
+    title = f"How often an average of {tails.n} pulls deviates by {MISS} or more"
     bars = [
         Bar(label, 1 + math.log10(np.clip(chance, 10**-_DECADES, 1)) / _DECADES, one_in(chance), style)
         for label, chance, style in [("true chance", tails.exact or 0.0, "you"), *answers[:known]]
@@ -90,16 +101,16 @@ def _bounds(tails: Tails, known: int) -> Picture:
 
 
 def _weights_figure() -> Figure:
-    """Return a chart of the weight that each of the three bounds gives a miss, scaled to 1 at `MISS`."""
+    """Return a chart of the weight that each of the three bounds gives a deviation, scaled to 1 at `MISS`."""
     misses = np.linspace(0, 1.15 * MISS, 200)
     return Figure(
         title=f"Weights, scaled to 1 at {MISS}",
-        x_axis=Axis("miss", 0, float(misses[-1])),
+        x_axis=Axis("deviation", 0, float(misses[-1])),
         y_axis=Axis("", 0, 2),
         series=(
-            Series("the miss", misses, misses / MISS, Look("dim", "sparse")),
+            Series("the deviation", misses, misses / MISS, Look("dim", "sparse")),
             Series("squared", misses, (misses / MISS) ** 2, Look("good", "dotted")),
-            Series("exp(λ × miss)", misses, np.exp(_SHOWN_LAMBDA * (misses - MISS)), Look("rival")),
+            Series("exp(λ × deviation)", misses, np.exp(_SHOWN_LAMBDA * (misses - MISS)), Look("rival")),
         ),
         marks=(Mark("far", MISS),),
     )
@@ -119,9 +130,9 @@ def _find_lambda(text: LessonText) -> Experiment:
         bounds = theory.chernoff_at(lams, SIGMA, PULLS, MISS).clip(max=1)
         curve = Series("", lams, bounds, Look("rival"))
         chances = Axis("chance", float(bounds.min()), 1, logarithmic=True)
-        return Figure("Chernoff's bound", Axis("steepness λ", 0, lams[-1]), chances, (curve,), marks=(Mark("λ", lam),))
+        return Figure("Chernoff's bound", Axis("λ", 0, lams[-1]), chances, (curve,), marks=(Mark("λ", lam),))
 
-    return Experiment(prose, picture, LessonDial("steepness λ", range(10, 121, 10), 10), goal=is_best)
+    return Experiment(prose, picture, LessonDial("λ", range(10, 121, 10), 10), goal=is_best)
 
 
 def _which_is_best(text: LessonText, tails: Tails) -> str:
@@ -129,14 +140,18 @@ def _which_is_best(text: LessonText, tails: Tails) -> str:
 
 
 def what_sigma_is(text: LessonText, seed: int) -> Steps:
-    """Teach sub-Gaussian losses, Hoeffding's lemma, and the noise of a sum."""
+    """Teach sub-Gaussian losses, Hoeffding's lemma, and the σ of a sum."""
     yield Step(text("psi"), _fit_figure(make_lab(), with_parabola=False))
+    yield Step(text("gaussian"), proof_of("gaussian-mgf"))
     yield Experiment(
         lambda sigma: text("fit", _fit_of(sigma)),
         lambda sigma: _fit_figure(make_lab(sigma=sigma)),
-        LessonDial("noise σ", _SIGMAS, 0.25),
+        LessonDial("σ", _SIGMAS, 0.25),
         goal=lambda sigma: _fit_of(sigma) == "snug",
     )
+    fitted = make_lab().concentration
+    sizes = {"variance": short(fitted.variance), "proxy": short(theory.variance_proxy(fitted))}
+    yield Step(text("variance", **sizes), proof_of("variance"))
     yield Experiment(
         lambda mean: text("bounded", mean=mean, needed=fixed(_least_sigma(make_lab(mean=mean)))),
         lambda mean: _fit_figure(make_lab(mean=mean)),
@@ -150,15 +165,16 @@ def what_sigma_is(text: LessonText, seed: int) -> Steps:
     yield Experiment(
         lambda sigma: f"{bet.reply(right_answer=1)} {text('escapes', wall=short(1 / mean, 2))}",
         lambda sigma: _exponential_figure(mean, sigma),
-        LessonDial("noise σ", (0.7, 1, 1.5, 2, 3, 5, 10), 0.7),
+        LessonDial("σ", (0.7, 1, 1.5, 2, 3, 5, 10), 0.7),
         goal=lambda sigma: sigma == 10,
     )
+    yield Step(text("why_infinite"), proof_of("exponential"))
 
     first, second = (machine.sigma for machine in UNLIKE)
     figures = {"first": first, "second": second, "together": short(math.hypot(first, second))}
     bet = Question(
         text("sum", **figures),
-        amount_bars("Noise σ", [("one", first, "you"), ("the other", second, "you")], digits=1),
+        amount_bars("The σ of each machine", [("one", first, "you"), ("the other", second, "you")], digits=1),
         text.options["sum"],
     )
     yield bet
@@ -169,10 +185,10 @@ def what_sigma_is(text: LessonText, seed: int) -> Steps:
 
 def _psi_figure(title: str, lam: Floats, psi: Floats, cover: Floats | None, top: float) -> Figure:
     """Return a chart of the curve ψ up to the height `top`, with the parabola `cover` if there is one."""
-    series = [Series("the curve ψ", lam, psi, Look("you"))]
+    series = [Series("ψ(λ)", lam, psi, Look("you"))]
     if cover is not None:
-        series.append(Series("the parabola", lam, cover, Look("rival", "dotted")))
-    return Figure(title, Axis("steepness λ", lam[0], lam[-1]), Axis("ψ", 0, top), tuple(series))
+        series.append(Series("the parabola λ²σ²/2", lam, cover, Look("rival", "dotted")))
+    return Figure(title, Axis("λ", lam[0], lam[-1]), Axis("ψ", 0, top), tuple(series))
 
 
 def _fit_figure(lab: Lab, with_parabola: bool = True) -> Figure:

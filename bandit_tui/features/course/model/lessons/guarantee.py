@@ -1,4 +1,4 @@
-"""Lessons 8 and 9: the proof of UCB's guarantee, and what breaks it."""
+"""Lessons 8 and 9: the proof of UCB's regret bound, and what breaks it."""
 
 import msgspec
 import numpy as np
@@ -34,7 +34,7 @@ _LONG = 10_000
 
 
 def why_it_works(text: LessonText, seed: int) -> Steps:
-    """Teach the proof of UCB's guarantee, on real runs."""
+    """Teach the proof of UCB's regret bound, on real runs."""
     settings = proof_settings(Options(seed=seed))
     run = trace_run(settings)
     (worse,) = run.machines
@@ -151,7 +151,7 @@ def break_it(text: LessonText, seed: int) -> Steps:
     yield Experiment(
         lambda alpha: by_alpha[alpha].report(text, "lower_alpha"),
         lambda alpha: by_alpha[alpha].picture(),
-        LessonDial("caution α", ALPHAS, settings.alpha),
+        LessonDial("exploration α", ALPHAS, settings.alpha),
         goal=lambda alpha: by_alpha[alpha].stuck >= _BROKEN,
     )
     best = min(ALPHAS, key=lambda alpha: by_alpha[alpha].mean)
@@ -163,7 +163,7 @@ def break_it(text: LessonText, seed: int) -> Steps:
     yield Experiment(
         lambda alpha: text("sum", _how_the_sum_grows(alpha), total=fixed(union_bound(alpha, 2, _LONG), 1)),
         lambda alpha: union_sum_figure(alpha, settings.arms, _LONG),
-        LessonDial("caution α", (1, 1.5, 2, 2.2, 2.5, 3), settings.alpha),
+        LessonDial("exploration α", (1, 1.5, 2, 2.2, 2.5, 3), settings.alpha),
         goal=lambda alpha: alpha == 2,
     )
 
@@ -172,6 +172,6 @@ def break_it(text: LessonText, seed: int) -> Steps:
     yield Experiment(
         lambda sigma: by_sigma[sigma].report(text, "lower_sigma"),
         lambda sigma: by_sigma[sigma].picture(),
-        LessonDial("believed σ", SIGMAS, settings.sigma),
+        LessonDial("assumed σ", SIGMAS, settings.sigma),
         goal=lambda sigma: by_sigma[sigma].stuck >= _BROKEN,
     )

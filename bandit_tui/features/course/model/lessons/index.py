@@ -20,7 +20,7 @@ from bandit_tui.game.review.words.verdict import headline
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
-from bandit_tui.kit.numbers import fixed, one_in
+from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Text, bold, dim, plain
 
 _MEAN = 0.5
@@ -33,20 +33,20 @@ _NO_PICK = -1
 
 
 def be_optimistic(text: LessonText, seed: int) -> Steps:
-    """Teach how a risk of being wrong becomes UCB's bonus and index."""
+    """Teach how a confidence level becomes UCB's bonus and index."""
     yield Step(text("solve"), _text_table(text, "steps", "algebra"))
     averages = sample_means(_MEAN, _PULLS, _SAMPLES, seed)
 
-    def bonus(risk: float) -> float:
-        return float(width(_SIGMA, -math.log(risk), _PULLS))
+    def bonus(delta: float) -> float:
+        return float(width(_SIGMA, -math.log(delta), _PULLS))
 
-    def prose(risk: float) -> str:
-        too_high = int(np.count_nonzero(averages - bonus(risk) >= _MEAN))
-        return text("index", risk=one_in(risk), bonus=fixed(bonus(risk)), too_high=too_high, samples=_SAMPLES)
+    def prose(delta: float) -> str:
+        too_high = int(np.count_nonzero(averages - bonus(delta) >= _MEAN))
+        return text("index", delta=delta, bonus=fixed(bonus(delta)), too_high=too_high, samples=_SAMPLES)
 
-    risk_dial = LessonDial("risk δ", (0.001, 0.01, 0.1, 0.2, 0.5, 0.9), 0.5)
+    dial = LessonDial("confidence level δ", (0.001, 0.01, 0.1, 0.2, 0.5, 0.9), 0.5)
     yield Experiment(
-        prose, lambda risk: IndexTries(averages, bonus(risk), _MEAN), risk_dial, goal=lambda risk: risk <= 0.01
+        prose, lambda delta: IndexTries(averages, bonus(delta), _MEAN), dial, goal=lambda delta: delta <= 0.01
     )
 
     live = LiveGame(make_settings(Options(seed=seed, means=(0.3, 0.5, 0.7), shuffle=True, rounds=200)))
@@ -68,7 +68,7 @@ def _text_table(text: LessonText, *columns: str) -> WordTable:
     heading, *rows = zip(*(text.options[column] for column in columns), strict=True)
     cells: list[list[Text]] = [[bold(cell, "gold") for cell in heading]]
     cells += [[dim(label), *others] for label, *others in rows]
-    return WordTable(cells, "<" * len(columns), gap=5)
+    return WordTable(cells, "<" * len(columns), gap=4)
 
 
 def _ucbs_pins(game: Game, with_indices: bool, with_pick: bool) -> PlayersPins:
@@ -117,7 +117,8 @@ def _clearest_row(game: Game, rows: range, kind: str) -> int:
 def _predict(text: LessonText, key: str, game: Game, row: int, with_indices: bool) -> Steps:
     before = game.prefix(row)
     table = _ucbs_pins(before, with_indices, with_pick=False)
-    question = Question(text(key, t=row + 1), table, text.options["machines"])
+    prose = text(key, t=row + 1, sigma=game.settings.sigma, alpha=game.settings.alpha)
+    question = Question(prose, table, text.options["machines"])
     yield question
 
     index = game.settings.ucb.index(before.observed("rival"))[0]
@@ -139,6 +140,7 @@ def other_way_up(text: LessonText, seed: int) -> Steps:
     in_rewards = make_settings(Options(seed=seed, arms=3, rounds=30, rewards=True, rival=UCBDelta.name))
     opening = f"{check.reply(right_answer=2)} {text('play_rewards')}"
     yield Practice(lambda game: _until_over(game, opening), in_rewards, whole_board=True, show="open")
+    yield Step(text("fixed_level"), _text_table(text, "parts", "ucb", "ucb_delta"))
 
 
 def _until_over(game: Game, prose: str) -> str:

@@ -126,7 +126,7 @@ def proof_of_sums(text: LessonText, seed: int) -> Steps:
 
 
 def proof_of_guarantee(text: LessonText, seed: int) -> Steps:
-    """Prove UCB's guarantee, beside a reckless game that has late pulls, and many games with the usual α."""
+    """Prove UCB's regret bound, beside a reckless game that has late pulls, and many games with the usual α."""
     settings = proof_settings(Options(seed=seed))
     reckless = trace_run(replace(settings, **RECKLESS))
     (worse,) = reckless.machines
