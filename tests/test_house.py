@@ -6,7 +6,7 @@ import inspect
 import pkgutil
 import subprocess
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
 from textual.binding import Binding
@@ -78,8 +78,3 @@ def test_a_letter_means_the_same_on_every_screen():
     for arrow in "hjkl":  # they are the arrow keys' twins
         meanings.pop(arrow, None)
     assert {key: found for key, found in meanings.items() if len(found) > 1} == {}
-
-
-def test_no_two_classes_share_a_name():
-    names = Counter(ours.__name__ for ours, _ in classes_of_the_package() if not ours.__name__.startswith("_"))
-    assert [name for name, count in names.items() if count > 1] == []

@@ -30,6 +30,7 @@ class LessonPlace(msgspec.Struct, frozen=True):
     seed: int
     inputs: list[list[float]]
     step: int  # from 0
+    kinds: list[str] = []  # of a mock exam's questions
 
 
 class DueExercise(msgspec.Struct, frozen=True):

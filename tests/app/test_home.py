@@ -30,10 +30,8 @@ async def test_esc_goes_back_a_step_and_then_home():
         "Learn": "Course",
         "Daily": "Game",
         "Puzzles": "Puzzles",
-        "Lab": "Lab",
         "none yet": "Rating",
         "Your games": "Sessions",
-        "Proof": "Proof",
     }.items(),
 )
 async def test_the_mouse_alone_goes_there_and_back(row, screen):
@@ -107,3 +105,11 @@ async def test_a_missed_puzzle_of_your_own_is_remembered(home):
 
 def test_the_labs_name_leads_to_its_command(cli):
     assert "Did you mean tails?" in cli("lab").refusal
+
+
+async def test_home_offers_to_continue_only_if_there_is_a_game():
+    async with opened(Open(Place.HOME)) as ui:
+        await ui.until("not played yet today")
+        assert "Continue" not in ui.text
+        await ui.press("enter")
+        assert ui.screen == "NewGame"

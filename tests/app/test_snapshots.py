@@ -65,8 +65,8 @@ SCENES = {
     "stakes-end": (TABLE, "", "2 3 3 enter"),
     "stakes-review": (TABLE, "", "1 3 3 enter e"),
     "stakes-open": ({"stakes": (5, 20, 75), "opening": (3, 3, 3, 3, 3)}, "", "2"),
-    "puzzle": ({}, "", "escape end up up up up enter"),
-    "puzzle-answer": ({}, "", "escape end up up up up enter 1"),
+    "puzzle": ({}, "", "escape end up up enter"),
+    "puzzle-answer": ({}, "", "escape end up up enter 1"),
     "help": ({}, "", "?"),
     "menu": ({}, "", "ctrl+p"),
 }

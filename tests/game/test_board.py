@@ -268,8 +268,8 @@ def test_every_board_fits_its_screen(size, show, arms, played, options):
 
 
 def test_a_void_guarantee_is_said():
-    assert "guarantee does not hold" in text_of(drawn(game_of(alpha=2)))
-    assert "guarantee does not hold" not in text_of(drawn(game_of()))
+    assert "regret bound is not assured" in text_of(drawn(game_of(alpha=2)))
+    assert "regret bound is not assured" not in text_of(drawn(game_of()))
 
 
 @pytest.mark.parametrize(("means", "word", "other_word"), [((0, 0.5), "free", "cost 1"), ((1, 0.5), "cost 1", "free")])

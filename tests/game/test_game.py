@@ -25,7 +25,7 @@ async def test_a_whole_game_by_every_kind_of_pull(size, home):
         await ui.press("e")
         await ui.until("You chose")
         await ui.press("escape")
-        await ui.choose("Guarantee")
+        await ui.choose("Regret bound")
         await ui.finish_work()
         assert "α/(α − 2)" in ui.text
     (session,) = stored_games(home)

@@ -40,7 +40,7 @@ def test_a_game_has_one_score_wherever_it_is_shown_and_json_keeps_its_accuracy(g
 async def test_the_result_leads_to_the_proof_and_the_lab_keeps_its_language():
     async with playing(rewards=True) as ui:
         await ui.press("1", "f")
-        await ui.choose("Guarantee")
+        await ui.choose("Regret bound")
         assert ui.screen == "Proof"
         await ui.press("escape", "t")
         assert "average reward" in ui.text

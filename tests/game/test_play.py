@@ -44,7 +44,7 @@ def test_rewards_change_the_words_and_not_the_json(cli):
 def test_a_void_guarantee_is_allowed_with_a_note(options, cli):
     ran = cli(f"--pulls 1 {options}")
     assert ran.code == 0
-    assert "guarantee does not hold" in ran.err
+    assert "regret bound is not assured" in ran.err
 
 
 @given(

@@ -64,9 +64,11 @@ def guarantee_formula(policy: GuaranteedPolicy, notation: Notation) -> Line:
 def guarantee_conditions(state: ProofState) -> Line:
     policy = state.guaranteed_policy
     settings = state.settings
-    needs = f"The bound needs {policy.condition}, and an assumed σ of at least {short(settings.valid_sigma, 4)}. "
+    needs = (
+        f"The bound is assured for {policy.condition}, and an assumed σ of at least {short(settings.valid_sigma, 4)}. "
+    )
     if cause := bounds.failed_conditions(policy, settings.valid_sigma, settings.rounds):
-        return line(needs, Span(f"Here it does not hold: {cause}.", "warn"))
+        return line(needs, Span(f"Here it is not: {cause}.", "warn"))
     if policy.identity == settings.ucb.identity:
         return line(needs)
     given = " and ".join(f"{key.symbol} = {short(value)}" for key, value in policy.parameter_values.items())

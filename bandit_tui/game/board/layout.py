@@ -132,7 +132,7 @@ def _talk(
         fixed.append(stakes_line(view.stakes, view.move, width, state.table_title))
         notes = [*notes, joined([words.stake_outcome(view), words.stake_question(view, state)], " ")]
     if view.why_no_guarantee and view.hints:
-        fixed += _note_lines([Span(f"UCB's regret bound does not hold: {view.why_no_guarantee}.", "warn")], width)
+        fixed += _note_lines([Span(f"UCB's regret bound is not assured: {view.why_no_guarantee}.", "warn")], width)
     passing = _note_lines(notes, width)
     kept = 1
     if coach is not None:

@@ -32,11 +32,11 @@ _THEORY = (
     ("deviation", "How far a loss, or an average, lies from its true mean."),
     (
         "σ-sub-Gaussian",
-        "Said of a loss X with the mean m if its moment-generating function, E[exp(λ(X − m))], is at most "
+        "Said of a loss X with the mean m if the moment-generating function E[exp(λ(X − m))] is at most "
         "exp(λ²σ²/2) for every λ. The least such σ² is its variance proxy.",
     ),
     ("tail bound", "A limit on the chance that an average deviates by ε or more."),
-    ("confidence level δ", "The chance of being wrong that a confidence interval allows."),
+    ("confidence level δ", "The chance of being wrong that a confidence interval allows, on each side."),
     ("union bound", "The chance that any of several events happens is at most the sum of their chances."),
     ("regret bound", "A proven limit on R_T, a policy's mean regret over many games of T rounds."),
     ("threshold u", "The number of pulls that shrinks a worse machine's bonus to half its gap."),

@@ -36,7 +36,7 @@ def play_scripted(new_game: NewGame, pulls: str | None, name: str, save: Path | 
             is_lost = not _save(sessions[-1], save)
     session = sessions[-1]
     if reason := session.game.settings.why_no_guarantee:
-        say(f"Note: UCB's regret bound does not hold: {reason}.")
+        say(f"Note: UCB's regret bound is not assured: {reason}.")
     if as_json:
         print_json(session_report(session))
     else:

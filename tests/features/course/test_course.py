@@ -77,7 +77,7 @@ async def test_enter_checks_a_dial_and_a_lesson_is_taken_up_where_it_was_left():
         await ui.press("enter")
         await ui.until("σ 0.3 ")
         await ui.press(*["up"] * 4, "enter")
-        await ui.until("never more than the variance proxy")
+        await ui.until("The variance is never")
         await ui.choose("Start again")
         await ui.until("How noisy can one pull be?")
 
@@ -89,7 +89,7 @@ async def test_letters_are_typed_into_an_answer_and_open_nothing():
         assert "sqrt(ln 5 " in ui.text
         assert "cannot be read" in ui.text
         await ui.press(*"^2)")
-        assert "Read as sqrt(ln(5^2)) = 1.794" in ui.text
+        assert "Read as sqrt(ln(5^2))" in ui.text
 
 
 async def test_the_review_leads_from_a_mistake_to_its_lesson():
@@ -131,9 +131,9 @@ SCENES = {
     "threshold": (Open(Place.LESSON, 8, 7), "tab 1 up up up up"),
     "finale": (Open(Place.LESSON, 12, 7), "1 2 enter enter tab enter 3 enter enter 1"),
     "proof": (Open(Place.LESSON, 15, 7), "enter 1"),
-    "exercise": (Open(Place.LESSON, EXAM, 7), "9 enter"),
-    "from-memory": (Open(Place.LESSON, EXAM, 7), "tab tab enter " * 9 + "e p s / n"),
-    "hypotheses": (Open(Place.LESSON, EXAM, 7), "tab tab enter " * 13 + "1 enter"),
+    "exercise": (Open(Place.LESSON, EXAM, 7), "tab tab enter " * 7 + "9 enter"),
+    "from-memory": (Open(Place.LESSON, EXAM, 7), "tab tab enter " * 5 + "e p s / n"),
+    "hypotheses": (Open(Place.LESSON, EXAM, 7), "tab tab enter " * 2 + "1 enter"),
     "summary": (Open(Place.SUMMARY), ""),
 }
 

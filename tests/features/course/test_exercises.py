@@ -61,7 +61,7 @@ BY_HAND = {
     "gaussian-mgf": lambda g: norm(0, g["sigma"]).expect(lambda x: exp(g["lam"] * x), lb=-30, ub=30),
     "variance-floor": lambda g: g["b"] * sqrt(g["p"] * (1 - g["p"])),
     "exponential": lambda g: 1 / g["mean"],
-    "ucb-delta": lambda g: g["mean"] + g["sigma"] * sqrt(4 * log(g["T"]) / g["n"]),
+    "index-fixed-level": lambda g: g["mean"] + g["sigma"] * sqrt(4 * log(g["T"]) / g["n"]),
     "price": lambda g: g["last"] * (2 / 3 - belief(g)) / 2 - (belief(g) - 0.5),
 }
 
@@ -118,6 +118,10 @@ def test_a_known_slip_is_named_and_the_hint_comes_before_the_solution(kind, give
     assert ("Hint." in picture_text(step), "Solution" in picture_text(step)) == (True, False)
     step.submit("123456")
     assert ("Solution" in picture_text(step), step.may_go_on, step.was_right_unaided) == (True, True, False)
+
+
+def test_an_answer_is_read_out_with_its_value():
+    assert make_exercise("markov", 0).reading("sqrt(ln 5^2)") == "sqrt(ln(5^2)) = 1.794"
 
 
 def test_rounding_on_the_way_is_forgiven():

@@ -33,11 +33,11 @@ BY_HAND = {
     "line-threshold": "ceil(8 alpha (sigma/Delta)^2 log T)",
     "line-risk": "1/t^alpha",
     "line-pulls": "8 sigma^2 alpha ln T/Delta^2 + 1 + 2/(alpha-2)",
-    "statement-pseudo-regret": "n_i(T) Delta_i",
+    "statement-pseudo-regret": r"n(T) \Delta_{i}",
     "statement-gaussian-tail": "1/sqrt(2 pi z^2 e^(z^2))",
     "statement-sub-gaussian": "e^((sigma lambda)^2/2)",
-    "statement-hoeffding": "b/2 - a/2",
-    "statement-index": "sqrt(2 alpha sigma^2 ln(t)/n_i(t-1))",
+    "statement-hoeffding": "abs(b/2 - a/2)",
+    "statement-index": "sqrt(2 alpha sigma^2 ln(t)/(n_i (t-1)))",
     "statement-regret-bound": "alpha (8 sigma^2 ln(T)/Delta + Delta/(alpha-2))",
     "statement-ucb-delta": "3 Delta + 16 sigma^2 ln(T)/Delta",
 }
@@ -70,7 +70,7 @@ def test_a_known_slip_gets_the_reply_of_its_option():
 
 @pytest.mark.parametrize(
     ("typed", "reply"),
-    [("8 sigma^2 alpha ln(T)/delta^2", "needs no δ"), ("ln(T)/2 Delta", "Do you mean"), ("sqrt(-T)", "no value")],
+    [("8 sigma^2 alpha ln(T)/delta^2", "without δ"), ("ln(T)/2 Delta", "Do you mean"), ("sqrt(-T)", "no value")],
 )
 def test_what_may_be_meant_well_costs_no_try(typed, reply):
     step = step_of("line-threshold")
@@ -145,4 +145,4 @@ def test_a_wrong_choice_of_hypotheses_is_told_why():
     number = {row[3:]: row[0] for row in task.lines}
     step = TypedAnswer(task, "")
     step.submit(number["Y is never negative."])
-    assert f"It needs {number['a is above 0.']}. The proof divides by a." in picture_text(step)
+    assert f"It needs condition {number['a is above 0.']}. The proof divides by a." in picture_text(step)

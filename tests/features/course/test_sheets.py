@@ -7,7 +7,8 @@ import pytest
 
 from bandit_tui.features.course.latex import formula_in_latex
 from bandit_tui.features.course.model.exercises.kinds import KINDS
-from bandit_tui.features.course.model.sheet import parse_lessons
+from bandit_tui.features.course.model.sheet import make_sheet, parse_lessons
+from bandit_tui.features.course.model.summary import all_results
 from tests.features.course.test_exercises import BY_HAND
 
 
@@ -34,7 +35,7 @@ def test_a_sheet_keeps_to_its_lessons_and_has_statements_and_proofs(cli):
         ["Define", "the", "regret"],
         ["State", "the", "regret"],
     ]
-    assert "Proof: By definition" in theory[1]["solution"]
+    assert "Derivation: By definition" in theory[1]["solution"]
 
 
 @pytest.mark.parametrize("lesson", range(1, 18))
@@ -88,3 +89,13 @@ def test_the_summary_names_every_result(cli):
     names += "|The Gaussian's moment|The variance is at most|An exponential|UCB with a fixed confidence level"
     assert [name for name in names.split("|") if f"**{name}" not in text] == []
     assert "already exists" in cli("learn --summary a.md").refusal
+
+
+def test_a_short_sheet_repeats_no_question():
+    for seed in range(30):
+        questions = [item.question for item in make_sheet(4, seed, {11}).items]
+        assert len(set(questions)) == len(questions)
+
+
+def test_every_result_with_a_proof_has_a_question():
+    assert [key for key, result in all_results().items() if result.proof and not result.ask] == []

@@ -10,6 +10,7 @@ import pytest
 
 from bandit_tui.core import clock
 from bandit_tui.features.course.model.steps import Experiment
+from bandit_tui.features.course.model.summary import result_of_kind
 from bandit_tui.features.course.model.syllabus import (
     EXAM,
     LESSON_NUMBERS,
@@ -209,3 +210,37 @@ def test_a_missed_exercise_comes_back_tomorrow_and_is_counted_once(monkeypatch):
     do(again.step, random.Random(1))
     again.save()
     assert (due_kinds(load_profile()), load_profile().lessons_left) == ([], {})
+
+
+def kinds_of(exam):
+    exam.begin()
+    while not exam.is_at_the_end:
+        do(exam.step, random.Random(1))
+        exam.go_on()
+    return [step.exercise.kind for step in exam.steps[:-1]]
+
+
+def test_an_exam_asks_for_definitions_before_a_proof_can_show_them():
+    for seed in range(25):
+        kinds = kinds_of(LessonInProgress(EXAM, seed))
+        assert [kind.split("-")[0] for kind in kinds[:7]] == ["statement"] * 2 + ["hypotheses"] * 2 + ["line"] * 3
+        assert len({kind.partition("-")[2] for kind in kinds[:4]}) == 4
+        proved = {lesson for kind in kinds[2:4] for lesson in result_of_kind(kind).lessons}
+        assert not proved & set(map(lesson_of_kind, kinds[4:7]))
+
+
+def test_an_exam_that_was_stored_without_its_kinds_keeps_its_questions():
+    exam = LessonInProgress(EXAM, None, Profile(lessons_left={EXAM: LessonPlace(7, [[0, 1], [0, 0]], 1)}))
+    assert kinds_of(exam) == [
+        "index-rewards",
+        "chebyshev",
+        "best-lambda",
+        "union",
+        "sigma-sum",
+        "pulls-needed",
+        "next-pull-rewards",
+        "commit",
+        "line-chernoff",
+        "line-tail",
+        "line-regret",
+    ]

@@ -14,13 +14,13 @@ def lab(**options):
 
 # name: (what opens it, the keys pressed)
 SCENES = {
-    "lab-bonus": (lab(), "0"),
-    "lab-bonus-rewards": (lab(rewards=True), "0"),
-    "lab-tails": (lab(), "1"),
-    "lab-sub-gaussian": (lab(), "2"),
-    "lab-confidence": (lab(), "3"),
-    "lab-chernoff": (lab(), "4"),
-    "lab-sums": (lab(), "5"),
+    "lab-bonus": (lab(), "1"),
+    "lab-bonus-rewards": (lab(rewards=True), "1"),
+    "lab-tails": (lab(), "2"),
+    "lab-sub-gaussian": (lab(), "3"),
+    "lab-confidence": (lab(), "4"),
+    "lab-chernoff": (lab(), "5"),
+    "lab-sums": (lab(), "6"),
 }
 
 

@@ -9,8 +9,8 @@ from tests.driver import opened
 @pytest.mark.parametrize("family", LAB_FAMILIES)
 async def test_all_views_fit_80_by_24(family):
     async with opened(Open(Place.LAB, make_lab(family))) as ui:
-        words = {"0": "too small", "1": "Chebyshev", "2": "proxy", "right right up": "ψ = ∞", "3": "miss"}
-        for keys, word in (words | {"right right down": "bonus", "4": "steepness", "5": "the sum"}).items():
+        words = {"1": "too small", "2": "Chebyshev", "3": "proxy", "right right up": "ψ = ∞", "4": "miss"}
+        for keys, word in (words | {"right right down": "bonus", "5": "Each λ", "6": "the sum"}).items():
             await ui.press(*keys.split())
             assert word in ui.text
             lines = ui.app.screen.picture.draw(80, 21)
@@ -20,7 +20,7 @@ async def test_all_views_fit_80_by_24(family):
 
 async def test_the_pictures_follow_the_dials():
     async with opened(Open(Place.LAB, make_lab())) as ui:
-        await ui.press("1")
+        await ui.press("2")
         await ui.finish_work()
         assert "0.01954" in ui.text
         await ui.press("up")
@@ -32,7 +32,7 @@ async def test_the_pictures_follow_the_dials():
 
 async def test_the_mouse_turns_a_dial_and_changes_the_view():
     async with opened(Open(Place.LAB, make_lab())) as ui:
-        await ui.click("› ‹risk")
+        await ui.click("› ‹level")
         assert "n 100" in ui.text
         await ui.click("Confidence")
         assert "miss rate" in ui.text
@@ -46,12 +46,12 @@ async def test_it_opens_on_a_question_about_ucb_and_delta_can_be_tied_to_the_rou
         assert "How large must UCB's bonus be" in ui.text
         assert "round t 20" in ui.text
         await ui.press("right", "up")
-        assert "risk δ 0.05" in ui.text
+        assert "level δ 0.05" in ui.text
 
 
 async def test_turning_lambda_finds_the_best_bound():
     async with opened(Open(Place.LAB, make_lab())) as ui:
-        await ui.press("4")
+        await ui.press("5")
         assert "Turn λ up" in ui.text
         await ui.press(*["up"] * 7)
         assert "λ = 30 0.1054" in ui.text
@@ -62,7 +62,7 @@ async def test_turning_lambda_finds_the_best_bound():
 
 async def test_a_sum_follows_its_machines():
     async with opened(Open(Place.LAB, make_lab())) as ui:
-        await ui.press("5")
+        await ui.press("6")
         assert "σ² = 1.5" in ui.text
         await ui.press("up")
         assert "σ² = 2.25" in ui.text
@@ -77,12 +77,3 @@ async def test_rewards_are_spoken_in_every_view_and_turn_the_right_way():
         for key in "012345":
             await ui.press(key)
             assert "m̂" not in ui.text
-
-
-async def test_the_menu_asks_for_the_proof():
-    async with opened(Open(Place.LAB, make_lab())) as ui:
-        requests = []
-        ui.app.screen.request = requests.append
-        (item,) = ui.app.screen.menu_items()
-        await ui.app.screen.run_action(item.action)
-        assert [(request.place, request.arguments) for request in requests] == [(Place.PROOF, ())]

@@ -35,7 +35,7 @@ def test_a_rival_with_a_guarantee_of_its_own_is_named_and_one_without_is_left_ou
 
 
 def test_a_guarantee_that_does_not_hold_says_why():
-    assert "does not hold: α = 2 is not above 2" in page_of(ProofState.of(game=game_of(alpha=2)))
+    assert "Here it is not: α = 2 is not above 2" in page_of(ProofState.of(game=game_of(alpha=2)))
 
 
 @pytest.mark.parametrize("size", [(58, 17), (78, 21)])

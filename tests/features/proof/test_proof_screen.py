@@ -28,11 +28,11 @@ async def test_the_formulas_answer_while_the_runs_are_still_being_counted(monkey
     monkeypatch.setattr("bandit_tui.features.proof.screen.count_runs", held_back)
     async with opened(Open(Place.PROOF)) as ui:
         await ui.press("up")
-        assert "regret ≤ 333" in ui.text
+        assert "R_T ≤ 333" in ui.text
         await ui.press("2")
         assert "≈ 664" in ui.text
         await ui.press("4")
-        assert "at most 333" in ui.text
+        assert "R_T ≤ 333" in ui.text
         assert "Running…" in ui.text
         await ui.press("enter")
         assert "Searching" in ui.text or "Running…" in ui.text
@@ -100,7 +100,7 @@ async def test_a_game_beyond_the_limits_is_explained():
 
 async def test_it_opens_on_the_guarantee_and_only_one_run_has_a_dial_for_the_round():
     async with proof(runs=2) as ui:
-        assert "guarantee limits its regret" in ui.text
+        assert "regret bound limits R_T" in ui.text
         assert "round t" not in ui.rows[1]
         await press(ui, "tab", "left", "down")
         assert "‹round t 980›" in ui.text

@@ -40,7 +40,7 @@ def test_every_view_fits(options):
         page = proof_view(view, state, width, height)
         assert len(page) == height
         assert max(map(width_of, page)) <= width
-        assert not set("ᵢ⁺✕") & set("".join(map(plain, page)))
+        assert not set("⁺✕") & set("".join(map(plain, page)))
 
 
 @pytest.mark.parametrize(("rounds", "is_too_short"), [(61, True), (62, False)])

@@ -27,8 +27,8 @@ def test_the_curves_are_those_of_the_single_games():
 
 
 def test_the_guarantee_is_drawn_unless_it_flattens_the_rest(cli):
-    assert "guarantee of ucb" in cli("simulate --means 0.1,0.9 --runs 9 --policy ucb --policy uniform").words
-    assert "guarantee of ucb" not in cli("simulate --means 0.5,0.55 --runs 9").words
+    assert "regret bound of ucb" in cli("simulate --means 0.1,0.9 --runs 9 --policy ucb --policy uniform").words
+    assert "regret bound of ucb" not in cli("simulate --means 0.5,0.55 --runs 9").words
 
 
 def test_per_run_rows_are_the_games_and_the_apis_arrays(cli):

@@ -16,12 +16,13 @@ from bandit_tui.features.course.model.summary import Result, all_results
 from bandit_tui.features.course.model.syllabus import LESSON_NUMBERS, lesson_number, text_of
 
 MOST_EXERCISES = 500
+_REDRAWS = 20
 CONVENTIONS = (
-    "Lower losses are better, unless a question counts rewards. Machine $i$ has independent losses $ℓₜ(i)$ with the "
-    "mean $mᵢ$, and the gap $Δᵢ = mᵢ − m*$ to the lowest mean. It has had $nᵢ(t)$ pulls after round $t$, and $R_T$ is "
-    "the expected regret after $T$ rounds. In round $t$, UCB gives a machine with $n$ earlier pulls the bonus "
-    "$σ·√(2α·ln t / n)$, and the index $Bₜ(i)$, which is its average loss minus that bonus. It pulls each machine "
-    "once, and then the lowest index. In rewards it adds the bonus, and pulls the highest."
+    "Lower losses are better, unless a question counts rewards. All losses $ℓₜ(i)$ are independent. Those of machine "
+    "$i$ have one distribution, with the mean $mᵢ$ and the gap $Δᵢ = mᵢ − m*$ to the lowest mean. It has had $nᵢ(t)$ "
+    "pulls after round $t$, and $R_T$ is the expected regret after $T$ rounds. In round $t$, UCB gives a machine with "
+    "$n$ earlier pulls the bonus $σ·√(2α·ln t / n)$, and the index $Bₜ(i)$, which is its average loss minus that "
+    "bonus. It pulls each machine once, and then the lowest index. In rewards it adds the bonus, and pulls the highest."
 )
 
 
@@ -33,9 +34,8 @@ class TheoryQuestion(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, result: Result) -> "TheoryQuestion":
-        if result.ask:
-            return cls(result.ask, [result.statement, *(["Proof:", *result.proof] if result.proof else [])])
-        return cls(f"Prove the following. {result.statement}", result.proof)
+        derivation = ["Derivation:", *result.proof] if result.proof else []
+        return cls(result.ask, [result.statement, *derivation])
 
 
 class Sheet(msgspec.Struct, frozen=True):
@@ -52,7 +52,13 @@ def make_sheet(count: int, seed: int, lessons: Collection[int] = LESSON_NUMBERS)
     """Return so many computations, and half as many questions on theory, as far as the lessons have them."""
     check_whole("--exercises", count, 1, MOST_EXERCISES)
     kinds = islice(cycle(_kinds_in_order(seed, lessons)), count)
-    exercises = [make_exercise(kind, seed, place) for place, kind in enumerate(kinds)]
+    exercises: list[Exercise] = []
+    for place, kind in enumerate(kinds):
+        for redraw in range(_REDRAWS):  # on a long sheet, a kind may have no new numbers left
+            exercise = make_exercise(kind, seed, place + redraw * MOST_EXERCISES)
+            if exercise not in exercises:
+                break
+        exercises.append(exercise)
     results = _results_to_ask(math.ceil(count / 2), seed, lessons)
     return Sheet(seed, exercises, [TheoryQuestion.of(result) for result in results])
 

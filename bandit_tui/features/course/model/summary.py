@@ -22,7 +22,7 @@ class Result(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     lessons: list[int]  # that teach it, and that prove it
     statement: str
-    ask: str = ""  # on a sheet. Without it, a sheet prints the statement and asks for the proof, if there is one.
+    ask: str = ""  # on a sheet, whose solution is the statement and any proof
     proof: list[str] = []
     blank: KeyFormula | None = None
     claim: str = ""  # the statement without its hypotheses, for which the mock exam then asks

@@ -13,7 +13,7 @@ from bandit_tui.features.course.model.exercises.recall import Recall, all_recall
 from bandit_tui.features.course.model.lots import Lots
 from bandit_tui.features.course.model.pictures import FormulaCard, WordTable
 from bandit_tui.features.course.model.steps import Ending, Practice, Step, Steps
-from bandit_tui.features.course.model.summary import hypotheses_kinds, statement_kinds
+from bandit_tui.features.course.model.summary import hypotheses_kinds, result_of_kind, statement_kinds
 from bandit_tui.features.course.model.syllabus import (
     EXAM,
     LARGEST_SEED,
@@ -50,12 +50,14 @@ class LessonInProgress:
         self._untouched: list[float] = []  # the inputs of the first step, before the learner has done anything
         self._scheduled: set[Step] = set()  # the exercises whose outcome the profile has
         self.following = lesson_after(which) if isinstance(which, int) else None
+        self._kinds: list[str] = []  # of the questions, unless it is a lesson
         if isinstance(which, int):
             self.heading, self.title = f"Lesson {which} of {len(LESSONS)}", text_of(which).title
             self._coming = _lesson(which, self.seed, self.following)
         else:
             self.heading, self.title = "Exercises", "Mock exam" if which == EXAM else "Those that you missed"
-            self._coming = _exercises(_kinds_of_an_exam(self.seed) if which == EXAM else due_kinds(profile), self.seed)
+            self._kinds = _kinds_of_an_exam(self.seed, self._left) if which == EXAM else due_kinds(profile)
+            self._coming = _exercises(self._kinds, self.seed)
 
     @property
     def step(self) -> Step:
@@ -119,7 +121,7 @@ class LessonInProgress:
         if is_done and isinstance(self.which, int):
             tasks = [step for step in self.steps if isinstance(step, TypedAnswer | NextLine)]
             record_lesson(self.which, is_mastered=all(task.was_right_unaided for task in tasks))
-        place = LessonPlace(self.seed, [step.inputs for step in self.steps], self.position)
+        place = LessonPlace(self.seed, [step.inputs for step in self.steps], self.position, self._kinds)
         has_begun = place.inputs != [self._untouched]
         # The missed exercises are other ones next time, so they have no place to come back to.
         is_worth_keeping = has_begun and not is_done and self.which != MISSED
@@ -138,14 +140,19 @@ def _lesson(number: int, seed: int, following: int | None) -> Steps:
     yield from exercises
 
 
-def _kinds_of_an_exam(seed: int) -> list[str]:
-    """Return a computation from each topic, key lines of some proofs, statements, and questions on hypotheses."""
+def _kinds_of_an_exam(seed: int, left: LessonPlace | None) -> list[str]:
+    """Return statements, hypotheses, key lines of proofs and computations, so that few give a later one away."""
+    if left and left.kinds and all(map(lesson_of_kind, left.kinds)):
+        return left.kinds
     lots = Lots(seed, "proofs in an exam")
-    proofs = lots.shuffled([recalls for recalls in map(recalls_of, LESSON_NUMBERS) if recalls])
-    lines = [lots.one_of(*recalls).kind for recalls in proofs[:_PROOFS_IN_AN_EXAM]]
-    statements = lots.shuffled(list(statement_kinds()))[:_STATEMENTS_IN_AN_EXAM]
-    hypotheses = lots.shuffled(list(hypotheses_kinds()))[:_STATEMENTS_IN_AN_EXAM]
-    return [*exam_kinds(seed), *lines, *statements, *hypotheses]
+    proofs = lots.shuffled([number for number in LESSON_NUMBERS if text_of(number).proof])[:_PROOFS_IN_AN_EXAM]
+    lines = [lots.one_of(*recalls_of(proof)).kind for proof in proofs]
+    if left:  # an exam that was stored without its kinds had these questions
+        return [*exam_kinds(seed), *lines]
+    unproved = [kind for kind, result in hypotheses_kinds().items() if not set(result.lessons) & set(proofs)]
+    hypotheses = lots.shuffled(unproved)[:_STATEMENTS_IN_AN_EXAM]
+    others = [kind for kind, result in statement_kinds().items() if result not in map(result_of_kind, hypotheses)]
+    return [*lots.shuffled(others)[:_STATEMENTS_IN_AN_EXAM], *hypotheses, *lines, *exam_kinds(seed)]
 
 
 def _task(kind: str, seed: int, place: int) -> Exercise | Recall | Hypotheses:

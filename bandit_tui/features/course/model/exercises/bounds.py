@@ -102,7 +102,9 @@ def sigma_of_bounded(lots: Lots) -> Working:
     low = lots.one_of(-4, -1, 1, 2, 5)
     high = low + lots.one_of(3, 5, 6, 10, 12)
     sigma = Discrete((low, high), (1, 1)).sigma
-    return Working({"a": low, "b": high}, sigma, {"whole_range": 2 * sigma, "square_for_sigma": sigma**2})
+    return Working(
+        {"a": low, "b": high}, sigma, {"whole_range": 2 * sigma, "square_for_sigma": sigma**2}, {"length": high - low}
+    )
 
 
 def sigma_of_multiple(lots: Lots) -> Working:

@@ -34,7 +34,7 @@ SYMBOLS = {
     "δ": r"δ|delta",
     "Δ": r"(?:Δ|∆|Delta)(?:_?i)?",
     "π": r"π|(?i:pi)",
-    "n": r"n_?i(?:\((?:T|t ?- ?1|t)\))?|n",
+    "n": r"n(?:_?i)?(?: ?\((?:T|t ?- ?1|t)\))?",
     **{letter: rf"{letter}(?:_?i)?" for letter in "mw"},
     **{letter: letter for letter in "abtTze"},
 }
@@ -135,7 +135,9 @@ def _parser() -> Lark:
 
 def _in_plain_signs(typed: str) -> str:
     """Write the signs of print, and of other keyboards, as the grammar has them."""
-    text = re.sub(r"[\N{SUPERSCRIPT PLUS SIGN}⁻]?[⁰¹²³⁴-⁹]+", lambda raised: f"^({raised[0]})", typed)
+    text = re.sub(
+        r"[\N{SUPERSCRIPT PLUS SIGN}⁻]?[⁰¹²³⁴-⁹]+", lambda raised: f"^({raised[0]})", typed.replace("_{i}", "_i")
+    )
     text = re.sub(r"(?<![\d.,])0·(?=\d)", "0.", text)  # a raised decimal point
     text = re.sub(rf"(?<![\d.,])(\d+) ?({_FRACTION})", r"(\1+\2)", text)  # as in 1½
     text = re.sub(_FRACTION, r"(\g<0>)", text)

@@ -43,7 +43,7 @@ class Hypotheses(msgspec.Struct, frozen=True):
 
     @property
     def solution(self) -> list[str]:
-        return [" ".join(f"It needs {number}. {self.conditions[number - 1][1]}" for number in self.answer)]
+        return [" ".join(f"It needs condition {number}. {self.conditions[number - 1][1]}" for number in self.answer)]
 
     def reading(self, typed: str) -> str:
         return ", ".join(map(str, self._picked(typed)))
@@ -55,7 +55,7 @@ class Hypotheses(msgspec.Struct, frozen=True):
             return AnswerCheck(is_right=True)
         _, reason = self.conditions[errors[0] - 1]
         verdict = "does not need" if errors[0] in picked else "needs"
-        return AnswerCheck(False, self.reading(typed), f"It {verdict} {errors[0]}. {reason}")
+        return AnswerCheck(False, self.reading(typed), f"It {verdict} condition {errors[0]}. {reason}")
 
     def _picked(self, typed: str) -> list[int]:
         last = len(self.conditions)

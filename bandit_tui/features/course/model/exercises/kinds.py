@@ -42,7 +42,7 @@ _OTHERS: dict[str, Callable[[Lots], Working]] = {
     "gaussian-mgf": bounds.gaussian_mgf,
     "variance-floor": bounds.sigma_from_variance,
     "exponential": bounds.where_an_exponential_escapes,
-    "ucb-delta": play.index_at_a_fixed_level,
+    "index-fixed-level": play.index_at_a_fixed_level,
 }
 KINDS = {name: work for topic in (*_TOPICS, _OTHERS) for name, work in topic.items()}
 

@@ -15,7 +15,7 @@ from bandit_tui.features.course.model.syllabus import LESSON_NUMBERS, Blank, Pro
 _BLANK = "_____"
 _POINTS = 5
 # Where every formula of the proofs has a value. All other symbols are between 1 and 2.
-_RANGES = {"α": (2.1, 4.0), "δ": (0.01, 0.4), "t": (3.0, 9.0), "T": (10.0, 99.0)}
+_RANGES = {"α": (2.1, 4.0), "b": (3.0, 4.0), "δ": (0.01, 0.4), "t": (3.0, 9.0), "T": (10.0, 99.0)}
 
 
 class Recall(msgspec.Struct, frozen=True):
@@ -63,7 +63,7 @@ class Recall(msgspec.Struct, frozen=True):
         """Compare a formula with the line's by their values, so that any equal form is right."""
         answer = read_expression(typed)
         if strangers := answer.symbols - read_expression(self.blank.formula).symbols:
-            raise BanditError(f"The blank needs no {min(strangers)}.")  # it may be another name for the right thing
+            raise BanditError(f"Write it without {min(strangers)}.")  # it may be another name for the right thing
         for formula in map(read_expression, (self.blank.formula, *self.blank.also)):
             if _are_equal(answer, formula) or _are_equal(answer, formula, e_is_epsilon=True):
                 return AnswerCheck(is_right=True)

@@ -140,7 +140,7 @@ def other_way_up(text: LessonText, seed: int) -> Steps:
     in_rewards = make_settings(Options(seed=seed, arms=3, rounds=30, rewards=True, rival=UCBDelta.name))
     opening = f"{check.reply(right_answer=2)} {text('play_rewards')}"
     yield Practice(lambda game: _until_over(game, opening), in_rewards, whole_board=True, show="open")
-    yield Step(text("fixed_level"), _text_table(text, "parts", "ucb", "ucb_delta"))
+    yield Step(text("fixed_level"), _text_table(text, "parts", "falling_level", "fixed_level"))
 
 
 def _until_over(game: Game, prose: str) -> str:
