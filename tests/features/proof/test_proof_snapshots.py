@@ -8,7 +8,7 @@ from tests.features.proof.test_proof_screen import press, proof
 # name: (the game, the keys)
 SCENES = {
     "run": ({}, "2"),
-    "late-pull": ({"alpha": 0.25, "seed": 5, "runs": 3}, "x left up up up"),
+    "late-pull": ({"alpha": 0.25, "seed": 5, "runs": 3}, "slash"),
     "several-in-rewards": ({"means": (1, 0.5, 0, 1), "rewards": True, "alpha": 0.5, "runs": 3}, "2 right right up"),
     "how-often": ({}, "3"),
     "how-often-small-alpha": ({"alpha": 0.5}, "3"),
