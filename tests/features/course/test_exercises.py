@@ -82,7 +82,7 @@ def test_every_answer_is_that_of_a_calculation_by_hand(kind):
         for slip, value in working.slips.items():
             step = TypedAnswer(exercise, "Exercise")
             step.submit(repr(float(value)))
-            assert not step.may_go_on
+            assert step.may_go_on == (slip == "one_too_many")
             assert exercise.about_slip(slip)
             step.submit(repr(float(value)))
             assert (len(prose_lines(step.prose, 78)) <= 4, len(draw_picture(step.picture, 78, 14)) <= 14) == (
@@ -175,10 +175,10 @@ def test_a_half_may_be_rounded_either_way(typed):
     assert Exercise("markov", working).check(typed).is_right
 
 
-def test_the_proofs_weaker_union_bound_costs_no_try():
+def test_the_proofs_weaker_union_bound_is_right():
     step, g = step_with("union")
     step.submit(f"{g['t']}^(1-{g['alpha']})")
-    assert ("That bound is true" in picture_text(step), step.was_right_unaided) == (True, None)
+    assert ("A tighter one" in picture_text(step), step.was_right_unaided) == (True, True)
 
 
 def test_a_solution_shows_why_it_is_rounded_up():
@@ -187,3 +187,9 @@ def test_a_solution_shows_why_it_is_rounded_up():
             r"= ([\d.]+)\$, so \$u = (\d+)", make_exercise("threshold", seed).solution[-1]
         ).groups()
         assert ceil(float(exact)) == int(whole)
+
+
+def test_pulls_that_are_not_rounded_are_asked_about_at_no_cost():
+    step, _ = step_with("pulls-needed")
+    step.submit(f"{step.exercise.working.unrounded:.3f}")
+    assert ("Which way" in picture_text(step), step.was_right_unaided) == (True, None)

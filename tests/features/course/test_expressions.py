@@ -71,7 +71,7 @@ def test_an_answer_is_read_as_people_type_it(typed, value):
 def test_an_answer_with_two_readings_is_asked_about_in_words_that_can_be_typed(typed, one, other):
     with pytest.raises(TwoReadings) as question:
         read_expression(typed)
-    readings = re.fullmatch(r"Do you mean (.+) or (.+)\? Write that part so\.", str(question.value)).groups()
+    readings = re.fullmatch(r"Do you mean (.+) or (.+)\? Retype that part\.", str(question.value)).groups()
     assert [read_expression(reading).value() for reading in readings] == pytest.approx([one, other])
 
 

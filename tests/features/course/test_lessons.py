@@ -303,7 +303,7 @@ def test_lesson_9_breaks_ucb_and_then_its_proof():
     assert bolder[0] < usual[0] < reckless[0]
     assert usual[1] == 0
     assert reckless[1] > 10
-    assert steps[2].prose.startswith("Right.")
+    assert steps[2].prose.startswith("Back to your bet. Right.")
     assert stressed(turned(sigma, 0.1))[1] > 10
     for step in every_position(total):
         assert ("grows for ever" in step.prose) == (step.dials[0].value <= 2)

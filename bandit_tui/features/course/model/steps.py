@@ -176,7 +176,7 @@ class Experiment(Step):
             style = "you bold reverse" if position == self.chosen else "you"
             reading = Span(f"{dial.label} {short(dial.value, 4)}", style, TurnDial(position, 0))
             dials.append([Span("‹ ", "key", TurnDial(position, -1)), reading, Span(" ›", "key", TurnDial(position, 1))])
-        keys: Text = dim("←→ ↑↓" if len(dials) > 1 else "↑↓ turn")
+        keys: Text = dim("←→ pick ↑↓ turn" if len(dials) > 1 else "↑↓ turn")
         if self._is_passed:
             return joined([*dials, keys, super().controls()], BETWEEN_CONTROLS)
         if self._has_failed_a_check:

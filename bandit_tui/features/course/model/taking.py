@@ -52,7 +52,9 @@ class LessonInProgress:
         self.following = lesson_after(which) if isinstance(which, int) else None
         self._kinds: list[str] = []  # of the questions, unless it is a lesson
         if isinstance(which, int):
-            self.heading, self.title = f"Lesson {which} of {len(LESSONS)}", text_of(which).title
+            # A proof's number is not its place in the list.
+            self.heading = f"Lesson {which}" if text_of(which).proof else f"Lesson {which} of {len(LESSONS)}"
+            self.title = text_of(which).title
             self._coming = _lesson(which, self.seed, self.following)
         else:
             self.heading, self.title = "Exercises", "Mock exam" if which == EXAM else "Those that you missed"

@@ -15,7 +15,7 @@ from bandit_tui.kit.numbers import short
 _WORDS = Path(__file__).parents[2] / "words" / "exercises.toml"
 _BY_HAND = 0.01  # how far off, as a share of the answer, rounding along the way can leave it
 _HALF_UP = 1 + 1e-12  # Python would round 0.125 to 0.12, as no student does
-_TRUE_TOO = "one_too_many"  # the slip that gives the weaker bound with which the proof goes on
+_TRUE_TOO = "one_too_many"  # the slip that gives the weaker bound with which the proof goes on, so it is right
 
 
 class Working(msgspec.Struct, frozen=True):
@@ -117,13 +117,15 @@ class Exercise(msgspec.Struct, frozen=True):
         value = self._read(typed).value()
         working = self.working
         if working.accepts(value):
+            if working.unrounded is not None and abs(value - round(value)) > 1e-9:
+                raise BanditError("The answer is a whole number. Which way must that be rounded?")
             exact = f"Without rounding on the way, it is {_written(working.answer)}."
             if working.unrounded is not None:
                 exact = f"The answer is a whole number, and exactly {_written(working.answer)}."
             return AnswerCheck(is_right=True, remark="" if working.is_exact(value) else exact)
         slip = working.slip_of(value)
         if slip == _TRUE_TOO:
-            raise BanditError(self.about_slip(slip))
+            return AnswerCheck(is_right=True, remark=self.about_slip(slip))
         if slip is None and working.has_too_few_digits(value):
             raise BanditError("Give one more digit.")
         return AnswerCheck(False, short(value, 4), self.about_slip(slip) if slip else "")

@@ -161,7 +161,7 @@ def _with_decimal_points(text: str) -> str:
 
 
 def _either(one: str, other: str) -> TwoReadings:
-    return TwoReadings(f"Do you mean {one} or {other}? Write that part so.")
+    return TwoReadings(f"Do you mean {one} or {other}? Retype that part.")
 
 
 def _check_that_it_is_plain(node: _Node) -> None:

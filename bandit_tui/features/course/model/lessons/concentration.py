@@ -104,7 +104,7 @@ def _weights_figure() -> Figure:
     """Return a chart of the weight that each of the three bounds gives a deviation, scaled to 1 at `MISS`."""
     misses = np.linspace(0, 1.15 * MISS, 200)
     return Figure(
-        title=f"Weights, scaled to 1 at {MISS}",
+        title=f"Weights, 1 at {MISS}",
         x_axis=Axis("deviation", 0, float(misses[-1])),
         y_axis=Axis("", 0, 2),
         series=(

@@ -158,7 +158,10 @@ def break_it(text: LessonText, seed: int) -> Steps:
     is_better = by_alpha[0.5].mean < usual.mean
     reply = f"{bet.reply(right_answer=int(is_better))} {text('bet_better' if is_better else 'bet_worse')}"
     rows = [(f"α = {alpha}", by_alpha[alpha].mean, "good" if alpha == best else "you") for alpha in reversed(ALPHAS)]
-    yield Step(f"{reply} {text('sweet_spot', best=best)}", amount_bars("Pseudo-regret on average", rows, digits=0))
+    yield Step(
+        f"{text('your_bet')} {reply} {text('sweet_spot', best=best)}",
+        amount_bars("Pseudo-regret on average", rows, digits=0),
+    )
 
     yield Experiment(
         lambda alpha: text("sum", _how_the_sum_grows(alpha), total=fixed(union_bound(alpha, 2, _LONG), 1)),

@@ -50,7 +50,7 @@ def proof_of_regret(text: LessonText, seed: int) -> Steps:
     first_games_gaps = 0.0
     for t in range(1, settings.rounds + 1):
         pulls = settings.ucb.choose(runs.seen(t))
-        _, losses = runs.pull(pulls, t)
+        _, _, losses = runs.pull(pulls, t)
         first_games_gaps += gaps[pulls[0]]
     counts = runs.tally.counts
     figures = {
