@@ -1,9 +1,12 @@
 """The simulator beside river and SMPyBandits: 10 machines, 1,000 rounds, draws included.
+Then a grid of runs × rounds on the default machines, beside river and a plain Python loop.
 
 Needs `pip install river SMPyBandits==0.9.7`.
 """
 
 import io
+import itertools
+import math
 import random
 import time
 from collections.abc import Callable
@@ -27,18 +30,20 @@ ROUNDS = 1_000
 RUNS = 4_800
 PEER_RUNS = 10
 REPEATS = 5
+FEWEST_SEEDS = 10
 MEANS = np.linspace(0.05, 0.95, ARMS).tolist()
 
 
 class Workload(msgspec.Struct, frozen=True):
     play: Callable[[], object]
     runs: int
+    rounds: int = ROUNDS
 
     def nanoseconds_per_pull(self) -> float:
         start = time.perf_counter()
         self.play()
         seconds = time.perf_counter() - start
-        return seconds * 1e9 / (self.runs * ROUNDS)
+        return seconds * 1e9 / (self.runs * self.rounds)
 
 
 def ours(policy: str, family: str, runs: int = RUNS, jobs: int = 1) -> Workload:
@@ -59,9 +64,9 @@ def smpybandits(make_policy: Callable, make_machine: Callable) -> Workload:
     return Workload(play, PEER_RUNS)
 
 
-def river(make_policy: Callable, draw: Callable[[float], float]) -> Workload:
+def river(make_policy: Callable, draw: Callable[[float], float], arms: int = ARMS) -> Workload:
     def play() -> None:
-        machines = list(range(ARMS))
+        machines = list(range(arms))
         for _ in range(PEER_RUNS):
             player = make_policy()
             for _ in range(ROUNDS):
@@ -71,16 +76,53 @@ def river(make_policy: Callable, draw: Callable[[float], float]) -> Workload:
     return Workload(play, PEER_RUNS)
 
 
-def compare(name: str, workload: Workload, baseline: Workload) -> None:
+def compare(name: str, workload: Workload, baseline: Workload, repeats: int = REPEATS) -> None:
     """In turns, so that a busy moment of the machine hits both alike."""
     times = []
     baseline_times = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         times.append(workload.nanoseconds_per_pull())
         baseline_times.append(baseline.nanoseconds_per_pull())
     mine = median(times)
     theirs = median(baseline_times)
     print(f"{name:44}{mine:7.0f} ns a pull against {theirs:7.0f}: {theirs / mine:6.1f}× as fast", flush=True)
+
+
+def plain_loop(rounds: int) -> None:
+    """Play UCB on five Bernoulli machines, as a student would write it."""
+    means = [random.random() for _ in range(5)]
+    counts = [0] * 5
+    sums = [0.0] * 5
+    for t in range(1, rounds + 1):
+        pull = t - 1
+        if t > 5:
+            level = 1.25 * math.log(t)
+            indices = [total / n - math.sqrt(level / n) for total, n in zip(sums, counts, strict=True)]
+            pull = indices.index(min(indices))
+        counts[pull] += 1
+        sums[pull] += random.random() < means[pull]
+
+
+def grid() -> None:
+    """A cell of few runs is the mean over ten seeds or more, since the time of one depends on its machines."""
+
+    def play(policy: str, runs: int, rounds: int) -> None:
+        for seed in range(0, FEWEST_SEEDS, runs):
+            simulate(policy, runs=runs, rounds=rounds, seed=seed)
+
+    def coin(mean: float) -> bool:
+        return random.random() < mean
+
+    peers = {
+        "ucb": river(partial(bandit.UCB, delta=0.625**0.5), coin, arms=5),
+        "thompson": river(lambda: bandit.ThompsonSampling(proba.Beta()), coin, arms=5),
+    }
+    loop = Workload(partial(plain_loop, 100_000), 1, 100_000)
+    for (policy, peer), rounds, runs in itertools.product(peers.items(), (1_000, 10_000, 100_000), (1, 5, 20, 100)):
+        workload = Workload(partial(play, policy, runs, rounds), max(runs, FEWEST_SEEDS), rounds)
+        baselines = {"river": peer} | ({"a plain loop": loop} if policy == "ucb" else {})
+        for name, baseline in baselines.items():
+            compare(f"{policy}, {runs} × {rounds:,} / {name}", workload, baseline, repeats=3)
 
 
 def main() -> None:
@@ -113,3 +155,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    grid()

@@ -1,13 +1,9 @@
-"""Times three policies in a large batch, beside the same runs with every shortcut turned off."""
+"""Times two policies in a large batch, beside the same runs with their shortcut turned off."""
 
-import math
 import time
 from unittest.mock import patch
 
-import numpy as np
-
 import bandit_tui
-from bandit_tui.core import draws, regret
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.policies.policy import Policy
 from benchmarks.common import report
@@ -28,16 +24,11 @@ def compare(name: str, family: str) -> None:
     plain = []
     for _ in range(TURNS):
         quick.append(nanoseconds_per_pull(name, family))
-        with (
-            patch.object(CATALOG[name], "choose", Policy.choose),
-            patch.object(draws, "_MANY_DRAWS", math.inf),
-            patch.object(regret, "pseudo_regret", lambda counts, gaps: np.multiply(counts, gaps, order="C").sum(-1)),
-        ):
+        with patch.object(CATALOG[name], "choose", Policy.choose):
             plain.append(nanoseconds_per_pull(name, family))
     report(f"a pull of {name} on {family} machines / with no shortcut", min(quick), min(plain), "ns")
 
 
 if __name__ == "__main__":
-    compare("ucb", "gaussian")
     compare("thompson", "gaussian")
     compare("kl-ucb", "bernoulli")

@@ -15,13 +15,6 @@ _GOLDEN = 0x9E3779B97F4A7C15
 ROUGH_ERROR = 2.0**-10
 
 _ANGLE_PER_STEP = 2 * np.pi * 2.0**-32
-_HALF_A_MULTIPLE = 2.0**-21
-_MANY_DRAWS = 1_000  # from which a table of cosines is faster than np.cos
-_TABLE_ERROR = 1e-13  # ten times as much as it can move a draw
-_BITS_BETWEEN_ROWS = 20
-_TABLE_ANGLES = np.arange(0, 2**32, 2**_BITS_BETWEEN_ROWS, dtype=np.int64) * _ANGLE_PER_STEP
-_COSINES = np.cos(_TABLE_ANGLES)
-_SINES = np.sin(_TABLE_ANGLES)
 
 
 class Purpose(IntEnum):
@@ -87,13 +80,7 @@ def open_unit(half: Ints | Floats) -> Floats:
 def normal(h: Bits) -> Floats:
     """Turn random bits into standard normal draws by Box–Muller, rounded so that all maths libraries agree."""
     hi, lo = halves(h)
-    radius = _radius(hi)
-    if h.size >= _MANY_DRAWS:
-        nearly = radius * _cosine_by_table(lo)
-        draws = rounded(nearly)
-        if np.abs(draws - nearly).max() < _HALF_A_MULTIPLE - _TABLE_ERROR:  # so the true cosines round the same way
-            return draws
-    return rounded(radius * np.cos(lo * _ANGLE_PER_STEP))
+    return rounded(_radius(hi) * np.cos(lo * _ANGLE_PER_STEP))
 
 
 def rough_normal(h: Bits) -> Floats:
@@ -104,16 +91,6 @@ def rough_normal(h: Bits) -> Floats:
 
 def _radius(half: Ints | Floats) -> Floats:
     return np.asarray(np.sqrt(-2 * np.log(open_unit(half))))
-
-
-def _cosine_by_table(steps: Ints) -> Floats:
-    """Return cos(a + b) = cos a·cos b − sin a·sin b, where a is in a table and b is small enough for a short series."""
-    a = steps >> _BITS_BETWEEN_ROWS
-    b = (steps & (2**_BITS_BETWEEN_ROWS - 1)) * _ANGLE_PER_STEP
-    b_squared = b * b
-    cos_b = 1 - b_squared * (1 / 2 - b_squared * (1 / 24))
-    sin_b = b * (1 - b_squared * (1 / 6))
-    return np.asarray(_COSINES[a] * cos_b - _SINES[a] * sin_b)
 
 
 def rounded(values: Floats) -> Floats:

@@ -97,7 +97,7 @@ class Tally(msgspec.Struct, frozen=True, eq=False):
         sums = np.bincount(pulls, costs, minlength=arms)
         return cls(counts.astype(np.float64), sums.astype(np.float64))
 
-    def __getitem__(self, rows: int | slice | Ints) -> "Tally":
+    def __getitem__(self, rows: int | slice | Ints | None) -> "Tally":
         return Tally(self.counts[rows], self.sums[rows])
 
     def __add__(self, other: "Tally") -> "Tally":

@@ -37,23 +37,9 @@ def regret(total_loss: Amount, t: int | Ints, best_mean: float | Floats) -> Floa
 
 def pseudo_regret(counts: Floats, gap: Floats) -> Floats:
     """Return Σ Δ_i·n_i along the last axis, added in an order that does not depend on the other axes."""
-    machines = counts.shape[-1]
-    if machines < _ADDED_IN_PAIRS:  # any layout gives the same sum, and the given one is the fastest
+    if counts.shape[-1] < _ADDED_IN_PAIRS:  # any layout gives the same sum, and the given one is the fastest
         return np.asarray((counts * gap).sum(axis=-1))
-    if machines < 2 * _ADDED_IN_PAIRS:
-        return _sum_by_columns(counts * gap)
     return np.asarray(np.multiply(counts, gap, order="C").sum(axis=-1))
-
-
-def _sum_by_columns(terms: Floats) -> Floats:
-    """Add up rows of 8 to 15 terms in NumPy's own order, but a whole column at a time, which is far faster."""
-    sums = terms[..., :_ADDED_IN_PAIRS]
-    while sums.shape[-1] > 1:
-        sums = sums[..., 0::2] + sums[..., 1::2]
-    total = sums[..., 0]
-    for column in range(_ADDED_IN_PAIRS, terms.shape[-1]):
-        total = total + terms[..., column]
-    return np.asarray(total)
 
 
 def compare(first: float | Floats, second: float | Floats) -> Floats:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from bandit_tui.core.deal import deal_losses, deal_machines, rollout
+from bandit_tui.core.deal import deal_losses, deal_machines
 from bandit_tui.core.errors import FileError
 from bandit_tui.core.game import Game
+from bandit_tui.core.rollout import rollout
 from bandit_tui.storage.disclosure import Disclosure, disclosure_of
 from bandit_tui.storage.session import Session
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bandit_tui import BanditError, play, simulate
 from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.runs import runner, side_by_side
+from bandit_tui.core.runs import runner
 from bandit_tui.core.runs.side_by_side import Runs
 from tests.games import settings_of, write
 
@@ -93,9 +93,8 @@ def test_a_class_keeps_its_choice_through_a_stake_of_thousands():
 
 
 @pytest.mark.parametrize("game", [{"family": "gaussian"}, {"scenario": "mixed.toml"}])
-def test_a_long_opening_adds_up_to_the_last_bit_as_in_one_game(game, monkeypatch):
-    monkeypatch.setattr(side_by_side, "_OPENING_DRAWS_AT_ONCE", 300)
-    settings = settings_of(opening=(500, 0, 77), **game)
+def test_a_long_opening_adds_up_to_the_last_bit_as_in_one_game(game):
+    settings = settings_of(opening=(6_000, 0, 77), **game)
     seen = Runs(settings, np.arange(8, dtype=np.int64)).seen(1)
     tallies = [deal_opening(replace(settings, seed=seed)).tally for seed in range(8)]
     assert seen.sums.tolist() == [tally.sums.tolist() for tally in tallies]

@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+import bandit_tui
 from bandit_tui.core import draws, regret
 from bandit_tui.core.confidence import kl_lower_bound, may_reach
+from bandit_tui.core.deal import deal_losses, deal_machines
 from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.rollout import rollout
 from bandit_tui.core.runs.side_by_side import Runs
 
 
@@ -57,28 +61,48 @@ def test_thompson_settles_a_near_tie_by_its_exact_draws():
     assert (policy.choose(seen) == 1).all()
 
 
-def test_many_normal_draws_equal_the_same_draws_made_a_few_at_a_time():
-    for bits in draws.bits(np.arange(40)[:, None], np.arange(5_000)):
-        assert np.array_equal(draws.normal(bits), np.concatenate([draws.normal(few) for few in np.split(bits, 10)]))
-
-
-def test_the_table_of_cosines_moves_a_draw_by_far_less_than_is_allowed_for():
-    row_ends = np.arange(1, 2**12 + 1, dtype=np.int64) * 2**20 - 1
-    steps = np.concatenate([row_ends, draws.halves(draws.bits(np.arange(100_000)))[1]])
-    error = np.abs(draws._cosine_by_table(steps) - np.cos(steps * (2 * np.pi / 2**32))).max()
-    assert error * draws._radius(np.array(0)) < draws._TABLE_ERROR / 5
-
-
-def test_a_draw_next_to_a_rounding_step_does_not_rest_on_the_table(monkeypatch):
-    bits = draws.bits(np.arange(5_000))
-    expected = draws.normal(bits)
-    by_table = draws._cosine_by_table
-    monkeypatch.setattr(draws, "_cosine_by_table", lambda steps: by_table(steps) + 1e-8)
-    monkeypatch.setattr(draws, "_TABLE_ERROR", 1e-7)
-    assert np.array_equal(draws.normal(bits), expected)
-
-
 @pytest.mark.parametrize("arms", range(2, 19))
 def test_the_pseudo_regrets_of_a_batch_are_numpys_sums_of_single_rows(arms):
     counts, gaps = (np.asfortranarray(draws.unit(draws.streams(np.arange(200), key, arms))) for key in (0, 1))
     assert regret.pseudo_regret(counts, gaps).tolist() == [(n * gap).sum() for n, gap in zip(counts, gaps, strict=True)]
+
+
+def one_by_one(settings, policy, seeds):
+    runs = Runs(settings, seeds)
+    return runs, {t: (cells, losses) for t, cells, losses in runs.play(policy.choose, settings.rounds)}
+
+
+@pytest.mark.parametrize(
+    ("spec", "options"),
+    [
+        *((name, {}) for name in CATALOG if name != "gittins"),
+        ("ucb", {"family": "gaussian", "opening": (3, 0, 40)}),
+        ("ucb", {"means": (0, 0)}),
+        ("thompson", {"family": "gaussian", "arms": 9}),
+        ("thompson", {"records": ((2, 1), (0, 0), (9, 9))}),
+    ],
+)
+def test_guessing_ahead_changes_no_pull_and_no_bit_of_a_sum(spec, options):
+    settings = make_settings(Options(seed=0, rounds=1_500, **options))
+    policy = settings.policy(spec)
+    seeds = np.arange(5, 8)
+    expected, rounds = one_by_one(settings, policy, seeds)
+    runs = Runs(settings, seeds)
+    stops = [1, 777, 1_499, 1_500]
+    found = {t: (cells, losses) for t, cells, losses in runs.play_quickly(policy, 1_500, stops)}
+    assert set(stops) <= set(found) < set(rounds)
+    assert all(np.array_equal(found[t], rounds[t]) for t in found)
+    assert all(np.array_equal(getattr(runs.tally, name), getattr(expected.tally, name)) for name in ("sums", "means"))
+    alone = replace(settings, seed=5)
+    pulls = rollout(policy, alone, deal_losses(5, deal_machines(alone), 1_500))
+    assert pulls.tolist() == [cells[0] // 3 for cells, _ in rounds.values()]
+
+
+def test_a_long_game_asks_its_policy_far_less_often_than_once_a_round(monkeypatch):
+    ucb = CATALOG["ucb"]
+    calls = []
+    formula = ucb.formula
+    monkeypatch.setattr(ucb, "formula", lambda self, seen: calls.append(1) or formula(self, seen))
+    bandit_tui.simulate("ucb", runs=5, rounds=30_000, seed=0)
+    bandit_tui.play("ucb", rounds=30_000, seed=0)
+    assert 0 < len(calls) < 6_000

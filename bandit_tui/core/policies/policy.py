@@ -105,6 +105,7 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     follows_a_schedule: ClassVar[bool] = False  # of single pulls from round 1, which stakes or an opening would upset
     plans_ahead: ClassVar[bool] = False  # slow in a new position, but remembers what it has worked out
+    is_restless: ClassVar[bool] = False  # quick to ask, and at first changes machines in nearly every round
     # What marking needs to know, to tell whether someone else's code plays this policy:
     has_a_bonus: ClassVar[bool] = False  # its index is the average less a bonus
     takes_log_of_time: ClassVar[bool] = False  # so ln t and ln(t − 1) are both right
@@ -119,6 +120,10 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     def unsuited(cls, rules: Rules) -> str | None:
         """Return why the policy cannot play under these rules, or None if it can."""
         return None
+
+    def read_from_the_game(self, rules: Rules) -> set[str]:
+        """Return those of the game's `alpha` and `sigma` that make a difference to the policy."""
+        return {ALPHA.name, SIGMA.name} & set(self.open_parameters())
 
     def reason(self, seen: Observed) -> Reason:
         """Explain the policy's next pull in one game."""

@@ -2,20 +2,19 @@
 
 import itertools
 import math
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 
 import msgspec
 import numpy as np
 
 from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.observed import Observed
-from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
 from bandit_tui.core.progress import Progress
 from bandit_tui.core.runs.batch_check import BatchCheck
 from bandit_tui.core.runs.one_at_a_time import ignore_pulls, play_checked
 from bandit_tui.core.runs.results import RUNS_PER_GROUP, BatchCurves
-from bandit_tui.core.runs.side_by_side import Runs
+from bandit_tui.core.runs.side_by_side import Round, Runs
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.user_policy import UserPolicy
 
@@ -47,34 +46,37 @@ class BatchResult(msgspec.Struct, frozen=True, eq=False):
 def play_batch(batch: Batch, count_pulls: Callable[[int], None]) -> BatchResult:
     """Play a batch. Every few rounds, `count_pulls` is told how many pulls were made since its last call."""
     policy = batch.policy
-    if not isinstance(policy, UserPolicy):
-        return _play_rounds(batch, policy.choose, count_pulls)
+    seeds = np.arange(batch.seeds.start, batch.seeds.stop, dtype=np.int64)
+    runs = Runs(batch.settings, seeds)
+    if isinstance(policy, BuiltinPolicy):
+        return _result(batch, runs, runs.play_quickly(policy, batch.rounds, batch.checkpoints), count_pulls)
+    assert isinstance(policy, UserPolicy)
     if batch.one_at_a_time:
         pulls = play_checked(policy, batch.settings, batch.seeds, batch.rounds, count_pulls)
         first_t = batch.settings.rules.opening_pulls + 1
-        return _play_rounds(batch, lambda seen: pulls[:, seen.t - first_t].astype(np.int64), ignore_pulls)
-    check = BatchCheck(policy, np.array(batch.seeds, np.int64), batch.settings.arms)
+        again = runs.play(lambda seen: pulls[:, seen.t - first_t].astype(np.int64), batch.rounds)
+        return _result(batch, runs, again, ignore_pulls)
+    check = BatchCheck(policy, seeds, batch.settings.arms)
     with check.playing() as choose:
-        result = _play_rounds(batch, choose, count_pulls)
+        result = _result(batch, runs, runs.play(choose, batch.rounds), count_pulls)
     check.confirm(batch.settings, batch.rounds, batch.checked_games)
     return result
 
 
-def _play_rounds(batch: Batch, choose: Callable[[Observed], Ints], count_pulls: Callable[[int], None]) -> BatchResult:
+def _result(batch: Batch, runs: Runs, rounds: Iterable[Round], count_pulls: Callable[[int], None]) -> BatchResult:
+    """Let the runs play their rounds, and note how they stand at each checkpoint and at the end."""
     _keep_freed_memory()
-    seeds = np.arange(batch.seeds.start, batch.seeds.stop, dtype=np.int64)
-    runs = Runs(batch.settings, seeds)
-
-    curves = BatchCurves.empty(len(batch.checkpoints), len(seeds))
+    curves = BatchCurves.empty(len(batch.checkpoints), len(batch.seeds))
     checkpoint_at = {t: checkpoint for checkpoint, t in enumerate(batch.checkpoints)}
     flat_gaps = runs.gaps.ravel("F")
 
-    for t, (cells, losses) in enumerate(runs.play(choose, batch.rounds), 1):
+    reported = 0
+    for t, cells, losses in rounds:
         if t in checkpoint_at:
             curves.record(checkpoint_at[t], runs.pseudo_regret(), losses, flat_gaps[cells])
-        if t % _ROUNDS_PER_REPORT == 0:
-            count_pulls(len(seeds) * _ROUNDS_PER_REPORT)
-    count_pulls(len(seeds) * (batch.rounds % _ROUNDS_PER_REPORT))
+        if t >= min(reported + _ROUNDS_PER_REPORT, batch.rounds):
+            count_pulls(len(batch.seeds) * (t - reported))
+            reported = t
 
     total_loss = runs.tally.total_losses()
     return BatchResult(

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from bandit_tui.core import bounds, regret
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.deal import deal_losses, rollout
+from bandit_tui.core.deal import deal_losses
 from bandit_tui.core.game import Game
 from bandit_tui.core.observed import Tally, paid, running_total
+from bandit_tui.core.rollout import rollout
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.stakes import plain_averages
@@ -155,7 +156,7 @@ def _play_ucb(settings: Settings, rounds: int) -> Iterator[_UcbGames]:
     runs = Runs(settings, np.arange(GAMES, dtype=np.int64))
     gaps_by_cell = runs.gaps.ravel("F")
     totals = np.zeros(rounds + 1)
-    for t, (cells, _) in enumerate(runs.play(settings.ucb.choose, rounds), 1):
+    for t, cells, _ in runs.play(settings.ucb.choose, rounds):
         totals[t] = totals[t - 1] + gaps_by_cell[cells].sum()
         if t % _ROUNDS_AT_ONCE == 0 or t == rounds:
             seen = runs.seen(t + 1)

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from bandit_tui.core.arrays import Ints
-from bandit_tui.core.deal import deal_losses, deal_machines, rollout_stretches
+from bandit_tui.core.deal import deal_losses, deal_machines
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import HUMAN, SIDES, Game, Show
-from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
+from bandit_tui.core.rollout import rollout, rollout_stretches
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
 from bandit_tui.core.user_code.user_policy import UserPolicy
@@ -92,8 +93,20 @@ class LiveGame:
     def play_out(self, policy: Policy, show: Show = "open") -> None:
         if isinstance(policy, UserPolicy):
             list(self.played_by(policy, show))
+        elif isinstance(policy, BuiltinPolicy) and not self.settings.stakes:
+            self._play_out_at_once(policy, show)
         while not self.finished:
             self.move(self.advice(policy), policy.spec, show)
+
+    def _play_out_at_once(self, policy: BuiltinPolicy, show: Show) -> None:
+        whole = self._whole
+        rest = slice(self.played, None)
+        whole.pulls["you"][rest] = rollout(policy, self.settings, whole.losses, self.game.pulls["you"])
+        whole.pulls["rival"][rest] = list(self._rival_pulls)
+        whole.show[rest] = show
+        whole.by[rest] = policy.spec
+        self.played = self.settings.rounds
+        self._tally = self.game.tally("you")
 
     def played_by(self, policy: UserPolicy, show: Show = "open") -> Iterator[int]:
         """Play the rest of the game, and yield each move's machine. The policy first hears the rounds so far."""

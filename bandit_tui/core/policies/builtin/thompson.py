@@ -5,7 +5,7 @@ import numpy as np
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.beta import beta_draws
-from bandit_tui.core.observed import Observed
+from bandit_tui.core.observed import Observed, Rules
 from bandit_tui.core.policies.policy import (
     SIGMA,
     BuiltinPolicy,
@@ -46,6 +46,9 @@ class Thompson(BuiltinPolicy, frozen=True):
         if close_runs.size:
             pulls[close_runs] = super().choose(seen._of_runs(close_runs))
         return pulls
+
+    def read_from_the_game(self, rules: Rules) -> set[str]:
+        return set() if rules.kind == "bernoulli" else super().read_from_the_game(rules)
 
     def _guesses(self, seen: Observed, normal: Floats) -> Floats:
         return np.asarray(seen.means + self.sigma * normal / np.sqrt(seen.counts))

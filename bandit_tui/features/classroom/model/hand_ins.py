@@ -17,12 +17,13 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.deal import deal_losses, rollout
+from bandit_tui.core.deal import deal_losses
 from bandit_tui.core.errors import FileError
 from bandit_tui.core.game import SHOW_LEVELS, Game, Show, score_of
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Score, result_of
+from bandit_tui.core.rollout import rollout
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import folded, printable
 from bandit_tui.game.review.model.report import set_score

@@ -4,9 +4,10 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Bools, Floats, Ints
-from bandit_tui.core.deal import deal_losses, deal_machines, dealt_once, rollout_stretches
+from bandit_tui.core.deal import deal_losses, deal_machines, dealt_once
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
+from bandit_tui.core.rollout import rollout_stretches
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.theory import Events, KnownMachines
 

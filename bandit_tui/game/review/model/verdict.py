@@ -10,11 +10,11 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.deal import rollout
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import SIDES, Game, score_of
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Result, result_of
+from bandit_tui.core.rollout import rollout
 from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.engine.prices import GamePrices, accuracy_of, price_games
 from bandit_tui.game.engine.stakes import prices_of_a_policy, table_score, weigh
