@@ -13,7 +13,8 @@ _PLURALS = {"loss": "losses", "reward": "rewards"}
 
 
 def runs_caption(settings: Settings, runs: int) -> str:
-    return f"{machines_sentence(settings)} {runs_sentence(settings, runs)} {parameters_sentence(settings)}"
+    parameters = parameters_sentences(settings, ("alpha", "sigma"))
+    return " ".join([machines_sentence(settings), runs_sentence(settings, runs), *parameters])
 
 
 def class_game_sentence(settings: Settings) -> str:
@@ -93,7 +94,8 @@ def _counts_phrase(counts: Sequence[int], noun: str) -> str:
     return f"{', '.join(map(str, counts))} {noun}s"
 
 
-def parameters_sentence(settings: Settings, varied: Collection[str] = ()) -> str:
+def parameters_sentences(settings: Settings, read: Collection[str]) -> list[str]:
+    """Give the values of the game's parameters that are `read` by a policy, in one sentence or none."""
     parameters = {"alpha": f"α = {short(settings.alpha, 6)}", "sigma": f"σ = {short(settings.sigma, 6)}"}
-    fixed = [text for name, text in parameters.items() if name not in varied]
-    return f"Unless a policy sets its own, {' and '.join(fixed)}."
+    values = [text for name, text in parameters.items() if name in read]
+    return [f"Unless a policy sets its own, {' and '.join(values)}."] if values else []

@@ -1,17 +1,16 @@
 """A figure holds the values themselves, so that any back end can draw it."""
 
+import matplotlib.figure
 import numpy as np
 
-from bandit_tui.core.runs.runner import run_simulation
+import bandit_tui
 from bandit_tui.features.lab.model.experiment import draw_deviations, make_lab, measured_spread
 from bandit_tui.features.lab.model.findings import psi_curves, tail_curves
 from bandit_tui.features.lab.views.psi import psi_figure
 from bandit_tui.features.lab.views.tails import tails_figure
-from bandit_tui.features.simulate.views.curves import ChartChoice, simulation_figures
 from bandit_tui.game.board.model.curves import regret_figure
 from bandit_tui.game.session.view import view_of
-from bandit_tui.kit.notation import Notation
-from tests.games import game_of, settings_of
+from tests.games import game_of
 
 
 def values_by_label(figure):
@@ -34,12 +33,11 @@ def test_a_blind_game_shows_only_your_total():
 
 
 def test_the_simulation_figure_keeps_real_rounds_on_a_logarithmic_axis():
-    settings = settings_of(rounds=20)
-    simulation = run_simulation(settings, [settings.policy("ucb")], runs=3, jobs=1).report
-    (figure,) = simulation_figures(simulation, Notation(), ChartChoice(log=True))
-    assert figure.x_axis.logarithmic
-    assert figure.series[0].x[-1] == 20
-    assert values_by_label(figure) == {"ucb": simulation.policies[0].curve.pseudo_regret}
+    result = bandit_tui.simulate("ucb", rounds=20, runs=3)
+    (axes,) = result.figure(log=True, ax=matplotlib.figure.Figure().add_subplot()).axes
+    assert axes.get_xscale() == "log"
+    assert axes.lines[0].get_xdata()[-1] == 20
+    assert axes.lines[0].get_ydata().tolist() == result["policies"][0]["curve"]["pseudo_regret"]
 
 
 def test_the_tails_figure_holds_chances_and_marks_epsilon():

@@ -63,7 +63,7 @@ def play(player: Iterable[int] | str | PolicyCode, **game: Any) -> GameResult:
 
 
 def simulate(
-    policies: Sequence[str | PolicyCode] | str | PolicyCode = (),
+    policies: Sequence[str | PolicyCode] | Mapping[str, str | PolicyCode] | str | PolicyCode = (),
     *,
     runs: int = DEFAULT_RUNS,
     jobs: int | None = 1,
@@ -73,6 +73,7 @@ def simulate(
 ) -> SimulationResult:
     """Run policies on the same seeds, and return what `bandit-tui simulate --json` prints.
 
+    A dict of policies gives each a label, as in {"bold": "ucb:alpha=0.5"}.
     `jobs=None` uses every core, and a script then needs an `if __name__ == "__main__":` guard.
     A function that cannot reach another process, such as a lambda, is played in this one.
     `per_run=True` adds the key "per_run": the columns of `--per-run`, as arrays.
@@ -80,6 +81,10 @@ def simulate(
     A fault found in a policy of your own is reported as a `UserWarning`.
     """
     given, scenario = _options_and_scenario(game)
+    labels = []
+    if isinstance(policies, Mapping):
+        labels = [str(label) for label in policies]
+        policies = list(policies.values())
     listed = cast(
         list[str | PolicyCode], [policies] if _is_one_policy(policies) else list(cast(Sequence[Any], policies))
     )
@@ -92,7 +97,7 @@ def simulate(
         return _labelled_apart([_policy(policy, settings) for policy in listed or [settings.rival]])
 
     plan = plan_study(StudyRequest(given, scenario, resolve, load), _sweeps(sweep or {}))
-    return SimulationResult(run_study(plan, runs, jobs, silent, _warn, per_run))
+    return SimulationResult(run_study(replace(plan, labels=labels), runs, jobs, silent, _warn, per_run))
 
 
 def read_games(*names: str | PathLike[str], reveal: bool = False) -> list[dict[str, Any]]:

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+import numpy as np
 
 from bandit_tui.app.api.tables import game_table, study_table
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import canonical_name
 from bandit_tui.features.simulate.model.study import Study
 from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, study_figures
-from bandit_tui.features.simulate.views.spreadsheet import per_run_arrays, study_report
+from bandit_tui.features.simulate.views.spreadsheet import curve_records, per_run_arrays, study_report, table_records
 from bandit_tui.features.simulate.words import study_caption
 from bandit_tui.game.board.model.curves import table_figures
 from bandit_tui.game.review.model.game_report import session_report
@@ -75,12 +76,25 @@ class SimulationResult(_ResultDict):
             self["per_run"] = per_run_arrays(study)
         self._study = study
 
-    def figure(self, *charts: str, band: str = "error", log: bool = False) -> "matplotlib.figure.Figure":
-        """Return matplotlib's figure of the charts, which are those of `--chart`: "regret" unless others are named."""
+    def table(self) -> list[dict[str, Any]]:
+        """Return the rows of `--csv`, as dicts that `pandas.DataFrame` takes."""
+        return table_records(self._study)
+
+    def curves(self) -> list[dict[str, Any]]:
+        """Return a dict for each policy and each round `t` of its curve, as `pandas.DataFrame` takes them."""
+        return curve_records(self._study)
+
+    def figure(
+        self, *charts: str, band: str = "error", log: bool = False, ax: Any = None
+    ) -> "matplotlib.figure.Figure":
+        """Return matplotlib's figure of the charts, which are those of `--chart`: "regret" unless others are named.
+
+        `ax` is the axes to draw on, or a list with one for each chart.
+        """
         chosen = tuple(canonical_name("chart", str(chart), dict.fromkeys(CHARTS, ())) for chart in charts or ["regret"])
         choice = ChartChoice(chosen, canonical_name("band", str(band), dict.fromkeys(BANDS, ())), log)
         choice.check(self._study.plan.sweeps)
-        return _drawn(study_figures(self._study, choice))
+        return _drawn(study_figures(self._study, choice), ax)
 
     def _rows(self) -> list[list[str]]:
         return study_table(self._study)
@@ -97,12 +111,12 @@ class GameResult(_ResultDict):
         super().__init__(msgspec.to_builtins(session_report(session, first_machine=0)))
         self._games = [table.game for table in session.tables]
 
-    def figure(self) -> "matplotlib.figure.Figure":
+    def figure(self, *, ax: Any = None) -> "matplotlib.figure.Figure":
         """Return matplotlib's figure of both players' pseudo-regret, with a chart for a set's first four tables."""
         figures = self._figures()
         if not figures:
             raise BanditError("no round has been played, so there is nothing to chart")
-        return _drawn(figures)
+        return _drawn(figures, ax)
 
     def _rows(self) -> list[list[str]]:
         return game_table(self._games)
@@ -114,12 +128,17 @@ class GameResult(_ResultDict):
         return machines_sentence(self._games[0].settings) if len(self._games) == 1 else ""
 
 
-def _drawn(figures: Sequence[Figure]) -> "matplotlib.figure.Figure":
+def _drawn(figures: Sequence[Figure], ax: Any) -> "matplotlib.figure.Figure":
     if not importlib.util.find_spec("matplotlib"):
         raise BanditError(_NEEDS_MATPLOTLIB)
+    from matplotlib.axes import Axes
+
     from bandit_tui.kit.image.editable import editable_figure
 
-    return editable_figure(figures)
+    given = [] if ax is None else np.ravel(ax).tolist()
+    if ax is not None and (len(given) != len(figures) or not all(isinstance(each, Axes) for each in given)):
+        raise BanditError(f"ax takes one of matplotlib's axes for each chart, so {len(figures)} here")
+    return editable_figure(figures, given)
 
 
 def _html_table(rows: Sequence[Sequence[str]]) -> str:

@@ -102,4 +102,4 @@ def simulate(
     elif sweeps:
         print_lines(sweep_text(study, choice, report_width()))
     else:
-        print_lines(simulation_text(study.first, choice, report_width()))
+        print_lines(simulation_text(study, choice, report_width()))

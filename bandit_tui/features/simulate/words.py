@@ -1,16 +1,18 @@
 """What a simulation's report says about its figures, and about theory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bandit_tui.core import bounds
-from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
+from bandit_tui.core.policies.catalog import CATALOG, has_parameters
+from bandit_tui.core.policies.policy import BuiltinPolicy, GuaranteedPolicy, Policy
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.runs.summary import why_no_bounds
 from bandit_tui.core.settings import Settings
+from bandit_tui.core.user_code.user_policy import UserPolicy
 from bandit_tui.features.proof.words import lai_robbins_remark
 from bandit_tui.features.simulate.model.study import Study
 from bandit_tui.features.simulate.model.sweep import GAP
-from bandit_tui.kit.captions import machines_sentence, parameters_sentence, runs_sentence
+from bandit_tui.kit.captions import machines_sentence, parameters_sentences, runs_sentence
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import short
 
@@ -65,13 +67,44 @@ def _on_the_guarantee(result: PolicyResult, policy: Policy, settings: Settings) 
     return None
 
 
-def swept_name(study: Study, place: int) -> str:
+def swept_name(study: Study, place: int, in_words: bool = False) -> str:
     """Name a policy and, where several parameters are swept, the one that is its own."""
-    name = study.plan.names[place]
-    point, result = study.results_of(place)[0]
-    if len(study.plan.sweeps) > 1 and point.sweep and result.policy != name:
-        return f"{name}, by {point.sweep.name}"
+    plan = study.plan
+    name = plan.names[place]
+    point, _ = study.results_of(place)[0]
+    has_its_own = len(plan.sweeps) > 1 and point.policies[point.places.index(place)].spec != name
+    if plan.labels:
+        name = plan.labels[place]
+    elif in_words:
+        name = _spec_in_words(name)
+    if point.sweep and has_its_own:
+        return f"{name}, by {symbol_of(point.sweep.name) if in_words else point.sweep.name}"
     return name
+
+
+def _spec_in_words(spec: str) -> str:
+    """Write a policy for a legend: "ucb:alpha=0.5" becomes "UCB, α = 0.5"."""
+    name = spec.rpartition(":")[0] if has_parameters(spec) else spec
+    listed = spec[len(name) + 1 :]
+    title = CATALOG[name].title if name in CATALOG else name.rpartition(".py:")[2]
+    values = [f"{symbol_of(key)} = {value}" for key, _, value in (part.partition("=") for part in listed.split(","))]
+    return ", ".join([title, *values]) if listed else title
+
+
+def symbol_of(parameter: str) -> str:
+    symbols = {each.name: each.symbol for policy in CATALOG.values() for each in policy.parameters}
+    return symbols.get(parameter, parameter)
+
+
+def parameters_read(policies: Iterable[Policy], settings: Settings) -> set[str]:
+    """Return those of the game's `alpha` and `sigma` that any of the policies reads, or may read."""
+    read = set()
+    for policy in policies:
+        if isinstance(policy, BuiltinPolicy):
+            read |= policy.read_from_the_game(settings.rules)
+        elif isinstance(policy, UserPolicy) and not policy.is_class:
+            read.add("sigma")  # an array function is told it
+    return read
 
 
 def study_caption(study: Study) -> str:
@@ -84,5 +117,6 @@ def study_caption(study: Study) -> str:
     if any(sweep.name == GAP for sweep in study.plan.sweeps):
         best = "½ − Δ/2" if first.kind == "bernoulli" else "0"
         sentences.append(f"The best machine's mean loss is {best}, and every other's is higher by the gap Δ.")
-    sentences += [runs_sentence(first, study.first.report.runs, varied), parameters_sentence(first, varied)]
+    read = parameters_read((policy for point in points for policy in point.policies), first)
+    sentences += [runs_sentence(first, study.first.report.runs, varied), *parameters_sentences(first, read - varied)]
     return " ".join(sentences)

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from bandit_tui.core.deal import deal_losses, deal_machines, deal_opening, rollout
+from bandit_tui.core.deal import deal_losses, deal_machines, deal_opening
 from bandit_tui.core.observed import paid
 from bandit_tui.core.policies.catalog import CATALOG
+from bandit_tui.core.rollout import rollout
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.features.marking.likeness_words import difference_feedback, difference_reason
 from bandit_tui.features.marking.model.likeness import check, frequencies, moves

@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import pytest
 
@@ -8,7 +9,7 @@ from bandit_tui.features.proof.model.defaults import proof_settings
 from bandit_tui.features.proof.model.dials import VIEWS
 from bandit_tui.features.proof.model.run import trace_run
 from bandit_tui.features.proof.model.state import ProofState
-from bandit_tui.features.proof.views.figures import pulls_figure, union_sum_figure
+from bandit_tui.features.proof.views.figures import proof_figures, pulls_figure, union_sum_figure
 from bandit_tui.features.proof.views.pages import proof_view
 from bandit_tui.features.proof.views.run import run_picture
 from bandit_tui.features.proof.words import threshold_sentence
@@ -72,3 +73,14 @@ def test_the_figures_end_on_the_reported_numbers():
     total, limit = union_sum_figure(2.5, 2, 1000).series
     assert (total.y[-1], limit.y[-1]) == pytest.approx((counts.union_bound, 2))
     assert len(union_sum_figure(2, 2, 1000).series) == 1
+
+
+def test_the_plot_opens_with_intervals_that_shrink_around_the_true_means():
+    settings = proof_settings(Options(seed=3))
+    figure = proof_figures(count_runs(settings, 2))[0]
+    run = trace_run(settings)
+    for machine, band in enumerate(figure.bands):
+        pulls = run.counts[-2, machine]
+        assert band.high[-1] - band.low[-1] == pytest.approx(2 * (5 * math.log(1_000) / pulls) ** 0.5)
+        assert band.low[-1] < machine / 2 < band.high[-1]
+    assert len(figure.bands) == 2

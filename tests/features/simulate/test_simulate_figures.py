@@ -1,6 +1,8 @@
 import csv
+import re
 from pathlib import Path
 
+import matplotlib.figure
 import numpy as np
 import pytest
 
@@ -26,9 +28,73 @@ def test_the_curves_are_those_of_the_single_games():
     assert curve["bound"][9] == bandit_tui.simulate("ucb", runs=1, **options | {"rounds": 10})["policies"][0]["bound"]
 
 
-def test_the_guarantee_is_drawn_unless_it_flattens_the_rest(cli):
-    assert "regret bound of ucb" in cli("simulate --means 0.1,0.9 --runs 9 --policy ucb --policy uniform").words
-    assert "regret bound of ucb" not in cli("simulate --means 0.5,0.55 --runs 9").words
+def legend_of(axes):
+    return [text.get_text() for text in axes.get_legend().get_texts()]
+
+
+@pytest.mark.parametrize(
+    ("game", "scale"),
+    [
+        ({"policies": ["ucb", "uniform"], "means": [0.1, 0.9]}, "linear"),
+        ({"policies": "ucb", "means": [0.5, 0.55]}, "log"),
+        ({"policies": "ucb", "means": [0.3, 0.5], "sweep": {"rounds": [50, 500]}}, "log"),
+    ],
+)
+def test_a_regret_bound_is_drawn_whole_on_a_scale_that_flattens_nothing(game, scale):
+    result = bandit_tui.simulate(runs=9, **game)
+    (axes,) = result.figure(ax=matplotlib.figure.Figure().add_subplot()).axes
+    assert ("regret bound of UCB" in legend_of(axes), axes.get_yscale()) == (True, scale)
+    bound = max(row["bound"] or 0 for row in result.table())
+    assert bound in [line.get_ydata()[-1] for line in axes.lines]
+    assert bound < axes.get_ylim()[1]
+
+
+def test_the_terminal_draws_a_regret_bound_too(cli):
+    words = cli("simulate --means 0.5,0.55 --runs 9 --policy ucb --policy ucb-delta").words
+    assert all(text in words for text in ("regret bound of UCB ", "regret bound of UCB-δ", "logarithmic axis"))
+
+
+def test_a_legend_is_in_words_and_symbols():
+    result = bandit_tui.simulate(["ucb:alpha=0.5,sigma=2", "eps-greedy:eps=0.2"], runs=1)
+    (axes,) = result.figure(ax=matplotlib.figure.Figure().add_subplot()).axes
+    assert legend_of(axes) == ["UCB, α = 0.5, σ = 2", "ε-greedy, ε = 0.2"]
+    with pytest.raises(bandit_tui.BanditError, match="so 2 here"):
+        result.figure("regret", "best", ax=axes)
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ("--policy greedy --policy thompson", []),
+        ("--policy thompson --family gaussian", ["σ"]),
+        ("--policy ucb:sigma=1", ["α"]),
+        ("--policy ucb", ["α", "σ"]),
+        ("--policy ucb --sweep alpha=1,2", ["σ"]),
+    ],
+)
+def test_a_caption_names_only_the_parameters_that_are_read(cli, options, named):
+    caption = cli(f"simulate --runs 2 {options}").out.partition("\n\n")[0]
+    assert re.findall("[ασ]", caption) == named
+
+
+@pytest.mark.parametrize("sweep", [None, {"rounds": [20, 30]}])
+def test_a_dict_gives_labels_and_plays_its_values(sweep):
+    labelled = bandit_tui.simulate({"thompson": "greedy", "=mine": "ucb"}, runs=5, sweep=sweep)
+    plain = bandit_tui.simulate(["greedy", "ucb"], runs=5, sweep=sweep)
+    labels = {"greedy": "thompson", "ucb": "=mine"}
+    assert labelled.table() == [row | {"policy": labels[row["policy"]]} for row in plain.table()]
+    (axes,) = labelled.figure(ax=matplotlib.figure.Figure().add_subplot()).axes
+    assert legend_of(axes)[:2] == ["thompson", "=mine"]
+
+
+def test_the_curves_are_rows():
+    result = bandit_tui.simulate(["ucb", "greedy"], runs=1, rounds=30)
+    rows = result.curves()
+    assert [(row["policy"], row["t"]) for row in rows] == [
+        (name, t) for name in ("ucb", "greedy") for t in range(1, 31)
+    ]
+    assert [row["pseudo_regret"] for row in rows[30:]] == result["policies"][1]["curve"]["pseudo_regret"]
+    assert (rows[0]["standard_error"], rows[0]["bound"]) == (None, None)
 
 
 def test_per_run_rows_are_the_games_and_the_apis_arrays(cli):

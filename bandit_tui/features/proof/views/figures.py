@@ -8,14 +8,24 @@ from msgspec.structs import replace
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.counts import ProofCounts, checkpoints, guarantee
+from bandit_tui.features.proof.model.run import ProofRun, trace_run
 from bandit_tui.features.proof.model.theory import KnownMachines, chance_bounds, threshold, union_limit
-from bandit_tui.kit.figure import Axis, Figure, Look, Series
+from bandit_tui.kit.figure import Axis, Band, Figure, Look, Series, axis_covering
+from bandit_tui.kit.notation import Notation
 
 TOO_BAD_STYLE = "bad"
 TOO_GOOD_STYLE = "rival"
+_MACHINE_STYLES = ("good", "you", "bad")
 _MEASURED = Look("you")
 _BOUND = Look("gold", "dashed")
 _LIMIT = Look("good", "dotted")
+_IN_PRINT = {
+    "too bad": "the best machine looks too bad",
+    "too good": "a worse one looks too good",
+    "bound (t−1)·t^(−α)": "union bound, (t − 1)/tᵅ",
+    "bound (t−1)·t^(−α), cut at 1": "union bound, (t − 1)/tᵅ, cut at 1",
+    "1/(α−2)": "its ceiling, 1/(α − 2)",
+}
 
 
 def _figure(title: str, unit: str, rounds: int, series: Sequence[Series]) -> Figure:
@@ -82,15 +92,35 @@ def _weighted_pulls(title: str, unit: str, settings: Settings, counts: ProofCoun
     return _figure(title, unit, settings.rounds, series)
 
 
+def intervals_figure(run: ProofRun) -> Figure:
+    """Chart the confidence intervals of one run's best few machines, as they shrink around the true means."""
+    notation = Notation.of(run.settings)
+    rounds = checkpoints(run.settings.rounds)
+    rounds = rounds[rounds > run.settings.arms]  # from when every machine has an average
+    x = rounds.astype(np.float64)
+    series = []
+    bands = []
+    for machine, style in zip(run.truth.gaps.argsort(kind="stable").tolist(), _MACHINE_STYLES, strict=False):
+        averages = notation.value(run.averages[rounds - 1, machine])
+        bonus = run.events.bonus[rounds - 1, machine]
+        truth = np.full(len(x), notation.value(float(run.truth.means[machine])))
+        series.append(Series(f"machine {machine + 1}: average", x, averages, Look(style)))
+        series.append(Series(f"machine {machine + 1}: true mean", x, truth, Look(style, "dashed"), is_guide=True))
+        bands.append(Band("average ± bonus", x, averages - bonus, averages + bonus, style))
+    x_axis = Axis("round t", x[0], max(x[-1], x[0] + 1), logarithmic=True, whole_numbers=True)
+    y_axis = axis_covering(notation.words.noun, series, bands)
+    return Figure(f"Confidence intervals in seed {run.settings.seed}", x_axis, y_axis, tuple(series), tuple(bands))
+
+
 def proof_figures(counts: ProofCounts) -> list[Figure]:
     settings = counts.settings
+    intervals = [intervals_figure(trace_run(settings))] if settings.rounds > settings.arms else []
     figures = (
         replace(chance_figure(settings, counts), title="How often an average misleads"),
         union_sum_figure(settings.alpha, settings.arms, settings.rounds, counts),
-        pulls_figure(settings, counts),
         regret_figure(settings, counts),
     )
-    return [_for_print(figure) for figure in figures]
+    return [*intervals, *map(_for_print, figures)]
 
 
 def _for_print(figure: Figure) -> Figure:
@@ -99,5 +129,5 @@ def _for_print(figure: Figure) -> Figure:
     return replace(
         figure,
         x_axis=replace(figure.x_axis, label="round t"),
-        series=tuple(replace(series, label=series.label.replace("·t^(−α)", "/tᵅ")) for series in in_order),
+        series=tuple(replace(series, label=_IN_PRINT.get(series.label, series.label)) for series in in_order),
     )

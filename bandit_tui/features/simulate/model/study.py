@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.options import Options
@@ -46,6 +47,7 @@ class StudyPlan(msgspec.Struct, frozen=True):
     sweeps: list[Sweep]
     names: list[str]  # of the policies, without the parameter that is swept
     points: list[Point]
+    labels: list[str] = []  # that the user gave the policies, to stand in place of their names
 
 
 class Study(msgspec.Struct, frozen=True):
@@ -80,7 +82,12 @@ def run_study(plan: StudyPlan, runs: int, jobs: int | None, progress: Progress, 
     simulations = []
     for done, point in enumerate(plan.points):
         its_part = part(progress, done / len(plan.points), (done + 1) / len(plan.points))
-        simulations.append(run_simulation(point.settings, point.policies, runs, jobs, its_part, tell, keeps_runs))
+        simulated = run_simulation(point.settings, point.policies, runs, jobs, its_part, tell, keeps_runs)
+        if plan.labels:
+            results = zip(point.places, simulated.report.policies, strict=True)
+            labelled = [replace(result, policy=plan.labels[place]) for place, result in results]
+            simulated = replace(simulated, report=replace(simulated.report, policies=labelled))
+        simulations.append(simulated)
     return Study(plan, simulations)
 
 

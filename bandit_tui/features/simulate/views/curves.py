@@ -13,7 +13,7 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.results import Curve, PolicyResult, Simulation
 from bandit_tui.features.simulate.model.study import Study
 from bandit_tui.features.simulate.model.sweep import GAP, Sweep
-from bandit_tui.features.simulate.words import swept_name
+from bandit_tui.features.simulate.words import swept_name, symbol_of
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.braille import legend_entry
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Band, Figure, Look, Series, Stroke, axis_covering, error_band
@@ -26,7 +26,8 @@ _STYLES = ("you", "rival", "good", "bad", "gold", "")
 _STROKES: tuple[Stroke, ...] = ("solid", "dotted", "dashed")
 CHARTS = ("regret", "reward", "best")
 BANDS = ("error", "spread", "none")
-_MOST_FLATTENING = 5  # a guarantee is drawn if it is at most this many times as high as the rest
+_MOST_FLATTENING = 4  # a regret bound that is more times as high as the rest makes the axis logarithmic
+_LOWEST_SHARE = 0.02  # of the lowest curve's top, at which such an axis begins
 _CHART_HEIGHT = 14
 _THINNEST_BAND = 1.5  # rows; in a terminal, a thinner one would only blur its curve
 _SWEPT_LABELS = {
@@ -75,17 +76,19 @@ class ChartChoice(msgspec.Struct, frozen=True):
             raise BanditError("--log cannot show a value of 0 or less; leave it out of --sweep")
 
 
-def simulation_figures(simulation: Simulation, notation: Notation, choice: ChartChoice) -> list[Figure]:
-    return [_figure(simulation, notation, chart, choice) for chart in choice.charts]
-
-
-def _figure(simulation: Simulation, notation: Notation, chart: str, choice: ChartChoice) -> Figure:
+def _figure_by_round(study: Study, chart: str, choice: ChartChoice) -> Figure:
+    simulation = study.first.report
+    notation = Notation.of(study.first.settings)
     series = []
     bands = []
-    for tagged in tagged_results(simulation):
+    bounds = []
+    for place, tagged in enumerate(tagged_results(simulation)):
         curve = tagged.result.curve
         means, errors = _means_and_errors(curve, chart, notation)
-        series.append(Series(tagged.result.policy, np.array(curve.t, float), means, tagged.look))
+        series.append(Series(swept_name(study, place, in_words=True), np.array(curve.t, float), means, tagged.look))
+        if tagged.result.bound is not None:
+            # A bound that holds only for T rounds holds before too, since pseudo-regret never falls.
+            bounds.append(_bound_of(series[-1], curve.bound or [tagged.result.bound] * len(curve.t)))
         if choice.band == "spread":
             bands.append(_spread_band(series[-1], curve.percentile_5, curve.percentile_95))
         elif choice.band == "error" and errors:
@@ -94,8 +97,8 @@ def _figure(simulation: Simulation, notation: Notation, chart: str, choice: Char
     title, label = _words(chart, notation)
     y_axis = axis_covering(label, series, bands)
     if chart == "regret":
-        series += _guarantees(tagged_results(simulation), highest=_MOST_FLATTENING * y_axis.high)
-        y_axis = axis_covering(label, series, bands)
+        y_axis = _regret_axis(series, bands, bounds)
+        series += bounds
     elif chart == "best":
         y_axis = Axis(label, 0, 1, percentages=True)
     first_round = 1 if choice.log else 0
@@ -125,15 +128,19 @@ def _spread_band(series: Series, low: list[float], high: list[float]) -> Band:
     return Band("the middle 90% of runs", series.x, np.array(low), np.array(high), series.look.style)
 
 
-def _guarantees(results: list[TaggedResult], highest: float) -> list[Series]:
-    guides = []
-    for tagged in results:
-        curve = tagged.result.curve
-        if curve.bound and max(curve.bound) <= highest:
-            look = Look(tagged.look.style, "sparse", tagged.look.tag.lower())
-            label = f"regret bound of {tagged.result.policy}"
-            guides.append(Series(label, np.array(curve.t, float), np.array(curve.bound), look, is_guide=True))
-    return guides
+def _bound_of(measured: Series, bounds: Sequence[float | None]) -> Series:
+    look = Look(measured.look.style, "sparse", measured.look.tag.lower())
+    return Series(f"regret bound of {measured.label}", measured.x, np.array(bounds, float), look, is_guide=True)
+
+
+def _regret_axis(measured: list[Series], bands: list[Band], bounds: list[Series]) -> Axis:
+    """Return an axis that holds everything. It is logarithmic if the bounds would flatten the measured curves."""
+    whole = axis_covering(REGRET_LABEL, measured + bounds, bands)
+    tops = [float(series.y.max()) for series in measured if series.y.max() > 0]
+    if not tops or whole.high <= _MOST_FLATTENING * axis_covering("", measured, bands).high:
+        return whole
+    lowest = min(float(series.y.min()) for series in measured)
+    return Axis(REGRET_LABEL, max(lowest / 2, _LOWEST_SHARE * min(tops)), whole.high, logarithmic=True)
 
 
 def chart_lines(figure: Figure, width: int) -> list[Line]:
@@ -143,7 +150,9 @@ def chart_lines(figure: Figure, width: int) -> list[Line]:
         figure = replace(figure, bands=())
     note = f" against {figure.x_axis.label}"
     if figure.x_axis.logarithmic:
-        note += ", on a logarithmic axis"
+        note += ", on logarithmic axes" if figure.y_axis.logarithmic else ", on a logarithmic axis"
+    elif figure.y_axis.logarithmic:
+        note = f", on a logarithmic axis,{note}"
     keys = [braille.legend_entry(series.look, series.label) for series in figure.series if series.is_guide]
     keys += [dim(f"░ {band.label}") for band in figure.bands[:1]]
     heading = joined([line(bold(figure.title), dim(note)), *keys], "   ")
@@ -156,13 +165,16 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
     notation = Notation.of(study.first.settings)
     series = []
     bands = []
+    bounds = []
     for place, look in enumerate(looks(len(plan.names))):
         by_value = {point.value: result for point, result in study.results_of(place)}
         values = sorted(by_value)
         results = [by_value[value] for value in values]
         scores = [final_score(result, chart, notation) for result in results]
-        label = swept_name(study, place)
+        label = swept_name(study, place, in_words=True)
         series.append(Series(label, np.array(values, float), np.array([mean for mean, _ in scores]), look))
+        if plan.sweeps[0].name == "rounds" and all(result.bound is not None for result in results):
+            bounds.append(_bound_of(series[-1], [result.bound for result in results]))
         errors = [error for _, error in scores if error is not None]
         if choice.band == "spread":
             lows = [result.curve.percentile_5[-1] for result in results]
@@ -171,15 +183,15 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
             bands.append(error_band(series[-1], errors))
 
     all_values = [point.value for point in plan.points]
-    swept_names = " / ".join(sweep.name for sweep in plan.sweeps)
-    x_label = _SWEPT_LABELS.get(swept_names, swept_names)  # only a single sweep has a longer label
+    x_label = " / ".join(symbol_of(sweep.name) for sweep in plan.sweeps)
+    if len(plan.sweeps) == 1:
+        x_label = _SWEPT_LABELS.get(plan.sweeps[0].name, x_label)
     doubles = any(sweep.doubles for sweep in plan.sweeps) and min(all_values) > 0
     x_axis = Axis(x_label, min(all_values), max(all_values), choice.log or doubles, plan.sweeps[0].is_whole)
     x_axis = replace(x_axis, powers_of_two=doubles)
     if chart == "regret":
-        return Figure(
-            "Final pseudo-regret", x_axis, axis_covering(REGRET_LABEL, series, bands), tuple(series), tuple(bands)
-        )
+        y_axis = _regret_axis(series, bands, bounds)
+        return Figure("Final pseudo-regret", x_axis, y_axis, (*series, *bounds), tuple(bands))
     noun = notation.words.noun
     heights = np.concatenate([*(one.y for one in series), *(edge for band in bands for edge in (band.low, band.high))])
     y_axis = Axis(f"mean {noun}", *widened(heights.min(), heights.max()))  # a mean has no natural 0 to start from
@@ -194,6 +206,5 @@ def final_score(result: PolicyResult, chart: str, notation: Notation) -> tuple[f
 
 
 def study_figures(study: Study, choice: ChartChoice) -> list[Figure]:
-    if study.plan.sweeps:
-        return [sweep_figure(study, chart, choice) for chart in choice.charts]
-    return simulation_figures(study.first.report, Notation.of(study.first.settings), choice)
+    draw = sweep_figure if study.plan.sweeps else _figure_by_round
+    return [draw(study, chart, choice) for chart in choice.charts]

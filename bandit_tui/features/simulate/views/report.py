@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.runs.results import PolicyResult, Simulation
-from bandit_tui.core.runs.runner import Simulated
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
 from bandit_tui.features.simulate.model.study import Study
@@ -15,7 +14,7 @@ from bandit_tui.features.simulate.views.curves import (
     chart_lines,
     final_score,
     looks,
-    simulation_figures,
+    study_figures,
     sweep_figure,
     tagged_results,
 )
@@ -27,7 +26,6 @@ from bandit_tui.features.simulate.words import (
     swept_name,
     with_error,
 )
-from bandit_tui.kit.captions import runs_caption
 from bandit_tui.kit.charts.braille import legend_entry
 from bandit_tui.kit.layout import paragraphs, table, wrap
 from bandit_tui.kit.notation import Notation
@@ -38,14 +36,15 @@ _Column: TypeAlias = list[Text]  # a heading, and then a cell for each machine
 _MOST_MACHINES = 12
 
 
-def simulation_text(simulated: Simulated, choice: ChartChoice, width: int) -> list[Line]:
+def simulation_text(study: Study, choice: ChartChoice, width: int) -> list[Line]:
+    simulated = study.first
     settings = simulated.settings
     result = simulated.report
     notation = Notation.of(settings)
     sections = [
-        wrap(runs_caption(settings, result.runs), width),
+        wrap(study_caption(study), width),
         [*_scores(result, notation), *wrap(dim(SCORE_GLOSS), width)],
-        *(chart_lines(figure, width) for figure in simulation_figures(result, notation, choice)),
+        *(chart_lines(figure, width) for figure in study_figures(study, choice)),
         _pulls_section(result, notation),
     ]
     if result.means:

@@ -18,9 +18,7 @@ _SCORES = (*_SUMMARY, "regret", "won_share", "tied_share", "bound", "worst_seed"
 
 def simulation_rows(study: Study) -> Iterator[Sequence[object]]:
     """Yield the headings, and then a row for each policy at each value of a sweep."""
-    records = []
-    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
-        records += [_swept_cells(point) | _record(simulated.report, result) for result in simulated.report.policies]
+    records = [record | {"policy": csv_text(str(record["policy"]))} for record in table_records(study)]
     headings = list(dict.fromkeys(heading for record in records for heading in record))
     yield headings
     for record in records:
@@ -72,7 +70,7 @@ def _record(simulation: Simulation, result: PolicyResult) -> dict[str, object]:
     size = {"seed": simulation.seed, "runs": simulation.runs, "rounds": simulation.rounds}
     scores = {name: getattr(result, name) for name in _SCORES}
     counts = {f"count_{machine}": count for machine, count in enumerate(result.counts, 1)}
-    return {"policy": csv_text(result.policy), **size, **scores, **counts}
+    return {"policy": result.policy, **size, **scores, **counts}
 
 
 def study_report(study: Study) -> dict[str, object]:
@@ -82,3 +80,25 @@ def study_report(study: Study) -> dict[str, object]:
     pairs = zip(study.plan.points, study.simulations, strict=True)
     reports = [_swept_cells(point) | asdict(simulated.report) for point, simulated in pairs]
     return {"sweep": ",".join(sweep.name for sweep in study.plan.sweeps), "points": reports}
+
+
+def table_records(study: Study) -> list[dict[str, object]]:
+    """Return a record for each policy, at each value of a sweep."""
+    pairs = zip(study.plan.points, study.simulations, strict=True)
+    return [
+        _swept_cells(point) | _record(simulated.report, result)
+        for point, simulated in pairs
+        for result in simulated.report.policies
+    ]
+
+
+def curve_records(study: Study) -> list[dict[str, object]]:
+    """Return a record for each point of each policy's curves."""
+    records = []
+    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
+        for result in simulated.report.policies:
+            curves = asdict(result.curve)
+            for row in range(len(result.curve.t)):
+                values = {name: curve and curve[row] for name, curve in curves.items()}
+                records.append(_swept_cells(point) | {"policy": result.policy} | values)
+    return records
