@@ -151,8 +151,8 @@ class Outline(msgspec.Struct, frozen=True):
     fingerprint: int = 0  # the same for two copies of the code
 
     @property
-    def has_a_policy(self) -> bool:
-        return bool(self.classes) or self.names_a_policy
+    def may_hold_a_policy(self) -> bool:
+        return bool(self.classes) or self.names_a_policy or self.may_hide_a_policy
 
 
 def outline_of(path: Path, interface: Interface) -> Outline:

@@ -138,7 +138,7 @@ def _is_a_helper(item: Item, reading: Reading) -> bool:
     files = [file for _, file in leaves([item])]
     if not any(file.ends_in(".py") for file in files) or any(file.ends_in(".zip") for file in files):
         return False
-    return not any(outline.has_a_policy or outline.is_broken for outline in reading.outlines(files))
+    return not any(outline.may_hold_a_policy or outline.is_broken for outline in reading.outlines(files))
 
 
 def _is_data(item: Item, reading: Reading) -> bool:

@@ -162,7 +162,7 @@ def check_is_divisible(loose: Sequence[Item]) -> None:
 
 def _may_hold_a_policy(item: Item, reading: Reading) -> bool:
     outlines = (reading.outline(file) for _, file in leaves([item]) if file.ends_in(*CODE))
-    return any(each.has_a_policy or each.may_hide_a_policy for each in outlines) or reading.is_code_as_text(item)
+    return any(each.may_hold_a_policy for each in outlines) or reading.is_code_as_text(item)
 
 
 def _ungrouped(item: Item) -> list[Item]:
@@ -262,13 +262,10 @@ def _is_a_receipt(name: SiteName, item: Item) -> bool:
 
 
 def _receipt_in(file: Item) -> Receipt:
-    if file.path is None:
-        return Receipt()
-    try:
-        with file.path.open(encoding="utf-8-sig", errors="replace") as text:
+    if file.path:
+        with suppress(OSError), file.path.open(encoding="utf-8-sig", errors="replace") as text:
             return read_receipt(text.read(_LONGEST_RECEIPT))
-    except OSError:
-        return Receipt()
+    return Receipt()
 
 
 def _with_own_name(file: Item, name: SiteName, receipt: Receipt) -> Item:

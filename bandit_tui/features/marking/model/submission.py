@@ -69,7 +69,7 @@ class Reading:
         if file.path is None or not (file.ends_in(".txt") or "." not in file.name):
             return False
         outline = self.outline(file)
-        return file.ends_in(".py.txt", ".ipynb.txt") or outline.has_a_policy or outline.may_hide_a_policy
+        return file.ends_in(".py.txt", ".ipynb.txt") or outline.may_hold_a_policy
 
 
 def undividable(files: Sequence[Item]) -> BanditError:
@@ -148,7 +148,7 @@ def submission_of(draft: Draft, own: dict[str, Item], lent: dict[str, Item], rea
 
 def _why_no_code(readable: dict[str, Item], unreadable: dict[str, Item], reading: Reading) -> str | None:
     outlines = reading.outlines(readable.values())
-    if any(outline.has_a_policy or outline.may_hide_a_policy for outline in outlines):
+    if any(outline.may_hold_a_policy for outline in outlines):
         return None
     for name, file in unreadable.items():
         if not outlines or file.ends_in(*CODE, ".zip"):
