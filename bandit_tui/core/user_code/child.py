@@ -5,7 +5,7 @@ import pickle
 import sys
 import threading
 from contextlib import suppress
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
 import msgspec
 
@@ -26,10 +26,7 @@ class Child:
         threading.Thread(target=self._converse, args=(pickle.dumps(job),), daemon=True).start()
 
     def next_message(self) -> object | None:
-        try:
-            return self._messages.get_nowait()
-        except Empty:
-            return None
+        return None if self._messages.empty() else self._messages.get()
 
     def close(self) -> None:
         end_process(self._process)

@@ -19,7 +19,7 @@ from bandit_tui.core.text import Names, first_few
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, is_generator, reseed
 from bandit_tui.core.user_code.reachable import CONSTANTS, Snapshot
 from bandit_tui.core.user_code.signatures import read_arguments, unset_parameters
-from bandit_tui.core.user_code.user_policy import USUAL_INTERFACE, PolicyCode, UserPolicy, check_code, class_of
+from bandit_tui.core.user_code.user_policy import USUAL_INTERFACE, PolicyCode, UserPolicy, check_code, unwrapped
 
 _CANNOT_BE_PICKLED = b""
 _OF_IMPORTS = ("sys.path", "sys.modules")
@@ -114,11 +114,12 @@ class PythonPolicy(UserPolicy, frozen=True, dict=True):
 
     @classmethod
     def of(cls, code: PolicyCode) -> "PythonPolicy":
-        name = _name_of(code)
+        inner = unwrapped(code)
+        name = getattr(inner, "__name__", type(inner).__name__)
         check_code(code, name)
         if isinstance(code, functools.partial) and code.keywords:
             name += ":" + ",".join(f"{key}={value}" for key, value in code.keywords.items())
-        return cls(name, name, class_of(code) is not None, USUAL_INTERFACE, code)
+        return cls(name, name, isinstance(inner, type), USUAL_INTERFACE, code)
 
     def open_parameters(self) -> Names:
         return unset_parameters(self.code)
@@ -151,9 +152,3 @@ def _rebuild_in_worker(fields: tuple[Any, ...], fingerprint: bytes) -> PythonPol
     if policy._start.fingerprint != fingerprint:
         raise pickle.UnpicklingError(f"{policy.spec} is not as the caller has it")
     return policy
-
-
-def _name_of(code: object) -> str:
-    if isinstance(code, functools.partial):
-        return _name_of(code.func)
-    return getattr(code, "__name__", type(code).__name__)

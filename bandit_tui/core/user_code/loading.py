@@ -10,7 +10,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -224,10 +224,7 @@ def _found_in(folders: list[str], modules: set[str]) -> set[str]:
 @contextmanager
 def prints_diverted(quiet: bool) -> Iterator[None]:
     """Send what is printed to stderr, so that it stays out of the results, or nowhere if `quiet`."""
-    with ExitStack() as stack:
-        if quiet:
-            stack.enter_context(redirect_stderr(_nowhere()))
-        stack.enter_context(redirect_stdout(sys.stderr))
+    with redirect_stderr(_nowhere()) if quiet else nullcontext(), redirect_stdout(sys.stderr):
         yield
 
 

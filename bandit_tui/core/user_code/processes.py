@@ -13,10 +13,7 @@ import psutil
 from bandit_tui.core.limits import MB
 
 _REPEATABLE = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-if sys.platform == "win32":
-    _APART_FROM_CTRL_C = subprocess.CREATE_NEW_PROCESS_GROUP
-else:
-    _APART_FROM_CTRL_C = 0  # a new session does that
+_APART_FROM_CTRL_C = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # outside Windows, a new session does that
 
 
 def start_process(

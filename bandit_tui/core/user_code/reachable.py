@@ -25,7 +25,7 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.user_code.generators import GLOBAL_GENERATORS, get_state, is_generator, set_state
-from bandit_tui.core.user_code.user_policy import FAILURES
+from bandit_tui.core.user_code.user_policy import FAILURES, unwrapped
 
 CONSTANTS = (type(None), bool, int, float, complex, str, bytes, range)
 
@@ -65,7 +65,8 @@ class Snapshot:
         self.global_names: set[str] = set()  # that the functions read or set
         self._restoring_steps: list[Callable[[], object]] = []
         self._keeps_logs = keeps_logs
-        self._root_package = _package_of(root)
+        root_module = str(getattr(unwrapped(root), "__module__", ""))
+        self._root_package = root_module.partition(".")[0]
         self._own_modules = own_modules  # which count as the person's even if a library has the same name
         visited = set(map(id, [*GLOBAL_GENERATORS, sys.modules, vars(builtins)]))
         waiting = [root]
@@ -205,13 +206,6 @@ def _is_installed(package: str, file: str) -> bool:
     """Tell whether the package at this file is a library: it lies in the usual folder, or beside pip's record of it."""
     path = Path(file)
     return not _LIBRARY_FOLDERS.isdisjoint(path.parts) or any(path.parent.parent.glob(f"{package}-*.dist-info"))
-
-
-def _package_of(root: object) -> str:
-    while isinstance(root, partial):
-        root = root.func
-    module = str(getattr(root, "__module__", ""))
-    return module.partition(".")[0]
 
 
 def _slots_of(cls: type) -> list[str]:

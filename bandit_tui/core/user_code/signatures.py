@@ -1,6 +1,5 @@
 """Tells from the names of its parameters how someone's class is to be made, what it hears, and what can be set."""
 
-import functools
 import inspect
 import math
 import re
@@ -77,9 +76,7 @@ def _check_has_defaults(signature: inspect.Signature, by_name: dict[str, int]) -
 
 def _counts_by_name(signature: inspect.Signature, arms: int, rounds: int) -> dict[str, int]:
     """Return the counts as keyword arguments if the class plainly takes its machines elsewhere than first."""
-    for_arms = next((name for name in signature.parameters if _ARMS.fullmatch(name)), None)
-    if for_arms is None:
-        for_arms = _k_for_arms(signature)
+    for_arms = next(filter(_ARMS.fullmatch, signature.parameters), None) or _k_for_arms(signature)
     if for_arms is None or [each.name for each in _positional(signature)[:1]] == [for_arms]:
         return {}
     return {each.name: rounds for each in signature.parameters.values() if _is_for_rounds(each)} | {for_arms: arms}
@@ -198,5 +195,5 @@ def _value(label: str, text: str, default: object) -> Any:
 
 def unset_parameters(code: PolicyCode) -> Names:
     """Return the parameters that a person may set, but for those that a `functools.partial` has set."""
-    already_set = code.keywords if isinstance(code, functools.partial) else {}
+    already_set = code.keywords if isinstance(code, partial) else {}
     return {name: () for name in settable_parameters(code) if name not in already_set}

@@ -61,13 +61,15 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
         return kind(f"{self.spec} failed in round {t} of {game}: {cause}")
 
 
+def unwrapped(code: object) -> object:
+    """Return the class or function that the code is, or wraps in `functools.partial`."""
+    return unwrapped(code.func) if isinstance(code, functools.partial) else code
+
+
 def class_of(code: object) -> type | None:
-    """Return the class that the code is, or wraps in `functools.partial`, or None for a function."""
-    if isinstance(code, functools.partial):
-        return class_of(code.func)
-    if isinstance(code, type):
-        return code
-    return None
+    """Return the class that the code is or wraps, or None for a function."""
+    inner = unwrapped(code)
+    return inner if isinstance(inner, type) else None
 
 
 def missing_methods(code: object, interface: Interface = USUAL_INTERFACE) -> list[str]:
