@@ -7,8 +7,8 @@ from bandit_tui.core.text import counted
 from bandit_tui.features.marking.model.likeness.check import Difference
 from bandit_tui.features.marking.model.likeness.frequencies import FALSE_FAILURE_ODDS, FEW_PULLS, Discrepancy, PullKind
 from bandit_tui.features.marking.model.likeness.slips import Slip
+from bandit_tui.features.marking.words import WIDTH
 
-_WIDTH = 100
 _MOST_ROWS = 20
 _MOST_NAMED = 6
 _SMALL_ERROR = 0.02  # of an index
@@ -181,7 +181,7 @@ def _extent(difference: Difference) -> str:
 
 
 def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, _WIDTH, break_on_hyphens=False)
+    return textwrap.wrap(text, WIDTH, break_on_hyphens=False)
 
 
 def _machines(machines: tuple[int, ...]) -> str:

@@ -12,7 +12,7 @@ from bandit_tui.features.marking.model.regret_bar import LEAST_LEAD, RegretCompa
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.storage.assignments import Task
 
-_WIDTH = 100
+WIDTH = 100
 UNDECIDED_GLOSS = "An undecided task is neither passed nor failed: a person has to look at it."
 
 
@@ -52,18 +52,18 @@ def regret_feedback(regrets: Sequence[float]) -> tuple[str, ...]:
         "If a few games are far worse than the rest, a policy settles on a wrong machine and should explore more. "
         "If all are alike, it keeps pulling machines that it could have ruled out."
     )
-    return tuple(textwrap.wrap(text, _WIDTH))
+    return tuple(textwrap.wrap(text, WIDTH))
 
 
 def task_feedback(task: TaskMark) -> list[str]:
-    return [*textwrap.wrap(task.reason, _WIDTH), *([""] if task.feedback else []), *task.feedback]
+    return [*textwrap.wrap(task.reason, WIDTH), *([""] if task.feedback else []), *task.feedback]
 
 
 def student_feedback(book: Gradebook, marks: StudentMarks) -> list[str]:
     """Return the lines of a student's feedback. They hold no seed."""
-    lines = [f"{book.title}: {marks.student}", *textwrap.wrap(total(marks, book.out_of), _WIDTH)]
+    lines = [f"{book.title}: {marks.student}", *textwrap.wrap(total(marks, book.out_of), WIDTH)]
     for note in marks.notes:
-        lines += ["", *textwrap.wrap(f"Note: {note}", _WIDTH)]
+        lines += ["", *textwrap.wrap(f"Note: {note}", WIDTH)]
     for task in marks.tasks:
         heading = f"{task.name}: {_points(task.points, task.out_of)}"
         lines += ["", heading, "-" * len(heading), *task_feedback(task)]

@@ -286,15 +286,16 @@ def test_the_feedback_shows_the_first_wrong_move():
     assert difference_feedback(one_game([1, 0, 0, 1], [0.0, 1.0, 1.0, 0.0], rewards=True)) == in_rewards
 
 
-def test_one_wrong_move_in_the_last_game_is_found_however_the_games_are_cut_up(monkeypatch):
-    monkeypatch.setattr(moves, "_CELLS_AT_ONCE", 35)
-    games = games_of(first(ucb1), games=3, **GAUSSIAN)
+def test_one_wrong_move_in_the_last_game_is_found_however_the_games_are_cut_up():
+    games = games_of(first(ucb1), games=3, arms=50, rounds=1_200, **GAUSSIAN)
+    pieces = [set(positions.games) for positions in moves.positions_of(games)]
+    assert {1} in pieces and {1, 2} in pieces
     reference = games[0].settings.policy(UCB1)
     assert check_likeness(reference, games) is None
     right = games[-1].pulls[-1]
     games[-1].pulls[-1] = (right + 1) % 5
     move = check_likeness(reference, games).move
-    assert (move.game, move.round, move.expected, sum(move.counts)) == (3, 100, (right,), 99)
+    assert (move.game, move.round, move.expected, sum(move.counts)) == (3, 1_200, (right,), 1_199)
 
 
 def test_a_near_tie_passes_and_a_small_gap_does_not():
@@ -327,7 +328,7 @@ def test_what_a_drawing_policy_is_said_to_do_leaves_out_the_students_own_pulls()
 
 @pytest.mark.parametrize("case", ["thompson", "from zero"])
 def test_right_play_fails_no_more_often_than_the_bound(case, monkeypatch):
-    monkeypatch.setattr(frequencies, "_ENOUGH_EVIDENCE", 10)
+    monkeypatch.setattr(frequencies, "FALSE_FAILURE_ODDS", 5)
     spec, student, _ = RIGHT[case]
     games = games_of(student, games=600, rounds=40)
     reference = games[0].settings.policy(spec)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.observed import Rules
 from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.features.marking.model.likeness import moves
@@ -71,8 +70,8 @@ def _difference(comparison: PlayComparison) -> Difference:
     else:
         assert comparison.unlikely_play
         move, discrepancy = _unlikely_move(reference, comparison.unlikely_play), comparison.unlikely_play.discrepancy
-    settings = comparison.games[0].settings
-    wrong_rounds = () if moves.is_random(reference) else tuple(np.unique(comparison.wrong_rounds).tolist())
+    settings = comparison.settings
+    wrong_rounds = () if comparison.is_random else tuple(np.unique(comparison.wrong_rounds).tolist())
     off_by = _off_by(comparison) if move.index and not reference.follows_a_schedule else np.inf
     diagnosis = diagnose(comparison)
     return Difference(reference, settings.rules, move, discrepancy, diagnosis, settings.rounds, wrong_rounds, off_by)
@@ -111,18 +110,15 @@ def _wrong_move(comparison: PlayComparison, positions: Positions, row: int) -> S
 
 
 def _unlikely_move(reference: BuiltinPolicy, rejection: Rejection) -> ShownMove:
-    chances = tuple(_chances(reference, rejection).tolist())
-    return msgspec.structs.replace(_move_at(rejection.positions, rejection.row), chances=chances)
-
-
-def _chances(reference: BuiltinPolicy, rejection: Rejection) -> Floats:
-    """Return about how likely the reference is to pull each machine in the example move. Ties share a chance."""
+    """Return the example move, with about how likely the reference is to pull each machine. Ties share a chance."""
     seen = rejection.positions.seen
     arms = seen.counts.shape[1]
     if reference.draws_its_index:
         keys = np.arange(_DRAWS_FOR_CHANCES // arms, dtype=np.int64)
         pulls = reference.choose(redrawn(rows_of(seen, np.full_like(keys, rejection.row)), keys[:, None]))
-        return np.asarray(np.bincount(pulls, minlength=arms) / len(pulls))
-    is_free = ~rejection.chances.is_known[rejection.row]
-    known = rejection.chances.of_pulls[rejection.row]
-    return np.asarray(known + is_free * (1 - known.sum()) / max(is_free.sum(), 1))
+        chances = np.bincount(pulls, minlength=arms) / len(pulls)
+    else:
+        is_free = ~rejection.chances.is_known[rejection.row]
+        known = rejection.chances.of_pulls[rejection.row]
+        chances = known + is_free * (1 - known.sum()) / max(is_free.sum(), 1)
+    return msgspec.structs.replace(_move_at(rejection.positions, rejection.row), chances=tuple(chances.tolist()))

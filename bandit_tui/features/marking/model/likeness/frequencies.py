@@ -21,14 +21,13 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Bools, Floats
-from bandit_tui.core.observed import Observed
 from bandit_tui.core.policies.policy import BuiltinPolicy
-from bandit_tui.features.marking.model.likeness.moves import Positions, has_untried, near_lowest, redrawn
+from bandit_tui.features.marking.model.likeness import moves
+from bandit_tui.features.marking.model.likeness.moves import Misreading, Positions, has_untried, near_lowest, redrawn
 
 FALSE_FAILURE_ODDS = 2_000  # right play fails at most once in so many checks
 FEW_PULLS = 5
 EARLY_ROUNDS_PER_MACHINE = 6
-_ENOUGH_EVIDENCE = 2 * FALSE_FAILURE_ODDS
 _THETAS = 2.0 ** np.arange(-6, 2)[:, None]
 _POOL = 4
 _NEARLY = 0.8  # of the kinds with nearly the most evidence, the first is the easiest to explain
@@ -80,14 +79,16 @@ class Rejection(msgspec.Struct, frozen=True, eq=False):
     log_evidence: float
 
 
-def lottery_chances(share: float, best: Bools) -> Chances:
-    """Return the chances of a policy that pulls at random with probability `share`, and otherwise one of `best`."""
+def lottery_chances(share: float, rule: moves.PullRule, misread: Misreading, positions: Positions) -> Chances:
+    """Return the chances of a policy that pulls at random with probability `share`, and otherwise by the rule."""
+    best = rule(misread(positions.seen))
     is_known = ~best if share < 1 else np.ones_like(best)
     return Chances(is_known * (share / best.shape[1]), is_known)
 
 
-def pooled_chances(policy: BuiltinPolicy, seen: Observed, positions: Positions) -> Chances:
+def pooled_chances(policy: BuiltinPolicy, misread: Misreading, positions: Positions) -> Chances:
     """Return each machine's share of a pool that holds the student's pull and some of the policy's own."""
+    seen = misread(positions.seen)
     pool = [positions.pulls, *(policy.choose(redrawn(seen, key)) for key in range(_POOL - 1))]
     shares = np.zeros_like(seen.counts)
     for pulls in pool:
@@ -107,7 +108,7 @@ def first_rejection(model: ChanceModel, play: Iterable[Positions], skips_first_p
         sums = np.einsum("skm,mp->spk", np.array([made, expected, expected * (1 - expected)]), phases)
         totals = totals + sums.reshape(3, -1)
         log_evidence = _log_evidence(*totals)
-        if np.logaddexp.reduce(log_evidence) - math.log(len(log_evidence)) >= math.log(_ENOUGH_EVIDENCE):
+        if np.logaddexp.reduce(log_evidence) - math.log(len(log_evidence)) >= math.log(2 * FALSE_FAILURE_ODDS):
             plainest = int(np.argmax(log_evidence >= _NEARLY * log_evidence.max()))
             phase, kind = divmod(plainest, len(made))
             found = _discrepancy(positions, chances, kind, bool(phase), totals[:, plainest])

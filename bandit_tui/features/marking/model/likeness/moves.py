@@ -1,6 +1,6 @@
 """Turns games into the positions of their moves, and works out which pulls a policy could make in each."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias
 
@@ -99,7 +99,7 @@ def rows_of(seen: Observed, rows: Ints) -> Observed:
 
 def redrawn(seen: Observed, key: int | Ints) -> Observed:
     """Return the same positions with other random numbers, which depend on `key`."""
-    return msgspec.structs.replace(seen, _streams=draws.absorb(seen._streams, key))
+    return replace(seen, _streams=draws.absorb(seen._streams, key))
 
 
 def has_untried(seen: Observed) -> Bools:
@@ -109,13 +109,10 @@ def has_untried(seen: Observed) -> Bools:
 
 # Marks the machines that may be pulled, in each position.
 PullRule: TypeAlias = Callable[[Observed], Bools]
+# Turns the true positions into those that some faulty code believes itself to be in.
+Misreading: TypeAlias = Callable[[Observed], Observed]
 
 _ROUNDING = 1e-5  # of an index's size; it covers float32, running means and losses heard to 6 decimals
-_BONUS_ROUNDING = 2e-4  # of a bonus; it covers √2 written as 1.414
-
-
-def is_random(policy: BuiltinPolicy) -> bool:
-    return policy.draws_its_index or policy.random_share > 0
 
 
 def rounding_of(values: Floats) -> Floats:
@@ -146,17 +143,6 @@ def _best_estimates(start: float, tolerance: float, seen: Observed) -> Bools:
     return near_lowest(np.where(seen.counts == 0, start, seen.means), tolerance)
 
 
-def best_pulls(policy: BuiltinPolicy, tolerance: float, seen: Observed) -> Bools:
-    """Mark the machines that the policy could pull when it goes by its index, which may be off by `tolerance`."""
-    if policy.first_pulls_are_optional:
-        return untried_or_best(seen, policy.steady_index(seen))
-    best = np.zeros_like(seen.counts, bool)
-    for index in right_indices(policy, seen):
-        bonus_rounding = _BONUS_ROUNDING * np.abs(seen.means - index) if policy.has_a_bonus else 0
-        best |= near_lowest(index, tolerance + bonus_rounding)
-    return with_schedule(policy, seen, best)
-
-
 def right_indices(policy: BuiltinPolicy, seen: Observed) -> list[Floats]:
     """Return the policy's indices, and also those with t − 1 for t if that is as good."""
     indices = [policy.steady_index(seen)]
@@ -169,22 +155,3 @@ def with_schedule(policy: BuiltinPolicy, seen: Observed, best: Bools) -> Bools:
     """Mark the machines that are still owed scheduled pulls, in any order, and `best` once there are none."""
     owed = seen.counts < policy.scheduled_pulls
     return np.where(owed.any(axis=1, keepdims=True), owed, best)
-
-
-def possible_pulls(policy: BuiltinPolicy, tolerance: float, seen: Observed) -> Bools:
-    """Mark the machines that the policy has any chance of pulling."""
-    if policy.draws_its_index and (seen.kind != "bernoulli" or not policy.has_known_slips):
-        comes_first = np.isneginf(policy.index(seen))  # as a machine does about which it has no belief
-        return np.asarray(comes_first | ~comes_first.any(axis=1, keepdims=True))
-    if is_random(policy):
-        return np.ones_like(seen.counts, bool)
-    return best_pulls(policy, tolerance, seen)
-
-
-def first_break(rule: PullRule, play: Iterable[Positions]) -> tuple[Positions, int] | None:
-    """Return the positions and the row of the first move that breaks the rule, or None if no move does."""
-    for positions in play:
-        keeps_to_it = positions.pulled(rule(positions.seen))
-        if not keeps_to_it.all():
-            return positions, int(keeps_to_it.argmin())
-    return None

@@ -81,7 +81,7 @@ def _fitting_slips(comparison: PlayComparison) -> Iterator[Diagnosis]:
 
 def _slips_of_choice(comparison: PlayComparison) -> Iterator[Diagnosis]:
     """Yield the slips that show in the pulls alone, whatever their results."""
-    arms = comparison.games[0].settings.arms
+    arms = comparison.settings.arms
     pulls, later_pulls = np.zeros((2, arms), np.int64)
     for positions in comparison.play():
         pulls += np.bincount(positions.pulls, minlength=arms)
@@ -123,7 +123,7 @@ def _slips_of_the_index(comparison: PlayComparison) -> Iterator[Diagnosis]:
 
 def _rules_with_counts_from_one(comparison: PlayComparison) -> Iterator[moves.PullRule]:
     """Yield the ways to play as if each machine had had one more pull, with a reward or a loss of 0."""
-    settings = comparison.games[0].settings
+    settings = comparison.settings
 
     def rule(extra_loss: float | None, extra_rounds: int, seen: Observed) -> Bools:
         extra = seen.means if extra_loss is None else extra_loss  # None if only the bonus has the wrong count
@@ -140,7 +140,7 @@ def _rules_with_counts_from_one(comparison: PlayComparison) -> Iterator[moves.Pu
 def _slips_of_the_average(comparison: PlayComparison) -> Iterator[Diagnosis]:
     if comparison.fits(_flipped):
         yield Diagnosis(Slip.LOSSES_FOR_REWARDS)
-    rules = comparison.games[0].settings.rules
+    rules = comparison.settings.rules
     takes_any_number = not comparison.reference.unsuited(replace(rules, kind="real"))  # or a total has no index
     if takes_any_number and any(map(comparison.fits, (_with_summed_losses, _with_summed_rewards))):
         yield Diagnosis(Slip.SUMS_NOT_DIVIDED)
@@ -158,7 +158,7 @@ def _slips_of_the_bonus(comparison: PlayComparison) -> Iterator[Diagnosis]:
         if factors := _fitting_factors(partial(bonus, lag=lag), comparison.play()):
             yield from _slips_of_the_factor(*factors)
     if reference.takes_log_of_time:
-        horizon = comparison.games[0].settings.rules.horizon
+        horizon = comparison.settings.rules.horizon
         factors = _fitting_factors(lambda seen: bonus(replace(seen, t=horizon)), comparison.play())
         if factors and factors[0] > 0:
             yield Diagnosis(Slip.STOPPED_CLOCK)
@@ -210,7 +210,7 @@ def _slips_of_the_factor(low: float, high: float) -> Iterator[Diagnosis]:
 
 
 def _slips_of_drawing(comparison: PlayComparison) -> Iterator[Diagnosis]:
-    has_a_beta = comparison.games[0].settings.kind == "bernoulli"
+    has_a_beta = comparison.settings.kind == "bernoulli"
     ways_to_be_greedy = [_greedy_pulls, _best_posterior_means] if has_a_beta else [_greedy_pulls]
     if any(map(comparison.is_reproduced_by, ways_to_be_greedy)):
         yield Diagnosis(Slip.NO_DRAW)
@@ -240,7 +240,7 @@ def _slips_of_exploring(comparison: PlayComparison) -> Iterator[Diagnosis]:
     # Estimates that never change stay tied, and argmax then gives machine 0.
     if comparison.fits_lottery(reference.random_share, [lambda seen: np.indices(seen.counts.shape)[1] == 0]):
         yield Diagnosis(Slip.NO_UPDATE)
-    if comparison.fits_lottery(reference.random_share, moves.usual_greedy_rules(comparison.games[0].settings.rules)):
+    if comparison.fits_lottery(reference.random_share, moves.usual_greedy_rules(comparison.settings.rules)):
         yield Diagnosis(Slip.OTHER_START)
     share = _estimated_share(comparison)
     is_distinct = not math.isclose(share, reference.random_share, rel_tol=0.1)
