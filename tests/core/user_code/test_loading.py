@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.user_code import file_policy
 from bandit_tui.core.user_code.file_policy import FilePolicy, policy_from_spec
 from bandit_tui.core.user_code.loading import PythonFile, RunOfFile
 from tests.games import write
@@ -81,9 +80,8 @@ def test_an_error_in_the_file_is_an_error(text, cause):
 
 
 @pytest.mark.parametrize("command", ["simulate --runs 2 --policy", "--json --autopilot"])
-def test_a_slow_load_names_its_line_and_advises_a_guard(command, cli, monkeypatch):
-    monkeypatch.setattr(file_policy, "_SLOW_LOAD", 0.3)
-    write("p.py", f"import time\n{MINE.format(0)}def experiment(): time.sleep(1)\nexperiment()")
+def test_a_slow_load_names_its_line_and_advises_a_guard(command, cli):
+    write("p.py", f"import time\n{MINE.format(0)}def experiment(): time.sleep(3)\nexperiment()")
     ran = cli(command, "p.py")
     assert ran.code == 0
     assert "p.py is still loading (line 8)" in ran.err and 'if __name__ == "__main__"' in ran.err

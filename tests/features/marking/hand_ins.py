@@ -12,7 +12,8 @@ from bandit_tui.core.runs import workers
 HAS_LANDLOCK = sys.platform == "linux" and ctypes.CDLL(None).syscall(444, None, 0, 1) > 0
 TRUST = "" if HAS_LANDLOCK else "--trust"  # so that the other tests of marking run anywhere
 on_linux = pytest.mark.skipif(not HAS_LANDLOCK, reason="confinement is tested on Linux with Landlock")
-patches_workers = pytest.mark.skipif(not workers._forks(), reason="only a forked worker has the test's patches")
+FORKS = workers.worker_context().get_start_method() == "fork"
+patches_workers = pytest.mark.skipif(not FORKS, reason="only a forked worker has the test's patches")
 
 STAYS = "class Stays:\n    def select(self): return {}\n    def update(self, arm, loss): pass\n"
 UCB1 = """import math
