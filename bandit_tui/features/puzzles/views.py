@@ -6,10 +6,9 @@ from typing import TypeAlias
 from bandit_tui.features.puzzles import words
 from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle
 from bandit_tui.features.puzzles.model.run import PuzzleRun
-from bandit_tui.game.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet
+from bandit_tui.game.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, centred_cabinets, size_that_fits
 from bandit_tui.game.board.model.machines import resting_symbols
 from bandit_tui.game.board.stakes import stakes_line
-from bandit_tui.game.board.state import SPIN_FRAMES
 from bandit_tui.game.board.words import pull_keys
 from bandit_tui.game.review.words.moves import TRADE_OFF_GLOSS
 from bandit_tui.kit.layout import centred, first_fit, fit, padded, paragraphs, table, width_of
@@ -22,7 +21,6 @@ _ROWS_FOR_TALL_MACHINES = 30
 _ANSWER_ROWS = 13
 _WIDEST_TEXT = 76
 _WIDEST_STAKES = 64
-_MOST_SPACING = 6
 _LONGEST_BAR = 10
 
 
@@ -114,24 +112,21 @@ def position_cabinets(
     pullable: bool = True,
 ) -> list[Line]:
     arms = len(position.wins)
-    sizes = (TALL, REGULAR) if tall else (REGULAR,)
-    size = next((size for size in sizes if arms * size.pitch <= width), NARROW)
-    pitch = min(width // arms, size.pitch + _MOST_SPACING)
-    columns = []
-    for machine in range(arms):
-        cabinet = Cabinet(
+    size = size_that_fits((TALL, REGULAR) if tall else (REGULAR,), arms, width)
+    cabinets = [
+        Cabinet(
             machine=machine,
             size=size,
             symbols=resting_symbols(machine, pulls=0, won=machine == best),
-            frame=SPIN_FRAMES,
             selected=machine == chosen,
             pullable=pullable,
             won=machine == best,
             rows=_record(position, machine, size),
             footer=(bold("✓" if size is NARROW else " answer ", "gold"),) if machine == best else (),
         )
-        columns.append(draw_cabinet(cabinet, pitch))
-    return centred([line(*row) for row in zip(*columns, strict=True)], width)
+        for machine in range(arms)
+    ]
+    return centred_cabinets(cabinets, width)
 
 
 def _record(position: Position, machine: int, size: CabinetSize) -> tuple[tuple[Span, ...], ...]:

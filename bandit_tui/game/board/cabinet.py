@@ -1,12 +1,13 @@
-"""One slot machine with its three reels, drawn in one of four sizes."""
+"""Slot machines with their three reels, drawn side by side in one of five sizes."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import msgspec
 
 from bandit_tui.game.board.model.machines import OTHER_SYMBOLS
 from bandit_tui.game.board.state import SPIN_FRAMES
-from bandit_tui.kit.layout import first_fit, fit
+from bandit_tui.kit.layout import centred, first_fit, fit
 from bandit_tui.kit.pixels import SYMBOLS, half_blocks
 from bandit_tui.kit.text import Line, PullMachine, Span, bold, clickable, joined, line
 
@@ -14,6 +15,7 @@ _STOPS = (4, 6, SPIN_FRAMES)  # the frame in which each reel comes to rest
 _STYLES = {"7": "gold", "$": "good", "♦": "bad", "♠": ""}
 _PITCH = 8  # pixels from one symbol to the next
 _PIXELS_PER_FRAME = 5
+_MOST_SPACING = 6
 
 
 def small_reel(symbol: str, reel: int, frame: int) -> Span:
@@ -64,17 +66,22 @@ NARROW = CabinetSize(5, 7)
 TINY = CabinetSize(4, 6)
 
 
+def size_that_fits(sizes: Sequence[CabinetSize], arms: int, width: int) -> CabinetSize:
+    """Return the first of `sizes` in which so many machines fit, or else the narrow one."""
+    return next((size for size in sizes if arms * size.pitch <= width), NARROW)
+
+
 class Cabinet(msgspec.Struct, frozen=True):
     """The facts that one machine shows. A machine whose facts have not changed is not drawn again."""
 
     machine: int
     size: CabinetSize
     symbols: str
-    frame: int
-    selected: bool
-    pullable: bool
     won: bool
     rows: tuple[tuple[Span, ...], ...]  # below the reels
+    frame: int = SPIN_FRAMES
+    selected: bool = False
+    pullable: bool = False
     footer: tuple[Span, ...] = ()  # in the bottom of the frame
     next_for: str = ""  # the rival, if it pulls this machine next
 
@@ -99,8 +106,19 @@ _PLAIN = _Border("brass", "─", "│", "╭╮", "╰╯")
 _SELECTED = _Border("you", "═", "║", "╔╗", "╚╝")
 
 
+def draw_cabinets(cabinets: Sequence[Cabinet], pitch: int) -> list[Line]:
+    """Draw machines side by side, each in `pitch` cells."""
+    columns = [_draw_cabinet(cabinet, pitch) for cabinet in cabinets]
+    return [line(*row) for row in zip(*columns, strict=True)]
+
+
+def centred_cabinets(cabinets: Sequence[Cabinet], width: int) -> list[Line]:
+    pitch = min(width // len(cabinets), cabinets[0].size.pitch + _MOST_SPACING)
+    return centred(draw_cabinets(cabinets, pitch), width)
+
+
 @lru_cache(maxsize=256)
-def draw_cabinet(cabinet: Cabinet, pitch: int) -> list[Line]:
+def _draw_cabinet(cabinet: Cabinet, pitch: int) -> list[Line]:
     inner = cabinet.size.inner
     border = _SELECTED if cabinet.selected else _PLAIN
     wall = Span(border.wall, border.style)

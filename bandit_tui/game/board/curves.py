@@ -28,7 +28,7 @@ _GLOSSES: dict[Quantity, str] = {
 }
 
 
-def regret_panel(view: View, width: int, height: int, with_luck: bool = False) -> list[Line]:
+def regret_panel(view: View, width: int, height: int, with_luck: bool) -> list[Line]:
     """Draw the regret figure in a frame, under its title."""
     figure = regret_figure(view, with_luck)
     title = bold(figure.title)

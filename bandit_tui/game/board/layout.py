@@ -8,7 +8,7 @@ from bandit_tui.game.board import words
 from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL, CabinetSize
 from bandit_tui.game.board.columns import Columns, arrange, figure_rows, pin_rows
 from bandit_tui.game.board.curves import chart_beside_its_title, index_panel, pull_lanes, regret_panel
-from bandit_tui.game.board.machines import cabinets, cabinets_alone, machine_in_focus, page_arrows
+from bandit_tui.game.board.machines import cabinets_alone, machine_in_focus, machines_in_columns
 from bandit_tui.game.board.model.comparison import compare
 from bandit_tui.game.board.model.curves import regret_figure
 from bandit_tui.game.board.model.machines import has_bands
@@ -16,18 +16,7 @@ from bandit_tui.game.board.pins import on_the_way
 from bandit_tui.game.board.stakes import stakes_line, stakes_table
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.session.view import View
-from bandit_tui.kit.layout import (
-    apart,
-    at_most,
-    centred,
-    first_fit,
-    fit,
-    indent,
-    padded,
-    paragraphs,
-    width_of,
-    wrap,
-)
+from bandit_tui.kit.layout import apart, at_most, centred, first_fit, fit, indent, padded, paragraphs, width_of, wrap
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
@@ -167,13 +156,6 @@ def _hint_line(view: View, state: BoardState, columns: Columns, width: int) -> L
     if width_of(line(goal, words.legend(view))) < width:
         return apart(goal, words.legend(view), width)
     return first_fit(width, goal, goal.partition(",")[0] + ".")
-
-
-def machines_in_columns(view: View, state: BoardState, columns: Columns) -> list[Line]:
-    """Draw the cabinets. Beside them stand the arrows to any others."""
-    rows = cabinets(view, state, columns.machines, columns.cabinet, columns.pitch)
-    arrows = page_arrows(view, state, columns.machines) if len(columns.machines) < view.arms else []
-    return [columns.row(label, [row]) for label, row in zip(padded([arrows], len(rows)), rows, strict=True)]
 
 
 def _welcome(view: View, width: int, height: int) -> list[Line]:

@@ -3,35 +3,35 @@
 from collections.abc import Sequence
 
 from bandit_tui.core.game import SIDES
-from bandit_tui.game.board.cabinet import NARROW, Cabinet, CabinetSize, draw_cabinet
+from bandit_tui.game.board.cabinet import NARROW, Cabinet, CabinetSize, centred_cabinets, draw_cabinets, size_that_fits
+from bandit_tui.game.board.columns import Columns
 from bandit_tui.game.board.model.comparison import range_of_losses
 from bandit_tui.game.board.model.machines import is_win, resting_symbols
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.words import brief_outcomes
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts.histogram import EIGHTHS
-from bandit_tui.kit.layout import centred, first_fit, window
+from bandit_tui.kit.layout import centred, first_fit, padded, window
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Line, SelectMachine, Span, bold, dim, joined, line
 
-_MOST_SPACING = 6
 _FEWEST_RESULTS = 3  # that are worth showing beside an outcome
 
 
 def cabinets_alone(view: View, state: BoardState, width: int, sizes: Sequence[CabinetSize]) -> list[Line]:
     """Draw the machines with no columns under them, in the first of `sizes` that fits or else narrow."""
-    size = next((size for size in sizes if view.arms * size.pitch <= width), NARROW)
+    size = size_that_fits(sizes, view.arms, width)
     machines = window(view.arms, width // size.pitch, machine_in_focus(view, state))
-    rows = cabinets(view, state, machines, size, min(width // len(machines), size.pitch + _MOST_SPACING))
-    if len(machines) < view.arms:
-        rows.append(page_arrows(view, state, machines))
-    return centred(rows, width)
+    rows = centred_cabinets([_cabinet(view, state, machine, size) for machine in machines], width)
+    return rows + centred(_page_arrows(view, state, machines), width)
 
 
-def cabinets(view: View, state: BoardState, machines: range, size: CabinetSize, pitch: int) -> list[Line]:
-    """Draw these machines side by side, each in `pitch` cells."""
-    columns = [draw_cabinet(_cabinet(view, state, machine, size), pitch) for machine in machines]
-    return [line(*row) for row in zip(*columns, strict=True)]
+def machines_in_columns(view: View, state: BoardState, columns: Columns) -> list[Line]:
+    """Draw the cabinets. Beside them stand the arrows to any others."""
+    cabinets = [_cabinet(view, state, machine, columns.cabinet) for machine in columns.machines]
+    rows = draw_cabinets(cabinets, columns.pitch)
+    labels = padded(_page_arrows(view, state, columns.machines), len(rows))
+    return [columns.row(label, [row]) for label, row in zip(labels, rows, strict=True)]
 
 
 def machine_in_focus(view: View, state: BoardState) -> int:
@@ -43,15 +43,17 @@ def machine_in_focus(view: View, state: BoardState) -> int:
     return 0
 
 
-def page_arrows(view: View, state: BoardState, machines: range) -> Line:
-    """Draw the arrows to the machines that are out of sight, around the number of all."""
+def _page_arrows(view: View, state: BoardState, machines: range) -> list[Line]:
+    """Draw the arrows to the machines that are out of sight, if any are, around the number of all."""
+    if len(machines) == view.arms:
+        return []
 
     def arrow(text: str, machine: int) -> Span:
         if not 0 <= machine < view.arms:
             return Span(" ")
         return Span(text, "key", SelectMachine(machine) if state.is_in_play else None)
 
-    return line(arrow("‹", machines.start - 1), dim(f" of {view.arms} "), arrow("›", machines.stop))
+    return [line(arrow("‹", machines.start - 1), dim(f" of {view.arms} "), arrow("›", machines.stop))]
 
 
 def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> Cabinet:

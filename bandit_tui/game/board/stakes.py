@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.cabinet import HUGE, NARROW, REGULAR, TALL, Cabinet, CabinetSize, draw_cabinet
+from bandit_tui.game.board.cabinet import HUGE, NARROW, REGULAR, TALL, Cabinet, CabinetSize, centred_cabinets
 from bandit_tui.game.board.model.machines import band_heights, likely_percentages, resting_symbols
 from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.words import probably
@@ -18,7 +18,6 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
 _MOST_PAST_STAKES = 5
 _WIDEST = 110
-_MOST_SPACING = 6
 _ROWS_TO_TALK = 3
 _HEIGHTS = "▁▂▃▄▅▆▇"
 _BAND_LABEL = 21  # cells
@@ -49,7 +48,7 @@ def stakes_table(view: View, state: BoardState, texts: Sequence[Text], width: in
     odds = bands(view, width)
     room = height - 1 - len(odds) - len(talk)
     for size in (HUGE, TALL, REGULAR, NARROW):
-        machines = _machines(view, state, size, width)
+        machines = centred_cabinets([_cabinet(view, state, machine, size) for machine in range(view.arms)], width)
         if len(machines) <= room and view.arms * size.pitch <= width:
             break
     parts = [[stakes_line(view.stakes, view.move, width, state.table_title)], machines, odds, talk]
@@ -58,12 +57,6 @@ def stakes_table(view: View, state: BoardState, texts: Sequence[Text], width: in
     for place, part in enumerate(parts):
         lines += [[], *part] if spare >= len(parts) - place else part
     return indent(lines, margin)
-
-
-def _machines(view: View, state: BoardState, size: CabinetSize, width: int) -> list[Line]:
-    pitch = min(width // view.arms, size.pitch + _MOST_SPACING)
-    columns = [draw_cabinet(_cabinet(view, state, machine, size), pitch) for machine in range(view.arms)]
-    return centred([line(*row) for row in zip(*columns, strict=True)], width)
 
 
 def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> Cabinet:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from bandit_tui.core.game import Game
-from bandit_tui.game.board.cabinet import REGULAR, TALL, Cabinet, draw_cabinet
+from bandit_tui.game.board.cabinet import REGULAR, TALL, Cabinet, draw_cabinets
 from bandit_tui.game.board.columns import Columns, arrange
 from bandit_tui.game.board.curves import chart_beside_its_title
 from bandit_tui.game.board.model.comparison import compare
@@ -90,7 +90,7 @@ def result_columns(session: Session, size: tuple[int, int], focus: int) -> Colum
 
 def _machines(ledger: Ledger, columns: Columns, frame: int) -> list[Line]:
     """Draw the cabinets. Each shows its true mean once its reels have stopped."""
-    drawn = []
+    cabinets = []
     for place, machine in enumerate(columns.machines):
         its_frame = min(max(frame - SPIN_FRAMES * place // len(columns.machines), 0), SPIN_FRAMES)
         is_best = ledger.is_best[machine] and its_frame == SPIN_FRAMES
@@ -100,18 +100,17 @@ def _machines(ledger: Ledger, columns: Columns, frame: int) -> list[Line]:
             size=columns.cabinet,
             symbols=resting_symbols(machine, 0, won=ledger.is_best[machine], was_free=True),
             frame=its_frame,
-            selected=False,
-            pullable=False,
             won=is_best,
             rows=((mean,) if its_frame == SPIN_FRAMES else (),),
             footer=tuple(first_fit(columns.cabinet.inner, *_BEST)) if is_best else (),
         )
-        drawn.append(draw_cabinet(cabinet, columns.pitch))
-    labels: list[Text] = [""] * len(drawn[0])
+        cabinets.append(cabinet)
+    rows = draw_cabinets(cabinets, columns.pitch)
+    labels: list[Text] = [""] * len(rows)
     labels[-2] = Span(ledger.mean_label, "gold")
     if len(columns.machines) < len(ledger.means):
         labels[0] = dim(f"‹ of {len(ledger.means)} ›")
-    return [columns.row(label, row) for label, *row in zip(labels, *drawn, strict=True)]
+    return [columns.row(label, [row]) for label, row in zip(labels, rows, strict=True)]
 
 
 def _for_both(ledger: Ledger, columns: Columns, label: str, read: Callable[[Account, int], Span]) -> Line:

@@ -11,7 +11,7 @@ from bandit_tui.game.board import words as board_words
 from bandit_tui.game.board.cabinet import REGULAR
 from bandit_tui.game.board.columns import GUTTER, Columns, arrange, figure_rows, pin_rows
 from bandit_tui.game.board.curves import chart_beside_its_title
-from bandit_tui.game.board.layout import machines_in_columns
+from bandit_tui.game.board.machines import machines_in_columns
 from bandit_tui.game.board.model.comparison import Comparison, compare
 from bandit_tui.game.board.model.curves import regret_figure
 from bandit_tui.game.board.model.machines import has_bands
