@@ -9,7 +9,7 @@ SPIN_FRAMES = 8
 SECONDS_PER_FRAME = 0.04
 
 
-class BoardState(msgspec.Struct, frozen=True):
+class BoardState(msgspec.Struct):
     selected: int | None = None
     awaits_a_choice: bool = False  # in play, but with no machine selected
     frame: int = SPIN_FRAMES  # of the spin after the last pull

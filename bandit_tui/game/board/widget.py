@@ -11,7 +11,7 @@ from bandit_tui.game.board.layout import board
 from bandit_tui.game.board.model.machines import frames_of_a_count
 from bandit_tui.game.board.state import SECONDS_PER_FRAME, SPIN_FRAMES, BoardState
 from bandit_tui.game.session.view import View
-from bandit_tui.kit.text import Line, Span, Text
+from bandit_tui.kit.text import Line, Text
 from bandit_tui.kit.ui.canvas import Canvas
 
 _FRAMES_AT_REST = 10  # on a table's last count, before its result
@@ -43,56 +43,36 @@ class SpinningCanvas(Canvas):
 
 class Board(SpinningCanvas):
     def __init__(
-        self, make_view: Callable[[], View], make_notes: Callable[[], Sequence[Text]], game_label: Span
+        self, state: BoardState, make_view: Callable[[], View], make_notes: Callable[[], Sequence[Text]]
     ) -> None:
         """Call `make_view` and `make_notes` only when drawing, so that a burst of keys costs one view."""
         super().__init__(self._draw_board)
-        self.selected: int | None = None
-        self.awaits_a_choice = False
-        self.with_tips = False
-        self.table_title = ""
-        self.game_label = game_label
+        self.state = state
         self.coach_remark: list[Line] | None = None
         self._make_view = make_view
         self._make_notes = make_notes
         self._view: View | None = None
-        self._before: View | None = None
-        self._is_first_answer = False
-        self.with_luck = False
 
     def game_changed(self, spin: bool = False) -> None:
-        self._before = self._view or self._before  # a burst of keys leaves no view between its pulls
+        self.state.before = self._view or self.state.before  # a burst of keys leaves no view between its pulls
         self._view = None
         self.redraw_with_reels(spin)
 
-    def switch_curve(self) -> None:
-        self.with_luck = not self.with_luck
-        self.redraw()
-
     def render_lines(self, crop: Region) -> list[Strip]:
         """Paint, and then draw whatever the first answer to a key has left as it was."""
-        if self._is_first_answer:
-            self._is_first_answer = False
+        if self.state.is_first_answer:
+            self.state.is_first_answer = False
             self.redraw()
         return super().render_lines(crop)
 
     def _draw_board(self, width: int, height: int) -> list[Line]:
+        state = self.state
+        state.frame = self.frame
         if self._view is None:
             self._view = self._make_view()
-            if self._before and self._before.arms != self._view.arms:  # another table of a set
-                self._before = None
-            self._is_first_answer = self._before is not None
-        state = BoardState(
-            self.selected,
-            self.awaits_a_choice,
-            self.frame,
-            self._before,
-            self._is_first_answer,
-            self.with_luck,
-            self.with_tips,
-            self.game_label,
-            self.table_title,
-        )
+            if state.before and state.before.arms != self._view.arms:  # another table of a set
+                state.before = None
+            state.is_first_answer = state.before is not None
         return board(self._view, (width, height), state, self._make_notes(), self.coach_remark)
 
 

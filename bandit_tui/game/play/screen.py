@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.worker import get_current_worker
 
 from bandit_tui.core.errors import BanditError
+from bandit_tui.game.board.state import BoardState
 from bandit_tui.game.board.widget import Board, Count
 from bandit_tui.game.board.words import autopilot_line, pull_keys
 from bandit_tui.game.play.coach import Coach
@@ -56,11 +57,11 @@ class GameScreen(RunningPage):
     def __init__(self, game: GameSession) -> None:
         super().__init__(game.settings)
         self.game = game
-        self.board = Board(self._view, self._notes, game_label(game.header))
-        self.board.table_title = game.header.table_title
+        self.state = BoardState(game_label=game_label(game.header), table_title=game.header.table_title)
+        self.state.with_tips = not game.earlier if game.settings.stakes else game.is_first_ever
+        self.board = Board(self.state, self._view, self._notes)
         self._count = Count(self, self.board.game_changed, self._show_new_rounds)
         self._select_for_the_next_move()
-        self.board.with_tips = not game.earlier if game.settings.stakes else game.is_first_ever
         self.hints = game.session.shows_advice
         self._coach = Coach(self, self.board, game)
         self._number = MachineNumber(game.settings.arms)
@@ -110,29 +111,23 @@ class GameScreen(RunningPage):
 
     # Choosing a machine
 
-    @property
-    def selected(self) -> int:
-        return self.board.selected or 0
-
     def select(self, machine: int) -> None:
-        self.board.selected = machine
+        self.state.selected = machine
         self._number.pending = None
-        self._passing_note = None
-        self.board.redraw()
+        self._show_note(None)
 
     def _select_for_the_next_move(self) -> None:
         """Select the last machine pulled. With stakes, select none, except the leader for the last move."""
         if not self.game.settings.stakes:
-            self.board.selected = self.game.last_machine
+            self.state.selected = self.game.last_machine
             return
         view = self.game.view()
-        self.board.awaits_a_choice = True
-        self.board.selected = leader_of(view) if view.is_last_move and not view.quiet else None
+        self.state.awaits_a_choice = True
+        self.state.selected = leader_of(view) if view.is_last_move and not view.quiet else None
 
     def action_move(self, step: int) -> None:
-        if self.board.selected is None:
-            step = min(step, 0)
-        self.select((self.selected + step) % self.game.settings.arms)
+        machine = min(step, 0) if self.state.selected is None else self.state.selected + step
+        self.select(machine % self.game.settings.arms)
 
     def on_mouse_scroll_down(self) -> None:
         self.action_move(1)
@@ -168,7 +163,7 @@ class GameScreen(RunningPage):
             self._show_note(str(error))
             return
         if machine is None:
-            self.board.selected = digit - 1
+            self.state.selected = digit - 1
             self._show_note(f"Type a second digit, or press Enter for machine {digit}.")
         else:
             self.action_pull(machine)
@@ -189,14 +184,14 @@ class GameScreen(RunningPage):
         self._on_a_pull_key(self._pull_selected)
 
     def _pull_selected(self) -> None:
-        if self.board.selected is None:
+        if self.state.selected is None:
             self._show_note("Press a machine's number, or select one with ← → first.")
         else:
-            self.action_pull(self.selected)
+            self.action_pull(self.state.selected)
 
     def action_finish(self) -> None:
         if not self.game.finished:
-            self.game.finish(self.selected)
+            self.game.finish(self.state.selected or 0)
             self._show_new_rounds()
 
     def action_autopilot_pull(self) -> None:
@@ -276,7 +271,8 @@ class GameScreen(RunningPage):
             self.board.game_changed()  # its advice comes and goes with it
 
     def action_curve(self) -> None:
-        self.board.switch_curve()
+        self.state.with_luck = not self.state.with_luck
+        self.board.redraw()
 
     def action_reveal(self) -> None:
         visibility = self.game.visibility
