@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Game
@@ -9,10 +10,14 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.user_code.user_policy import UserPolicy
 from bandit_tui.game.session.live_game import LiveGame
 
+if TYPE_CHECKING:
+    from bandit_tui.core.user_code.child import Child
+
 
 class Adviser:
     def __init__(self) -> None:
-        self._own: OwnAutopilot | None = None
+        self._child: Child | None = None  # in which a person's own policy plays ahead
+        self._played = 0  # the rounds after which its next pull belongs
 
     def next_pull(self, policy: Policy, live: LiveGame) -> int | None:
         """Return the policy's pull, or None while a person's own policy is still thinking.
@@ -22,52 +27,29 @@ class Adviser:
         if not isinstance(policy, UserPolicy):
             return live.advice(policy)
 
-        if self._own is None or self._own.played != live.played:
+        from bandit_tui.core.user_code.child import Child, Ended  # most games start no process
+
+        if self._child is None or self._played != live.played:
             self.close()
-            self._own = OwnAutopilot(policy, live.game)
-        try:
-            return self._own.next_pull()
-        except BanditError:
-            self.close()
-            raise
-
-    def close(self) -> None:
-        if self._own:
-            self._own.close()
-            self._own = None
-
-
-class OwnAutopilot:
-    """A person's own policy, playing ahead in another process. Its pulls hold until someone else makes one."""
-
-    def __init__(self, policy: UserPolicy, game: Game) -> None:
-
-        from bandit_tui.core.user_code.child import Child  # most games start no process
-
-        self._policy = policy
-        self._settings = game.settings
-        self.played = game.played
-        self._child = Child(partial(_play_ahead, policy, game))
-
-    def next_pull(self) -> int | None:
-        """Return the policy's next pull, or None while it is still thinking."""
-
-        from bandit_tui.core.user_code.child import Ended
-
+            self._child = Child(partial(_play_ahead, policy, live.game))
+            self._played = live.played
         match self._child.next_message():
             case int(machine):
-                self.played = self._settings.rounds_of_move(self.played).stop
+                self._played = live.settings.rounds_of_move(live.played).stop
                 return machine
             case str(failure):
+                self.close()
                 raise BanditError(failure)
             case Ended():
-                raise self._policy.failure(
-                    f"seed {self._settings.seed}", self.played + 1, "it ended its own process, or crashed Python"
-                )
+                self.close()
+                cause = "it ended its own process, or crashed Python"
+                raise policy.failure(f"seed {live.settings.seed}", live.played + 1, cause)
         return None
 
     def close(self) -> None:
-        self._child.close()
+        if self._child:
+            self._child.close()
+            self._child = None
 
 
 def _play_ahead(policy: UserPolicy, game: Game, send: Callable[[object], None]) -> None:
