@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from bandit_tui.core import limits
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.options import Options
-from bandit_tui.game.session.game_session import GameSession, Player
+from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.scenarios import resolve_game
 from bandit_tui.storage.session import Session, encode_session, new_header
+from bandit_tui.storage.store import FILES
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -54,9 +55,9 @@ def store(path, pulls=OPENING, name="zoe", show="open", **options):
 
 def store_set(path, new_game, rule=RULES_OF_THUMB[-1], name="zoe", **facts):
     """Play a whole set by a rule of thumb. `facts` replace those in its header."""
-    game = GameSession.new(new_game, Player(name), Path(path))
-    game._amend(replace(game.header, **facts))
-    with closing(game):
+    live = LiveGame(new_game.settings)
+    header = replace(new_game.header(live.game, name), **facts)
+    with closing(GameSession(live, header, FILES.record(header, Path(path)))) as game:
         while not game.session.is_over:
             game.go_to_next_table()
             game.pull(move_by(rule, game))
