@@ -88,9 +88,7 @@ class GameApp(BaseApp):
 
     def close_down(self) -> None:
         self.close_game()
-        self.exit_messages[:0] = messages_about_saving(
-            self.games_left
-        )  # first, so that what is to be shared stays in view
+        self.exit_messages[:0] = messages_about_saving(self.games_left)  # first, so that what to share stays in view
 
     def close_game(self) -> None:
         if self.game is None:
@@ -108,7 +106,8 @@ class GameApp(BaseApp):
 
         session = request.session
         if not session.hides_means:  # its review opens with the means in view
-            if self._would_spoil_the_game_in_play(session) and not request.revealed:
+            in_play = self._game_in_play_like(session)
+            if in_play and in_play.session.hides_means and not request.revealed:
                 await self._ask_to_reveal(session, lambda: self.post_message(replace(request, revealed=True)))
                 return
             self._note_revealed(session)
@@ -133,20 +132,13 @@ class GameApp(BaseApp):
             then()
 
         session.require_help_allowed()
-        if self.game and self._is_in_play(session):
-            self.game.session.require_help_allowed()
+        if in_play := self._game_in_play_like(session):
+            in_play.session.require_help_allowed()
         if not isinstance(self.screen, RevealDialog):
-            await self.put_on_top(RevealDialog(self._is_in_play(session), reveal))
+            await self.put_on_top(RevealDialog(in_play is not None, reveal))
 
-    def _would_spoil_the_game_in_play(self, session: Session) -> bool:
-        return self.game is not None and self._is_in_play(session) and self.game.session.hides_means
-
-    def _is_in_play(self, session: Session) -> bool:
-        return (
-            self.game is not None
-            and not self.game.finished
-            and self.game.settings in [table.game.settings for table in session.tables]
-        )
+    def _game_in_play_like(self, session: Session) -> GameSession | None:
+        return self.game if self.game and self.game.is_in_play_like(session) else None
 
     def _note_revealed(self, session: Session) -> None:
         if session.hides_means and session.path:

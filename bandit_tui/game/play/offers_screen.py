@@ -43,8 +43,6 @@ class _OffersScreen(ListPage):
 
 
 class NewGameScreen(_OffersScreen):
-    BINDINGS = _OffersScreen.BINDINGS
-
     def __init__(self, last_game: NewGame | None) -> None:
         super().__init__()
         self._last = last_game
@@ -68,8 +66,6 @@ class NewGameScreen(_OffersScreen):
 
 
 class ScenariosScreen(_OffersScreen):
-    BINDINGS = _OffersScreen.BINDINGS
-
     def compose_body(self) -> ComposeResult:
         yield Title("Scenarios", dim("Each teaches one thing."))
         yield self.choices

@@ -144,17 +144,13 @@ class GameSession:
     @property
     def save_status(self) -> SaveStatus | None:
         """How much of the game is saved, or None if it is not to be saved."""
-        if self._recorder is None:
-            return None
-        return self._recorder.status(self.live.game)
+        return self._recorder.status(self.live.game) if self._recorder else None
 
     @property
     def path(self) -> Path | None:
         """The file, once it holds a round."""
         status = self.save_status
-        if status is None:
-            return None
-        return status.path
+        return status.path if status else None
 
     @property
     def session(self) -> Session:
@@ -162,6 +158,10 @@ class GameSession:
 
     def is_saved_in(self, path: Path) -> bool:
         return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
+
+    def is_in_play_like(self, stored: Session) -> bool:
+        """Tell whether this game is unfinished, and has the settings of one of the tables of `stored`."""
+        return not self.finished and any(table.game.settings == self.settings for table in stored.tables)
 
     # Help
 
@@ -182,12 +182,12 @@ class GameSession:
 
     def note_revealed(self, stored: Session) -> None:
         """Mark this game as revealed if `stored`, whose means were shown, has the same settings."""
-        if not self.finished and any(table.game.settings == self.settings for table in stored.tables):
+        if self.is_in_play_like(stored):
             self._note_means_seen()
 
     def _note_means_seen(self) -> None:
         """Write into the header at once that the means were seen, since no next round may record it."""
-        self.visibility.note_shown("all")
+        self.visibility.note_revealed()
         if self.header.show != "all" and not self.header.revealed:
             self._amend(replace(self.header, revealed=True))
         self._spoil_the_retried_game()

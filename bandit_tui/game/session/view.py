@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.game import SHOW_LEVELS, SIDES, Game, Show, Side
+from bandit_tui.core.game import SIDES, Game, Show, Side
 from bandit_tui.core.machines.machine import LossKind
 from bandit_tui.core.observed import Rules
 from bandit_tui.core.policies.policy import BuiltinPolicy, Reason
@@ -245,16 +245,15 @@ class Visibility:
 
     def reveal(self) -> None:
         self.level = "all"
-        self.note_shown("all")
+        self.note_revealed()
 
     def hide(self) -> None:
         self.level = self._when_hidden
 
-    def note_shown(self, level: Show) -> None:
-        """Record that this level was shown, here or elsewhere, such as in a review."""
-        self._most_shown = max(self._most_shown, level, key=SHOW_LEVELS.index)
-        if level == "all":
-            self.was_revealed = True
+    def note_revealed(self) -> None:
+        """Record that the true means were shown, here or elsewhere, such as in a review."""
+        self._most_shown = "all"
+        self.was_revealed = True
 
     def end_round(self) -> Show:
         """Return the most revealing level since the last round, for this round to record."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import date
-from pathlib import Path
 
 import msgspec
 
@@ -60,14 +59,15 @@ def day_in_words(day: date) -> str:
 
 
 def save_messages(status: SaveStatus) -> list[str]:
-    """Say where a game went, for the terminal once it has been left."""
+    """Say where a game went and how to go back to it, for the terminal once it has been left."""
     messages = []
     if status.unsaved:
         messages.append(f"Could not save the game: {status.trouble}. Rounds not saved: {status.unsaved:,}.")
     elif status.moved_because:
         messages.append(f"The game went to the sessions folder, since {status.moved_because}.")
     if status.path:
-        messages += saved_to(status.path, status.resumable)
+        command = "resume" if status.resumable else "replay"  # a replay would give an unfinished game's true means away
+        messages += [f"Saved to {status.path}", f"  {command_text(['bandit-tui', command, short_name(status.path)])}"]
     return messages
 
 
@@ -80,12 +80,6 @@ def messages_about_saving(statuses: Sequence[SaveStatus]) -> list[str]:
     if others:
         messages.append(f"{counted(len(others), 'earlier game')} saved too. To list them: bandit-tui sessions")
     return messages
-
-
-def saved_to(path: Path, resumable: bool = False) -> list[str]:
-    """Say where a game is, and how to go back to it. A replay would give an unfinished game's true means away."""
-    command = "resume" if resumable else "replay"
-    return [f"Saved to {path}", f"  {command_text(['bandit-tui', command, short_name(path)])}"]
 
 
 def save_notes(status: SaveStatus | None) -> list[Span]:
