@@ -48,7 +48,7 @@ def stakes_table(view: View, state: BoardState, texts: Sequence[Text], width: in
     odds = bands(view, width)
     room = height - 1 - len(odds) - len(talk)
     for size in (HUGE, TALL, REGULAR, NARROW):
-        machines = centred_cabinets([_cabinet(view, state, machine, size) for machine in range(view.arms)], width)
+        machines = centred_cabinets([_table_cabinet(view, state, machine, size) for machine in range(view.arms)], width)
         if len(machines) <= room and view.arms * size.pitch <= width:
             break
     parts = [[stakes_line(view.stakes, view.move, width, state.table_title)], machines, odds, talk]
@@ -59,7 +59,7 @@ def stakes_table(view: View, state: BoardState, texts: Sequence[Text], width: in
     return indent(lines, margin)
 
 
-def _cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> Cabinet:
+def _table_cabinet(view: View, state: BoardState, machine: int, size: CabinetSize) -> Cabinet:
     pulls = view.you.counts[machine]
     losses = round(view.you.sums[machine])
     notation = Notation.of(view)
