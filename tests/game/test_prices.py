@@ -11,7 +11,7 @@ from bandit_tui.game.engine.bernoulli import BernoulliModel
 from bandit_tui.game.engine.gaussian import GaussianModel
 from bandit_tui.game.engine.prices import GRADES, grade_of, price_games
 from bandit_tui.game.review.model.move import costly_runs, price_last_move
-from bandit_tui.game.review.model.verdict import judge_table
+from bandit_tui.game.review.model.verdict import judge_all, judge_table
 from bandit_tui.game.session.live_game import LiveGame
 from tests.games import OPENING, game_of, session_of, settings_of, store
 
@@ -54,8 +54,8 @@ def pulls_of_a_sensible_reader(seed):
 
 
 def test_a_sensible_player_who_reads_ucbs_results_is_seldom_flagged():
-    games = price_games([session_of(pulls_of_a_sensible_reader(seed), seed=seed) for seed in range(100)])
-    assert np.mean([np.count_nonzero(game.you.grades) for game in games]) < 2
+    games = judge_all([session_of(pulls_of_a_sensible_reader(seed), seed=seed) for seed in range(100)])
+    assert np.mean([sum(move.grade > 0 for move in game.tables[0].moves) for game in games]) < 2
 
 
 @pytest.mark.parametrize("family", ["bernoulli", "gaussian"])
@@ -81,8 +81,8 @@ def test_copying_ucb_gives_exactly_its_accuracy(show):
 
 
 def test_staying_after_ten_losses_is_a_blunder():
-    yours = price_game(session_of([0] * 11, "blind", means=(1, 0.5, 0.5))).you
-    assert (GRADES[yours.grades[10]], yours.best_pulls[10]) == ("blunder", 1)
+    move = judge_table(session_of([0] * 11, "blind", means=(1, 0.5, 0.5))).moves[10]
+    assert (GRADES[move.grade], move.best_pull) == ("blunder", 1)
 
 
 def test_a_grade_begins_at_its_threshold():

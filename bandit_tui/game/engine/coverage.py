@@ -44,8 +44,8 @@ def require_prices(settings: Settings) -> None:
 
 
 def model_for(settings: Settings) -> Model | None:
-    """Return the beliefs of the engine for single pulls, or None for a game that this engine does not price."""
-    if settings.stakes or why_no_prices(settings):
+    """Return the engine's beliefs about a game's machines, or None for a game without prices."""
+    if why_no_prices(settings):
         return None
     if settings.kind == "bernoulli":
         return BernoulliModel()

@@ -10,8 +10,7 @@ from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.game import Game, Show, Side
 from bandit_tui.core.observed import Tally
 from bandit_tui.game.engine.beliefs import Model
-from bandit_tui.game.engine.bernoulli import BernoulliModel
-from bandit_tui.game.engine.coverage import model_for, why_no_prices
+from bandit_tui.game.engine.coverage import model_for
 from bandit_tui.game.engine.prices import seen_before_each_round
 
 
@@ -37,8 +36,6 @@ def exploring_pulls(game: Game, side: Side, show: Show) -> Bools:
     """
     pulls = game.pulls[side]
     model = model_for(game.settings)
-    if game.settings.stakes and not why_no_prices(game.settings):
-        model = BernoulliModel()
     if model is None:
         stretches = [explores(seen.counts, seen.means, pulls[rows]) for rows, seen in game.before_each_round(side)]
         return np.concatenate(stretches)

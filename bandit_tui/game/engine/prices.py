@@ -25,30 +25,8 @@ class PlayerPrices(msgspec.Struct, frozen=True, eq=False):
     model: Model
     seen: Tally  # before the move
     of_machines: Floats
-    pulls: Ints
-    edge: float | None  # None for a game without an accuracy
-
-    @property
-    def of_moves(self) -> Floats:
-        return paid(self.of_machines, self.pulls)
-
-    @property
-    def best_pulls(self) -> Ints:
-        return np.asarray(self.of_machines.argmin(axis=1))
-
-    @property
-    def grades(self) -> Ints:
-        """Each move's grade, as a position in GRADES."""
-        return grade_of(self.of_moves, self.model.grade_from)
-
-    @property
-    def total(self) -> float:
-        return round(float(self.of_moves.sum()), 6)
-
-    @property
-    def accuracy(self) -> float | None:
-        """The game's accuracy: 100 for the engine, and near 0 for random play. It can fall below 0."""
-        return None if self.edge is None else accuracy_of(self.total, self.edge)
+    total: float  # of the machines that were pulled
+    accuracy: float | None  # 100 for the engine and near 0 for random play, once the game is finished
 
 
 class GamePrices(msgspec.Struct, frozen=True, eq=False):
@@ -78,11 +56,11 @@ def seen_before_each_round(game: Game, side: Side, show: Show) -> Tally:
 
 
 def price_games(sessions: Sequence[Session], progress: Progress = silent) -> list[GamePrices | None]:
-    """Price each game, or give None for one that has no prices. Games of one kind share a pass of the engine."""
+    """Price each game, or give None if it has stakes or no prices. Games of one kind share a pass of the engine."""
     alike: dict[tuple[Model, int], list[Session]] = defaultdict(list)
     for session in sessions:
         model = model_for(session.game.settings)
-        if model and session.game.played:
+        if model and session.game.played and not session.game.settings.stakes:
             alike[model, session.game.settings.arms].append(session)
     found: dict[Session, GamePrices] = {}
     for (model, _), group in alike.items():
@@ -100,14 +78,13 @@ def _price_alike(sessions: list[Session], model: Model, progress: Progress) -> l
 
     priced = []
     for (session, side), tally, totals in zip(players, seen, np.split(all_totals, ends[:-1]), strict=True):
-        edge = _edge(session, model.believed_means(tally[0]), least_loss=float(totals[0].min()))
-        priced.append(PlayerPrices(model, tally, prices_of(totals), session.game.pulls[side], edge))
+        priced.append(_player_prices(session.game, side, model, tally, totals))
     return [GamePrices(you, rival) for you, rival in zip(priced[::2], priced[1::2], strict=True)]
 
 
-def _edge(session: Session, first_beliefs: Floats, least_loss: float) -> float | None:
-    """Return the edge, slightly more than perfect play saves over random play, or None in an unfinished game."""
-    edge = session.game.settings.rounds * float(first_beliefs.mean()) - least_loss
-    if not session.game.finished:
-        return None
-    return edge
+def _player_prices(game: Game, side: Side, model: Model, seen: Tally, totals: Floats) -> PlayerPrices:
+    prices = prices_of(totals)
+    total = round(float(paid(prices, game.pulls[side]).sum()), 6)
+    # The edge is slightly more than perfect play saves over random play.
+    edge = game.settings.rounds * float(model.believed_means(seen[0]).mean()) - float(totals[0].min())
+    return PlayerPrices(model, seen, prices, total, accuracy_of(total, edge) if game.finished else None)

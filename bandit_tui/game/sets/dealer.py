@@ -20,8 +20,8 @@ from bandit_tui.core.arrays import Bits, Bools, Floats, Ints
 from bandit_tui.core.draws import Purpose
 from bandit_tui.core.observed import Tally
 from bandit_tui.game.engine.bernoulli import chance_of_loss
-from bandit_tui.game.engine.stakes import weigh
-from bandit_tui.game.sets.rules_of_thumb import best_average, hopeful_means, timed_deviations
+from bandit_tui.game.engine.stakes import plain_averages, weigh
+from bandit_tui.game.sets.rules_of_thumb import hopeful_means, timed_deviations
 
 _Item = TypeVar("_Item")
 
@@ -181,7 +181,7 @@ def _ranked(seen: Tally, stakes: tuple[int, ...], answer: _Answer, is_baited: bo
     behind = index[~is_right].reshape(len(index), -1) - index[is_right][:, None]
     nearer, further = behind.min(axis=1), behind.max(axis=1)
     exploring = _second_moves_that_explore(seen, stakes, is_right)
-    by_average = best_average(seen, stakes).argmin(axis=1)
+    by_average = plain_averages(seen).argmin(axis=1)
     if answer == _Answer.LEADER:
         tempts = _by_optimism(seen, 1.5) != right
         baits = (by_average != right) & (seen.counts[:, -1] > 0)  # an untried machine would be too plain a bait

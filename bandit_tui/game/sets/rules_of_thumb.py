@@ -42,7 +42,7 @@ def _believed_mean(seen: Tally, stakes: Sequence[int]) -> Floats:
     return chance_of_loss(seen.counts, seen.sums)
 
 
-def best_average(seen: Tally, stakes: Sequence[int]) -> Floats:
+def _best_average(seen: Tally, stakes: Sequence[int]) -> Floats:
     return plain_averages(seen)
 
 
@@ -103,7 +103,7 @@ RULES_OF_THUMB = (
         "Best average",
         "Pick an untried machine if there is one, and otherwise the one with the best share of free pulls.",
         44,
-        best_average,
+        _best_average,
     ),
     RuleOfThumb(
         "Cheap probes",

@@ -16,7 +16,7 @@ from bandit_tui.core.game import SIDES, Game, score_of
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.regret import Result, result_of
 from bandit_tui.game.engine.coverage import why_no_prices
-from bandit_tui.game.engine.prices import GamePrices, accuracy_of, price_games
+from bandit_tui.game.engine.prices import GamePrices, PlayerPrices, accuracy_of, price_games
 from bandit_tui.game.engine.stakes import prices_of_a_policy, table_score, weigh
 from bandit_tui.game.review.model.move import Move, stake_moves, ucb_in_your_place
 from bandit_tui.storage.history import Summary
@@ -43,8 +43,8 @@ class Grade(msgspec.Struct, frozen=True):
     score: float | None  # from 0 to 100, and the one grade that people are shown
 
     @classmethod
-    def of_pulls(cls, total_price: float, accuracy: float | None) -> "Grade":
-        return cls(total_price, accuracy, None if accuracy is None else max(accuracy, 0.0))
+    def of_pulls(cls, prices: PlayerPrices) -> "Grade":
+        return cls(prices.total, prices.accuracy, None if prices.accuracy is None else max(prices.accuracy, 0.0))
 
 
 class TableVerdict(msgspec.Struct, frozen=True, eq=False):
@@ -152,8 +152,8 @@ def _on_single_pulls(session: Session, prices: GamePrices) -> TableVerdict:
         Move(session.game, row, you.model, you.seen[row], you.of_machines[row], pick, you.model.grade_from)
         for row, pick in enumerate(ucb_in_your_place(session))
     ]
-    rivals = Grade.of_pulls(prices.rival.total, prices.rival.accuracy)
-    return TableVerdict(session, moves, Grade.of_pulls(you.total, you.accuracy), rivals, usual_score=rivals.score)
+    rivals = Grade.of_pulls(prices.rival)
+    return TableVerdict(session, moves, Grade.of_pulls(you), rivals, usual_score=rivals.score)
 
 
 def _on_stakes(session: Session, progress: Progress) -> TableVerdict:
