@@ -5,12 +5,7 @@ from datetime import date
 from bandit_tui.core import clock
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import Career
-from bandit_tui.features.daily.model.rating import (
-    GAMES_IN_A_RATING,
-    GAMES_UNTIL_FIRM,
-    Rating,
-    next_to_pass,
-)
+from bandit_tui.features.daily.model.rating import GAMES_IN_A_RATING, GAMES_UNTIL_FIRM, Rating, next_to_pass
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.words import day_in_words
 from bandit_tui.kit.numbers import fixed
@@ -70,13 +65,13 @@ def time_to_next_daily() -> str:
 
 def after_a_rated_game(career: Career, file: str, is_daily: bool, save_trouble: str | None) -> list[Line]:
     lines = []
-    place = career.place_of(file)
     if save_trouble:
         lines.append([Span(f"This game is not rated until it can be saved: {save_trouble}.", "warn")])
     elif any(game.file == file and not game.rated for game in career.history.sessions):
         lines.append([Span("This game is not rated: another game on these machines was finished first.", "warn")])
     elif career.rating:
-        before = career.rating_after(place) if place == len(career.latest) - 1 and place else None
+        is_the_latest = career.latest[-1].summary.file == file
+        before = career.rating_after(len(career.latest) - 1) if is_the_latest else None
         lines.append(line(rating_line(career.rating, before), ". ", ladder_sentence(career.rating)))
     if is_daily:
         next_one = f"The next daily comes in {time_to_next_daily()}."

@@ -38,10 +38,6 @@ class Career(msgspec.Struct, frozen=True):
         """Return the rating after the first so many of the `latest` games."""
         return rating_of([game.score for game in self.latest[:games]])
 
-    def place_of(self, file: str) -> int | None:
-        """Return the position of this file's game among the `latest`, if it is one of them."""
-        return next((place for place, game in enumerate(self.latest) if game.summary.file == file), None)
-
     @property
     def streak(self) -> int:
         return streak(self.history.sessions, self.today)

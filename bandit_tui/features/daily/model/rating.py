@@ -22,10 +22,10 @@ class Rating(msgspec.Struct, frozen=True):
     def is_provisional(self) -> bool:
         return self.games < GAMES_UNTIL_FIRM
 
-    def is_clearly_above(self, score: float) -> bool:
-        if self.is_provisional or self.standard_error is None:
-            return False
-        return self.value - self.standard_error > score
+    def has_passed(self, score: float) -> bool:
+        """Tell whether it is above a score and, once it is firm, by more than its standard error."""
+        margin = 0 if self.is_provisional else self.standard_error or 0
+        return self.value - margin > score
 
 
 def rating_of(scores: Sequence[float]) -> Rating | None:
@@ -41,12 +41,7 @@ def rating_of(scores: Sequence[float]) -> Rating | None:
 
 def next_to_pass(rating: Rating) -> RuleOfThumb | None:
     """Return the weakest rule of thumb that is not passed, or None if all are."""
-    for rule in RULES_OF_THUMB:
-        if rating.is_provisional and rule.mean_score >= rating.value:
-            return rule
-        if not rating.is_provisional and not rating.is_clearly_above(rule.mean_score):
-            return rule
-    return None
+    return next((rule for rule in RULES_OF_THUMB if not rating.has_passed(rule.mean_score)), None)
 
 
 class Habits(msgspec.Struct, frozen=True):

@@ -83,11 +83,6 @@ class Puzzle(Position, frozen=True, kw_only=True, dict=True):
     def at(cls, position: Position, prices: Floats) -> Self:
         return cls(position.wins, position.losses, position.rounds_left, position.stakes, prices=tuple(prices.tolist()))
 
-    @classmethod
-    def weighed(cls, weighing: Weighing) -> Self:
-        """Return the puzzle of a solved position with stakes."""
-        return cls.at(Position.of(weighing.seen, sum(weighing.stakes), weighing.stakes), weighing.prices)
-
     @cached_property
     def weighing(self) -> Weighing:
         """The exact solution of a puzzle with stakes."""
@@ -108,12 +103,9 @@ class Puzzle(Position, frozen=True, kw_only=True, dict=True):
         """Whether the answer stands out. With stakes, that is when any other move would be flagged."""
         return self.margin >= (grades_from(self.weighing.par)[0] if self.stakes else CLEAR_MARGIN)
 
-    def explores(self, machine: int) -> bool:
-        return would_explore(BernoulliModel(), self.seen, machine)
-
     @property
     def calls_for_exploring(self) -> bool:
-        return self.explores(self.answer)
+        return would_explore(BernoulliModel(), self.seen, self.answer)
 
     @property
     def trade_off(self) -> TradeOff:
@@ -131,7 +123,10 @@ class Puzzle(Position, frozen=True, kw_only=True, dict=True):
 
 def solve(positions: Sequence[Position], progress: Progress = silent) -> list[Puzzle]:
     """Price every pull in each position. Those of single pulls share one pass for each number of machines."""
-    solved = {each: Puzzle.weighed(weigh(each.seen, each.stakes, progress)) for each in positions if each.stakes}
+    solved = {}
+    for position in positions:
+        if position.stakes:
+            solved[position] = Puzzle.at(position, weigh(position.seen, position.stakes, progress).prices)
     without_stakes = [position for position in positions if not position.stakes]
     for arms in {len(position.wins) for position in without_stakes}:
         alike = [position for position in without_stakes if len(position.wins) == arms]
