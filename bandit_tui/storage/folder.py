@@ -4,8 +4,9 @@ import os
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
@@ -59,8 +60,11 @@ def _folders_on_macos() -> list[Path]:
     return []
 
 
-def fresh_path(header: Header, copy: int = 1) -> Path:
-    return home() / fresh_name(header, copy)
+def fresh_paths(header: Header) -> Iterator[Path]:
+    """Make the sessions folder if it is missing, and return the paths to try in turn for a new game."""
+    folder = home()
+    folder.mkdir(parents=True, exist_ok=True)
+    return (folder / fresh_name(header, copy) for copy in count(1))
 
 
 def fresh_name(header: Header, copy: int = 1) -> str:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.game import SIDES, Game, Show
 from bandit_tui.core.limits import MB
+from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.regret import Result, result_of
@@ -57,6 +58,10 @@ class Summary(msgspec.Struct, frozen=True):
     last_played: datetime  # by its start and its times to decide
     table: int | None  # in a set, the one that has been reached
     tables: int | None
+
+    @property
+    def rival_title(self) -> str:
+        return CATALOG[self.rival.partition(":")[0]].title
 
     @property
     def counts_for_the_rating(self) -> bool:

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bandit_tui.core.errors import FileError
 from bandit_tui.storage.disclosure import was_revealed
-from bandit_tui.storage.files import FileLock, replace_file, write_new_file, writing_to
-from bandit_tui.storage.folder import fresh_name, fresh_path, home
+from bandit_tui.storage.files import replace_file, write_new_file, writing_to
+from bandit_tui.storage.folder import fresh_name, fresh_paths, home
 from bandit_tui.storage.history import Summary, summarize
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session, encode_session
+from bandit_tui.storage.writer import lock_game
 
 _OTHER_PEOPLES = "other-peoples-games"  # a folder in the zip
 
@@ -94,9 +94,7 @@ def add_to_the_sessions_folder(session: Session, stored: Iterable[Summary]) -> S
             path = copy.path
             _replace_unless_open(path, session)
         else:
-            home().mkdir(parents=True, exist_ok=True)
-            paths = (fresh_path(session.header, number) for number in count(1))
-            path = next(path for path in paths if not os.path.lexists(path))
+            path = next(path for path in fresh_paths(session.header) if not os.path.lexists(path))
             write_new_file(path, encode_session(session))
         summary = summarize(replace(session, path=path))
         last_played = max(summary.last_played.timestamp(), 0)
@@ -105,9 +103,7 @@ def add_to_the_sessions_folder(session: Session, stored: Iterable[Summary]) -> S
 
 
 def _replace_unless_open(path: Path, session: Session) -> None:
-    lock = FileLock(path)
-    if not lock.acquire():
-        raise FileError(path, "this game is open in another bandit-tui; quit that one first")
+    lock = lock_game(path)
     try:
         replace_file(path, b"".join(encode_session(session)))
     finally:

@@ -38,7 +38,7 @@ def resolve_game(
         settings = make_settings(_seeded(given, Scenario(), default_seed), size)
         return ResolvedGame(settings, Scenario())
     source = canonical_source(source)
-    written = read_scenario(_path_of(source))
+    written = load_scenario(source)
     if written.tables is not None:
         raise BanditError(f"{source} is a set of several games, so it can only be played; give a single game here")
     return over_scenario(given, written, source, size, default_seed)
@@ -64,7 +64,8 @@ def over_scenario(
 
 def load_scenario(source: str) -> Scenario:
     """Return a built-in scenario or a scenario file, as it is written."""
-    return read_scenario(_path_of(canonical_source(source)))
+    source = canonical_source(source)
+    return read_scenario(_BUILTIN_FOLDER / f"{source}.toml" if source in BUILTIN_NAMES else Path(source))
 
 
 def _lesson(scenario: Scenario, given: Options, settings: Settings) -> Lesson | None:
@@ -109,9 +110,3 @@ def canonical_source(source: str) -> str:
         raise BanditError(f"unknown scenario {quoted(source)}. Did you mean the file {source}.toml?")
     titles = {name: (load_scenario(name).title,) for name in BUILTIN_NAMES}
     return canonical_name("scenario", source, titles)
-
-
-def _path_of(source: str) -> Path:
-    if source in BUILTIN_NAMES:
-        return _BUILTIN_FOLDER / f"{source}.toml"
-    return Path(source)

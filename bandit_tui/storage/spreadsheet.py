@@ -8,9 +8,9 @@ from pathlib import Path
 
 import webencodings
 
-from bandit_tui.core.errors import FileError, os_cause
+from bandit_tui.core.errors import FileError
 from bandit_tui.core.limits import MB
-from bandit_tui.storage.files import check_kind_and_size
+from bandit_tui.storage.files import open_text
 
 _EXCELS_FIRST_LINE = re.compile(r'"?sep=(?P<separator>[,;\t|])')
 _NOT_TEXT = "this is not UTF-8 text; save the file as CSV UTF-8"
@@ -43,10 +43,8 @@ def read_rows(path: Path, what: str, most_mb: int) -> Iterator[tuple[int, list[s
 def _read_text(path: Path, what: str, most_mb: int) -> str:
     """Read UTF-8, or the UTF-16 that a byte-order mark announces. Every line then ends in a line feed."""
     try:
-        check_kind_and_size(path, what, most_mb)
-        text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
-    except OSError as error:
-        raise FileError(path, os_cause(error)) from None
+        with open_text(path, what, most_mb) as file:
+            text, _ = webencodings.decode(file.buffer.read(), "utf-8", errors="strict")
     except UnicodeError:
         raise FileError(path, _NOT_TEXT) from None
     if "\0" in text:

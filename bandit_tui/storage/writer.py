@@ -1,7 +1,6 @@
 """Writes one game into one session file, which anyone may delete, move or replace meanwhile."""
 
 import io
-import itertools
 import os
 import zlib
 from collections.abc import Iterable, Sequence
@@ -14,7 +13,7 @@ from msgspec import UNSET
 from bandit_tui.core.errors import FileError, os_cause
 from bandit_tui.core.game import Game
 from bandit_tui.storage.files import FileLock, replace_file
-from bandit_tui.storage.folder import fresh_path
+from bandit_tui.storage.folder import fresh_paths
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Header, Session, encode_header, encode_rounds, encode_session
 from bandit_tui.storage.verify import require_genuine
@@ -32,11 +31,6 @@ class GrowingFile:
     def __init__(self, path: Path, content: bytes) -> None:
         self.path = path
         self._note_content(content)
-
-    @classmethod
-    def create(cls, path: Path) -> Self:
-        path.touch(exist_ok=False)
-        return cls(path, b"")
 
     def state(self) -> Literal["ours", "gone", "replaced"]:
         """Tell whether the file is still as we left it. A backup tool may touch it, so its content decides."""
@@ -110,26 +104,24 @@ class SessionWriter:
 
     @classmethod
     def create(cls, path: Path, header: Header) -> Self:
-        file = GrowingFile.create(path)
+        path.touch(exist_ok=False)
+        file = GrowingFile(path, b"")
         lock = FileLock(path)
         lock.acquire()
         return cls(file, lock, header if header.table in (UNSET, 1) else None)
 
     @classmethod
     def create_in_sessions_folder(cls, header: Header) -> Self:
-        fresh_path(header).parent.mkdir(parents=True, exist_ok=True)
-        copies = itertools.count(1)
+        paths = fresh_paths(header)
         while True:
             with suppress(FileExistsError):
-                return cls.create(fresh_path(header, next(copies)), header)
+                return cls.create(next(paths), header)
 
     @classmethod
     def resume(cls, path: Path) -> tuple[Self, Session]:
         """Take hold of an unfinished session. Its file stays as it is until the next round."""
         _require_unfinished(read_session(path), path)  # so that the lock is not blamed for these faults
-        lock = FileLock(path)
-        if not lock.acquire():
-            raise FileError(path, "this game is open in another bandit-tui; quit that one first")
+        lock = lock_game(path)
         try:
             session = read_session(path)  # again, now that no one else can add to it
             content = _resumable_content(session, path)
@@ -177,6 +169,14 @@ class SessionWriter:
         with suppress(OSError):
             if self._is_new and not self.saved and self.file.state() == "ours":
                 self.file.path.unlink()  # a full disk can leave such a stump, which is no game
+
+
+def lock_game(path: Path) -> FileLock:
+    """Return the lock on a stored game, already taken, or refuse a game that is open elsewhere."""
+    lock = FileLock(path)
+    if not lock.acquire():
+        raise FileError(path, "this game is open in another bandit-tui; quit that one first")
+    return lock
 
 
 def _require_unfinished(session: Session, path: Path) -> None:

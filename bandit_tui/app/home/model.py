@@ -2,14 +2,12 @@
 
 import msgspec
 
-from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.text import counted
 from bandit_tui.features.daily.model.career import Career
 from bandit_tui.features.daily.model.rating import GAMES_UNTIL_FIRM, next_to_pass
 from bandit_tui.features.daily.words import rating_text, time_to_next_daily
-from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.kit.text import Span, Text, dim
-from bandit_tui.storage.history import Summary, summarize
+from bandit_tui.storage.history import Summary
 
 _READING = dim("…")
 
@@ -31,21 +29,14 @@ class Home(msgspec.Struct, frozen=True):
         return next((game for game in stored if game.result is None), self.held)
 
 
-def summary_of(game: GameSession | None) -> Summary | None:
-    if game is None:
-        return None
-    return summarize(game.session)
-
-
 def about_continuing(home: Home) -> Text:
     game = home.to_continue
     if game is None:
         return ""
     if game.result:
         return "back to the end of your last game"
-    rival = CATALOG[game.rival.partition(":")[0]].title
     which = "today's daily, " if home.career and game.daily == home.career.today else ""
-    return f"{which}{_round_of(game)} against {rival}"
+    return f"{which}{_round_of(game)} against {game.rival_title}"
 
 
 def _round_of(game: Summary) -> str:

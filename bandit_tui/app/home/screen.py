@@ -14,7 +14,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from bandit_tui.app.home import model as words
-from bandit_tui.app.home.model import Home, summary_of
+from bandit_tui.app.home.model import Home
 from bandit_tui.features.course.model.syllabus import where_you_stand
 from bandit_tui.features.daily.model.career import Career, read_career
 from bandit_tui.features.daily.words import standing_line
@@ -31,6 +31,7 @@ from bandit_tui.kit.ui.lists import ListPage
 from bandit_tui.kit.ui.requests import Open, Place, Request, StartOver
 from bandit_tui.kit.ui.themes import content_of
 from bandit_tui.kit.ui.widgets import Sheet, Title
+from bandit_tui.storage.history import summarize
 from bandit_tui.storage.profile import load_profile
 
 _TITLE_WIDTH = 14
@@ -71,7 +72,7 @@ class HomeScreen(ListPage):
 
     def __init__(self, game: GameSession | None) -> None:
         super().__init__(OptionList(compact=True, id="choices"))
-        self.home = Home(summary_of(game), next_lesson="")
+        self.home = Home(summarize(game.session) if game else None, next_lesson="")
         self._notice: str | None = None
         self._footnote = Sheet(self._draw_notice)
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.features.history.words import NO_RECORD, game_cell, notes_on, record_line, result_cell, score_cell
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.kit.layout import at_most, fit, table
@@ -34,8 +33,7 @@ def history_text(history: History, verdicts: Mapping[str, Verdict]) -> list[Line
     """Draw the list for print, with the ids that other commands take."""
     if not history.sessions:
         return [line("No saved games yet. Play one with: bandit-tui")]
-    names = ("id", "date", "game", "rival", "result", "score", "notes")
-    rows: list[list[Text]] = [[dim(name) for name in names]]
+    rows: list[list[Text]] = [[dim(name) for name in ("id", *_COLUMNS)]]
     for summary in history.sessions:
         verdict = verdicts.get(summary.file)
         date = f"{summary.started.astimezone():%Y-%m-%d %H:%M}"
@@ -46,5 +44,5 @@ def history_text(history: History, verdicts: Mapping[str, Verdict]) -> list[Line
 
 
 def _cells(summary: Summary, verdict: Verdict | None) -> list[Text]:
-    rival = CATALOG[summary.rival.partition(":")[0]].title
-    return [at_most(game_cell(summary), _COLUMNS["game"]), rival, result_cell(summary), score_cell(verdict)]
+    game = at_most(game_cell(summary), _COLUMNS["game"])
+    return [game, summary.rival_title, result_cell(summary), score_cell(verdict)]
