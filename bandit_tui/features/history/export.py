@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from msgspec.structs import astuple
 
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import SIDES, Side
@@ -15,26 +14,9 @@ from bandit_tui.kit.tables import csv_lines, csv_text
 from bandit_tui.storage.disclosure import Disclosure, shown_if
 from bandit_tui.storage.session import Session
 
+_FIRST_COLUMNS = "session,seed,side,player,t,pull,loss,total_loss,regret,pseudo_regret,ms,show,by"
 _PER_MACHINE = ("loss", "count", "mean", "index")
 _TEXT = ("session", "side", "player", "show", "by", "file", "id")  # the other columns hold numbers
-
-
-class _FirstColumns(msgspec.Struct, frozen=True):
-    """The first columns of a row. Those for each machine follow them."""
-
-    session: str
-    seed: int | None
-    side: Side
-    player: str
-    t: int
-    pull: int
-    loss: float
-    total_loss: float
-    regret: float | None
-    pseudo_regret: float | None
-    ms: int | None
-    show: str
-    by: str
 
 
 def tidy_lines(
@@ -55,12 +37,10 @@ def tidy_lines(
     has_a_study = any(session.header.is_quiet for session, _ in games)
     if has_a_study:
         last_columns += ["id", "moves_left", *_for_each_machine(["true_mean"], most_arms)]
-    yield from csv_lines([_column_names(most_arms) + last_columns])
+    yield ",".join([_FIRST_COLUMNS, *_for_each_machine(_PER_MACHINE, most_arms), *last_columns]) + "\n"
     done = 0
     for session, allowed in games:
-        file = ""
-        if with_files:
-            file = next(csv_lines([("", csv_text(str(session.path)))])).removesuffix("\n")
+        file = _further_cells(csv_text(str(session.path))) if with_files else ""
         is_quiet = session.header.is_quiet
         sides = SIDES if allowed.rival and not is_quiet else SIDES[:1]
         all_lines = [_side_lines(session, allowed, side, most_arms, minus_infinity) for side in sides]
@@ -99,12 +79,13 @@ def _study_cells(session: Session, allowed: Disclosure, row: int, most_arms: int
     settings = session.game.settings
     moves_left = settings.moves - settings.move_at(row)
     means = session.game.means.tolist() if allowed.means else []
-    cells = ("", csv_text(session.header.student_id or ""), moves_left, *means, *[""] * (most_arms - len(means)))
-    return next(csv_lines([cells])).removesuffix("\n")
+    lacking = [""] * (most_arms - len(means))
+    return _further_cells(csv_text(session.header.student_id or ""), moves_left, *means, *lacking)
 
 
-def _column_names(arms: int) -> list[str]:
-    return [*_FirstColumns.__struct_fields__, *_for_each_machine(_PER_MACHINE, arms)]
+def _further_cells(*cells: object) -> str:
+    """Write cells that go on a line after others, so each has a comma before it."""
+    return next(csv_lines([("", *cells)])).removesuffix("\n")
 
 
 def _for_each_machine(quantities: Sequence[str], arms: int) -> list[str]:
@@ -116,7 +97,7 @@ def _side_lines(
 ) -> Iterator[str]:
     game = session.game
     padding = "," * (most_arms - game.settings.arms)
-    beginnings = csv_lines(astuple(columns) for columns in _first_columns(session, allowed, side))
+    beginnings = csv_lines(_first_columns(session, allowed, side))
     for rounds, seen in game.after_each_round(side):
         quantities = (  # in the order of _PER_MACHINE
             _number_rows(np.where(allowed.means, game.losses[rounds], np.nan)),
@@ -129,7 +110,7 @@ def _side_lines(
             yield f"{beginning},{f'{padding},'.join(cells)}{padding}"
 
 
-def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterator[_FirstColumns]:
+def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterator[tuple[object, ...]]:
     """Yield the first columns of each round in turn."""
     game = session.game
     if side == "you":
@@ -151,20 +132,20 @@ def _first_columns(session: Session, allowed: Disclosure, side: Side) -> Iterato
     pseudo_regret = game.pseudo_regret_curve(side)
     for row in range(game.played):
         t = row + 1
-        yield _FirstColumns(
-            session=session_id,
-            seed=shown_if(allowed.seed, game.settings.seed),
-            side=side,
-            player=player,
-            t=t,
-            pull=game.pulls[side].item(row) + 1,
-            loss=paid.item(row),
-            total_loss=total_loss.item(t),
-            regret=shown_if(allowed.rival, regret.item(t)),
-            pseudo_regret=shown_if(allowed.means, pseudo_regret.item(t)),
-            ms=ms[row],
-            show=game.show[row],
-            by=by[row],
+        yield (  # in the order of _FIRST_COLUMNS
+            session_id,
+            shown_if(allowed.seed, game.settings.seed),
+            side,
+            player,
+            t,
+            game.pulls[side].item(row) + 1,
+            paid.item(row),
+            total_loss.item(t),
+            shown_if(allowed.rival, regret.item(t)),
+            shown_if(allowed.means, pseudo_regret.item(t)),
+            ms[row],
+            game.show[row],
+            by[row],
         )
 
 

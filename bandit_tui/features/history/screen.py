@@ -1,6 +1,5 @@
 """The list of past games."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from bandit_tui.core.errors import BanditError
@@ -59,12 +57,6 @@ class SessionsScreen(ListPage):
     ]
     keys_in_the_bar = (NEW,)
 
-    @dataclass
-    class HistoryRead(Message):
-        history: History
-        is_complete: bool
-        rows: list[Content]
-
     def __init__(self) -> None:
         super().__init__(GameList(compact=True))
         self.history = History([], {}, [])
@@ -89,24 +81,23 @@ class SessionsScreen(ListPage):
             for entries, is_complete in in_instalments(read_summaries(), _REFRESH):
                 history = make_history(entries if is_complete else entries[:LATEST_JUDGED])
                 rows = [content_of(entry_row(entry, None)) for entry in history.entries]
-                self.post_message(self.HistoryRead(history, is_complete, rows))
+                self.call_later(self._show, history, rows, is_complete)
         except BanditError as error:
             self.request(Notice(str(error)))
 
-    @on(HistoryRead)
-    def _show(self, read: HistoryRead) -> None:
+    def _show(self, history: History, rows: list[Content], is_complete: bool) -> None:
         selected = self.selected
-        self.history = read.history
-        self.entries = read.history.entries
-        self.choices.set_options(read.rows)
+        self.history = history
+        self.entries = history.entries
+        self.choices.set_options(rows)
         self.choices.highlighted = self.entries.index(selected) if selected in self.entries else 0
         if self.entries:
             self._update("columns", content_of(header_row()))
-        elif read.is_complete:
+        elif is_complete:
             self._update("record", content_of(f"No saved games in {home()} yet. Press n to start one."))
-        if read.is_complete:
-            self.query_one(Title).set_remark(count_line(read.history))
-            in_background(self, partial(latest_verdicts, read.history.sessions), self._show_verdicts)
+        if is_complete:
+            self.query_one(Title).set_remark(count_line(history))
+            in_background(self, partial(latest_verdicts, history.sessions), self._show_verdicts)
 
     def _show_verdicts(self, verdicts: dict[str, Verdict]) -> None:
         self.verdicts |= verdicts
