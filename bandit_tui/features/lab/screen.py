@@ -1,11 +1,8 @@
 """The lab's screen."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from textual import on, work
+from textual import work
 from textual.binding import Binding
-from textual.message import Message
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.features.lab.model.dials import DIALS, FIRST_DIALS, VIEWS, LabControls
@@ -28,11 +25,6 @@ class LabScreen(DialPage[LabControls]):
         Binding(LAB.key, "stay"),
     ]
 
-    @dataclass
-    class SamplesDrawn(Message):
-        lab: Lab
-        deviations: Floats
-
     def __init__(self, lab: Lab) -> None:
         super().__init__("Lab", LabControls(lab), FIRST_DIALS)
         self.deviations = next(draw_deviations(lab))
@@ -53,12 +45,11 @@ class LabScreen(DialPage[LabControls]):
     @work(thread=True, exclusive=True)
     def _draw_samples(self, lab: Lab) -> None:
         for drawn, _ in in_instalments(draw_deviations(lab), _REFRESH):
-            self.post_message(self.SamplesDrawn(lab, np.concatenate(drawn)))
+            self.call_later(self._show_samples, lab, np.concatenate(drawn))
 
-    @on(SamplesDrawn)
-    def _show_samples(self, drawn: SamplesDrawn) -> None:
-        if drawn.lab.draws_like(self.state.lab):
-            self.deviations = drawn.deviations
+    def _show_samples(self, lab: Lab, deviations: Floats) -> None:
+        if lab.draws_like(self.state.lab):
+            self.deviations = deviations
             self.picture.redraw()
 
     def action_reseed(self) -> None:

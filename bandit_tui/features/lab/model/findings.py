@@ -59,14 +59,6 @@ class Intervals(msgspec.Struct, frozen=True, eq=False):
     width: float
 
     @property
-    def lows(self) -> Floats:
-        return self.centres - self.width
-
-    @property
-    def highs(self) -> Floats:
-        return self.centres + self.width
-
-    @property
     def missed(self) -> Bools:
         return abs(self.centres) >= threshold(self.width)
 
@@ -108,18 +100,13 @@ def tail_curves(lab: Lab, spread: Spread, points: int) -> TailCurves:
         end=end,
         samples=len(spread.deviations),
         epsilon=epsilon,
-        measured=_both_tails(spread.tails(epsilon)),
-        exact=None if exact is None else _both_tails(exact),
+        measured=np.add(*spread.tails(epsilon)),
+        exact=None if exact is None else np.add(*exact),
         markov=theory.markov(concentration, lab.n, epsilon),
         chebyshev=theory.chebyshev(concentration.variance, lab.n, epsilon),
         chernoff=theory.chernoff(lab.sigma, lab.n, epsilon),
         central_limit=theory.central_limit(concentration.variance, lab.n, epsilon),
     )
-
-
-def _both_tails(tails: tuple[Floats, Floats]) -> Floats:
-    low, high = tails
-    return low + high
 
 
 def tightest_bound(lab: Lab, tails: Tails) -> Inequality:
@@ -158,20 +145,9 @@ class PsiCurves(msgspec.Struct, frozen=True, eq=False):
     breaks_through: Bools  # where ψ lies above the parabola
 
 
-class Variances(msgspec.Struct, frozen=True):
-    """The candidates for σ² of the mean of n draws. Each of the first three is at most the next."""
-
-    variance: float
-    proxy: float
-    hoeffding: float | None  # None for an unbounded loss
-    assumed: float
-
-
 def psi_curves(lab: Lab, n: int, points: int) -> PsiCurves:
     concentration = lab.concentration
-    proxy = theory.variance_proxy(concentration)
-    if proxy == 0:
-        proxy = lab.sigma**2  # a machine without noise has no scale of its own
+    proxy = theory.variance_proxy(concentration) or lab.sigma**2  # a machine without noise has no scale of its own
     # Far enough to show where ψ comes closest to the parabola, and to show that both bend.
     reach = n * max(1.4 * abs(concentration.tightest_lambda), 2.5 / math.sqrt(proxy))
     highest_psi = float(parabola(proxy / n, np.array(reach)))
@@ -197,20 +173,7 @@ def psi_curves(lab: Lab, n: int, points: int) -> PsiCurves:
 
 def exponential_mean(lab: Lab) -> float:
     """Return the mean of the exponential loss that has the same variance as the lab's machine."""
-    variance = lab.concentration.variance
-    if variance == 0:
-        return lab.sigma
-    return math.sqrt(variance)
-
-
-def variances(lab: Lab, n: int) -> Variances:
-    hoeffding = theory.hoeffding(lab.machine)
-    return Variances(
-        variance=lab.concentration.variance / n,
-        proxy=theory.variance_proxy(lab.concentration) / n,
-        hoeffding=None if hoeffding is None else hoeffding / n,
-        assumed=lab.sigma**2 / n,
-    )
+    return math.sqrt(lab.concentration.variance) or lab.sigma
 
 
 class SumCurves(msgspec.Struct, frozen=True, eq=False):

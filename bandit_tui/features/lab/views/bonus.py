@@ -78,23 +78,22 @@ def _bar(average: int, end: int, truth: int, columns: int, is_short: bool, point
 
 
 def _trial_table(lab: Lab, trials: BonusTrials, samples: int, width: int) -> list[Line]:
-    def row(name: Text, trial: BonusTrial, brief: bool) -> list[Text]:
+    brief = width < _WIDTH_FOR_LONG_WORDS
+
+    def row(name: Text, trial: BonusTrial) -> list[Text]:
         seen = measured_chance(trial.too_short, samples, figures=2)
         if brief and not trial.too_short:
             seen = "in no sample"
         style = "bad" if trial.too_short > trial.promised else ""
         return [name, short(trial.length), short(trial.promised, 2), Span(seen, style)]
 
-    def lines(brief: bool) -> list[Line]:
-        rows: list[list[Text]] = [
-            [[], dim("bonus"), dim("level δ"), dim("was too small")],
-            row("half as large", trials.half, brief),
-            row(bold("the bonus above", "you"), trials.chosen, brief),
-            *(row(Span(f"UCB's in round {trial.t:,}", "rival"), trial, brief) for trial in trials.ucb),
-        ]
-        return table(rows, "<>><", gap=2 if brief else 3)
-
-    return lines(brief=width < _WIDTH_FOR_LONG_WORDS)
+    rows: list[list[Text]] = [
+        [[], dim("bonus"), dim("level δ"), dim("was too small")],
+        row("half as large", trials.half),
+        row(bold("the bonus above", "you"), trials.chosen),
+        *(row(Span(f"UCB's in round {trial.t:,}", "rival"), trial) for trial in trials.ucb),
+    ]
+    return table(rows, "<>><", gap=2 if brief else 3)
 
 
 class _IntervalColumn(msgspec.Struct, frozen=True):
@@ -166,8 +165,8 @@ def _interval_columns(intervals: Intervals, per_row: float) -> list[_IntervalCol
         clear_of_the_mean = np.sign(intervals.centres) * np.maximum(abs(levels), 1)
         return np.asarray(np.where(intervals.missed, clear_of_the_mean, levels))
 
-    lows = levels_of_ends(intervals.lows)
-    highs = levels_of_ends(intervals.highs)
+    lows = levels_of_ends(intervals.centres - intervals.width)
+    highs = levels_of_ends(intervals.centres + intervals.width)
     centres = np.rint(intervals.centres / per_row).clip(lows, highs)
     columns = zip(lows.tolist(), centres.tolist(), highs.tolist(), intervals.missed.tolist(), strict=True)
     return [_IntervalColumn(low, centre, high, missed) for low, centre, high, missed in columns]
@@ -184,23 +183,10 @@ def _level_label(level: int, axis: VerticalAxis, lab: Lab) -> Span:
 
 
 def miss_table(lab: Lab, tails: Tails) -> list[Line]:
-    true_mean = words_of(lab).true_mean
-    rows: list[list[Text]] = [
-        [dim(f"{tails.samples:,} samples"), dim("miss rate"), dim("promised")],
-        [f"wholly above {true_mean}", _miss_rate(tails.miss_rate, tails), _promise(lab)],
-        [f"wholly below {true_mean}", _miss_rate(tails.miss_rate_low, tails), _promise(lab)],
-    ]
-    return table(rows, "<><")
+    def row(side: str, rate: float) -> list[Text]:
+        seen = Span(measured_chance(rate, tails.samples), "bad" if rate > lab.delta else "")
+        promise = f"≤ δ = {short(lab.delta)}" if lab.sigma_holds else Span("nothing: σ is too small", "bad")
+        return [f"wholly {side} {words_of(lab).true_mean}", seen, promise]
 
-
-def _miss_rate(rate: float, tails: Tails) -> Span:
-    text = measured_chance(rate, tails.samples)
-    if rate > tails.delta:
-        return Span(text, "bad")
-    return Span(text)
-
-
-def _promise(lab: Lab) -> Span:
-    if lab.sigma_holds:
-        return Span(f"≤ δ = {short(lab.delta)}")
-    return Span("nothing: σ is too small", "bad")
+    headings = [dim(f"{tails.samples:,} samples"), dim("miss rate"), dim("promised")]
+    return table([headings, row("above", tails.miss_rate), row("below", tails.miss_rate_low)], "<><")

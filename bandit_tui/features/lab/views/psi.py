@@ -8,14 +8,8 @@ from msgspec.structs import replace
 
 from bandit_tui.core.machines.machine import Machine
 from bandit_tui.features.lab.model.experiment import Lab, Tails, concentration_of
-from bandit_tui.features.lab.model.findings import (
-    PsiCurves,
-    Variances,
-    psi_curves,
-    sum_curves,
-    variances,
-)
-from bandit_tui.features.lab.model.theory import best_lambda, chernoff_at
+from bandit_tui.features.lab.model.findings import PsiCurves, SumCurves, psi_curves, sum_curves
+from bandit_tui.features.lab.model.theory import best_lambda, chernoff_at, hoeffding, variance_proxy
 from bandit_tui.features.lab.words import (
     SUM_QUESTION,
     chernoff_advice,
@@ -42,7 +36,7 @@ _EXPONENTIAL_LOOK = Look("gold", tag="x")
 _LONG_HEADINGS = ("", "variance", "≤ variance proxy", "≤ Hoeffding (b − a)²/4", "assumed σ²")
 _SHORT_HEADINGS = ("", "variance", "≤ proxy", "≤ Hoeffding", "σ²")
 _WIDTH_FOR_LONG_HEADINGS = 76
-_POINTS = 241
+_LAMBDA_POINTS = 241
 _SMALLEST_ON_A_LINEAR_AXIS = 0.02
 _SMALLEST_SHOWN = 1e-300
 
@@ -68,8 +62,8 @@ def subgaussian_view(lab: Lab, exponential: bool, width: int, height: int) -> li
     below = proxy_table(lab, width) + wrap(psi_verdict(lab), width) + wrap(psi_caption(lab, exponential), width)
     half = width // 2
     chart_height = max(height - len(below) - 1, 7)
-    one_draw = _chart(lab, 1, exponential, half - 1, chart_height)
-    many_draws = _chart(lab, lab.n, exponential, half - 1, chart_height)
+    one_draw = _psi_chart(lab, 1, exponential, half - 1, chart_height)
+    many_draws = _psi_chart(lab, lab.n, exponential, half - 1, chart_height)
     return [_legend(lab, exponential), *beside(one_draw, half, many_draws), *below]
 
 
@@ -81,7 +75,7 @@ def _legend(lab: Lab, exponential: bool) -> Line:
     return joined(entries, "   ")
 
 
-def _chart(lab: Lab, n: int, exponential: bool, width: int, height: int) -> list[Line]:
+def _psi_chart(lab: Lab, n: int, exponential: bool, width: int, height: int) -> list[Line]:
     curves = psi_curves(lab, n, braille.points_across(width))
     figure = psi_figure(curves, exponential)
     title = bold(figure.title)
@@ -99,23 +93,22 @@ def proxy_table(lab: Lab, width: int) -> list[Line]:
     headings = _LONG_HEADINGS if width >= _WIDTH_FOR_LONG_HEADINGS else _SHORT_HEADINGS
     rows: list[list[Text]] = [
         [dim(heading) for heading in headings],
-        _proxy_row("one draw", variances(lab, 1)),
-        _proxy_row(f"mean of {lab.n:,}", variances(lab, lab.n)),
+        _proxy_row("one draw", lab, 1),
+        _proxy_row(f"mean of {lab.n:,}", lab, lab.n),
     ]
     return table(rows, "<>>>>")
 
 
-def _proxy_row(name: str, values: Variances) -> list[Text]:
-    hoeffding = "unbounded"
-    if values.hoeffding is not None:
-        hoeffding = short(values.hoeffding, 4)
-    return [name, short(values.variance, 4), short(values.proxy, 4), hoeffding, short(values.assumed, 4)]
+def _proxy_row(name: str, lab: Lab, n: int) -> list[Text]:
+    """Give the candidates for σ² of the mean of n draws. Each of the first three is at most the next."""
+    of_one_draw = (lab.concentration.variance, variance_proxy(lab.concentration), hoeffding(lab.machine), lab.sigma**2)
+    return [name, *("unbounded" if value is None else short(value / n, 4) for value in of_one_draw)]
 
 
 def chernoff_figure(sigma: float, n: int, epsilon: float, lam: float) -> Figure:
     best = best_lambda(sigma, n, epsilon)
     end = max(2.1 * best, 1.02 * lam)  # at twice the best λ, the bound is back at 1
-    lams = np.linspace(0, end, _POINTS)
+    lams = np.linspace(0, end, _LAMBDA_POINTS)
     bounds = chernoff_at(lams, sigma, n, epsilon).clip(_SMALLEST_SHOWN, 1)  # above 1 it says no more than 1 does
     lowest = float(bounds.min())
     y_axis = Axis("chance", 0, 1)
@@ -137,11 +130,9 @@ def chernoff_view(lab: Lab, tails: Tails, lam: float, width: int, height: int) -
         *wrap(bold(chernoff_question(lab)), width),
         *wrap(line(dim("Each λ bounds that chance: "), Span(curve.label, curve.look.style)), width),
     ]
+    bound = chernoff_at(lam, lab.sigma, lab.n, lab.epsilon)
     rows: list[list[Text]] = [
-        [
-            f"── the bound at λ = {short(lam)}",
-            bold(_bound_text(chernoff_at(lam, lab.sigma, lab.n, lab.epsilon)), "rival"),
-        ],
+        [f"── the bound at λ = {short(lam)}", bold(_bound_text(bound), "rival")],
         [f"┄┄ seen in {tails.samples:,} samples", Span(measured_chance(tails.measured_high, tails.samples), "you")],
     ]
     below = table(rows, "<<") + wrap(chernoff_advice(lab, lam), width)
@@ -161,30 +152,29 @@ def _bound_text(bound: float) -> str:
     return short(bound, 4)
 
 
-def sum_figure(machines: Sequence[Machine]) -> Figure:
-    curves = sum_curves(machines)
+def sum_figure(curves: SumCurves) -> Figure:
     label = f"parabola λ²σ²/2, σ² = {short(curves.sigma_squared)}"
     return Figure(
         title="The sum of one pull each",
         x_axis=Axis("λ", curves.lam[0], curves.lam[-1]),
         y_axis=Axis.covering("ψ(λ)", [curves.parabola]),
         series=(
-            Series("the sum's ψ(λ)", curves.lam, curves.psi, Look("you")),
-            Series(label, curves.lam, curves.parabola, Look("rival", "dotted")),
+            Series("the sum's ψ(λ)", curves.lam, curves.psi, _PSI_LOOK),
+            Series(label, curves.lam, curves.parabola, _PARABOLA_LOOK),
         ),
     )
 
 
 def sums_view(machines: Sequence[Machine], width: int, height: int) -> list[Line]:
-    figure = sum_figure(machines)
+    curves = sum_curves(machines)
+    figure = sum_figure(curves)
     legend = joined([braille.legend_entry(series.look, series.label) for series in figure.series], "   ")
     above = [*wrap(bold(SUM_QUESTION), width), legend]
-    below = _sum_table(machines) + wrap(sum_answer(len(machines)), width)
+    below = _sum_table(machines, curves) + wrap(sum_answer(len(machines)), width)
     return [*above, *braille.draw(figure, width, height - len(above) - len(below)), *below]
 
 
-def _sum_table(machines: Sequence[Machine]) -> list[Line]:
-    curves = sum_curves(machines)
+def _sum_table(machines: Sequence[Machine], curves: SumCurves) -> list[Line]:
     rows: list[list[Text]] = [[[], dim("σ"), dim("σ²"), dim("variance")]]
     for position, machine in enumerate(machines):
         sign = "+" if position else " "

@@ -64,7 +64,7 @@ def tails_table(lab: Lab, tails: Tails, width: int) -> list[Line]:
             dim(f"{average} too high"),
         ],
         _measured_row(tails),
-        _exact_row(tails),
+        _row(EXACT, tails.exact, tails.exact_low, tails.exact_high, dim("not known") if tails.exact is None else ""),
         _row(MARKOV, tails.markov, None, None, _bound_note("markov", lab, tails)),
         _row(CHEBYSHEV, tails.chebyshev, None, None, _bound_note("chebyshev", lab, tails)),
         _symmetric_row(CHERNOFF, tails.chernoff, _bound_note("chernoff", lab, tails)),
@@ -87,24 +87,13 @@ def _measured_row(tails: Tails) -> list[Text]:
     return row
 
 
-def _exact_row(tails: Tails) -> list[Text]:
-    if tails.exact is None:
-        return _row(EXACT, None, None, None, dim("not known"))
-    return _row(EXACT, tails.exact, tails.exact_low, tails.exact_high, "")
-
-
 def _symmetric_row(method: TailMethod, both: float, note: Text) -> list[Text]:
     return _row(method, both, both / 2, both / 2, note)
 
 
 def _row(method: TailMethod, both: float | None, low: float | None, high: float | None, note: Text) -> list[Text]:
-    return [method.legend_entry, _chance_cell(both), _chance_cell(low), _chance_cell(high), note]
-
-
-def _chance_cell(chance: float | None) -> str:
-    if chance is None:
-        return ""
-    return short(chance, 4)
+    cells = ["" if chance is None else short(chance, 4) for chance in (both, low, high)]
+    return [method.legend_entry, *cells, note]
 
 
 def _bound_note(bound: Inequality, lab: Lab, tails: Tails) -> Text:
@@ -170,9 +159,7 @@ def _sample_histogram(lab: Lab, spread: Spread, tails: Tails, width: int, height
     axis = axis_around(sample_means, mean - lattice, mean + lattice, trim=_TRIMMED_SHARE)
 
     def style(sample_mean: float) -> str:
-        if abs(sample_mean - mean) >= threshold(lab.epsilon):
-            return "bad"
-        return "you"
+        return "bad" if abs(sample_mean - mean) >= threshold(lab.epsilon) else "you"
 
     return [
         line(bold(words_of(lab).mean), dim(f" in {tails.samples:,} samples")),
