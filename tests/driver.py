@@ -52,7 +52,7 @@ class Driver:
 
     async def press(self, *keys):
         for key in keys:
-            self.app._held_keys = HeldKeys()  # each is a tap, however soon it follows the last
+            self.app.held_keys = HeldKeys()  # each is a tap, however soon it follows the last
             await self.pilot.press(key)
             await self.settle()
 

@@ -1,6 +1,7 @@
 """The `bandit-tui` command."""
 
 import errno
+import gc
 import importlib
 import itertools
 import os
@@ -13,7 +14,7 @@ import click
 
 from bandit_tui.core.errors import BanditError, os_cause, unknown
 from bandit_tui.kit.cli.output import BAD_INPUT, say
-from bandit_tui.kit.cli.process import exit_at_once_on_ctrl_c, keep_what_is_loaded
+from bandit_tui.kit.cli.process import exit_at_once_on_ctrl_c
 
 if TYPE_CHECKING:
     from bandit_tui.kit.cli.launch import Launch
@@ -163,7 +164,7 @@ def _open_app(launch: "Launch") -> int:
         from bandit_tui.kit.ui import terminal
 
     app = BanditApp(Player(player_name(launch.player), launch.saves), launch.opening)
-    keep_what_is_loaded()
+    gc.freeze()  # the first collection would search all that is loaded, and hold up an early pull
     code = terminal.run(app)
     for message in app.exit_messages:
         say(message)

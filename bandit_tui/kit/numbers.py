@@ -12,13 +12,9 @@ def _tidy(text: str) -> str:
     """Give a number a true minus sign, none if it is zero, and a short exponent."""
     text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     text = text.replace("inf", "∞")
-    if _is_zero(text):
+    if text.strip("-0.,") == "":  # it is zero
         return text.lstrip("-")
     return text.replace("-", "−")
-
-
-def _is_zero(text: str) -> bool:
-    return text.strip("-0.,") == ""
 
 
 def fixed(value: float, digits: int = 2) -> str:

@@ -14,8 +14,6 @@ from bandit_tui.core.text import printable
 class Target(msgspec.Struct, frozen=True):
     """What a click on a piece of text means."""
 
-    pass
-
 
 class PressKey(Target, frozen=True):
     key: str  # as Textual names it

@@ -1,4 +1,4 @@
-"""Axes, timelines and progress bars: where values lie on the columns and rows of a terminal."""
+"""Axes: where values lie on the columns and rows of a terminal."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.kit.numbers import nice_steps, tick_label, ticks, widened
-from bandit_tui.kit.text import Line, Span, dim, line
+from bandit_tui.kit.text import Line, Span, dim
 
 _COLUMNS_PER_TICK = 9
 _STEPS_TO_TRY = 7
@@ -127,8 +127,3 @@ def _tick_spacings(rows: int, least_step: float) -> range:
     if rows < 5 or least_step > 0:
         return range(1, widest + 1)
     return range(2, widest + 1)
-
-
-def progress_bar(share: float, width: int = 12) -> Line:
-    done = round(share * width)
-    return line(Span("━" * done, "key"), Span("─" * (width - done), "frame"), dim(f" {share:4.0%}"))

@@ -78,13 +78,6 @@ class CellGrid:
         return self._styles.index(style)
 
 
-class _Extent(msgspec.Struct, frozen=True, eq=False):
-    """A curve's lowest and highest value in each column of dots."""
-
-    low: Floats
-    high: Floats
-
-
 class PlotArea(msgspec.Struct, frozen=True):
     """The cells between two axes."""
 
@@ -104,15 +97,16 @@ class PlotArea(msgspec.Struct, frozen=True):
         if x.size == 0:
             return self.no_dots()
         positions = self.horizontal.share(x) * self.dot_columns
-        return self._filled(_extent(positions, y, self.dot_columns), positions, stroke)
+        lowest, highest = _extent(positions, y, self.dot_columns)
+        return self._filled(lowest, highest, positions, stroke)
 
     def between(self, x: Floats, low: Floats, high: Floats) -> Dots:
         if x.size == 0:
             return self.no_dots()
         positions = self.horizontal.share(x) * self.dot_columns
-        lower_edge = _extent(positions, low, self.dot_columns)
-        upper_edge = _extent(positions, high, self.dot_columns)
-        return self._filled(_Extent(lower_edge.low, upper_edge.high), positions, "solid")
+        lowest, _ = _extent(positions, low, self.dot_columns)
+        _, highest = _extent(positions, high, self.dot_columns)
+        return self._filled(lowest, highest, positions, "solid")
 
     def row_of(self, y: float) -> int:
         """Return the row that holds a value, from the top."""
@@ -128,10 +122,10 @@ class PlotArea(msgspec.Struct, frozen=True):
         cells[self.rows - 1 - rows_up[inside], columns] = True
         return cells
 
-    def _filled(self, extent: _Extent, positions: Floats, stroke: Stroke) -> Dots:
-        bottom = self._dot_row(extent.low)
+    def _filled(self, lowest: Floats, highest: Floats, positions: Floats, stroke: Stroke) -> Dots:
+        bottom = self._dot_row(lowest)
         # The dot at the very top is left to the neighbouring column, which starts from it.
-        past_top = np.maximum(self._dot_row(extent.high), bottom + 1)
+        past_top = np.maximum(self._dot_row(highest), bottom + 1)
 
         column = np.arange(self.dot_columns)
         reached = (column > positions[0] - 1) & (column <= positions[-1])
@@ -150,8 +144,8 @@ class PlotArea(msgspec.Struct, frozen=True):
         return np.asarray(nearby, np.int64)
 
 
-def _extent(positions: Floats, y: Floats, dot_columns: int) -> _Extent:
-    """Find a curve's extremes in each column: where it enters, where it leaves, or at one of its points between."""
+def _extent(positions: Floats, y: Floats, dot_columns: int) -> tuple[Floats, Floats]:
+    """Find a curve's lowest and highest value in each column of dots: at the column's edges, or at a point between."""
     edges = np.arange(dot_columns + 1.0)
     at_edges = np.interp(edges, positions, y)
     low = np.minimum(at_edges[:-1], at_edges[1:])
@@ -163,7 +157,7 @@ def _extent(positions: Floats, y: Floats, dot_columns: int) -> _Extent:
     inside = y[: first_point[-1]]
     low[has_points] = np.minimum(low[has_points], np.minimum.reduceat(inside, starts))
     high[has_points] = np.maximum(high[has_points], np.maximum.reduceat(inside, starts))
-    return _Extent(low, high)
+    return low, high
 
 
 @lru_cache(maxsize=32)

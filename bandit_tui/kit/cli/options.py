@@ -21,6 +21,10 @@ from bandit_tui.core.text import canonical_name, check_name, printable
 from bandit_tui.kit.cli.output import say
 from bandit_tui.storage.scenarios import BUILTIN_NAMES, BUILTIN_SCENARIOS, ResolvedGame, resolve_game
 
+if TYPE_CHECKING:
+    from bandit_tui.core.user_code.findings import Finding
+    from bandit_tui.storage.assignments import Assignment
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -149,11 +153,6 @@ def player_name(given: str | None = None) -> str:
         return printable(getpass.getuser())[: limits.MAX_NAME]
     except (OSError, KeyError):  # a container's user may have no name
         return "player"
-
-
-if TYPE_CHECKING:
-    from bandit_tui.core.user_code.findings import Finding
-    from bandit_tui.storage.assignments import Assignment
 
 
 def load_policy(spec: str, settings: Settings, assignment: "Assignment | None" = None) -> Policy:

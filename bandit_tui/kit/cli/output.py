@@ -13,8 +13,7 @@ from rich.text import Text
 
 from bandit_tui.core.progress import Progress, silent
 from bandit_tui.core.text import printable
-from bandit_tui.kit.charts.axes import progress_bar
-from bandit_tui.kit.text import Line, plain
+from bandit_tui.kit.text import Line
 from bandit_tui.storage.history import Rejected
 
 # The terminal's own colours, which suit its background.
@@ -29,6 +28,7 @@ _STYLES = {
 }
 BAD_INPUT = 2  # the exit code
 _BAR_DELAY = 0.3  # seconds before a progress bar appears
+_BAR_WIDTH = 30
 
 
 class _Console(Console):
@@ -79,7 +79,8 @@ def progress_on_stderr(label: str, shown: bool = True) -> Iterator[Progress]:
     def draw(share: float) -> None:
         nonlocal due, drawn
         if time.monotonic() > due:
-            bar = f"{label} {plain(progress_bar(share, 30))}"
+            done = "━" * round(share * _BAR_WIDTH)
+            bar = f"{label} {done.ljust(_BAR_WIDTH, '─')} {share:4.0%}"
             due = time.monotonic() + 0.1
             drawn = len(bar)
             click.echo(f"\r{bar}", err=True, nl=False)

@@ -17,11 +17,6 @@ def collect_garbage_seldom() -> None:
     gc.set_threshold(100_000)
 
 
-def keep_what_is_loaded() -> None:
-    """Exempt all that is loaded from garbage collection, whose first pass would hold up an early pull."""
-    gc.freeze()
-
-
 def prepare_streams() -> None:
     """Make the streams UTF-8, and stand in for closed ones so that no session file gets their descriptors."""
     if sys.stdin is None:

@@ -64,7 +64,7 @@ class KeyboardApp(App[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._held_keys = HeldKeys()
+        self.held_keys = HeldKeys()
         self._in_doubt: Callable[[], object] | None = None  # what a key does, once it proves not to be held
 
     async def on_event(self, event: events.Event) -> None:
@@ -77,8 +77,8 @@ class KeyboardApp(App[None]):
     def on_key(self, event: events.Key) -> None:
         """Give a key its usual name. This runs just before Textual looks it up, unless a text field took it."""
         event.key = usual_name(event.key)
-        self._held_keys.note(event.key, event.time)
-        if self._held_keys.is_held:
+        self.held_keys.note(event.key, event.time)
+        if self.held_keys.is_held:
             self._in_doubt = None
         self._end_doubt(self._in_doubt)
 
@@ -87,9 +87,9 @@ class KeyboardApp(App[None]):
 
         The same key again may be a held key's first repeat, so it waits for a moment to see whether more follow.
         """
-        if self._held_keys.is_held:
+        if self.held_keys.is_held:
             return False
-        if self._held_keys.may_be_held:
+        if self.held_keys.may_be_held:
             self._in_doubt = act
             self.set_timer(FASTEST_TAP, partial(self._end_doubt, act))
         else:
