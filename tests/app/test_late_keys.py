@@ -1,6 +1,7 @@
 """Keys that arrive in one burst, so that a request is answered only after its screen, or the app, has been closed."""
 
 import pytest
+from textual.screen import Screen
 
 from tests.driver import playing
 
@@ -12,7 +13,7 @@ async def test_nothing_opens_after_quitting(key):
         ui.app.screen_change_signal.subscribe(ui.app, opened.append, immediate=True)
         ui.burst("q", key)
         await ui.until_it_has_quit()
-    assert [screen for screen in opened if screen.id != "_default"] == []
+    assert [screen for screen in opened if type(screen) is not Screen] == []  # Textual's own blank one
 
 
 async def test_a_signal_lets_the_screen_that_is_opening_be_built():

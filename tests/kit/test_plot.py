@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bandit_tui.app import main
+from bandit_tui.app.app import BanditApp
 from bandit_tui.features.lab import command as tails
 from bandit_tui.features.proof import command as proof
 from bandit_tui.game.review import command as review
@@ -41,7 +41,7 @@ def test_the_report_is_printed_too_and_no_screen_opens(command, option, cli, mon
     report = cli(f"{command} {option}").out
     for module in (proof, review, tails):
         monkeypatch.setattr(module, "has_terminal", lambda: True)
-    monkeypatch.setattr(main, "_open_app", lambda _: pytest.fail("the screen opened"))
+    monkeypatch.setattr(BanditApp, "run_async", lambda _: pytest.fail("the screen opened"))
     assert cli(f"{command} {option} --plot a.svg").out == report
     assert "seed" in words_in("a.svg")
 

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from bandit_tui.features.history.export import _number_rows
-from tests.games import store
+from bandit_tui.features.history.export import tidy_lines
+from bandit_tui.storage.disclosure import Disclosure
+from tests.games import session_of, store
 
 REPORTS = ["export game.jsonl", "standings game.jsonl --csv", "simulate --runs 3 --csv"]
 
@@ -61,4 +63,9 @@ def test_the_you_rows_carry_ucbs_index_on_your_pulls(cli):
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False) | st.floats(-1e-3, 1e-3), min_size=1))
 def test_numbers_are_written_as_python_writes_them(numbers):
-    assert _number_rows(np.array([numbers] * 2)) == [",".join(map(repr, numbers))] * 2
+    session = session_of([0] * len(numbers), arms=2, rounds=len(numbers) + 2)
+    game = replace(session.game, losses=np.column_stack([numbers, numbers[::-1]]))
+    with np.errstate(all="ignore"):  # the totals may overflow
+        rows = list(csv.DictReader(tidy_lines([(replace(session, game=game), Disclosure("all", seed=True))])))
+    assert [row["loss_1"] for row in rows[::2]] == [repr(number) for number in numbers]
+    assert [row["loss_2"] for row in rows[::2]] == [repr(number) for number in reversed(numbers)]

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import platformdirs
 import pytest
 
+from bandit_tui.core.limits import MB
 from bandit_tui.storage import folder, history
 from tests.games import edit, store, write
 
@@ -42,9 +43,9 @@ def test_a_session_is_found_by_path_by_id_or_as_the_latest(cli, home):
     assert history.latest_unfinished() == home / "old.jsonl"
 
 
-def test_the_cache_follows_the_files_and_survives_damage(cli, home, monkeypatch):
-    monkeypatch.setattr(history, "_WORTH_CACHING", 0)
+def test_the_cache_follows_the_files_and_survives_damage(cli, home):
     path = store(home / "game.jsonl")
+    write(path, path.read_text(encoding="utf-8") + " " * MB + "\n")  # large enough to be worth caching
     first = cli("sessions --json").json
     (cache,) = home.glob(".*")
     assert cli("sessions --json").json == first
