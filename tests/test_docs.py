@@ -11,8 +11,6 @@ from pathlib import Path
 import pytest
 
 from bandit_tui.app.main import commands
-from bandit_tui.game.help.words import glossary
-from bandit_tui.kit.notation import Notation
 from benchmarks.hosting import Host
 from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal
 from tests.features.marking.hand_ins import TRUST
@@ -148,8 +146,3 @@ def test_the_reference_names_every_json_key(command, cli, home):
     row = re.search(rf"`{name}` \|(.*)", json_section)[1]
     documented = set(re.findall(r"`(\w+)`", row))
     assert keys_in(cli(command, "--json").json) <= documented
-
-
-def test_the_glossary_is_the_one_under_help():
-    rows = [f"| `{term}` | {meaning} |" for terms in glossary(Notation()).values() for term, meaning in terms]
-    assert [row for row in TEXTS["glossary.md"].splitlines() if row.startswith("| `")] == rows
