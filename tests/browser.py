@@ -1,6 +1,6 @@
 """A real browser, and the checks that every page must pass in it.
 
-These tests run only if BANDIT_TUI_BROWSER names a Chromium, and then need `npm install`.
+These tests run only if BANDIT_TUI_BROWSER names a Chromium, and then need `npm --prefix tools/js install`.
 """
 
 import os
@@ -12,7 +12,7 @@ from playwright.async_api import async_playwright, expect
 from tests.games import ROOT
 
 BROWSER = os.environ.get("BANDIT_TUI_BROWSER")
-_AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+_AXE = ROOT / "tools" / "js" / "node_modules" / "axe-core" / "axe.min.js"
 needs_a_browser = pytest.mark.skipif(not BROWSER, reason="BANDIT_TUI_BROWSER names no browser")
 expect.set_options(timeout=30_000)
 

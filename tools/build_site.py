@@ -139,7 +139,7 @@ def build(site: Path) -> None:
         work = Path(temporary)
         fetch_pyodide(work)
         wheel = fetch_packages(work)
-        run("node", ROOT / "tools" / "compile_site.js", work, folder=work)
+        run("node", ROOT / "tools" / "compile_site.mjs", work, folder=work)
         write_site(site, files_of_the_build(work), wheel)
 
 

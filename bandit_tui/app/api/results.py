@@ -27,7 +27,7 @@ from bandit_tui.storage.session import Session
 if TYPE_CHECKING:
     import matplotlib.figure
 
-_NEEDS_MATPLOTLIB = "A chart needs matplotlib: pip install matplotlib"
+_NEEDS_MATPLOTLIB = "A chart needs matplotlib: pip install matplotlib, or uv pip install matplotlib"
 
 
 class _ResultDict(dict[str, Any]):

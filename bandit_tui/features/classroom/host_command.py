@@ -86,8 +86,7 @@ def host(
     Without game options, the class plays a high-stakes set: the same tables, with true means of their own.
     With any, it plays one game, of 40 rounds unless you give --rounds.
     """
-    for module in ("aiohttp", "segno"):
-        require_extra("web", module, needed_by="host")
+    require_extra("web", ["aiohttp", "segno"], needed_by="host")
     request = GameRequest(given_options(options), options["scenario"], show, hints)
     deadline = None if until is None else parse_deadline(until)
     public_url = None if url is None else parse_url(url)

@@ -29,7 +29,7 @@ _REFUSED = ("stakes", "opening")
 @json_option
 @plot_option
 def proof(runs: int, as_json: bool, plot: Path | None, **game: Any) -> int | Launch:
-    """See UCB's guarantee, and its proof on real runs.
+    """See UCB's regret bound, and its proof on real runs.
 
     The means are 0 and 0.5 unless you choose others. All runs have the same machines, and run r has the losses of seed
     S + r, where S is --seed, or 0.

@@ -1,4 +1,4 @@
-"""The rules, and the glossary of every term and symbol on screen. docs/glossary.md repeats it, and a test compares."""
+"""The rules, and the glossary of every term and symbol on screen."""
 
 from collections.abc import Sequence
 from typing import TypeAlias

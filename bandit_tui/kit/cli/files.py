@@ -100,17 +100,20 @@ def _check_plot_path(path: Path) -> None:
     if _format_of(path) not in _FORMATS:
         raise FileError(path, "the name of a plot must end in .png, .svg or .pdf, which chooses its format")
     check_can_create(path)
-    require_extra("plots", "matplotlib", needed_by="--plot")
+    require_extra("plots", ["matplotlib"], needed_by="--plot")
 
 
-def require_extra(extra: str, module: str, needed_by: str) -> None:
+def require_extra(extra: str, modules: Sequence[str], needed_by: str) -> None:
+    """Refuse to go on without an extra's modules, and say how each of the usual tools installs them."""
     try:
         with exit_at_once_on_ctrl_c():
-            importlib.import_module(module)
+            for module in modules:
+                importlib.import_module(module)
     except ImportError as error:
-        package = module.replace("_", "-")
-        install = command_text([sys.executable, "-m", "pip", "install", package])
+        with_pip = command_text([sys.executable, "-m", "pip", "install", *modules])
+        with_uv = command_text(["uv", "pip", "install", "--python", sys.executable, *modules])
         raise BanditError(
-            f"{needed_by} needs {package}, from the {extra} extra ({error}). "
-            f'Run pip install ".[{extra}]" in your clone of bandit-tui, or: {install}'
+            f"{needed_by} needs {' and '.join(modules)}, from the {extra} extra ({error}). "
+            f"If pip installed bandit-tui, run `{with_pip}`. With uv, run `{with_uv}`. "
+            f"With pipx, run `pipx inject bandit-tui {' '.join(modules)}`"
         ) from None

@@ -230,7 +230,7 @@ def test_what_cannot_be_hosted_is_refused(cli, monkeypatch):
     write(FOLDER / ".room.json", '{"format": 3}')
     assert "newer" in cli("host --port 0 --folder class").refusal
     monkeypatch.setitem(sys.modules, "segno", None)
-    assert 'pip install ".[web]"' in cli("host").refusal
+    assert "-m pip install aiohttp segno" in cli("host").refusal
 
 
 @pytest.mark.skipif(not HAS_PSEUDO_TERMINALS, reason="needs a pseudo-terminal")

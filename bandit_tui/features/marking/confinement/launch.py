@@ -29,10 +29,10 @@ _OF_THE_SYSTEM = (
     "/usr/local/Cellar",
 )
 _START = """
-import sys
-sys.path.append({above_the_package!r})
+import importlib, sys, typing
+sys.path.insert(0, {above_the_package!r})  # before any other copy, and only after all that its first file imports
 import bandit_tui
-sys.path.pop()
+sys.path.pop(0)
 if {confines_itself}:
     import pathlib
     from bandit_tui.features.marking.confinement.linux import confine_this_process

@@ -1,4 +1,4 @@
-// Runs compile_site.py under the site's own Pyodide. Usage: node compile_site.js WORK_FOLDER
+// Runs compile_site.py under the site's own Pyodide. Usage: node compile_site.mjs WORK_FOLDER
 
 /* global process */
 import { readFileSync } from "node:fs";
