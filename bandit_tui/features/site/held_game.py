@@ -15,7 +15,7 @@ from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.web.model.board import MakeMove, board_scene
 from bandit_tui.game.web.model.result import review_at, set_scene, table_scene
 from bandit_tui.game.web.model.scene import Button, Choice, ChoiceList, Part, Scene, Shareable, prose
-from bandit_tui.game.web.model.way import GoTo, on_from_a_result, on_from_the_board, way_to
+from bandit_tui.game.web.model.way import GoTo, on_from_a_result, open_place, way_to
 from bandit_tui.kit.text import Span, dim
 from bandit_tui.storage.session import Session
 
@@ -49,13 +49,13 @@ class HeldGame:
         if self.file is None:
             return []
         session = self.session
-        here = OpenGame(self.file, listed_at=self.listed_at)
-        if self._shows_a_table:
-            way = way_to(self._wanted, session, session.is_over)
-            return [replace(here, place=each.place, table=each.table, at=each.at) for each in way]
+        bookmark = OpenGame(self.file, listed_at=self.listed_at)
+        if self._here.is_after_a_table:
+            way = way_to(self._here, session, session.is_over)
+            return [replace(bookmark, place=each.place, table=each.table, at=each.at) for each in way]
         if session.game.finished and not (session.is_over or session.header.is_quiet):
-            return [replace(here, place="table", table=len(session.earlier))]  # a reload would go on to the next
-        return [here]
+            return [replace(bookmark, place="table", table=len(session.earlier))]  # a reload would go on to the next
+        return [bookmark]
 
     def go_to(self, bookmark: OpenGame) -> None:
         """Go to a bookmark's place or, if it has none, to where the game stands."""
@@ -98,12 +98,10 @@ class HeldGame:
     # Scenes
 
     @property
-    def _shows_a_table(self) -> bool:
-        """Whether a table's result, or a place behind it, was asked for and may be shown."""
-        if not (self._wanted.is_after_a_table and 0 <= self._wanted.table <= len(self.session.earlier)):
-            return False
-        table = self.session.table(self._wanted.table)
-        return table.game.finished and not table.hides_means
+    def _here(self) -> GoTo:
+        session = self.session
+        shows_results = session.is_over or not session.header.is_quiet
+        return open_place(self._wanted, session, session.is_over, shows_results)
 
     def scene(self, address: str) -> Scene:
         scene = self._scene(address)
@@ -115,18 +113,18 @@ class HeldGame:
 
     def _scene(self, address: str) -> Scene:
         session = self.session
-        if self._shows_a_table:
-            return self._after_a_table()
-        if isinstance(self._game, GameSession) and not (session.is_over and self._wanted.place != "board"):
-            onward = on_from_the_board(session, self._name, shows_results=not session.header.is_quiet)
-            scene = board_scene(session, self._game.view, self._name, onward, self._has_just_moved)
+        here = self._here
+        if here.is_after_a_table:
+            return self._after_a_table(here)
+        if here.place == "board" and isinstance(self._game, GameSession):
+            shows_results = not session.header.is_quiet
+            scene = board_scene(session, self._game.view, self._name, shows_results, self._has_just_moved)
             self._has_just_moved = False
             notices: list[Part] = [prose(Span(self._game.notice, "gold"))] if self._game.notice else []
             return replace(scene, parts=[*notices, *scene.parts])
-        return self._result(address)
+        return self._result(here, address)
 
-    def _after_a_table(self) -> Scene:
-        here = self._wanted
+    def _after_a_table(self, here: GoTo) -> Scene:
         session = self.session
         verdict = self._verdict(here.table)
         if here.place == "many games" and self._many_games:
@@ -143,15 +141,13 @@ class HeldGame:
             scene = replace(scene, buttons=[*scene.buttons, *on_from_a_result(session, self._name, session.is_over)])
         return replace(scene, panels=[*scene.panels, ChoiceList(choices)]) if choices else scene
 
-    def _result(self, address: str) -> Scene:
+    def _result(self, here: GoTo, address: str) -> Scene:
         session = self.session
         verdict = Verdict(session, tuple(self._verdict(table) for table in range(len(session.tables))))
         header = session.header
         file = str(session.path)
         stored = self._store.stored(file)
-        scene = (
-            set_scene(verdict, self._name) if header.set else table_scene(verdict.tables[0], GoTo(self._name, "whole"))
-        )
+        scene = set_scene(verdict, self._name) if header.set else table_scene(verdict.tables[0], here)
         if verdict.score is not None:
             self._store.keep_score(file, verdict.score)
         career = career_in(self._store, ratings=2)

@@ -18,7 +18,7 @@ from bandit_tui.game.session.view import View, view_of
 from bandit_tui.game.web.model.board import MakeMove, board_scene
 from bandit_tui.game.web.model.result import set_scene, table_scene
 from bandit_tui.game.web.model.scene import Action, Scene, prose
-from bandit_tui.game.web.model.way import GoTo, on_from_a_result, on_from_the_board, way_to
+from bandit_tui.game.web.model.way import GoTo, on_from_a_result, open_place, the_board, way_to
 from bandit_tui.kit.text import dim
 from bandit_tui.storage.session import Session
 
@@ -41,7 +41,7 @@ class Desk:
     def __init__(self, room: Room, seat: Seat) -> None:
         self._room = room
         self._seat = seat
-        self._wanted: GoTo | None = None  # where the student last went
+        self._wanted = GoTo(self._game_name, "whole")  # where the student last went
         self._actions = 0
         self._has_just_moved = False
         self._judged: TableVerdict | None = None  # the last table, whose review asks for it at every step
@@ -55,7 +55,7 @@ class Desk:
     @property
     def wants_many_games(self) -> bool:
         """Whether the scene is that of the thousand games, which can take far longer than a verdict."""
-        return self._wanted is not None and self._wanted.place == "many games"
+        return self._wanted.place == "many games"
 
     @property
     def _game_name(self) -> str:
@@ -74,18 +74,17 @@ class Desk:
             try:
                 self._act_on(game, action)
             except OSError as error:
-                self._note_trouble(
-                    f"{self._seat.name}'s move could not be saved, and was not played: {os_cause(error)}"
-                )
+                cause = os_cause(error)
+                self._note_trouble(f"{self._seat.name}'s move could not be saved, and was not played: {cause}")
                 return _NOT_SAVED
         return ""
 
     def _act_on(self, game: HostedGame, action: MakeMove | GoTo | ShowTruth) -> None:
-        is_between_tables = game.session.game.finished and not game.session.is_over
-        if isinstance(action, MakeMove):
-            self._wanted = GoTo(action.game, "board")
-            if is_between_tables and action.table == len(game.session.earlier) + 1:
-                game.go_to_next_table()  # the page was there already when the host was restarted
+        if not isinstance(action, ShowTruth):
+            # A move leads to its table too, since the page may have been there already when the host was restarted.
+            self._wanted = action if isinstance(action, GoTo) else GoTo(action.game, "board", action.table)
+            if self._wanted.leaves_the_table_of(game.session):
+                game.go_to_next_table()
         session = game.session
         has_ended = self._room.has_ended
         match action:
@@ -96,10 +95,6 @@ class Desk:
             case ShowTruth() if has_ended and _was_cut_short(session) and not session.header.is_quiet:
                 game.reveal()
                 self._note_trouble(None)
-            case GoTo():
-                if action.leaves_the_table_of(session):
-                    game.go_to_next_table()
-                self._wanted = action
 
     def _vote(self, machine: int) -> None:
         vote = self._room.vote
@@ -127,11 +122,13 @@ class Desk:
             return scenes.notice_scene("Something went wrong", _UNREADABLE)
         session = game.session
         has_ended = self._room.has_ended
-        here = self._place(session, has_ended)
+        is_over = session.is_over or has_ended
+        wanted = self._wanted if self._wanted.game == self._game_name else GoTo(self._game_name, "whole")
+        here = open_place(wanted, session, is_over, self._may_see_results(has_ended))
         scene = self._scene_at(here, session, has_ended)
-        trail = way_to(here, session, is_over=session.is_over or has_ended)
+        trail = way_to(here, session, is_over)
         if session.is_over and here.place != "board":
-            trail.insert(0, GoTo(self._game_name, "board", len(session.earlier)))
+            trail.insert(0, the_board(self._game_name, session))
         if isinstance(scene, Scene):
             return replace(scene, trail=trail)
         return lambda: replace(scene(), trail=trail)
@@ -149,18 +146,6 @@ class Desk:
             return partial(self._result_of_set, session)
         return partial(self._after_a_table, session, here, has_ended)
 
-    def _place(self, session: Session, has_ended: bool) -> GoTo:
-        """Return where the student wants to be, or the nearest place that is open to them."""
-        wanted = self._wanted if self._wanted and self._wanted.game == self._game_name else None
-        if wanted and wanted.is_after_a_table and 0 <= wanted.table <= len(session.earlier):
-            game = session.table(wanted.table).game
-            if (game.finished or (has_ended and game.played)) and self._may_see_results(has_ended):
-                return wanted
-        has_just_finished = session.is_over and wanted is not None and wanted.place == "board"
-        if has_just_finished or not (session.is_over or has_ended):
-            return GoTo(self._game_name, "board", len(session.earlier))
-        return GoTo(self._game_name, "whole")
-
     def _may_see_results(self, has_ended: bool) -> bool:
         game = self._room.record.game
         return not game.is_quiet and (has_ended or not game.shares_means)
@@ -173,8 +158,8 @@ class Desk:
             view = view_of(session.game.prefix(played), header.show, hints=session.shows_advice)
             return replace(view, quiet=header.is_quiet, advises=advises)
 
-        onward = on_from_the_board(session, self._game_name, shows_results=self._may_see_results(has_ended=False))
-        scene = board_scene(session, view_after, self._game_name, onward, self._has_just_moved)
+        shows_results = self._may_see_results(has_ended=False)
+        scene = board_scene(session, view_after, self._game_name, shows_results, self._has_just_moved)
         self._has_just_moved = False
         if self._room.deadline and not _is_begun(session):
             return replace(scene, parts=[prose(dim(deadline_sentence(self._room.deadline))), *scene.parts])

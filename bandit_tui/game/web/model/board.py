@@ -47,6 +47,7 @@ from bandit_tui.game.web.model.scene import (
     StakeRow,
     prose,
 )
+from bandit_tui.game.web.model.way import on_from_the_board
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import Span, joined, line, plain
 from bandit_tui.storage.session import Session
@@ -76,13 +77,14 @@ class MakeMove(Action, frozen=True):
 
 
 def board_scene(
-    session: Session, view_after: Callable[[int], View], game: str, onward: Button, has_just_moved: bool
+    session: Session, view_after: Callable[[int], View], game: str, shows_results: bool, has_just_moved: bool
 ) -> Scene:
-    """Show the machines, with the `onward` button once the table is over.
+    """Show the machines, with the button that leads on once the table is over.
 
     `view_after` gives what may be shown after so many rounds, and `game` is what the moves call the game.
     """
     view = view_after(session.game.played)
+    onward = on_from_the_board(session, game, shows_results)
     scene = _board(session, view, game, onward)
     if not has_just_moved or view.quiet or view.last_stake is None:
         return scene

@@ -25,11 +25,25 @@ class GoTo(Action, frozen=True):
         return is_the_next and session.game.finished and not session.is_over
 
 
+def the_board(game: str, session: Session) -> GoTo:
+    return GoTo(game, "board", len(session.earlier))
+
+
+def open_place(wanted: GoTo, session: Session, is_over: bool, shows_results: bool) -> GoTo:
+    """Return the place that is wanted or, if that is not open, where the game stands. Play may be over early."""
+    if shows_results and wanted.is_after_a_table and 0 <= wanted.table <= len(session.earlier):
+        game = session.table(wanted.table).game
+        if game.finished or (is_over and game.played):
+            return wanted
+    shows_the_last_move = session.is_over and wanted.place == "board"
+    return GoTo(wanted.game, "whole") if is_over and not shows_the_last_move else the_board(wanted.game, session)
+
+
 def way_to(here: GoTo, session: Session, is_over: bool) -> list[GoTo]:
     """Return the places that lead down to this one, from the game's machines or from its result."""
     if not here.is_after_a_table:
         return [here]
-    way = [GoTo(here.game, "whole") if is_over else GoTo(here.game, "board", len(session.earlier))]
+    way = [GoTo(here.game, "whole") if is_over else the_board(here.game, session)]
     if session.header.set:
         way.append(GoTo(here.game, "table", here.table))
     if here.place == "many games":
