@@ -29,12 +29,7 @@ from bandit_tui.features.classroom.model.roster import read_roster, write_links
 from bandit_tui.features.classroom.words import deadline_sentence
 from bandit_tui.kit.cli.files import plot_option, require_extra
 from bandit_tui.kit.cli.launch import has_terminal
-from bandit_tui.kit.cli.options import (
-    WHOLE_NUMBER,
-    game_options,
-    given_options,
-    show_option,
-)
+from bandit_tui.kit.cli.options import WHOLE_NUMBER, game_options, given_options, show_option
 from bandit_tui.kit.cli.output import say
 from bandit_tui.kit.cli.process import SIGNALLED, handling
 from bandit_tui.kit.ui import terminal
@@ -164,15 +159,14 @@ def _announce(invitation: Invitation, room: Room) -> None:
         say(f"This link carries the code: {invitation.link}")
     if invitation.reach:
         say(invitation.reach)
+    end_file = end_path(room.folder)
     if room.has_ended:
-        reopen = (
-            f"delete the file {end_path(room.folder)}" if end_path(room.folder).exists() else "give a later --until"
-        )
+        reopen = f"delete the file {end_file}" if end_file.exists() else "give a later --until"
         say(f"Play has ended in {room.folder}. To reopen it, {reopen}. For a new class, give another --folder.")
         return
-    if room.deadline:
-        say(deadline_sentence(room.deadline))
-    say(f"To end play now, create the file {end_path(room.folder)}. Ctrl+C stops the host.")
+    if room.record.deadline:
+        say(deadline_sentence(room.record.deadline))
+    say(f"To end play now, create the file {end_file}. Ctrl+C stops the host.")
 
 
 def _report_trouble(sentence: str) -> None:

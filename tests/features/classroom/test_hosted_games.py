@@ -318,10 +318,10 @@ def test_a_deadline_outlasts_a_restart_before_anyone_has_joined_unless_it_has_pa
     with room_for(room=RoomOptions(until=until)):
         pass
     with room_for() as room:
-        assert room.deadline == until
+        assert room.record.deadline == until
     monkeypatch.setattr(clock, "now", lambda: until)
     with room_for() as room:
-        assert (room.deadline, room.has_ended) == (None, False)
+        assert (room.record.deadline, room.has_ended) == (None, False)
 
 
 async def test_a_class_of_format_1_plays_on(monkeypatch):
@@ -425,7 +425,7 @@ def test_a_class_of_format_2_plays_on(cli):
     with room_for(room=RoomOptions()) as room:
         for seat in room.record.seats:
             room.game_of(seat).move(0, to_the_end=False, ms=0)
-        assert (room.record, room.deadline.year) == (before, 2099)
+        assert (room.record, room.record.deadline.year) == (before, 2099)
         assert [room.moves_of(seat) for seat in room.record.seats] == [2, 1]
     assert cli("verify class").code == 0
 

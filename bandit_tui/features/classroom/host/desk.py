@@ -161,8 +161,9 @@ class Desk:
         shows_results = self._may_see_results(has_ended=False)
         scene = board_scene(session, view_after, self._game_name, shows_results, self._has_just_moved)
         self._has_just_moved = False
-        if self._room.deadline and not _is_begun(session):
-            return replace(scene, parts=[prose(dim(deadline_sentence(self._room.deadline))), *scene.parts])
+        deadline = self._room.record.deadline
+        if deadline and not _is_begun(session):
+            return replace(scene, parts=[prose(dim(deadline_sentence(deadline))), *scene.parts])
         return scene
 
     def _after_a_table(self, session: Session, here: GoTo, has_ended: bool) -> Scene:

@@ -9,7 +9,7 @@ import msgspec
 from bandit_tui.core import clock
 from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.text import counted
-from bandit_tui.features.classroom.model.record import RoomRecord, end_path, read_room
+from bandit_tui.features.classroom.model.record import RoomRecord, read_room
 from bandit_tui.features.classroom.model.roster import read_roster
 
 _RECENT = timedelta(hours=24)
@@ -29,12 +29,8 @@ class EarlierClass(msgspec.Struct, frozen=True):
     @property
     def is_open_homework(self) -> bool:
         """Whether the class has a roster or a deadline, and can still play."""
-        record = self.record
-        if end_path(self.folder).exists():
-            return False
-        if record.until is None:
-            return record.has_roster
-        return record.plays_past_deadline or clock.now() < record.until
+        is_homework = self.record.has_roster or self.record.until is not None
+        return is_homework and not self.record.has_ended_in(self.folder)
 
     def is_hosted_again_by(self, roster: Path, deadline: datetime | None) -> bool:
         """Tell whether this is open homework whose students are all on the roster, and whose deadline stays."""

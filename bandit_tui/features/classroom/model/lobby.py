@@ -42,6 +42,6 @@ class Lobby(msgspec.Struct, frozen=True):
             game_number=record.game_number,
             most_seats=room.most_seats,
             has_roster=record.has_roster,
-            deadline=room.deadline,
+            deadline=record.deadline,
             troubles=tuple(room.troubles.copy().values()),
         )

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from bandit_tui.core import limits
+from bandit_tui.core import clock, limits
 from bandit_tui.core.errors import BanditError, FileError, parser_cause
 from bandit_tui.core.rated import secret_seed
 from bandit_tui.features.classroom.model.class_game import ClassGame
@@ -47,6 +47,18 @@ class RoomRecord(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def student_ids(self) -> set[str]:
         return {seat.student_id for seat in self.seats if seat.student_id}
+
+    @property
+    def deadline(self) -> datetime | None:
+        return None if self.plays_past_deadline else self.until
+
+    @property
+    def is_past_the_deadline(self) -> bool:
+        return self.deadline is not None and clock.now() >= self.deadline
+
+    def has_ended_in(self, folder: Path) -> bool:
+        """Tell whether the deadline or the lecturer has ended play."""
+        return self.is_past_the_deadline or end_path(folder).exists()
 
 
 class _SeatOfFormat1(Seat, frozen=True, kw_only=True):

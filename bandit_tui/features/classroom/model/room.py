@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
@@ -11,7 +10,6 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from bandit_tui.core import clock
 from bandit_tui.core.errors import BanditError, FileError, os_cause
 from bandit_tui.features.classroom.model.admission import RoomOptions, hash_of, opening_record, seat_for
 from bandit_tui.features.classroom.model.class_game import GameRequest, RivalsPulls
@@ -172,16 +170,8 @@ class Room:
     # The lecturer's controls
 
     @property
-    def deadline(self) -> datetime | None:
-        return None if self.record.plays_past_deadline else self.record.until
-
-    @property
     def has_ended(self) -> bool:
-        return self._is_past_the_deadline or end_path(self.folder).exists()
-
-    @property
-    def _is_past_the_deadline(self) -> bool:
-        return self.deadline is not None and clock.now() >= self.deadline
+        return self.record.has_ended_in(self.folder)
 
     def end_play(self) -> None:
         with writing_to(self.folder):
@@ -189,7 +179,7 @@ class Room:
 
     def reopen_play(self) -> None:
         """Let everyone play on, also after the deadline."""
-        if self._is_past_the_deadline:
+        if self.record.is_past_the_deadline:
             self._keep(replace(self.record, plays_past_deadline=True))
         with writing_to(self.folder):
             end_path(self.folder).unlink(missing_ok=True)

@@ -7,7 +7,6 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bandit_tui.core import clock
 from bandit_tui.core.command import command_text
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.classroom.model.debrief import debrief_of_sessions
@@ -88,16 +87,16 @@ class HostApp(GameApp):
 
     async def _follow_the_room(self) -> None:
         room = self._room
-        state = (room.record.game_number, room.has_ended)
-        if state == self._shown:
+        has_ended = room.has_ended
+        if self._shown == (room.record.game_number, has_ended):
             return
-        self._shown = state
+        self._shown = (room.record.game_number, has_ended)
         room.vote = None
         self.workers.cancel_group(self, "debrief")
-        if state[1] and room.record.game.is_quiet:  # participants may see this screen
+        if has_ended and room.record.game.is_quiet:  # participants may see this screen
             export = command_text(["bandit-tui", "export", str(room.folder), "--output", "moves.csv"])
             await self.start_over_with(EndedScreen(f"Play has ended. To get everyone's choices, run: {export}"))
-        elif state[1]:
+        elif has_ended:
             waiting = EndedScreen("Play has ended. Judging the moves…")
             await self.start_over_with(waiting)
             self.run_worker(self._make_debrief(waiting), group="debrief")
@@ -141,7 +140,7 @@ class HostApp(GameApp):
 
     async def action_next_game(self) -> None:
         question = "Begin a new game? It takes the place of this debrief, and of everyone's review."
-        if self._room.deadline and self._room.deadline <= clock.now():
+        if self._room.record.is_past_the_deadline:
             question += " The deadline is lifted."
         await self._confirm(question, self._begin_next_game)
 
