@@ -1,6 +1,7 @@
 """Which of a computer's addresses the QR code carries. The interfaces and the routes are made up."""
 
 import socket
+import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -45,7 +46,7 @@ def invitation_on(monkeypatch):
         monkeypatch.setattr(address, "psutil", psutil)
         monkeypatch.setattr(address, "sys", SimpleNamespace(platform=platform))
         monkeypatch.setattr(address, "Path", lambda _: SimpleNamespace(read_text=routing_table))
-        monkeypatch.setattr(address, "_output_of", routing_table)
+        monkeypatch.setattr(subprocess, "run", lambda *_, **__: SimpleNamespace(stdout=routing_table()))
         return address.invitation_to(ON_EVERY_INTERFACE, "42")
 
     return invitation

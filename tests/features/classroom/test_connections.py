@@ -74,7 +74,6 @@ def test_a_crowded_host_tells_browsers_not_to_keep_their_connections():
 
 async def test_a_connection_that_waits_for_its_answer_is_not_shed(monkeypatch):
     monkeypatch.setattr(connections, "allow_open_files", lambda: 3)  # so two connections are a crowd
-    monkeypatch.setattr(connections, "_IDLE_SECONDS", 0.2)
     is_asked = asyncio.Event()
     may_answer = asyncio.Event()
 

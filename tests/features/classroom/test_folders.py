@@ -12,6 +12,7 @@ from bandit_tui.features.classroom import host_command
 from bandit_tui.features.classroom.model.admission import RoomOptions
 from bandit_tui.features.classroom.model.class_game import GameRequest
 from bandit_tui.features.classroom.model.room import Room
+from bandit_tui.kit.ui import terminal
 from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal
 from tests.games import write
 
@@ -20,10 +21,11 @@ HOST = "host --port 0 --rounds 5"
 
 @pytest.fixture(autouse=True)
 def stops_at_once(monkeypatch):
-    async def serve(*_):
+    async def quit_the_lobby(_app):
         return 0
 
-    monkeypatch.setattr(host_command, "_serve", serve)
+    monkeypatch.setattr(host_command, "has_terminal", lambda: True)
+    monkeypatch.setattr(terminal, "run_in_loop", quit_the_lobby)
 
 
 @pytest.fixture
