@@ -16,9 +16,9 @@ from bandit_tui.game.review.words.verdict import large_words, lesson_paragraphs,
 from bandit_tui.game.web import words
 from bandit_tui.game.web.model.board import machine_row, stake_row
 from bandit_tui.game.web.model.plots import plot_of
-from bandit_tui.game.web.model.scene import Button, Cell, Grid, Headline, Lane, Part, Scene, Slider, prose
+from bandit_tui.game.web.model.scene import Button, Cell, Grid, Lane, Part, Scene, Slider, prose
 from bandit_tui.game.web.model.way import GoTo
-from bandit_tui.kit.figure import Axis
+from bandit_tui.kit.figure import Axis, Figure
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Span, Text, bold, dim, joined, line, plain, styled
@@ -56,8 +56,7 @@ def _result(verdict: TableVerdict, here: GoTo) -> Scene:
     if goes_on(session):
         buttons.append(Button("What if it went on?", replace(here, place="long run"), is_main=True))
     paragraphs = [*table_paragraphs(verdict), *lesson_paragraphs(verdict)]
-    large = large_words(verdict)
-    headline = [Headline(large.text, large.style)] if game.finished and not game.watched else []
+    headline = [prose(styled(large_words(verdict), "headline"))] if game.finished and not game.watched else []
     ledger = grid_of(bold("What each machine cost, beside the best"), ledger_rows(ledger_of(session)))
     ledger = replace(ledger, headings=["", *ledger.headings[1:]])  # so that it fits a phone
     plot = plot_of(figure_of_a_result(game), Notation.of(game.settings))
@@ -129,31 +128,29 @@ def _course(review: Review) -> Part:
 
 def _this_game_goes_on(verdict: TableVerdict, here: GoTo) -> Scene:
     run = play_on(verdict.game)
-    plot = plot_of(long_run_words.figure_of_this_game(run, run.rounds), Notation.of(verdict.game.settings))
+    figure = long_run_words.figure_of_this_game(run, run.rounds)
     question = long_run_words.about_this_game(verdict.game)
-    answer = long_run_words.answer_for_this_game(run)
+    scene = _long_run(verdict, here, question, figure, long_run_words.answer_for_this_game(run))
     onward = Button("Was that typical?", replace(here, place="many games"), is_main=True)
-    return Scene(
-        key=f"{here.game} long run",
-        title="The long run",
-        parts=[prose(question), replace(plot, gloss="", zoom=_DRAWS_BACK_BY), prose(*answer)],
-        buttons=[_back_to_the_result(verdict, here), onward],
-        announcement=plain(joined([question, *answer], " ")),
-    )
+    return replace(scene, buttons=[*scene.buttons, onward])
 
 
 def _many_games(verdict: TableVerdict, here: GoTo) -> Scene:
     games = at_their_end(games_like(verdict.game))
-    notation = Notation.of(verdict.game.settings)
-    plot = plot_of(long_run_words.figure_of_many_games(games, games.rounds), notation)
+    figure = long_run_words.figure_of_many_games(games, games.rounds)
     question = long_run_words.about_many_games(verdict.game)
-    answer = long_run_words.answer_for_many_games(games, notation)
+    answer = long_run_words.answer_for_many_games(games, Notation.of(verdict.game.settings))
     signs = styled(long_run_words.signs_of_the_games(games), "tile")
+    panel = prose(signs, joined(long_run_words.key_to_the_signs(games), ", "))
+    return replace(_long_run(verdict, here, question, figure, answer), panels=[panel])
+
+
+def _long_run(verdict: TableVerdict, here: GoTo, question: Text, figure: Figure, answer: list[Text]) -> Scene:
+    plot = plot_of(figure, Notation.of(verdict.game.settings))
     return Scene(
-        key=f"{here.game} many games",
+        key=f"{here.game} {here.place}",
         title="The long run",
         parts=[prose(question), replace(plot, gloss="", zoom=_DRAWS_BACK_BY), prose(*answer)],
-        panels=[prose(signs, joined(long_run_words.key_to_the_signs(games), ", "))],
         buttons=[_back_to_the_result(verdict, here)],
         announcement=plain(joined([question, *answer], " ")),
     )
@@ -167,7 +164,7 @@ def set_scene(verdict: Verdict, game: str) -> Scene:
         [Button(f"Table {place + 1}", GoTo(game, "table", place)), *row[1:]] for place, row in enumerate(tables.rows)
     ]
     played = [row for row, table in zip(rows, verdict.tables, strict=True) if table.game.played]
-    headline = [] if verdict.score is None else [Headline(f"{fixed(verdict.score, 0)}/100", "gold")]
+    headline = [] if verdict.score is None else [prose(Span(f"{fixed(verdict.score, 0)}/100", "gold headline"))]
     return Scene(
         key=f"{game} result",
         title="Your result",

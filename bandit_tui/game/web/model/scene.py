@@ -40,13 +40,6 @@ def prose(*texts: Text) -> Prose:
     return Prose([line(text) for text in texts if plain(text).strip()])
 
 
-class Headline(Part, frozen=True):
-    """A word or a number in very large letters."""
-
-    text: str
-    style: str
-
-
 class Chip(msgspec.Struct, frozen=True):
     text: str
     state: Literal["past", "now", "coming"]

@@ -92,12 +92,8 @@ export function drawFilePicker(picker) {
 /** @param {Slider} slider */
 export function drawSlider(slider) {
   const range = { type: "range", min: 0, max: slider.most, value: slider.at };
-  return element(
-    "label",
-    {},
-    slider.label,
-    element("input", { ...range, "data-action": JSON.stringify(slider.action) }),
-  );
+  const input = element("input", { ...range, "data-action": JSON.stringify(slider.action) });
+  return element("label", {}, slider.label, input);
 }
 
 /**

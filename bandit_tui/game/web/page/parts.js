@@ -32,8 +32,6 @@ function drawPart(part) {
   switch (part.kind) {
     case "Prose":
       return element("div.prose", {}, ...part.paragraphs.map((line) => element("p", {}, ...spans(line))));
-    case "Headline":
-      return element(`p.headline ${part.style}`, {}, part.text);
     case "StakeRow":
       return drawStakes(part);
     case "MachineRow":
@@ -42,15 +40,12 @@ function drawPart(part) {
       return drawGrid(part);
     case "Plot":
       return drawPlot(part);
-    case "Fold":
-      return element(
-        "details",
-        {},
-        element("summary", {}, element("span", {}, ...spans(part.summary))),
-        ...part.parts.map(drawPart),
-      );
+    case "Fold": {
+      const summary = element("summary", {}, element("span", {}, ...spans(part.summary)));
+      return element("details", {}, summary, ...part.parts.map(drawPart));
+    }
     case "Section":
-      return element("section", {}, part.heading && element("h2", {}, part.heading), ...part.parts.map(drawPart));
+      return element("section", {}, element("h2", {}, part.heading), ...part.parts.map(drawPart));
     case "Questionnaire":
       return drawForm(part);
     case "ChoiceList":
@@ -66,7 +61,6 @@ function drawPart(part) {
 
 /** @param {Grid} grid */
 function drawGrid(grid) {
-  const hasBars = JSON.stringify(grid.rows).includes("▇");
   const columns = grid.rows[0]?.length ?? 0;
   const headings = Array.from({ length: columns }, (_, place) => {
     const heading = grid.headings[place];
@@ -82,11 +76,7 @@ function drawGrid(grid) {
   );
   // Where a table is wider than the screen, the keyboard must be able to scroll it.
   const label = grid.caption.map((span) => span.text).join("");
-  return element(
-    hasBars ? "div.table.with-bars" : "div.table",
-    { tabindex: 0, role: "group", "aria-label": label },
-    table,
-  );
+  return element("div.table", { tabindex: 0, role: "group", "aria-label": label }, table);
 }
 
 /** @param {Cell} cell @param {number} column */

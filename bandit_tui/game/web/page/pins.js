@@ -12,6 +12,7 @@ export function drawPins({ comparison, labels }, machine) {
   const truth = comparison.true_means[machine];
   /** @param {(pin: Pin, side: string) => Element} draw */
   const forBoth = (draw) => comparison.players.map(({ pins, side }) => draw(/** @type {Pin} */ (pins[machine]), side));
+  const bars = forBoth((pin, side) => element(`span.pulls.${side}`, { "--share": pin.bar }, pin.pulls));
   /** @param {(pin: Pin, side: string) => Element} draw */
   const row = (draw) => element("span.figures", {}, ...forBoth(draw));
   return element(
@@ -26,11 +27,7 @@ export function drawPins({ comparison, labels }, machine) {
     ),
     row((pin, side) => element(`span.${side}`, {}, pin.average)),
     labels.index && row((pin, side) => element(`span.${side} ${pin.pick && "picked"}`, {}, pin.index)),
-    element(
-      "span.bars",
-      {},
-      ...forBoth((pin, side) => element(`span.pulls.${side}`, { "--share": pin.bar }, pin.pulls)),
-    ),
+    element("span.bars", {}, ...bars),
     truth ? element(`span.true-mean.gold ${truth.gap ? "" : "picked"}`, {}, truth.mean) : null,
   );
 }
@@ -58,7 +55,7 @@ export function drawLabels({ comparison, labels, coin }) {
     { "aria-hidden": true, "--players": comparison.players.length },
     ...comparison.players.map((player) => element(`span.name.${player.side}`, {}, player.name)),
     element("span.of-coins", {}, coin && element("span.coin.lit"), coin),
-    element("span.pins", {}, element("div.title", {}, labels.axis.join("\n")), ...ticks),
+    element("span.pins.y-ticks", {}, element("div.title", {}, labels.axis.join("\n")), ...ticks),
     ...rows.map((label) => element("span.row-label", {}, label)),
     element("span.row-label.of-pulls", {}, labels.pulls),
     comparison.true_means.length > 0 && element("span.true-mean.gold", {}, "true"),

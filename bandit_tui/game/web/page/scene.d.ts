@@ -5,7 +5,6 @@ export type Line = Span[];
 export type Cell = Line | Button;
 export type Part =
   | Prose
-  | Headline
   | StakeRow
   | MachineRow
   | Grid
@@ -32,11 +31,6 @@ export interface Button {
 export interface Prose {
   kind: "Prose";
   paragraphs: Line[];
-}
-export interface Headline {
-  kind: "Headline";
-  text: string;
-  style: string;
 }
 export interface Chip {
   text: string;
