@@ -76,9 +76,8 @@ def menu_scene(career: Career, unfinished: Summary | None, wheel: str) -> Scene:
         _choice("Your games", Browse("games"), "Review them, or move them to another device."),
     ]
     if unfinished:
-        choices.insert(
-            0, Choice(Button("Continue", OpenGame(unfinished.file), True), line(words.game_name(unfinished)))
-        )
+        go_on = Button("Continue", OpenGame(unfinished.file), is_main=True)
+        choices.insert(0, Choice(go_on, line(words.game_name(unfinished))))
     commands = [Span(f"pipx install {wheel}", "code"), Span("bandit-tui learn", "code")]
     return Scene(
         key="menu",

@@ -263,9 +263,8 @@ class Visit:
             self._puzzles.go_on()
         elif answer := self._puzzles.choose(machine):
             preferences = self._store.preferences
-            self._store.preferences = replace(
-                preferences, own_puzzles=preferences.own_puzzles | {answer.key: answer.solved}
-            )
+            asked = preferences.own_puzzles | {answer.key: answer.solved}
+            self._store.preferences = replace(preferences, own_puzzles=asked)
 
     # Scenes
 

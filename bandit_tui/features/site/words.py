@@ -90,9 +90,7 @@ def game_name(game: Summary) -> str:
 
 
 def game_facts(game: Summary, score: float | None, is_a_guest: bool) -> Line:
-    standing = result_cell(game)
-    if game.result is None:
-        standing = Span("unfinished", "warn")
+    standing = Span("unfinished", "warn") if game.result is None else result_cell(game)
     scored = "" if score is None else f", score {fixed(score, 0)} of 100"
     second_try = ", second try" if "retried" in game.marks else ""
     whose = f", someone else's ({printable(game.player)})" if is_a_guest else ""

@@ -17,7 +17,7 @@ from bandit_tui.game.web.model.scene import Action, Button, MachineRow, Question
 from bandit_tui.game.web.words import NAME, rules
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Text, bold, dim, joined, plain
+from bandit_tui.kit.text import bold, dim, plain
 from bandit_tui.storage.session import Session
 
 _WAIT = "Your result will appear here when your lecturer ends play, since others are playing on the same means."
@@ -53,8 +53,8 @@ def join_scene(room: Room, has_a_key: bool) -> Scene:
     return Scene(key="join", title=NAME, parts=[prose(*rules(game.settings, game.is_quiet)), form])
 
 
-def notice_scene(title: str, *texts: Text) -> Scene:
-    return Scene(key=title, title=title, parts=[prose(*texts)], announcement=plain(joined(texts, " ")))
+def notice_scene(title: str, text: str) -> Scene:
+    return Scene(key=title, title=title, parts=[prose(text)], announcement=text)
 
 
 def waiting_scene() -> Scene:

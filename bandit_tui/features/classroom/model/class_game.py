@@ -74,13 +74,11 @@ class ClassGame(msgspec.Struct, frozen=True, dict=True):
 
     def dealt_to(self, own_seed: int) -> NewGame:
         """Return a student's own game: the class's records and stakes, with true means of their own."""
-        tables = tuple(
-            replace(
-                self.tables[place], settings=replace(self.tables[place].settings, seed=self.seed_at(place, own_seed))
-            )
-            for place in self.order_for(own_seed)
-        )
-        own_set = replace(self.set, tables=tables, seed=None, options=()) if self.set else None
+        tables = []
+        for place in self.order_for(own_seed):
+            settings = replace(self.tables[place].settings, seed=self.seed_at(place, own_seed))
+            tables.append(replace(self.tables[place], settings=settings))
+        own_set = replace(self.set, tables=tuple(tables), seed=None, options=()) if self.set else None
         return NewGame(tables[0].settings, tables[0].show, self.aids, set=own_set)
 
 
@@ -114,19 +112,17 @@ class GameRequest(msgspec.Struct, frozen=True):
             options = replace(options, rounds=CLASS_ROUNDS)
         game = requested_game(replace(options, seed=seed or given_seed or 0), source, usual_show="blind")
         game = game if scenario.quiet else game.shown_as(self.show)
-        dealt = ClassGame(
-            game.settings, given_seed is not None, game.show, game.aids, game.set, scenario.shuffle_tables
-        )
+        shares_seed = given_seed is not None
+        dealt = ClassGame(game.settings, shares_seed, game.show, game.aids, game.set, scenario.shuffle_tables)
         if any(table.show == "all" for table in dealt.tables):
             raise BanditError("a class cannot play with the means in view; give --show blind or --show open")
-        return self._with_hints(dealt if dealt.shares_seed else _with_listed_means_shuffled(dealt))
+        return self._with_hints(dealt if shares_seed else _with_listed_means_shuffled(dealt))
 
     def _with_hints(self, game: ClassGame) -> ClassGame:
         is_open = any(table.show == "open" for table in game.tables)
         shows_indices = (is_open if self.hints is None else self.hints) and not game.is_quiet
-        return replace(
-            game, aids=replace(game.aids, no_hints=not shows_indices), advises=shows_indices and bool(self.hints)
-        )
+        aids = replace(game.aids, no_hints=not shows_indices)
+        return replace(game, aids=aids, advises=shows_indices and bool(self.hints))
 
 
 def _with_listed_means_shuffled(game: ClassGame) -> ClassGame:

@@ -1,6 +1,5 @@
 """The games that a class handed in: verified, priced, and matched to their students.
 
-
 A file's path says whose it is, since the name in it is often a login that a whole room shares. A student is the id that
 a course site put into the path, or else a folder of their own. Any other file is a student by itself.
 """

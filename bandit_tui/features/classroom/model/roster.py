@@ -180,9 +180,8 @@ def write_links(folder: Path, seats: Sequence[Seat], url: str) -> Path:
     """Write everyone's private link to a file for a mail merge, and return its path."""
     rows = [("id", "name", "email", "link")]
     for seat in seats:
-        rows.append(
-            (csv_text(seat.student_id), csv_text(seat.name), csv_text(seat.email), f"{url}#seat={seat.link_key}")
-        )
+        link = f"{url}#seat={seat.link_key}"
+        rows.append((csv_text(seat.student_id), csv_text(seat.name), csv_text(seat.email), link))
     text = "".join(csv_lines(rows))
     path = folder / LINKS_FILE
     with writing_to(path):

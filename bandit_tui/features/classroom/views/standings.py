@@ -38,11 +38,8 @@ def standings_text(standings: Standings, width: int) -> list[Line]:
         if each.students:
             lines += [*_class_histogram(each, min(width, _WIDEST_HISTOGRAM)), []]
     if unplayed := standings.absent_from(None):
-        lines += [
-            [bold("No one has played this game")],
-            *table([[each.id, each.player] for each in unplayed], "<<"),
-            [],
-        ]
+        rows = [[each.id, each.player] for each in unplayed]
+        lines += [[bold("No one has played this game")], *table(rows, "<<"), []]
     if len(standings.tables) > len({each.placings[0].hand_in.pool for each in standings.tables}):
         lines += [[dim("Some of these games differ only in their seed. --pool ranks them together.")], []]
     if standings.tables:
