@@ -31,7 +31,7 @@ def waits(monkeypatch):
         waited.append(seconds)
 
     monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 1_000 + sum(waited)))
-    monkeypatch.setattr(throttle, "asyncio", SimpleNamespace(sleep=sleep, Lock=asyncio.Lock))
+    monkeypatch.setattr(throttle, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
     return waited
 
 
