@@ -1,13 +1,12 @@
 """What the lobby shows of a room: how far everyone is, but no score."""
 
 from collections import Counter
-from datetime import datetime
 from typing import Self
 
 import msgspec
 
 from bandit_tui.core.text import folded
-from bandit_tui.features.classroom.model.record import Seat
+from bandit_tui.features.classroom.model.record import RoomRecord, Seat
 from bandit_tui.features.classroom.model.room import Room
 
 
@@ -17,12 +16,10 @@ class Joined(msgspec.Struct, frozen=True):
 
 
 class Lobby(msgspec.Struct, frozen=True):
+    record: RoomRecord
     students: tuple[Joined, ...]
     moves: int  # of the whole game
-    game_number: int
     most_seats: int
-    has_roster: bool
-    deadline: datetime | None
     troubles: tuple[str, ...]
 
     @classmethod
@@ -37,11 +34,9 @@ class Lobby(msgspec.Struct, frozen=True):
             return f"{seat.name} ({seat.student_id or seat.number})" if has_a_namesake else seat.name
 
         return cls(
+            record=record,
             students=tuple(Joined(label(seat), room.moves_of(seat)) for seat in record.seats),
             moves=record.game.moves,
-            game_number=record.game_number,
             most_seats=room.most_seats,
-            has_roster=record.has_roster,
-            deadline=record.deadline,
             troubles=tuple(room.troubles.copy().values()),
         )

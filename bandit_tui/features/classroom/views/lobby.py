@@ -24,8 +24,8 @@ _QUIET_ZONE = 4  # modules of white around a QR code, as its standard asks
 def count_line(lobby: Lobby) -> Line:
     students = lobby.students
     finished = bold(f"{sum(student.moves == lobby.moves for student in students)} finished", "good")
-    game = dim(f"Game {lobby.game_number}: " if lobby.game_number > 1 else "")
-    if lobby.has_roster:
+    game = dim(f"Game {lobby.record.game_number}: " if lobby.record.game_number > 1 else "")
+    if lobby.record.has_roster:
         begun = sum(student.moves > 0 for student in students)
         return line(game, bold(f"{begun} of {len(students)} have begun"), dim(", "), finished)
     is_full = len(students) >= lobby.most_seats
@@ -61,7 +61,8 @@ def _alarm(lobby: Lobby) -> list[Text]:
 
 def _how_to_join(invitation: Invitation, lobby: Lobby, width: int, height: int) -> list[Line]:
     first, *others = invitation.urls
-    small_print = [*invitation.notes, invitation.reach, deadline_sentence(lobby.deadline) if lobby.deadline else ""]
+    deadline = lobby.record.deadline
+    small_print = [*invitation.notes, invitation.reach, deadline_sentence(deadline) if deadline else ""]
     if invitation.links_file:
         ask = line("Send each student their private link, from ", bold(str(invitation.links_file), "you"))
         return paragraphs([ask, *(dim(text) for text in small_print if text)], width)
