@@ -11,9 +11,10 @@ import numpy as np
 
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.deal import deal_losses, deal_machines, deal_means, rollout
+from bandit_tui.core.deal import deal_losses, deal_machines, deal_means
 from bandit_tui.core.draws import Purpose
 from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.rollout import rollout
 from bandit_tui.game.engine.stakes import Weighing, grades_from, table_score, tally_of_records, weigh
 from bandit_tui.game.sets.dealer import StartingPosition, deal_positions
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB

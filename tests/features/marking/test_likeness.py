@@ -37,7 +37,7 @@ def games_of(student, games=60, first_seed=FIRST_SEED, **options):
                 rewards = settings.rules.reward_offset * seen.counts - seen.sums
                 choice = student(seen.counts, rewards, seen.t, rng).argmax(axis=1)
         pulls[:, played] = choice
-        losses[:, played] = runs.pull(choice, played + 1)[1].round(6)
+        losses[:, played] = runs.pull(choice, played + 1)[2].round(6)
     each = [replace(settings, seed=seed) for seed in seeds.tolist()]
     return [PlayedGame(one, pulls[i], losses[i], deal_opening(one)) for i, one in enumerate(each)]
 

@@ -10,7 +10,7 @@ from bandit_tui.features.classroom.model.room import Room, Vote
 from bandit_tui.features.classroom.words import position_question
 from bandit_tui.game.review.model.move import NEGLIGIBLE
 from bandit_tui.game.review.words.moves import gloss_of_the_prices, reason
-from bandit_tui.game.review.words.tables import price_rows
+from bandit_tui.game.review.words.tables import prices_of_a_move
 from bandit_tui.game.web.model.board import position_faces, stake_row
 from bandit_tui.game.web.model.result import LONGEST_BAR, grid_of
 from bandit_tui.game.web.model.scene import Action, Button, MachineRow, Questionnaire, Scene, TextField, prose
@@ -86,8 +86,7 @@ def vote_scene(vote: Vote, seat: Seat, game: str) -> Scene:
         elif chosen is not None:
             own = f"You voted for machine {chosen + 1}, which has a price of {fixed(move.prices[chosen])}."
             verdict = bold(f"{verdict.text} {own}", "gold")
-        rows = price_rows(move.seen, move.prices, move.pull, notation, move.trade_off, bar=LONGEST_BAR)
-        prices = grid_of(dim("What was known"), rows)
+        prices = grid_of(dim("What was known"), prices_of_a_move(move, bar=LONGEST_BAR))
         in_the_game = f"In the game that this position comes from, the student chose machine {move.pull + 1}."
         parts = [prose(verdict, in_the_game, reason(move, who="The student")), prices, prose(gloss_of_the_prices(move))]
         return Scene(key="answer", title="The answer", parts=parts, announcement=verdict.text)
