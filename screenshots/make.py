@@ -18,12 +18,12 @@ from bandit_tui.app.main import run
 from bandit_tui.core import clock
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.rated import daily_seed
-from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS
 from bandit_tui.features.classroom.model.debrief import make_debrief
+from bandit_tui.features.classroom.model.record import CLASS_ROUNDS
 from bandit_tui.features.classroom.screens.debrief import DebriefApp
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.game.sets.dealing import rated_set, requested_game
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.kit.ui.requests import Open, Place

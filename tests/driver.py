@@ -12,8 +12,8 @@ from bandit_tui.app.app import BanditApp
 from bandit_tui.core.options import Options
 from bandit_tui.game.requests import PlayRequested
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.new_game import NewGame
-from bandit_tui.kit.ui.keyboard import HeldKeys
+from bandit_tui.game.session.live_game import NewGame
+from bandit_tui.kit.ui.keys import HeldKeys
 from bandit_tui.storage.scenarios import resolve_game
 from bandit_tui.storage.session import Aids
 

@@ -68,7 +68,7 @@ def a_game_and_its_review(player):
     from bandit_tui.game.review.words.moves import about_the_move
     from bandit_tui.game.review.words.verdict import verdict_paragraphs
     from bandit_tui.game.session.game_session import GameSession
-    from bandit_tui.game.session.new_game import NewGame
+    from bandit_tui.game.session.live_game import NewGame
     from bandit_tui.kit.text import plain
 
     game = GameSession.new(NewGame(make_settings(Options(seed=4866))), player)
@@ -83,8 +83,7 @@ def a_game_and_its_review(player):
 
 
 def a_rated_game(player):
-    from bandit_tui.features.daily.model.career import read_career
-    from bandit_tui.features.daily.model.choice import daily_game
+    from bandit_tui.features.daily.model import daily_game, read_career
     from bandit_tui.features.daily.words import standing_line
     from bandit_tui.kit.text import plain
 
@@ -98,7 +97,7 @@ def a_rated_game(player):
 
 
 def a_puzzle():
-    from bandit_tui.features.puzzles.model.run import deal_run
+    from bandit_tui.features.puzzles.model.puzzle import deal_run
     from bandit_tui.features.puzzles.words import puzzle_reason
 
     run = deal_run(seed=1, count=5)

@@ -13,7 +13,7 @@ from textual.binding import Binding
 from textual.message_pump import MessagePump
 
 import bandit_tui
-from bandit_tui.app.routes import ROUTES
+from bandit_tui.app.app import ROUTES
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Place

@@ -10,7 +10,7 @@ import pytest
 
 from bandit_tui.core import clock
 from bandit_tui.features.classroom.model.record import read_room
-from bandit_tui.features.daily.model.choice import unfinished_rated_game
+from bandit_tui.features.daily.model import unfinished_rated_game
 from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.storage.history import read_history
 from bandit_tui.storage.profile import Profile, load_profile

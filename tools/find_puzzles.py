@@ -17,8 +17,17 @@ import numpy as np
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.runs.side_by_side import Runs
-from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position, Puzzle, solve
-from bandit_tui.features.puzzles.model.run import MOST_PUZZLES, SET_SIZE, PuzzleSet, grouped, read_bank
+from bandit_tui.features.puzzles.model.puzzle import (
+    MOST_MACHINES,
+    MOST_PUZZLES,
+    SET_SIZE,
+    Position,
+    Puzzle,
+    PuzzleSet,
+    grouped,
+    read_bank,
+    solve,
+)
 
 BANK = Path("bandit_tui/features/puzzles/model/bank.jsonl")
 STAKES_BANK = BANK.with_name("stakes.jsonl")

@@ -8,7 +8,7 @@ from textual.screen import Screen
 
 from bandit_tui.core.game import Game
 from bandit_tui.game.session.game_session import GameSession
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.kit.ui.requests import Request
 from bandit_tui.storage.session import Session
 

@@ -16,8 +16,7 @@ from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import printable
 from bandit_tui.core.user_code.user_policy import USUAL_INTERFACE, Interface
-from bandit_tui.storage.scenario_file import TomlFile, read_options, read_toml, refuse_decimal_commas_in
-from bandit_tui.storage.scenarios import resolve_game
+from bandit_tui.storage.scenarios import TomlFile, read_options, read_toml, refuse_decimal_commas_in, resolve_game
 
 DEFAULT_RUNS = 200
 MOST_TASKS = 50

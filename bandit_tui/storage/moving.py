@@ -18,7 +18,7 @@ from bandit_tui.storage.folder import fresh_name, fresh_paths, home
 from bandit_tui.storage.history import Summary, summarize
 from bandit_tui.storage.reader import read_session
 from bandit_tui.storage.session import Session, encode_session
-from bandit_tui.storage.writer import lock_game
+from bandit_tui.storage.store import lock_game
 
 _OTHER_PEOPLES = "other-peoples-games"  # a folder in the zip
 

@@ -4,7 +4,7 @@ import pytest
 
 from bandit_tui.app.app import BanditApp
 from bandit_tui.core import clock
-from bandit_tui.features.puzzles.model.run import own_puzzles
+from bandit_tui.features.puzzles.model.puzzle import own_puzzles
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.profile import load_profile
 from bandit_tui.storage.store import FILES

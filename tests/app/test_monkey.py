@@ -9,7 +9,7 @@ from textual import events
 from textual.geometry import Size
 
 from bandit_tui.kit.ui.requests import Open, Place
-from bandit_tui.storage.verify import first_difference
+from bandit_tui.storage.reader import first_difference
 from tests.driver import opened, playing
 from tests.games import stored_games
 

@@ -8,9 +8,9 @@ from contextlib import closing
 import click
 import pytest
 
-from bandit_tui.features.daily.model.choice import new_rated_game
+from bandit_tui.features.daily.model import new_rated_game
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.storage.reader import read_session
 from tests.games import OPENING, edit, game_of, settings_of, store
 

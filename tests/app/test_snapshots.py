@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from bandit_tui.core import clock
-from bandit_tui.features.puzzles.model import run as puzzle_run
+from bandit_tui.features.puzzles.model import puzzle as puzzle_run
 from bandit_tui.game.result import screen as result_screen
 from bandit_tui.game.sets.dealing import rated_set
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB

@@ -11,8 +11,7 @@ from textual.color import Color
 from textual.theme import BUILTIN_THEMES
 
 from bandit_tui.kit.ui.themes import DAY, NIGHT
-from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.verify import first_difference
+from bandit_tui.storage.reader import first_difference, read_session
 from benchmarks.terminal import BANDIT_TUI, Terminal
 from tests.games import stored_games
 

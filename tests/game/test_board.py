@@ -11,14 +11,19 @@ from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.game.board.cabinet import small_reel, tall_reel
 from bandit_tui.game.board.layout import board
-from bandit_tui.game.board.model.comparison import Pin, compare, range_of_losses
-from bandit_tui.game.board.model.curves import past_indices
-from bandit_tui.game.board.model.machines import resting_symbols
+from bandit_tui.game.board.model import (
+    SPIN_FRAMES,
+    BoardState,
+    Pin,
+    compare,
+    past_indices,
+    range_of_losses,
+    resting_symbols,
+)
 from bandit_tui.game.board.pins import PinShape, draw_pin
-from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
 from bandit_tui.game.board.words import reasoning
 from bandit_tui.game.session.view import view_of
-from bandit_tui.kit.charts.histogram import EIGHTHS
+from bandit_tui.kit.charts.axes import EIGHTHS
 from bandit_tui.kit.layout import first_fit, width_of
 from bandit_tui.kit.text import PullMachine, plain
 from bandit_tui.kit.ui.themes import markup_of

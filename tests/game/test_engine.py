@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from bandit_tui.core.observed import Tally
-from bandit_tui.game.engine.bernoulli import BernoulliModel
+from bandit_tui.game.engine.beliefs import BernoulliModel, GaussianModel
 from bandit_tui.game.engine.coverage import why_no_prices
-from bandit_tui.game.engine.gaussian import GaussianModel
-from bandit_tui.game.engine.whittle import expected_losses, prices_of
+from bandit_tui.game.engine.prices import expected_losses, prices_of
 from tests.games import game_of, settings_of
 
 

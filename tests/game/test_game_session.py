@@ -7,7 +7,7 @@ import pytest
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.user_code.file_policy import policy_from_spec
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.storage.reader import read_session
 from tests.games import OPENING, edit, settings_of, store, write
 

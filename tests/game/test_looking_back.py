@@ -5,7 +5,7 @@ import pytest
 from bandit_tui.game.requests import ReviewRequested
 from bandit_tui.game.review.model.review import Review
 from bandit_tui.game.review.model.verdict import judge
-from bandit_tui.game.review.words.timeline import timeline
+from bandit_tui.game.review.words.moves import timeline
 from bandit_tui.kit.text import plain
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.reader import read_session

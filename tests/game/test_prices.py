@@ -7,8 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from bandit_tui import simulate
-from bandit_tui.game.engine.bernoulli import BernoulliModel
-from bandit_tui.game.engine.gaussian import GaussianModel
+from bandit_tui.game.engine.beliefs import BernoulliModel, GaussianModel
 from bandit_tui.game.engine.prices import GRADES, grade_of, price_games
 from bandit_tui.game.review.model.move import costly_runs, price_last_move
 from bandit_tui.game.review.model.verdict import judge_all, judge_table

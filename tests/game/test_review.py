@@ -3,8 +3,8 @@ import pytest
 from msgspec.structs import replace
 
 from bandit_tui.features.classroom.model.debrief import Exploring
-from bandit_tui.features.daily.model.rating import habits_of
-from bandit_tui.game.engine.exploring import exploring_pulls
+from bandit_tui.features.daily.model import habits_of
+from bandit_tui.game.engine.prices import exploring_pulls
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.storage.reader import read_session
 from tests.games import OPENING, game_of, store

@@ -10,9 +10,8 @@ from bandit_tui.game.board.words import Labels
 from bandit_tui.game.review.model.verdict import judge_table
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.web.model import scene
-from bandit_tui.game.web.model.board import machine_row, regret_chart
+from bandit_tui.game.web.model.board import GoTo, machine_row, regret_chart
 from bandit_tui.game.web.model.result import table_scene
-from bandit_tui.game.web.model.way import GoTo
 from bandit_tui.kit.text import plain
 from tests.games import OPENING, ROOT, game_of, session_of
 

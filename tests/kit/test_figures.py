@@ -6,9 +6,8 @@ import numpy as np
 import bandit_tui
 from bandit_tui.features.lab.model.experiment import draw_deviations, make_lab, measured_spread
 from bandit_tui.features.lab.model.findings import psi_curves, tail_curves
-from bandit_tui.features.lab.views.psi import psi_figure
-from bandit_tui.features.lab.views.tails import tails_figure
-from bandit_tui.game.board.model.curves import regret_figure
+from bandit_tui.features.lab.views.bounds import psi_figure, tails_figure
+from bandit_tui.game.board.model import regret_figure
 from bandit_tui.game.session.view import view_of
 from tests.games import game_of
 

@@ -6,10 +6,9 @@ from hypothesis import strategies as st
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.history.export import tidy_lines
-from bandit_tui.game.review.model.game_report import game_report
+from bandit_tui.game.review.model.report import game_report
 from bandit_tui.storage.disclosure import Disclosure
-from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.verify import first_difference
+from bandit_tui.storage.reader import first_difference, read_session
 from tests.games import FIXTURES, edit, store, write
 
 FORMAT_1 = FIXTURES / "format-1.jsonl"

@@ -8,7 +8,7 @@ import filelock
 import pytest
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.game.review.model.game_report import game_report
+from bandit_tui.game.review.model.report import game_report
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.words import save_messages
 from bandit_tui.storage.reader import read_session

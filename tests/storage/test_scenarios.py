@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_tui import BanditError, simulate
-from bandit_tui.storage.scenario_file import Scenario
+from bandit_tui.storage.scenarios import Scenario
 from tests.games import game_of, settings_of, write
 
 MIXED = """title = "Café"

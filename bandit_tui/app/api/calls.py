@@ -26,9 +26,8 @@ from bandit_tui.core.user_code.findings import Finding
 from bandit_tui.core.user_code.fresh_start import PythonPolicy
 from bandit_tui.core.user_code.user_policy import PolicyCode
 from bandit_tui.features.history.export import tidy_rows
-from bandit_tui.features.simulate.model.study import StudyRequest, plan_study, run_study
-from bandit_tui.features.simulate.model.sweep import MOST_VALUES, Sweep
-from bandit_tui.game.session.new_game import play_through
+from bandit_tui.features.simulate.model import MOST_VALUES, StudyRequest, Sweep, plan_study, run_study
+from bandit_tui.game.session.live_game import play_through
 from bandit_tui.game.sets.dealing import requested_game
 from bandit_tui.storage.disclosure import disclose
 from bandit_tui.storage.folder import find_session, session_files

@@ -9,24 +9,26 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
-from bandit_tui.app.api.tables import game_table, study_table
 from bandit_tui.core.errors import BanditError
+from bandit_tui.core.game import SIDES, Game
 from bandit_tui.core.text import canonical_name
-from bandit_tui.features.simulate.model.study import Study
+from bandit_tui.features.simulate.model import Study
 from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, study_figures
+from bandit_tui.features.simulate.views.report import score_text
 from bandit_tui.features.simulate.views.spreadsheet import curve_records, per_run_arrays, study_report, table_records
-from bandit_tui.features.simulate.words import study_caption
-from bandit_tui.game.board.model.curves import table_figures
-from bandit_tui.game.review.model.game_report import session_report
+from bandit_tui.features.simulate.words import study_caption, swept_name
+from bandit_tui.game.board.model import table_figures
+from bandit_tui.game.review.model.report import session_report
 from bandit_tui.kit.captions import machines_sentence
 from bandit_tui.kit.figure import Figure
 from bandit_tui.kit.layout import table
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import short
 from bandit_tui.kit.text import plain
 from bandit_tui.storage.session import Session
 
 if TYPE_CHECKING:
     import matplotlib.figure
-
 _NEEDS_MATPLOTLIB = "A chart needs matplotlib: pip install matplotlib, or uv pip install matplotlib"
 
 
@@ -150,3 +152,28 @@ def _html_table(rows: Sequence[Sequence[str]]) -> str:
 
 def _html_row(cells: Sequence[str], tag: str) -> str:
     return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+
+def study_table(study: Study) -> list[list[str]]:
+    sweeps = study.plan.sweeps
+    swept = [sweeps[0].name if len(sweeps) == 1 else "value"] if sweeps else []
+    rows = [["policy", *swept, "pseudo-regret ± s.e.", "median", "95th percentile"]]
+    for place in range(len(study.plan.names)):
+        for point, result in study.results_of(place):
+            notation = Notation.of(point.settings)
+            value = [short(point.value, 6)] if sweeps else []
+            spread = [notation.gap(result.median), notation.gap(result.percentile_95)]
+            rows.append([swept_name(study, place), *value, score_text(result, "regret", point.settings), *spread])
+    return rows
+
+
+def game_table(games: Sequence[Game]) -> list[list[str]]:
+    rows = [["player", "rounds", "regret", "pseudo-regret"]]
+    for number, game in enumerate(games, 1):
+        notation = Notation.of(game.settings)
+        you = "Auto" if game.watched else "You"  # as in the chart
+        for side in SIDES:
+            name = you if side == "you" else game.settings.rival_policy.title
+            regrets = [notation.gap(curve(side)[-1]) for curve in (game.regret_curve, game.pseudo_regret_curve)]
+            rows.append([name if len(games) == 1 else f"{name}, table {number}", str(game.played), *regrets])
+    return rows

@@ -3,8 +3,7 @@
 import msgspec
 
 from bandit_tui.core.text import counted
-from bandit_tui.features.daily.model.career import Career
-from bandit_tui.features.daily.model.rating import GAMES_UNTIL_FIRM, next_to_pass
+from bandit_tui.features.daily.model import GAMES_UNTIL_FIRM, Career, next_to_pass
 from bandit_tui.features.daily.words import rating_text, time_to_next_daily
 from bandit_tui.kit.text import Span, Text, dim
 from bandit_tui.storage.history import Summary

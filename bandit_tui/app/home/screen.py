@@ -16,10 +16,9 @@ from textual.widgets.option_list import Option
 from bandit_tui.app.home import model as words
 from bandit_tui.app.home.model import Home
 from bandit_tui.features.course.model.syllabus import where_you_stand
-from bandit_tui.features.daily.model.career import Career, read_career
+from bandit_tui.features.daily.model import Career, read_career
 from bandit_tui.features.daily.words import standing_line
-from bandit_tui.features.puzzles.model.puzzle import Puzzle
-from bandit_tui.features.puzzles.model.run import own_puzzles
+from bandit_tui.features.puzzles.model.puzzle import Puzzle, own_puzzles
 from bandit_tui.game.requests import ContinueRequested, ResumeRequested
 from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.kit.layout import centred, fit, indent, wrap

@@ -11,8 +11,7 @@ from bandit_tui.core import regret
 from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
 from bandit_tui.core.progress import Progress
-from bandit_tui.core.runs.batch_check import BatchCheck
-from bandit_tui.core.runs.one_at_a_time import ignore_pulls, play_checked
+from bandit_tui.core.runs.own_policies import BatchCheck, ignore_pulls, play_checked
 from bandit_tui.core.runs.results import RUNS_PER_GROUP, BatchCurves
 from bandit_tui.core.runs.side_by_side import Round, Runs
 from bandit_tui.core.settings import Settings

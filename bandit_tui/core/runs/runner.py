@@ -15,8 +15,7 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.progress import Progress, part, silent
 from bandit_tui.core.runs.batch import Batch, BatchResult, most_batches, play_here, split_seeds, work_per_run
-from bandit_tui.core.runs.batch_check import BatchIsWrong
-from bandit_tui.core.runs.one_at_a_time import not_repeatable, try_out
+from bandit_tui.core.runs.own_policies import BatchIsWrong, not_repeatable, try_out
 from bandit_tui.core.runs.results import Simulation
 from bandit_tui.core.runs.summary import PolicyRuns, join_batches, summarize_policy, summarize_simulation
 from bandit_tui.core.settings import Settings

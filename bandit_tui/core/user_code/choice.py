@@ -11,8 +11,7 @@ import msgspec
 
 from bandit_tui.core.errors import BanditError, unknown
 from bandit_tui.core.text import first_few, printable
-from bandit_tui.core.user_code.loading import MODULE
-from bandit_tui.core.user_code.source import UNPARSABLE, parse, read_cells
+from bandit_tui.core.user_code.loading import MODULE, UNPARSABLE, parse, read_cells
 from bandit_tui.core.user_code.user_policy import CHOSEN, Interface, check_code, class_of, missing_methods
 
 _LONGEST_FILE_NAME = 255

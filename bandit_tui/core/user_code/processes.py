@@ -1,19 +1,25 @@
-"""Starts a process for someone's code, measures what it uses, and ends it with all that it started."""
+"""Starts a process for someone's code, hears it, measures what it uses, and ends it with all that it started."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
 
+import msgspec
 import psutil
 
 from bandit_tui.core.limits import MB
+from bandit_tui.core.user_code.child_main import ChildWork
 
 _REPEATABLE = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _APART_FROM_CTRL_C = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # outside Windows, a new session does that
+_START = "import sys; sys.path[:] = sys.argv[1:]; from bandit_tui.core.user_code.child_main import main; main()"
 
 
 def start_process(
@@ -74,3 +80,33 @@ def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
         return [parent, *parent.children(recursive=True)]
     except psutil.Error:
         return []
+
+
+class Ended(msgspec.Struct, frozen=True):
+    """The last message of every child."""
+
+
+class Child:
+    """Runs a job in a child process, and hears its messages without waiting. Only for one's own, trusted code."""
+
+    def __init__(self, job: ChildWork) -> None:
+        self._process = start_process([sys.executable, "-c", _START, *map(os.path.abspath, sys.path)], os.environ)
+        self._messages: SimpleQueue[object] = SimpleQueue()
+        threading.Thread(target=self._converse, args=(pickle.dumps(job),), daemon=True).start()
+
+    def next_message(self) -> object | None:
+        return None if self._messages.empty() else self._messages.get()
+
+    def close(self) -> None:
+        end_process(self._process)
+
+    def _converse(self, job: bytes) -> None:
+        to_child = self._process.stdin
+        from_child = self._process.stdout
+        assert to_child and from_child
+        with suppress(OSError, EOFError, pickle.UnpicklingError), to_child, from_child:
+            to_child.write(job)
+            to_child.flush()
+            while True:
+                self._messages.put(pickle.load(from_child))
+        self._messages.put(Ended())

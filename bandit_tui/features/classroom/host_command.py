@@ -20,10 +20,9 @@ from bandit_tui.core.text import counted, first_few
 from bandit_tui.features.classroom.command import plot_debrief
 from bandit_tui.features.classroom.host.address import invitation_to, listen
 from bandit_tui.features.classroom.model.admission import RoomOptions, parse_deadline
-from bandit_tui.features.classroom.model.class_game import GameRequest
 from bandit_tui.features.classroom.model.debrief import debrief_of_sessions, make_debrief
 from bandit_tui.features.classroom.model.folders import new_folder, recent_classes
-from bandit_tui.features.classroom.model.record import MOST_SEATS, Seat, end_path, game_folder, read_room
+from bandit_tui.features.classroom.model.record import MOST_SEATS, GameRequest, Seat, end_path, game_folder, read_room
 from bandit_tui.features.classroom.model.room import Invitation, Room
 from bandit_tui.features.classroom.model.roster import read_roster, write_links
 from bandit_tui.features.classroom.words import deadline_sentence

@@ -4,8 +4,7 @@ from datetime import datetime
 from statistics import fmean
 
 from bandit_tui.core.text import counted, printable
-from bandit_tui.features.classroom.model.common_mistake import Mistake
-from bandit_tui.features.classroom.model.debrief import Debrief
+from bandit_tui.features.classroom.model.debrief import Debrief, Mistake
 from bandit_tui.features.puzzles.words import which_machine, which_machine_gets_the_stake
 from bandit_tui.game.review.model.move import Kind, Move
 from bandit_tui.game.review.words.moves import gloss_of_the_prices, reason

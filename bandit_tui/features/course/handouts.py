@@ -1,11 +1,10 @@
-"""Writes a sheet of exercises, its solutions or the summary as Markdown or as LaTeX."""
+"""Writes a sheet of exercises, its solutions or the summary as Markdown or LaTeX, with their formulas set."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from bandit_tui.features.course.latex import formula_in_latex
 from bandit_tui.features.course.model.sheet import CONVENTIONS, Sheet
 from bandit_tui.features.course.model.summary import read_summary, without_marks
 
@@ -16,6 +15,19 @@ _LATEX_START = r"""\documentclass[11pt]{article}
 \relpenalty=10000 \binoppenalty=10000 \lineskip=4pt
 \begin{document}
 \raggedright"""
+_COMMANDS = {
+    **{"m̂": r"\hat m", "μ̂": r"\hat\mu", "ℓ": r"\ell", "Var": r"\mathrm{Var}", "ln": r"\ln", "exp": r"\exp"},
+    **{"σ": r"\sigma", "α": r"\alpha", "λ": r"\lambda", "ε": r"\varepsilon", "δ": r"\delta", "ψ": r"\psi"},
+    **{"φ": r"\varphi", "π": r"\pi", "Δ": r"\Delta", "Σ": r"\sum", "∫": r"\int", "∞": r"\infty", "…": r"\dots"},
+    **{"≤": r"\le", "≥": r"\ge", "≲": r"\lesssim", "−": "-", "·": r"\cdot", "E": r"\mathbb{E}", "P": r"\mathbb{P}"},
+    **{"ᵢ": "_i", "ₜ": "_t", "₁": "_1", "₂": "_2", "²": "^2", "³": "^3", "⁴": "^4", "*": r"^\ast"},
+    **{"⌈": r"\lceil", "⌉": r"\rceil", "dx": r"\mathop{}dx"},
+}
+_BETWEEN_TERMS = r" [-−+=≤≥≲<>] |, "
+_FRACTION_BAR = " / "
+_TOKEN = re.compile(rf"{_BETWEEN_TERMS}|{_FRACTION_BAR}|{'|'.join(map(re.escape, _COMMANDS))}|.")
+_CLOSING = {"(": ")", "[": "]", "⌈": "⌉"}
+_TAKES_AN_ARGUMENT = {"√": r"\sqrt", "^": "^"}
 
 
 class HandoutSection(msgspec.Struct, frozen=True):
@@ -76,3 +88,56 @@ def as_latex(sections: Sequence[HandoutSection]) -> str:
 
 def _with_formulas_set(text: str) -> str:
     return re.sub(r"\$(.*?)\$", lambda found: f"${formula_in_latex(found[1])}$", text)
+
+
+def formula_in_latex(formula: str) -> str:
+    formula = re.sub(r"(\d)e−(\d+)", r"\1·10^(−\2)", formula)
+    formula = re.sub(r"√([\d.]+|\w)", r"√(\1)", formula)
+    formula = re.sub(r"·(?![\d−])", "", formula)  # print has a dot only before a number
+    latex = _up_to_the_closing_bracket(iter(_TOKEN.findall(formula)))
+    return re.sub(r" +(?=[ _^)\]}])|(?<=[({]) ", "", latex).strip()  # Markdown would take " _" for emphasis
+
+
+def _up_to_the_closing_bracket(tokens: Iterator[str]) -> str:
+    """Set the tokens until the bracket that is open is closed, or until they end."""
+    latex = ""
+    term: list[str] = []  # the pieces since the last +, − or relation. A whole bracket is one piece.
+    for token in tokens:
+        if token in _CLOSING.values():
+            break
+        if re.fullmatch(_BETWEEN_TERMS, token):
+            latex += _term(term) + "".join(map(_command, token))
+            term = []
+        elif token not in _CLOSING:
+            term.append(_command(token))
+        elif term and term[-1] in _TAKES_AN_ARGUMENT:
+            term[-1] = f"{_TAKES_AN_ARGUMENT[term[-1]]}{{{_up_to_the_closing_bracket(tokens)}}}"
+        else:
+            term.append(_in_brackets(token, _up_to_the_closing_bracket(tokens)))
+    return latex + _term(term)
+
+
+def _command(token: str) -> str:
+    command = _COMMANDS.get(token, token)
+    return f"{command} " if re.search(r"\\[a-z]+$", command, re.IGNORECASE) else command
+
+
+def _in_brackets(opening: str, inside: str) -> str:
+    left, right = (r"\left", r"\right") if r"\frac" in inside else ("", "")
+    return f"{left}{_command(opening)}{inside}{right}{_command(_CLOSING[opening])}"
+
+
+def _term(pieces: list[str]) -> str:
+    """Set a product. If it has a / with a space on each side, it becomes a fraction."""
+    if _FRACTION_BAR not in pieces:
+        return "".join(pieces)
+    if pieces[0] == "-":
+        return f"-{_term(pieces[1:])}"
+    bar = pieces.index(_FRACTION_BAR)
+    return rf"\frac{{{_bare(pieces[:bar])}}}{{{_bare(pieces[bar + 1 :])}}}"
+
+
+def _bare(pieces: list[str]) -> str:
+    """Set one side of a fraction, which needs no brackets around it."""
+    side = "".join(pieces)
+    return side[1:-1] if len(pieces) == 1 and side.startswith("(") else side

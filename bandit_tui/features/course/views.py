@@ -11,18 +11,17 @@ from bandit_tui.features.course.model import pictures
 from bandit_tui.features.course.model.steps import Step
 from bandit_tui.features.course.model.summary import read_summary, without_marks
 from bandit_tui.features.course.model.tasks import TypedAnswer
-from bandit_tui.features.proof.model.run import ProofRun
+from bandit_tui.features.proof.model.runs import ProofRun
 from bandit_tui.features.proof.views.run import interval_bars, run_picture
 from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL
 from bandit_tui.game.board.layout import board, pins_of_one_player
 from bandit_tui.game.board.machines import cabinets_alone
-from bandit_tui.game.board.state import SPIN_FRAMES, BoardState
+from bandit_tui.game.board.model import SPIN_FRAMES, BoardState
 from bandit_tui.game.long_run.model import ManyGames
 from bandit_tui.game.long_run.views import many_games_picture
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts import braille
-from bandit_tui.kit.charts.axes import HorizontalAxis
-from bandit_tui.kit.charts.histogram import histogram, pointer, runs
+from bandit_tui.kit.charts.axes import HorizontalAxis, histogram, pointer, runs
 from bandit_tui.kit.figure import Figure
 from bandit_tui.kit.layout import at_most, beside, boxed, centred, fit, indent, padded, table, width_of, wrap
 from bandit_tui.kit.notation import Notation

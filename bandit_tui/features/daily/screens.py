@@ -6,8 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bandit_tui.core.text import counted, printable
-from bandit_tui.features.daily.model.career import GAMES_IN_THE_CHART, Career, read_career
-from bandit_tui.features.daily.model.choice import daily_game, rated_game
+from bandit_tui.features.daily.model import GAMES_IN_THE_CHART, Career, daily_game, rated_game, read_career
 from bandit_tui.features.daily.views import rating_page, rating_ruler, rules_of_thumb
 from bandit_tui.features.daily.words import after_a_rated_game, share_lines
 from bandit_tui.game.requests import PlayRequested

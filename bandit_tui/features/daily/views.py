@@ -3,14 +3,20 @@
 import numpy as np
 
 from bandit_tui.core.text import counted
-from bandit_tui.features.daily.model.career import GAMES_IN_THE_CHART, Career
-from bandit_tui.features.daily.model.rating import GAMES_IN_A_RATING, Habits, Rating, habits_of, next_to_pass
+from bandit_tui.features.daily.model import (
+    GAMES_IN_A_RATING,
+    GAMES_IN_THE_CHART,
+    Career,
+    Habits,
+    Rating,
+    habits_of,
+    next_to_pass,
+)
 from bandit_tui.features.daily.words import how_it_is_measured, invitation, ladder_sentence, rating_line, rating_text
 from bandit_tui.game.help.views import glossary_lines
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from bandit_tui.kit.charts import braille
-from bandit_tui.kit.charts.axes import column_of, labelled
-from bandit_tui.kit.charts.ruler import ruler
+from bandit_tui.kit.charts.axes import column_of, labelled, ruler
 from bandit_tui.kit.figure import Axis, Figure, Level, Look, Points, Series
 from bandit_tui.kit.layout import paragraphs, table
 from bandit_tui.kit.numbers import fixed, percent

@@ -4,8 +4,7 @@ from datetime import date
 
 from bandit_tui.core import clock
 from bandit_tui.core.text import counted
-from bandit_tui.features.daily.model.career import Career
-from bandit_tui.features.daily.model.rating import GAMES_IN_A_RATING, GAMES_UNTIL_FIRM, Rating, next_to_pass
+from bandit_tui.features.daily.model import GAMES_IN_A_RATING, GAMES_UNTIL_FIRM, Career, Rating, next_to_pass
 from bandit_tui.game.review.model.verdict import Verdict
 from bandit_tui.game.session.words import day_in_words
 from bandit_tui.kit.numbers import fixed

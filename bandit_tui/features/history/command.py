@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.text import counted
-from bandit_tui.features.daily.model.career import Career, career_of
+from bandit_tui.features.daily.model import Career, career_of
 from bandit_tui.features.daily.words import standing_line
 from bandit_tui.features.history.export import tidy_lines
 from bandit_tui.features.history.views import history_text
@@ -25,8 +25,8 @@ from bandit_tui.storage.disclosure import disclose, disclosure_of
 from bandit_tui.storage.hand_ins import class_sessions, holds_many
 from bandit_tui.storage.history import History, Rejected, read_history
 from bandit_tui.storage.moving import add_to_the_sessions_folder, is_someone_elses, read_for_moving, zip_of
+from bandit_tui.storage.reader import first_difference, which_seed
 from bandit_tui.storage.session import Session
-from bandit_tui.storage.verify import first_difference, which_seed
 
 _DIFFERS = 1
 _sessions_argument = click.argument("names", metavar="[SESSION]...", nargs=-1, type=click.Path(readable=False))

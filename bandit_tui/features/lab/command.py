@@ -13,8 +13,8 @@ from bandit_tui.features.lab.model.experiment import (
     run_lab,
     shown_spread,
 )
+from bandit_tui.features.lab.views.bounds import tails_plot
 from bandit_tui.features.lab.views.pages import lab_text
-from bandit_tui.features.lab.views.tails import tails_plot
 from bandit_tui.features.lab.words import tails_caption
 from bandit_tui.kit.cli.files import plot_option, save_plot
 from bandit_tui.kit.cli.launch import Launch, has_terminal

@@ -18,22 +18,22 @@ from bandit_tui.core.runs.runner import most_workers, play_policies
 from bandit_tui.core.text import counted, first_few
 from bandit_tui.features.marking.confinement.probe import require_confinement
 from bandit_tui.features.marking.marker import Marker, entries_of
+from bandit_tui.features.marking.model.gradebook import Gradebook, read_site_gradebook
 from bandit_tui.features.marking.model.hand_ins import find_submissions
-from bandit_tui.features.marking.model.marks import Gradebook
-from bandit_tui.features.marking.model.site_gradebook import read_site_gradebook
 from bandit_tui.features.marking.model.submission import Submission
 from bandit_tui.features.marking.model.tournament import Played, Undecided, rank_policies
 from bandit_tui.features.marking.referee.games import Contest
-from bandit_tui.features.marking.referee.sitting import Sitting
-from bandit_tui.features.marking.referee.supervisor import Supervisor
-from bandit_tui.features.marking.views.gradebook import (
+from bandit_tui.features.marking.referee.sitting import Sitting, Supervisor
+from bandit_tui.features.marking.views import (
     feedback_files,
     gradebook_rows,
     gradebook_text,
     gradescope_results,
     to_look_at,
+    tournament_figure,
+    tournament_rows,
+    tournament_text,
 )
-from bandit_tui.features.marking.views.tournament import tournament_figure, tournament_rows, tournament_text
 from bandit_tui.kit.captions import runs_caption
 from bandit_tui.kit.cli import options
 from bandit_tui.kit.cli.assignment import assignment_option

@@ -10,14 +10,13 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import first_few
 from bandit_tui.core.user_code.choice import is_named_policy, policy_files
 from bandit_tui.features.marking import words
-from bandit_tui.features.marking.likeness_words import difference_feedback, difference_reason
-from bandit_tui.features.marking.model.likeness.check import check_likeness
-from bandit_tui.features.marking.model.likeness.references import references_of
-from bandit_tui.features.marking.model.marks import StudentMarks, TaskMark
+from bandit_tui.features.marking.model.gradebook import StudentMarks, TaskMark
+from bandit_tui.features.marking.model.likeness.check import check_likeness, references_of
 from bandit_tui.features.marking.model.regret_bar import RegretBar, most_games
 from bandit_tui.features.marking.model.submission import Submission
 from bandit_tui.features.marking.referee.games import Contest, Performance
 from bandit_tui.features.marking.referee.sitting import PolicyToPlay, Sitting
+from bandit_tui.features.marking.words import difference_feedback, difference_reason
 from bandit_tui.storage.assignments import Assignment, Task
 
 _MOST_ENTRIES = 5

@@ -7,8 +7,7 @@ import click
 
 from bandit_tui.core.options import Options
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.proof.model.counts import count_runs
-from bandit_tui.features.proof.model.defaults import DEFAULT_RUNS, DEFAULT_SEED, check_size, with_defaults
+from bandit_tui.features.proof.model.runs import DEFAULT_RUNS, DEFAULT_SEED, check_size, count_runs, with_defaults
 from bandit_tui.features.proof.views.figures import proof_figures
 from bandit_tui.features.proof.views.pages import proof_text
 from bandit_tui.features.proof.words import proof_caption

@@ -6,10 +6,8 @@ from textual.binding import Binding
 
 from bandit_tui.core.game import Game
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.proof.model.counts import ProofCounts, count_runs
-from bandit_tui.features.proof.model.dials import DIALS, VIEWS
-from bandit_tui.features.proof.model.run import ProofRun, trace_run
-from bandit_tui.features.proof.model.state import ProofState, Sought
+from bandit_tui.features.proof.model.runs import ProofCounts, ProofRun, count_runs, trace_run
+from bandit_tui.features.proof.model.state import DIALS, VIEWS, ProofState, Sought
 from bandit_tui.features.proof.views.pages import proof_view
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.text import GoToRound, Line

@@ -4,8 +4,7 @@ from bandit_tui.core import bounds
 from bandit_tui.core.deal import deal_machines
 from bandit_tui.core.policies.policy import GuaranteedPolicy
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.proof.model.counts import ProofCounts, guarantee
-from bandit_tui.features.proof.model.run import MachineRun, ProofRun
+from bandit_tui.features.proof.model.runs import MachineRun, ProofCounts, ProofRun, guarantee
 from bandit_tui.features.proof.model.state import ProofState
 from bandit_tui.features.proof.model.theory import union_bound, union_limit
 from bandit_tui.kit.captions import machines_sentence, runs_sentence

@@ -6,7 +6,7 @@ import click
 
 from bandit_tui.core import limits
 from bandit_tui.core.options import random_seed
-from bandit_tui.features.puzzles.model.run import MOST_PUZZLES, SET_SIZE, deal_puzzles
+from bandit_tui.features.puzzles.model.puzzle import MOST_PUZZLES, SET_SIZE, deal_puzzles
 from bandit_tui.kit.cli.options import WHOLE_NUMBER, json_option
 from bandit_tui.kit.cli.output import print_json
 

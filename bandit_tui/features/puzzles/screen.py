@@ -3,8 +3,7 @@
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES
-from bandit_tui.features.puzzles.model.run import SET_SIZE, deal_run, own_puzzles
+from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, SET_SIZE, deal_run, own_puzzles
 from bandit_tui.features.puzzles.views import progress_line, puzzle_page
 from bandit_tui.game.board.words import pull_keys
 from bandit_tui.kit.text import PullMachine

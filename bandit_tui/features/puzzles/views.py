@@ -4,11 +4,10 @@ from enum import IntEnum, auto
 from typing import TypeAlias
 
 from bandit_tui.features.puzzles import words
-from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle
-from bandit_tui.features.puzzles.model.run import PuzzleRun
+from bandit_tui.features.puzzles.model.puzzle import Position, Puzzle, PuzzleRun
 from bandit_tui.game.board.cabinet import NARROW, REGULAR, TALL, Cabinet, CabinetSize, centred_cabinets, size_that_fits
-from bandit_tui.game.board.model.machines import resting_symbols
-from bandit_tui.game.board.stakes import stakes_line
+from bandit_tui.game.board.machines import stakes_line
+from bandit_tui.game.board.model import resting_symbols
 from bandit_tui.game.board.words import pull_keys
 from bandit_tui.game.review.words.moves import TRADE_OFF_GLOSS
 from bandit_tui.kit.layout import centred, first_fit, fit, padded, paragraphs, table, width_of

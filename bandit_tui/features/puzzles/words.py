@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from bandit_tui.core.text import counted
-from bandit_tui.features.puzzles.model.puzzle import Puzzle
-from bandit_tui.features.puzzles.model.run import PuzzleRun
+from bandit_tui.features.puzzles.model.puzzle import Puzzle, PuzzleRun
+from bandit_tui.game.board.words import A_STAKE, a_pull, the_aim
 from bandit_tui.game.review.words.moves import deciding_reason
-from bandit_tui.game.review.words.tables import Rows, price_rows
-from bandit_tui.game.rules import A_STAKE, a_pull, the_aim
+from bandit_tui.game.review.words.verdict import Rows, price_rows
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line

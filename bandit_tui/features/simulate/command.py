@@ -7,8 +7,7 @@ import click
 
 from bandit_tui.core import limits
 from bandit_tui.core.runs.runner import DEFAULT_RUNS
-from bandit_tui.features.simulate.model.study import StudyRequest, plan_study, run_study
-from bandit_tui.features.simulate.model.sweep import Sweep
+from bandit_tui.features.simulate.model import StudyRequest, Sweep, plan_study, run_study
 from bandit_tui.features.simulate.views.curves import BANDS, CHARTS, ChartChoice, study_figures
 from bandit_tui.features.simulate.views.report import simulation_text, sweep_text
 from bandit_tui.features.simulate.views.spreadsheet import per_run_rows, simulation_rows, study_report

@@ -10,8 +10,7 @@ from bandit_tui.core.runs.summary import why_no_bounds
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.user_policy import UserPolicy
 from bandit_tui.features.proof.words import lai_robbins_remark
-from bandit_tui.features.simulate.model.study import Study
-from bandit_tui.features.simulate.model.sweep import GAP
+from bandit_tui.features.simulate.model import GAP, Study
 from bandit_tui.kit.captions import machines_sentence, parameters_sentences, runs_sentence
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import short

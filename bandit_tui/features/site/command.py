@@ -14,8 +14,7 @@ from bandit_tui.features.site.model.link import between_slashes, game_of_link, l
 from bandit_tui.game.sets.dealing import requested_game
 from bandit_tui.kit.cli.options import game_options, given_options, no_hints_option, show_option
 from bandit_tui.kit.cli.output import say
-from bandit_tui.storage.scenario_file import read_toml
-from bandit_tui.storage.scenarios import BUILTIN_NAMES, canonical_source
+from bandit_tui.storage.scenarios import BUILTIN_NAMES, canonical_source, read_toml
 
 
 @click.command()

@@ -14,9 +14,8 @@ from bandit_tui.storage.archive import Member, is_zip, open_zip
 from bandit_tui.storage.files import check_size
 from bandit_tui.storage.folder import fresh_name
 from bandit_tui.storage.moving import is_someone_elses, zip_of
-from bandit_tui.storage.reader import NotASession, parse_session, read_member
+from bandit_tui.storage.reader import NotASession, parse_session, read_member, require_genuine
 from bandit_tui.storage.session import Session, encode_session
-from bandit_tui.storage.verify import require_genuine
 
 MOST_MB_OF_A_FILE = 32
 

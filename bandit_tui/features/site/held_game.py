@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bandit_tui.features.site import scenes, words
-from bandit_tui.features.site.model.actions import AskToDownload, Browse, DealGame, OpenGame, PlayAgain
 from bandit_tui.features.site.model.link import between_slashes, link_to_a_game_like, link_to_the_same_game
 from bandit_tui.features.site.model.store import BrowserStore, career_in
+from bandit_tui.features.site.scenes import AskToDownload, Browse, DealGame, OpenGame, PlayAgain
 from bandit_tui.game.long_run.model import ManyGames, games_like, goes_on
 from bandit_tui.game.review.model.verdict import TableVerdict, Verdict, judge_table
 from bandit_tui.game.session.game_session import GameSession
-from bandit_tui.game.web.model.board import MakeMove, board_scene
+from bandit_tui.game.web.model.board import GoTo, MakeMove, board_scene, on_from_a_result, open_place, way_to
 from bandit_tui.game.web.model.result import review_at, set_scene, table_scene
 from bandit_tui.game.web.model.scene import Button, Choice, ChoiceList, Part, Scene, Shareable, prose
-from bandit_tui.game.web.model.way import GoTo, on_from_a_result, open_place, way_to
 from bandit_tui.kit.text import Span, dim
 from bandit_tui.storage.session import Session
 

@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from bandit_tui.core import clock
 from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.text import folded
-from bandit_tui.features.daily.model.choice import daily_game, rated_game
-from bandit_tui.features.puzzles.model.run import SET_SIZE, PuzzleRun, deal_run, own_puzzles
+from bandit_tui.features.daily.model import daily_game, rated_game
+from bandit_tui.features.puzzles.model.puzzle import SET_SIZE, PuzzleRun, deal_run, own_puzzles
 from bandit_tui.features.site import files, scenes, words
 from bandit_tui.features.site.held_game import HeldGame
-from bandit_tui.features.site.model.actions import (
+from bandit_tui.features.site.model.link import between_slashes, without_litter
+from bandit_tui.features.site.model.store import BrowserStore, career_in, game_left_at, is_spoiler, named_game
+from bandit_tui.features.site.scenes import (
     AnswerPuzzle,
     Arrive,
     AskToDownload,
@@ -30,14 +32,10 @@ from bandit_tui.features.site.model.actions import (
     PlayAgain,
     SiteAction,
 )
-from bandit_tui.features.site.model.first_try import game_left_at, is_spoiler, named_game
-from bandit_tui.features.site.model.link import between_slashes, without_litter
-from bandit_tui.features.site.model.store import BrowserStore, career_in
 from bandit_tui.game.session.game_session import GameSession, Player
-from bandit_tui.game.session.new_game import NewGame
-from bandit_tui.game.web.model.board import MakeMove
+from bandit_tui.game.session.live_game import NewGame
+from bandit_tui.game.web.model.board import GoTo, MakeMove
 from bandit_tui.game.web.model.scene import Action, Button, Scene, prose
-from bandit_tui.game.web.model.way import GoTo
 from bandit_tui.kit.text import Span
 from bandit_tui.storage.session import Session
 

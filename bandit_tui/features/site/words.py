@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.text import counted, printable
-from bandit_tui.features.daily.model.career import Career
+from bandit_tui.features.daily.model import Career
 from bandit_tui.features.daily.words import time_to_next_daily
 from bandit_tui.features.history.words import result_cell
 from bandit_tui.game.review.model.verdict import Verdict

@@ -5,8 +5,7 @@ from functools import cache, lru_cache
 
 import msgspec
 
-from bandit_tui.game.board.model.machines import OTHER_SYMBOLS
-from bandit_tui.game.board.state import SPIN_FRAMES
+from bandit_tui.game.board.model import OTHER_SYMBOLS, SPIN_FRAMES
 from bandit_tui.kit.layout import centred, first_fit, fit
 from bandit_tui.kit.pixels import SYMBOLS, half_blocks
 from bandit_tui.kit.text import Line, PullMachine, Span, bold, clickable, joined, line

@@ -8,8 +8,7 @@ from textual.strip import Strip
 from textual.timer import Timer
 
 from bandit_tui.game.board.layout import board
-from bandit_tui.game.board.model.machines import frames_of_a_count
-from bandit_tui.game.board.state import SECONDS_PER_FRAME, SPIN_FRAMES, BoardState
+from bandit_tui.game.board.model import SECONDS_PER_FRAME, SPIN_FRAMES, BoardState, frames_of_a_count
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.text import Line, Text
 from bandit_tui.kit.ui.canvas import Canvas

@@ -9,18 +9,29 @@ import numpy as np
 from bandit_tui.core.policies.policy import IndexKind
 from bandit_tui.core.regret import result_of
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.model.curves import quantity_shown, round_of_the_first_fall
-from bandit_tui.game.board.model.machines import machine_settled_on
-from bandit_tui.game.board.state import BoardState
-from bandit_tui.game.rules import A_STAKE, a_pull, the_aim
+from bandit_tui.game.board.model import BoardState, machine_settled_on, quantity_shown, round_of_the_first_fall
 from bandit_tui.game.session.view import PlayerView, View, leader_of
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed, short
 from bandit_tui.kit.playback import Playback
 from bandit_tui.kit.text import Line, Span, Text, bold, button, dim, joined, line
 
+A_STAKE = "A stake is a number of pulls, all on one machine."
 _PULLS_PER_TIP = 2
 _TIMES = {1: "once", 2: "twice"}
+
+
+def the_aim(notation: Notation) -> str:
+    return f"{'Earn as much' if notation.rewards else 'Pay as little'} as you can."
+
+
+def a_pull(notation: Notation, with_marks: bool = True) -> str:
+    """Say what a pull gives. The marks are those that a machine shows in the terminal."""
+    if not notation.is_bernoulli:
+        return f"Each pull gives a random {notation.words.noun}, around that machine's own hidden average."
+    good, bad = ("either pays 1", "pays nothing") if notation.rewards else ("is either free", "costs 1")
+    either = f"{good} ($) or {bad} (·)" if with_marks else f"{good} or {bad}"
+    return f"A pull {either}. Each machine has hidden odds."
 
 
 class Labels(msgspec.Struct, frozen=True):

@@ -4,10 +4,8 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.limits import MAX_PRICED_ROUNDS
 from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.settings import Settings
-from bandit_tui.game.engine.beliefs import Model
-from bandit_tui.game.engine.bernoulli import BernoulliModel
+from bandit_tui.game.engine.beliefs import BernoulliModel, GaussianModel, Model
 from bandit_tui.game.engine.exact import is_solvable, most_positions
-from bandit_tui.game.engine.gaussian import GaussianModel
 
 _SMALLEST_SD = 0.1
 _LARGEST_SD = 10

@@ -21,7 +21,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines.concentration import beta_binomial_chances
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 
 _Spread: TypeAlias = tuple[int, ...]
 

@@ -12,9 +12,9 @@ from bandit_tui.core.game import Game
 from bandit_tui.core.observed import Tally, empirical_means
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 from bandit_tui.game.engine.exact import expected_totals
-from bandit_tui.game.engine.whittle import prices_of
+from bandit_tui.game.engine.prices import prices_of
 
 _MOST_REMEMBERED = 20_000
 # Q by position. Everyone in a class faces the same positions, and a game's verdict is asked for more than once.

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_tui.core.game import Game
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.model.curves import RIVAL_LOOK, YOUR_LOOK
+from bandit_tui.game.board.model import RIVAL_LOOK, YOUR_LOOK
 from bandit_tui.game.long_run.model import GAMES, Curves, LongRun, ManyGames, long_rounds, settling_round
 from bandit_tui.game.session.words import Subject
 from bandit_tui.kit.figure import Axis, Figure, Mark, Series

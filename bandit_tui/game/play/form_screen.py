@@ -20,7 +20,7 @@ from bandit_tui.core.text import printable
 from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.play.model import HELP_LEVELS, fields_of, means_in_the_other_language, read_fields
 from bandit_tui.game.requests import NewGameRequested
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.kit.text import Line, Span, dim, line
 from bandit_tui.kit.ui.canvas import Canvas
 from bandit_tui.kit.ui.keys import key_bar

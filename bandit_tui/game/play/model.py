@@ -14,7 +14,7 @@ from bandit_tui.core.policies.builtin.gittins import Gittins
 from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.coverage import require_prices
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.game.sets.dealing import requested_game
 from bandit_tui.storage.scenarios import BUILTIN_SCENARIOS, HIGH_STAKES, load_scenario
 from bandit_tui.storage.session import Aids

@@ -8,7 +8,7 @@ from textual.widgets.option_list import Option
 
 from bandit_tui.game.play.model import Offer, against_the_toughest_rival, good_games, scenario_games
 from bandit_tui.game.requests import NewGameRequested
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.kit.layout import fit
 from bandit_tui.kit.text import bold, dim, line
 from bandit_tui.kit.ui.keys import LIST_KEYS, RATED

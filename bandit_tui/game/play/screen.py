@@ -7,25 +7,27 @@ from functools import partial
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.screen import Screen
 from textual.worker import get_current_worker
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.game.board.state import BoardState
+from bandit_tui.core.progress import Progress
+from bandit_tui.game.board.model import BoardState
 from bandit_tui.game.board.widget import Board, Count
 from bandit_tui.game.board.words import autopilot_line, pull_keys
-from bandit_tui.game.play.coach import Coach
 from bandit_tui.game.play.model import MachineNumber
 from bandit_tui.game.requests import ContinueRequested, RevealRequested
 from bandit_tui.game.session.game_session import GameSession
 from bandit_tui.game.session.view import View, leader_of
 from bandit_tui.game.session.words import game_label, save_notes
 from bandit_tui.kit.playback import TICK
-from bandit_tui.kit.text import PullMachine, SelectMachine, Span, Text
+from bandit_tui.kit.text import Line, PullMachine, SelectMachine, Span, Text, bold, dim, line
+from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas
-from bandit_tui.kit.ui.keyboard import is_a_modifier, usual_name
-from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE
+from bandit_tui.kit.ui.keys import SPEED_KEYS, SWITCH_CURVE, is_a_modifier, usual_name
 from bandit_tui.kit.ui.page import RunningPage
 from bandit_tui.kit.ui.requests import Notice
+from bandit_tui.storage.session import Session
 
 _PULL = Binding(
     "enter,space",
@@ -34,6 +36,11 @@ _PULL = Binding(
     tooltip="Pull a machine by its number or a click; Enter or Space pulls the selected one.",
 )
 _HELP = ("coach", "toggle_run", "autopilot_pull", "speed", "reveal", "curve")
+_WAITING = [
+    line(bold("Coach: ", "gold"), Span("With my help, this game will not count for your record.", "warn")),
+    line("I tell you each move's price: how much worse it was than the best move."),
+    line(dim("The advice in “to you” is UCB's, and not mine. Press o to hide us both.")),
+]
 
 
 class GameScreen(RunningPage):
@@ -287,3 +294,34 @@ class GameScreen(RunningPage):
     def _reveal(self) -> None:
         self.game.reveal()
         self.board.game_changed()
+
+
+class Coach:
+    def __init__(self, screen: Screen[None], board: Board, game: GameSession) -> None:
+        self._screen = screen
+        self._board = board
+        self._game = game
+
+    def update(self) -> None:
+        """Show or hide the coach, and have it judge the last move. Its old remark stays until then."""
+        if not self._game.coach_is_on:
+            self._show(None)
+            return
+        self._show(self._board.coach_remark or _WAITING)
+        if self._game.live.played:
+            self._screen.call_after_refresh(self._think)
+
+    def _think(self) -> None:
+        in_background(self._screen, partial(_remark_on_last_move, self._game.session), self._show)
+
+    def _show(self, remark: list[Line] | None) -> None:
+        self._board.coach_remark = remark if self._game.coach_is_on else None
+        self._board.redraw()
+
+
+def _remark_on_last_move(session: Session, progress: Progress) -> list[Line]:
+    # Imported here, so that a game without the coach starts without them.
+    from bandit_tui.game.review.model.move import price_last_move
+    from bandit_tui.game.review.words.moves import coach_remark
+
+    return coach_remark(price_last_move(session, progress))

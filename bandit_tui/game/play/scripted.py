@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from bandit_tui.core.errors import FileError
 from bandit_tui.core.parsing import parse_pulls
 from bandit_tui.game.result.views import same_game, tables_list
-from bandit_tui.game.review.model.game_report import session_report
+from bandit_tui.game.review.model.report import session_report
 from bandit_tui.game.review.model.verdict import Verdict, judge
 from bandit_tui.game.review.views import ledger_table
 from bandit_tui.game.review.words.verdict import lesson_paragraphs, verdict_paragraphs
-from bandit_tui.game.session.new_game import NewGame, play_through
+from bandit_tui.game.session.live_game import NewGame, play_through
 from bandit_tui.game.session.words import save_messages
 from bandit_tui.kit.cli.output import BAD_INPUT, print_json, print_lines, report_width, say
 from bandit_tui.kit.cli.process import tidy_up_when_terminated

@@ -10,7 +10,7 @@ from textual.binding import Binding
 from bandit_tui.core.game import Game
 from bandit_tui.core.progress import Progress
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.state import SECONDS_PER_FRAME
+from bandit_tui.game.board.model import SECONDS_PER_FRAME
 from bandit_tui.game.long_run.model import goes_on
 from bandit_tui.game.long_run.words import invitation
 from bandit_tui.game.requests import NextTableRequested, RetryRequested, ReviewRequested

@@ -6,17 +6,21 @@ from functools import lru_cache, partial
 
 from bandit_tui.core.game import Game
 from bandit_tui.game.board.cabinet import REGULAR, TALL, Cabinet, draw_cabinets
-from bandit_tui.game.board.columns import Columns, arrange
-from bandit_tui.game.board.curves import chart_beside_its_title
-from bandit_tui.game.board.model.comparison import compare
-from bandit_tui.game.board.model.curves import figure_of_a_result
-from bandit_tui.game.board.model.machines import resting_symbols
-from bandit_tui.game.board.state import SPIN_FRAMES
+from bandit_tui.game.board.layout import chart_beside_its_title
+from bandit_tui.game.board.model import SPIN_FRAMES, compare, figure_of_a_result, resting_symbols
+from bandit_tui.game.board.pins import Columns, arrange
 from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
-from bandit_tui.game.review.words.tables import Account, Ledger, ledger_of, set_rows
-from bandit_tui.game.review.words.verdict import large_words, set_paragraphs, table_paragraphs
+from bandit_tui.game.review.words.verdict import (
+    Account,
+    Ledger,
+    large_words,
+    ledger_of,
+    set_paragraphs,
+    set_rows,
+    table_paragraphs,
+)
 from bandit_tui.game.session.view import view_of
-from bandit_tui.kit.charts.histogram import EIGHTHS
+from bandit_tui.kit.charts.axes import EIGHTHS
 from bandit_tui.kit.layout import at_most, centred, first_fit, fit, indent, padded, paragraphs, table
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed

@@ -8,10 +8,9 @@ import click
 from bandit_tui.core.deal import dealt_once
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.model.curves import table_figures
+from bandit_tui.game.board.model import table_figures
 from bandit_tui.game.requests import ReviewRequested
-from bandit_tui.game.review.model.game_report import session_report
-from bandit_tui.game.review.model.report import review_report
+from bandit_tui.game.review.model.report import review_report, session_report
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.review.views import review_text
 from bandit_tui.kit.captions import machines_sentence, stakes_and_opening

@@ -11,7 +11,7 @@ from bandit_tui.game.requests import RetryRequested, RevealRequested
 from bandit_tui.game.review.model.review import COSTLIEST_MOVES, Review
 from bandit_tui.game.review.model.verdict import Verdict, judge
 from bandit_tui.game.review.views import review_page
-from bandit_tui.game.review.words.lessons import lesson_for
+from bandit_tui.game.review.words.moves import lesson_for
 from bandit_tui.kit.text import GoToRound, OpenLesson
 from bandit_tui.kit.ui.background import in_background
 from bandit_tui.kit.ui.canvas import Canvas

@@ -9,29 +9,25 @@ from bandit_tui.core.game import SIDES
 from bandit_tui.core.text import counted
 from bandit_tui.game.board import words as board_words
 from bandit_tui.game.board.cabinet import REGULAR
-from bandit_tui.game.board.columns import GUTTER, Columns, arrange, figure_rows, pin_rows
-from bandit_tui.game.board.curves import chart_beside_its_title
-from bandit_tui.game.board.machines import machines_in_columns
-from bandit_tui.game.board.model.comparison import Comparison, compare
-from bandit_tui.game.board.model.curves import regret_figure
-from bandit_tui.game.board.model.machines import has_bands
-from bandit_tui.game.board.stakes import bands, stakes_line
-from bandit_tui.game.board.state import BoardState
+from bandit_tui.game.board.layout import chart_beside_its_title
+from bandit_tui.game.board.machines import bands, machines_in_columns, stakes_line
+from bandit_tui.game.board.model import BoardState, Comparison, compare, has_bands, regret_figure
+from bandit_tui.game.board.pins import GUTTER, Columns, arrange, figure_rows, pin_rows
 from bandit_tui.game.review.model.move import Move, costly_runs
 from bandit_tui.game.review.model.review import COSTLIEST_MOVES, Review
 from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.game.review.words.lessons import lesson_link
 from bandit_tui.game.review.words.moves import (
     about_the_move,
+    cell_of,
     gloss_of_the_prices,
     heading_of_a_run,
+    lesson_link,
     reason,
     records_before,
+    timeline,
     why_ucb_agrees,
 )
-from bandit_tui.game.review.words.tables import ledger_of, ledger_rows, prices_of_a_move
-from bandit_tui.game.review.words.timeline import cell_of, timeline
-from bandit_tui.game.review.words.verdict import verdict_paragraphs
+from bandit_tui.game.review.words.verdict import ledger_of, ledger_rows, prices_of_a_move, verdict_paragraphs
 from bandit_tui.game.session.view import View
 from bandit_tui.game.session.words import game_label
 from bandit_tui.kit.figure import Axis, Mark

@@ -15,15 +15,13 @@ from bandit_tui.core.game import FINISH, HUMAN, Game
 from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.game.engine.coverage import require_prices, why_no_prices
-from bandit_tui.game.session.autopilot import Adviser
-from bandit_tui.game.session.live_game import LiveGame, next_table, policy_for
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import Adviser, LiveGame, NewGame, next_table, policy_for
 from bandit_tui.game.session.view import View, Visibility, view_of
 from bandit_tui.storage import history
 from bandit_tui.storage.history import summarize
+from bandit_tui.storage.reader import require_genuine
 from bandit_tui.storage.session import Header, Retry, Session, new_header
 from bandit_tui.storage.store import FILES, Recording, SaveStatus, Store
-from bandit_tui.storage.verify import require_genuine
 
 
 class Player(msgspec.Struct, frozen=True):

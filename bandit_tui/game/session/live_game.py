@@ -1,20 +1,32 @@
-"""A game that grows by a round at constant cost."""
+"""A game with no screen or file: how it begins, grows by a round at constant cost, and is played by a policy."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING
 
+import msgspec
 import numpy as np
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Ints
 from bandit_tui.core.deal import deal_losses, deal_machines
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.game import HUMAN, SIDES, Game, Show
+from bandit_tui.core.game import HUMAN, SCRIPT, SIDES, Game, Show
+from bandit_tui.core.options import random_seed
 from bandit_tui.core.policies.policy import BuiltinPolicy, Policy
+from bandit_tui.core.rated import RATED_FORMAT
 from bandit_tui.core.rollout import rollout, rollout_stretches
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
 from bandit_tui.core.user_code.user_policy import UserPolicy
-from bandit_tui.storage.session import Session
+from bandit_tui.storage.session import FORMAT, Aids, GameSet, Header, Retry, Session, new_header
+
+if TYPE_CHECKING:
+    from bandit_tui.core.user_code.processes import Child
 
 
 def next_table(left: Session) -> Session:
@@ -157,3 +169,107 @@ def _unplayed(settings: Settings) -> Game:
 def policy_for(settings: Settings, policy: Policy) -> Policy:
     """Return the policy set up for another game, whose rules may give its parameters other defaults."""
     return policy if isinstance(policy, UserPolicy) else settings.player_policy(policy.spec)
+
+
+class NewGame(msgspec.Struct, frozen=True):
+    settings: Settings
+    show: Show = "open"
+    aids: Aids = Aids()
+    autopilot: Policy | None = None  # None for UCB
+    rated: bool = False
+    daily: date | None = None
+    set: GameSet | None = None  # of which this is the first table
+    retry_of: Retry | None = None
+
+    def shown_as(self, show: Show | None) -> "NewGame":
+        """Return the game with this `--show` level, if one is given, on every table."""
+        if show is None:
+            return self
+        if self.set is None:
+            return replace(self, show=show)
+        tables = tuple(replace(table, show=show) for table in self.set.tables)
+        return replace(
+            self, show=show, set=replace(self.set, tables=tables, options=(*self.set.options, "--show", show))
+        )
+
+    def header(self, game: Game, player: str) -> Header:
+        """Return the header with which this game, once dealt, is stored."""
+        header = new_header(game, player, self.show, self.aids, self.retry_of)
+        if self.set:
+            header = replace(header, format=FORMAT, table=1, set=self.set)
+        if self.rated:
+            header = replace(header, rated=True, rated_format=RATED_FORMAT, daily=self.daily or UNSET)
+        return header
+
+    def dealt_again(self) -> "NewGame":
+        return replace(self, settings=replace(self.settings, seed=random_seed()))
+
+
+def play_through(new_game: NewGame, player: str, pulls: Iterable[int]) -> Iterator[Session]:
+    """Play a game or a set with no screen: by these pulls, from 0, or else by its autopilot.
+
+    The session is yielded as each table is left, also if the autopilot fails there.
+    """
+    live = LiveGame(new_game.settings)
+    session = Session(new_game.header(live.game, player), live.game)
+    waiting = deque(pulls)
+    while True:
+        header = session.header
+        while waiting and (header.is_last_table or not live.finished):
+            live.move(waiting.popleft(), SCRIPT, header.show)
+        try:
+            if new_game.autopilot:
+                live.play_out(policy_for(live.settings, new_game.autopilot), header.show)
+        finally:
+            session = replace(session, game=live.game)
+            yield session
+        if header.is_last_table or not live.finished:
+            return
+        session = next_table(session)
+        live = LiveGame(session.header.settings)
+
+
+class Adviser:
+    def __init__(self) -> None:
+        self._child: Child | None = None  # in which a person's own policy plays ahead
+        self._played = 0  # the rounds after which its next pull belongs
+
+    def next_pull(self, policy: Policy, live: LiveGame) -> int | None:
+        """Return the policy's pull, or None while a person's own policy is still thinking.
+
+        Such a policy starts afresh after someone else's pull, or after a failure.
+        """
+        if not isinstance(policy, UserPolicy):
+            return live.advice(policy)
+
+        from bandit_tui.core.user_code.processes import Child, Ended  # most games start no process
+
+        if self._child is None or self._played != live.played:
+            self.close()
+            self._child = Child(partial(_play_ahead, policy, live.game))
+            self._played = live.played
+        match self._child.next_message():
+            case int(machine):
+                self._played = live.settings.rounds_of_move(live.played).stop
+                return machine
+            case str(failure):
+                self.close()
+                raise BanditError(failure)
+            case Ended():
+                self.close()
+                cause = "it ended its own process, or crashed Python"
+                raise policy.failure(f"seed {live.settings.seed}", live.played + 1, cause)
+        return None
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+
+def _play_ahead(policy: UserPolicy, game: Game, send: Callable[[object], None]) -> None:
+    try:
+        for machine in LiveGame(game.settings, game).played_by(policy):
+            send(machine)
+    except BanditError as error:
+        send(str(error))

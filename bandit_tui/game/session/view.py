@@ -10,7 +10,7 @@ from bandit_tui.core.game import SIDES, Game, Show, Side
 from bandit_tui.core.machines.machine import LossKind
 from bandit_tui.core.observed import Rules
 from bandit_tui.core.policies.policy import BuiltinPolicy, Reason
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 
 _RECENT = 32
 

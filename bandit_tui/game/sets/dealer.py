@@ -19,7 +19,7 @@ from bandit_tui.core import draws
 from bandit_tui.core.arrays import Bits, Bools, Floats, Ints
 from bandit_tui.core.draws import Purpose
 from bandit_tui.core.observed import Tally
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 from bandit_tui.game.engine.stakes import plain_averages, weigh
 from bandit_tui.game.sets.rules_of_thumb import hopeful_means, timed_deviations
 

@@ -10,15 +10,16 @@ from bandit_tui.core.errors import BanditError
 from bandit_tui.core.game import Show
 from bandit_tui.core.options import Options, option_words, random_seed
 from bandit_tui.core.text import printable
-from bandit_tui.game.session.new_game import NewGame
-from bandit_tui.storage.scenario_file import Scenario, table_of
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.storage.scenarios import (
     HIGH_STAKES,
+    Scenario,
     canonical_source,
     lesson_of,
     load_scenario,
     over_scenario,
     resolve_game,
+    table_of,
 )
 from bandit_tui.storage.session import Aids, GameSet, Table
 

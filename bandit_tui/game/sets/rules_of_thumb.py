@@ -10,7 +10,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.confidence import ucb_bonus
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.settings import DEFAULT_ALPHA
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 from bandit_tui.game.engine.stakes import plain_averages
 
 _SIGMA = 0.5  # of Bernoulli machines

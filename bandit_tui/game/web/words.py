@@ -3,11 +3,17 @@
 from bandit_tui.core.game import SIDES, Game
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
-from bandit_tui.game.board.model.comparison import Comparison
-from bandit_tui.game.board.state import BoardState
-from bandit_tui.game.board.words import brief_outcomes, last_pulls, stake_outcome, stake_question
+from bandit_tui.game.board.model import BoardState, Comparison
+from bandit_tui.game.board.words import (
+    A_STAKE,
+    a_pull,
+    brief_outcomes,
+    last_pulls,
+    stake_outcome,
+    stake_question,
+    the_aim,
+)
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
-from bandit_tui.game.rules import A_STAKE, a_pull, the_aim
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import percent

@@ -1,21 +1,26 @@
-"""Axes: where values lie on the columns and rows of a terminal."""
+"""Axes on a terminal's columns and rows, and the rulers and histograms that stand on them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Self
 
 import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
+from bandit_tui.kit.figure import Level
 from bandit_tui.kit.numbers import nice_steps, tick_label, ticks, widened
-from bandit_tui.kit.text import Line, Span, dim
+from bandit_tui.kit.text import Line, Span, dim, line
 
 _COLUMNS_PER_TICK = 9
 _STEPS_TO_TRY = 7
 _MOST_ROWS_PER_STEP = 6
 _OVERHANG = 0.4  # how far past its middle a row still shows a value, in rows
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+
+_MARGIN = 0.04  # of the range, at each end
 
 
 class HorizontalAxis(msgspec.Struct, frozen=True):
@@ -127,3 +132,105 @@ def _tick_spacings(rows: int, least_step: float) -> range:
     if rows < 5 or least_step > 0:
         return range(1, widest + 1)
     return range(2, widest + 1)
+
+
+def ruler(levels: Sequence[Level], width: int, label_rows: int = 2, target: Level | None = None) -> list[Line]:
+    """Draw the track, with a span for each cell, and then the labels of as many levels as fit, in the order given."""
+    track = [Span(cell, "frame") for cell in f"├{'─' * (width - 2)}┤"]
+    rows: list[dict[int, Span]] = [{} for _ in range(label_rows)]
+    for level in sorted(levels, key=lambda level: level != target):
+        column = column_of(level.value, width)
+        label = Span(f"{level.name} {level.value}", "gold bold" if level == target else "dim")
+        if _place(label, column, rows, width) and 0 < column < width - 1:
+            track[column] = Span("┬", "gold" if level == target else "frame")
+    return [track, *(_written(row) for row in rows if row)]
+
+
+def _place(label: Span, column: int, rows: list[dict[int, Span]], width: int) -> bool:
+    """Put a label under its tick, as near to centred as the others allow, and tell whether there was room."""
+    length = len(label.text)
+    starts = range(max(column - length + 1, 0), min(column, width - length) + 1)
+    for row in rows:
+        for start in sorted(starts, key=lambda start: abs(start + length // 2 - column)):
+            if all(start + length + 1 < at or at + len(other.text) + 1 < start for at, other in row.items()):
+                row[start] = label
+                return True
+    return False
+
+
+def _written(row: dict[int, Span]) -> Line:
+    spans: Line = []
+    used = 0
+    for start, label in sorted(row.items()):
+        spans += line(" " * (start - used), label)
+        used = start + len(label.text)
+    return spans
+
+
+class _Bins(msgspec.Struct, frozen=True):
+    origin: float  # where bin 0 starts
+    width: float
+
+    def number_of(self, values: Floats) -> Floats:
+        return (values - self.origin) // self.width
+
+    def centre_of(self, numbers: Floats) -> Floats:
+        return self.origin + (numbers + 0.5) * self.width
+
+
+def axis_around(values: Floats, *included: float, trim: float = 0.0) -> HorizontalAxis:
+    """Return an axis that holds the values, less a share `trim` at each end, and also the `included` ones."""
+    ends = np.quantile(values, [trim, 1 - trim]).tolist()
+    covered = ends + list(included)
+    low, high = widened(min(covered), max(covered))
+    margin = (high - low) * _MARGIN
+    return HorizontalAxis(low - margin, high + margin)
+
+
+def histogram(
+    values: Floats, axis: HorizontalAxis, size: tuple[int, int], style: Callable[[float], str], lattice: float = 0.0
+) -> list[Line]:
+    """Draw the bars and their axis. Values that lie `lattice` apart get bins that hold equally many of them."""
+    width, height = size
+    rows = height - 1
+    per_column = (axis.high - axis.low) / width
+    columns = _Bins(axis.low, per_column)
+    bins = columns
+    if lattice:
+        bins = _Bins(origin=values[0] - lattice / 2, width=lattice * math.ceil(per_column / lattice))
+
+    bin_of_column = bins.number_of(columns.centre_of(np.arange(width, dtype=float)))
+    bin_of_value = np.sort(bins.number_of(values))
+    counts = np.searchsorted(bin_of_value, bin_of_column, "right") - np.searchsorted(bin_of_value, bin_of_column)
+    eighths = np.ceil(counts / max(counts.max(), 1) * rows * 8).astype(int)
+    styles = [style(centre) for centre in bins.centre_of(bin_of_column).tolist()]
+
+    lines = []
+    for row in reversed(range(rows)):
+        in_this_row = (eighths - 8 * row).clip(0, 8)
+        lines.append(runs([EIGHTHS[filled] for filled in in_this_row], styles))
+    lines.append(axis.draw(width))
+    return lines
+
+
+def runs(characters: Sequence[str], styles: Sequence[str]) -> Line:
+    """Join characters, each with a style, into as few spans as possible."""
+    spans = []
+    start = 0
+    for style, run in groupby(styles):
+        end = start + len(list(run))
+        spans.append(Span("".join(characters[start:end]), style))
+        start = end
+    return spans
+
+
+def pointer(axis: HorizontalAxis, width: int, x: float, label: Span) -> Line:
+    """Draw an arrow exactly under x, with its label on the side that has room."""
+    column = axis.column(x, width)
+    text = f"▲ {label.text}"
+    start = column
+    if start + len(text) > width:
+        text = f"{label.text} ▲"
+        start = column + 1 - len(text)
+    middle = start + len(text) // 2
+    return labelled([(middle, Span(text, label.style))], width, Span(" "))

@@ -14,8 +14,7 @@ from textual.theme import Theme, ThemeProvider
 from textual.widget import Widget
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.kit.ui.keyboard import KeyboardApp
-from bandit_tui.kit.ui.keys import MENU, key_name
+from bandit_tui.kit.ui.keys import MENU, KeyboardApp, key_name
 from bandit_tui.kit.ui.page import Page
 from bandit_tui.kit.ui.requests import Ask, Notice, PrintAtExit, Request, StartOver
 from bandit_tui.kit.ui.themes import DAY, NIGHT, THEMES, first_theme

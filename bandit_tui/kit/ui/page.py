@@ -13,8 +13,7 @@ from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.playback import TICK, Playback
 from bandit_tui.kit.text import Line
 from bandit_tui.kit.ui.canvas import Canvas
-from bandit_tui.kit.ui.keyboard import KeyboardApp
-from bandit_tui.kit.ui.keys import BACK, EVERYWHERE, HELP, HOME, MENU, QUIT, MenuItem, action_name, key_bar
+from bandit_tui.kit.ui.keys import BACK, EVERYWHERE, HELP, HOME, MENU, QUIT, KeyboardApp, MenuItem, action_name, key_bar
 from bandit_tui.kit.ui.requests import Request
 
 # The stylesheet keeps widgets at least this large, so that nothing is ever drawn into less.

@@ -8,7 +8,7 @@ from textual.screen import Screen
 
 
 class Place(Enum):
-    """Everywhere that a person can go. `app/routes.py` says what opens each."""
+    """Everywhere that a person can go. `app/app.py` says what opens each."""
 
     HOME = auto()
     NEW_GAME = auto()

@@ -7,7 +7,7 @@ from bandit_tui.core.options import Options
 from bandit_tui.features.classroom.host import server
 from bandit_tui.features.classroom.host.address import invitation_to, listen
 from bandit_tui.features.classroom.model.admission import RoomOptions
-from bandit_tui.features.classroom.model.class_game import GameRequest
+from bandit_tui.features.classroom.model.record import GameRequest
 from bandit_tui.features.classroom.model.room import Room
 from benchmarks.hosting import CODE, Student
 

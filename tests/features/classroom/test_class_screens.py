@@ -6,7 +6,7 @@ import pytest
 import segno
 from msgspec.structs import replace
 
-from bandit_tui.features.classroom.model import class_game, record
+from bandit_tui.features.classroom.model import record
 from bandit_tui.features.classroom.model.admission import RoomOptions
 from bandit_tui.features.classroom.model.debrief import make_debrief
 from bandit_tui.features.classroom.model.room import Invitation
@@ -27,8 +27,7 @@ each_size = pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x
 def room(monkeypatch):
     """With the default set, on seeds that are the same in every run."""
     seeds = iter(range(1, 1_000_000))
-    for module in (class_game, record):
-        monkeypatch.setattr(module, "secret_seed", lambda: next(seeds))
+    monkeypatch.setattr(record, "secret_seed", lambda: next(seeds))
     with room_for() as room:
         yield room
 

@@ -5,7 +5,7 @@ import pytest
 
 from bandit_tui.features.classroom.model.debrief import Slide, make_debrief
 from bandit_tui.features.classroom.screens.debrief import DebriefApp
-from bandit_tui.game.engine.exploring import explores
+from bandit_tui.game.engine.prices import explores
 from bandit_tui.game.review.model.verdict import judge
 from tests.app.test_snapshots import SIZES, TextFile, picture
 from tests.driver import running

@@ -10,7 +10,7 @@ from bandit_tui.core import clock
 from bandit_tui.core.options import Options
 from bandit_tui.features.classroom import host_command
 from bandit_tui.features.classroom.model.admission import RoomOptions
-from bandit_tui.features.classroom.model.class_game import GameRequest
+from bandit_tui.features.classroom.model.record import GameRequest
 from bandit_tui.features.classroom.model.room import Room
 from bandit_tui.kit.ui import terminal
 from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal

@@ -16,8 +16,7 @@ from bandit_tui.features.classroom.model.record import read_room
 from bandit_tui.features.classroom.model.room import Vote
 from bandit_tui.game.engine import stakes
 from bandit_tui.game.review.model.verdict import judge
-from bandit_tui.game.web.model.board import MakeMove
-from bandit_tui.game.web.model.way import GoTo
+from bandit_tui.game.web.model.board import GoTo, MakeMove
 from bandit_tui.storage.reader import read_session
 from benchmarks.hosting import CODE, Student
 from tests.features.classroom.hosted import FOLDER, room_for, seat_and_play, seated, served

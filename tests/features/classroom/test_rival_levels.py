@@ -8,10 +8,10 @@ import pytest
 from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.runs.side_by_side import Runs
-from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS
 from bandit_tui.features.classroom.model.debrief import RIVAL_LEVELS
-from bandit_tui.game.engine.bernoulli import BernoulliModel
-from bandit_tui.game.engine.whittle import expected_losses, prices_of
+from bandit_tui.features.classroom.model.record import CLASS_ROUNDS
+from bandit_tui.game.engine.beliefs import BernoulliModel
+from bandit_tui.game.engine.prices import expected_losses, prices_of
 from bandit_tui.game.review.model.verdict import judge
 from tests.games import session_of, settings_of
 

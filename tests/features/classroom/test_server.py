@@ -12,7 +12,7 @@ import aiohttp
 import psutil
 import pytest
 
-from bandit_tui.features.classroom.host import server, throttle
+from bandit_tui.features.classroom.host import server
 from bandit_tui.features.classroom.model.admission import RoomOptions
 from benchmarks.hosting import CODE, Host, Student
 from benchmarks.terminal import BANDIT_TUI, HAS_PSEUDO_TERMINALS, Terminal
@@ -30,8 +30,8 @@ def waits(monkeypatch):
     async def sleep(seconds):
         waited.append(seconds)
 
-    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 1_000 + sum(waited)))
-    monkeypatch.setattr(throttle, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
+    monkeypatch.setattr(server, "time", SimpleNamespace(monotonic=lambda: 1_000 + sum(waited)))
+    monkeypatch.setattr(server, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
     return waited
 
 
@@ -107,9 +107,9 @@ async def test_a_flood_slows_its_own_seat(waits):
 
 
 async def test_too_many_who_wait_are_turned_away():
-    turns = throttle.Throttle(interval=1, burst=1, most_waiting=1)
+    turns = server.Throttle(interval=1, burst=1, most_waiting=1)
     async with turns.turn():
-        with pytest.raises(throttle.TooMany):
+        with pytest.raises(server.TooMany):
             await turns.turn().__aenter__()
 
 

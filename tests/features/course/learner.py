@@ -3,8 +3,7 @@
 import itertools
 import random
 
-from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
-from bandit_tui.features.course.model.exercises.recall import Recall
+from bandit_tui.features.course.model.exercises.recall import Hypotheses, Recall
 from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
 from bandit_tui.features.course.model.taking import LessonInProgress
 from bandit_tui.features.course.model.tasks import NextLine, TypedAnswer

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from bandit_tui.features.course.model.syllabus import lesson_number, text_of
-from bandit_tui.game.review.words.lessons import LESSON_TITLES
+from bandit_tui.game.review.words.moves import LESSON_TITLES
 from bandit_tui.storage.profile import record_lesson
 from tests.games import FIXTURES
 

@@ -7,9 +7,8 @@ from datetime import timedelta
 import pytest
 
 from bandit_tui.core import clock
-from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
 from bandit_tui.features.course.model.exercises.kinds import KINDS
-from bandit_tui.features.course.model.exercises.recall import all_recalls
+from bandit_tui.features.course.model.exercises.recall import Hypotheses, all_recalls
 from bandit_tui.features.course.model.summary import hypotheses_kinds
 from bandit_tui.features.course.model.syllabus import MISSED
 from bandit_tui.features.course.model.taking import LessonInProgress

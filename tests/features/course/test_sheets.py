@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bandit_tui.features.course.latex import formula_in_latex
+from bandit_tui.features.course.handouts import formula_in_latex
 from bandit_tui.features.course.model.exercises.kinds import KINDS
 from bandit_tui.features.course.model.sheet import make_sheet, parse_lessons
 from bandit_tui.features.course.model.summary import all_results

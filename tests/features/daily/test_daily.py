@@ -11,15 +11,14 @@ from textual import events
 
 from bandit_tui.core import clock
 from bandit_tui.core.rated import daily_seed
-from bandit_tui.features.daily.model.career import read_career
-from bandit_tui.features.daily.model.choice import daily_game, new_daily, unfinished_rated_game
+from bandit_tui.features.daily.model import daily_game, new_daily, read_career, unfinished_rated_game
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.sets.dealing import rated_set
-from bandit_tui.kit.ui.keyboard import FASTEST_TAP
+from bandit_tui.kit.ui.keys import FASTEST_TAP
 from bandit_tui.kit.ui.requests import Open, Place
 from bandit_tui.storage.history import read_history
 from bandit_tui.storage.reader import read_session
-from bandit_tui.storage.writer import GrowingFile
+from bandit_tui.storage.store import GrowingFile
 from tests.driver import PLAYER, opened, playing
 from tests.games import FIXTURES, stored_games
 

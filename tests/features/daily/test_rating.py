@@ -1,6 +1,6 @@
 import pytest
 
-from bandit_tui.features.daily.model.rating import Rating, habits_of, next_to_pass, rating_of
+from bandit_tui.features.daily.model import Rating, habits_of, next_to_pass, rating_of
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.sets.rules_of_thumb import RULES_OF_THUMB
 from tests.games import session_of

@@ -11,9 +11,9 @@ from bandit_tui.core.user_code.user_policy import USUAL_INTERFACE, Interface
 from bandit_tui.features.marking.marker import entries_of
 from bandit_tui.features.marking.model import hand_ins
 from bandit_tui.features.marking.model.hand_ins import find_submissions
-from bandit_tui.storage import file_tree
+from bandit_tui.storage import hand_ins as stored_hand_ins
 from bandit_tui.storage.assignments import Assignment, Task
-from bandit_tui.storage.course_sites import read_site_name
+from bandit_tui.storage.hand_ins import read_site_name
 
 POLICY = "class Stays:\n    def select(self): return 0\n    def update(self, arm, loss): pass\n"
 OTHER = POLICY.replace("Stays", "Other")
@@ -271,9 +271,9 @@ def test_links_are_not_followed():
 
 
 def test_limits(monkeypatch):
-    monkeypatch.setattr(file_tree, "MOST_FILES_OF_A_STUDENT", 3)
-    monkeypatch.setattr(file_tree, "MOST_MB_OF_A_STUDENT", 1)
-    monkeypatch.setattr(file_tree, "MAX_ZIP_ENTRIES", 3)
+    monkeypatch.setattr(stored_hand_ins, "MOST_FILES_OF_A_STUDENT", 3)
+    monkeypatch.setattr(stored_hand_ins, "MOST_MB_OF_A_STUDENT", 1)
+    monkeypatch.setattr(stored_hand_ins, "MAX_ZIP_ENTRIES", 3)
     two = zipped({"a.py": POLICY, "b.csv": ""})
     write({f"ann/{number}.py": POLICY for number in range(4)})
     write({"bo.zip": zipped({"a.py": "#" * 2_000_000}), "cy.zip": two, "di.zip": two})

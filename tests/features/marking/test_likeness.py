@@ -13,10 +13,10 @@ from bandit_tui.core.observed import paid
 from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.rollout import rollout
 from bandit_tui.core.runs.side_by_side import Runs
-from bandit_tui.features.marking.likeness_words import difference_feedback, difference_reason
 from bandit_tui.features.marking.model.likeness import check, frequencies, moves
 from bandit_tui.features.marking.model.likeness.moves import PlayedGame
 from bandit_tui.features.marking.model.likeness.slips import Diagnosis, Slip
+from bandit_tui.features.marking.words import difference_feedback, difference_reason
 from tests.games import settings_of
 
 UCB1 = "ucb:alpha=4"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bandit_tui.core.policies.policy import lowest
-from bandit_tui.core.runs.one_at_a_time import Games
+from bandit_tui.core.runs.own_policies import Games
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.features.marking.model import regret_bar
 from bandit_tui.features.marking.model.regret_bar import RegretBar, is_surely_positive, most_games

@@ -1,7 +1,6 @@
 import pytest
 
-from bandit_tui.features.proof.model.dials import DIALS
-from bandit_tui.features.proof.model.state import ProofState
+from bandit_tui.features.proof.model.state import DIALS, ProofState
 from bandit_tui.features.proof.views.pages import proof_view
 from bandit_tui.kit.text import plain
 from tests.games import game_of, settings_of

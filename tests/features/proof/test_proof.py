@@ -7,11 +7,8 @@ from msgspec.structs import replace
 from bandit_tui.core.deal import deal_means
 from bandit_tui.core.options import Options
 from bandit_tui.core.runs.runner import run_simulation
-from bandit_tui.features.proof.model.counts import count_runs
-from bandit_tui.features.proof.model.defaults import proof_settings
-from bandit_tui.features.proof.model.dials import DIALS
-from bandit_tui.features.proof.model.run import trace_run
-from bandit_tui.features.proof.model.state import ProofState
+from bandit_tui.features.proof.model.runs import count_runs, proof_settings, trace_run
+from bandit_tui.features.proof.model.state import DIALS, ProofState
 from bandit_tui.features.proof.model.theory import threshold, union_bound, union_limit
 from bandit_tui.storage.scenarios import resolve_game
 

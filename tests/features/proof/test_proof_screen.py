@@ -1,8 +1,7 @@
 import threading
 
 from bandit_tui.core.options import Options
-from bandit_tui.features.proof.model.counts import count_runs
-from bandit_tui.features.proof.model.defaults import proof_settings
+from bandit_tui.features.proof.model.runs import count_runs, proof_settings
 from bandit_tui.kit.ui.requests import Open, Place
 from tests.driver import opened
 

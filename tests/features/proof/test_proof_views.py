@@ -4,11 +4,8 @@ import math
 import pytest
 
 from bandit_tui.core.options import Options
-from bandit_tui.features.proof.model.counts import count_runs
-from bandit_tui.features.proof.model.defaults import proof_settings
-from bandit_tui.features.proof.model.dials import VIEWS
-from bandit_tui.features.proof.model.run import trace_run
-from bandit_tui.features.proof.model.state import ProofState
+from bandit_tui.features.proof.model.runs import count_runs, proof_settings, trace_run
+from bandit_tui.features.proof.model.state import VIEWS, ProofState
 from bandit_tui.features.proof.views.figures import proof_figures, pulls_figure, union_sum_figure
 from bandit_tui.features.proof.views.pages import proof_view
 from bandit_tui.features.proof.views.run import run_picture

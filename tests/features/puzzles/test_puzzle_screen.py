@@ -1,8 +1,7 @@
 import pytest
 
 from bandit_tui.features.puzzles import words
-from bandit_tui.features.puzzles.model.puzzle import Position, solve
-from bandit_tui.features.puzzles.model.run import PuzzleRun, deal_puzzles
+from bandit_tui.features.puzzles.model.puzzle import Position, PuzzleRun, deal_puzzles, solve
 from bandit_tui.features.puzzles.views import position_cabinets, puzzle_page
 from bandit_tui.game.review.words.moves import TRADE_OFF_GLOSS
 from bandit_tui.kit.text import plain

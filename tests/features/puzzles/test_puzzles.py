@@ -6,14 +6,15 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bandit_tui.features.puzzles.model.puzzle import Position, solve
-from bandit_tui.features.puzzles.model.run import (
+from bandit_tui.features.puzzles.model.puzzle import (
     MOST_PUZZLES,
     OwnAnswer,
+    Position,
     deal_puzzles,
     deal_run,
     own_puzzles,
     read_bank,
+    solve,
     waiting_puzzles,
 )
 from bandit_tui.features.puzzles.words import puzzle_prices, puzzle_reason, right_or_wrong

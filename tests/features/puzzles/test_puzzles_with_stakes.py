@@ -5,8 +5,15 @@ from msgspec.structs import replace
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.features.puzzles import words
 from bandit_tui.features.puzzles.model import puzzle as puzzle_module
-from bandit_tui.features.puzzles.model.puzzle import Position, solve
-from bandit_tui.features.puzzles.model.run import MOST_PUZZLES, deal_puzzles, grouped, read_sets, waiting_puzzles
+from bandit_tui.features.puzzles.model.puzzle import (
+    MOST_PUZZLES,
+    Position,
+    deal_puzzles,
+    grouped,
+    read_sets,
+    solve,
+    waiting_puzzles,
+)
 from bandit_tui.game.engine.stakes import tally_of_records, weigh
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.session.live_game import LiveGame

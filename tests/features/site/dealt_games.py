@@ -9,7 +9,7 @@ from bandit_tui.core.policies.catalog import CATALOG
 from bandit_tui.core.rated import daily_seed
 from bandit_tui.features.site.model.link import game_of_link
 from bandit_tui.game.review.model.verdict import judge
-from bandit_tui.game.session.new_game import play_through
+from bandit_tui.game.session.live_game import play_through
 from bandit_tui.game.sets.dealing import rated_set
 from bandit_tui.storage.session import encode_rounds
 

@@ -7,8 +7,7 @@ from datetime import timedelta
 import pytest
 
 from bandit_tui.core import clock
-from bandit_tui.features.daily.model.career import read_career
-from bandit_tui.features.daily.model.choice import new_daily
+from bandit_tui.features.daily.model import new_daily, read_career
 from bandit_tui.features.daily.words import standing_line
 from bandit_tui.game.review.model.verdict import judge
 from bandit_tui.game.session.game_session import Player

@@ -1,4 +1,4 @@
-"""What one student's page shows, and what pressing something on it does."""
+"""What a student's page shows, from the way in to the vote, and what pressing something on it does."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,23 +7,115 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError, os_cause
-from bandit_tui.features.classroom.host import scenes
-from bandit_tui.features.classroom.host.scenes import CastVote
-from bandit_tui.features.classroom.model.hosted_game import HostedGame
+from bandit_tui.features.classroom.model.admission import LONGEST_CODE, LONGEST_NAME
 from bandit_tui.features.classroom.model.record import Seat
-from bandit_tui.features.classroom.model.room import Room
-from bandit_tui.features.classroom.words import deadline_sentence
+from bandit_tui.features.classroom.model.room import HostedGame, Room, Vote
+from bandit_tui.features.classroom.words import deadline_sentence, position_question
+from bandit_tui.game.review.model.move import NEGLIGIBLE
 from bandit_tui.game.review.model.verdict import TableVerdict, judge, judge_table
+from bandit_tui.game.review.words.moves import gloss_of_the_prices, reason
+from bandit_tui.game.review.words.verdict import prices_of_a_move
 from bandit_tui.game.session.view import View, view_of
-from bandit_tui.game.web.model.board import MakeMove, board_scene
-from bandit_tui.game.web.model.result import set_scene, table_scene
-from bandit_tui.game.web.model.scene import Action, Scene, prose
-from bandit_tui.game.web.model.way import GoTo, on_from_a_result, open_place, the_board, way_to
-from bandit_tui.kit.text import dim
+from bandit_tui.game.web.model.board import (
+    GoTo,
+    MakeMove,
+    board_scene,
+    on_from_a_result,
+    open_place,
+    position_faces,
+    stake_row,
+    the_board,
+    way_to,
+)
+from bandit_tui.game.web.model.result import LONGEST_BAR, grid_of, set_scene, table_scene
+from bandit_tui.game.web.model.scene import Action, Button, MachineRow, Questionnaire, Scene, TextField, prose
+from bandit_tui.game.web.words import NAME, rules
+from bandit_tui.kit.notation import Notation
+from bandit_tui.kit.numbers import fixed
+from bandit_tui.kit.text import bold, dim, plain
 from bandit_tui.storage.session import Session
 
+_WAIT = "Your result will appear here when your lecturer ends play, since others are playing on the same means."
+_NO_SUCH_SEAT = "This link was cut short, or it belongs to another game. Open the whole link that you were sent."
+_ABOUT_THE_TRUTH = (
+    "Play ended before you had finished. It may be reopened, so the true means are still hidden. If you look at them "
+    "now, your game is marked as revealed."
+)
 _NOT_SAVED = "The host could not save that, so it was not played. The fault has been reported. Try again soon."
 _UNREADABLE = "Your game cannot be opened. The fault has been reported. Reload this page later."
+
+
+class JoinClass(Action, frozen=True):
+    code: str = ""
+    name: str = ""
+
+
+class CastVote(Action, frozen=True):
+    game: str
+    machine: int
+
+
+def join_scene(room: Room, has_a_key: bool) -> Scene:
+    """Ask for the code and a name, or say at once why no one can join. A key that was given has led to no seat."""
+    if has_a_key and room.record.has_roster:
+        return notice_scene(NAME, _NO_SUCH_SEAT)
+    if reason := room.why_no_one_can_join:
+        return notice_scene(NAME, reason)
+    game = room.record.game
+    fields = [
+        TextField("code", "Code that you were given", LONGEST_CODE, is_numeric=room.record.code.isdigit()),
+        TextField("name", "Your name", LONGEST_NAME),
+    ]
+    form = Questionnaire(fields, Button("Play", JoinClass(), is_main=True))
+    return Scene(key="join", title=NAME, parts=[prose(*rules(game.settings, game.is_quiet)), form])
+
+
+def notice_scene(title: str, text: str) -> Scene:
+    return Scene(key=title, title=title, parts=[prose(text)], announcement=text)
+
+
+def waiting_scene() -> Scene:
+    """Keep the result from a student who has finished, while others still play on the same means."""
+    return notice_scene("You have finished", _WAIT)
+
+
+def end_of_a_study(session: Session) -> Scene:
+    """Thank a participant. A result would tell the next participant what the study looks for."""
+    if session.is_over:
+        return notice_scene("You have finished", "Your choices are saved. Thank you for taking part.")
+    return notice_scene("Play has ended", "Your choices so far are saved. Thank you for taking part.")
+
+
+def with_offer_of_the_truth(scene: Scene, action: Action) -> Scene:
+    parts = [prose(_ABOUT_THE_TRUTH), *scene.parts]
+    return replace(scene, parts=parts, buttons=[*scene.buttons, Button("Show the true means", action)])
+
+
+def vote_scene(vote: Vote, seat: Seat, game: str) -> Scene:
+    """Put the debrief's position to one student and, once the lecturer shows it, the answer."""
+    move = vote.move
+    notation = Notation.of(move.game.settings)
+    chosen = vote.choices.get(seat.number)
+    if vote.is_answered:
+        verdict = bold(f"Machine {move.best_pull + 1} is the best choice.", "gold")
+        if chosen is not None and move.prices[chosen] < NEGLIGIBLE:
+            verdict = bold(f"Your vote for machine {chosen + 1} was right.", "good")
+        elif chosen is not None:
+            own = f"You voted for machine {chosen + 1}, which has a price of {fixed(move.prices[chosen])}."
+            verdict = bold(f"{verdict.text} {own}", "gold")
+        prices = grid_of(dim("What was known"), prices_of_a_move(move, bar=LONGEST_BAR))
+        in_the_game = f"In the game that this position comes from, the student chose machine {move.pull + 1}."
+        parts = [prose(verdict, in_the_game, reason(move, who="The student")), prices, prose(gloss_of_the_prices(move))]
+        return Scene(key="answer", title="The answer", parts=parts, announcement=verdict.text)
+    faces = position_faces(move.seen, notation, partial(CastVote, game))
+    talk = "This position comes from a game of your class. Vote for a machine."
+    if chosen is not None:
+        faces[chosen] = replace(faces[chosen], outcome="Your vote")
+        talk = f"You have voted for machine {chosen + 1}. You can change that until the answer is shown."
+    question = position_question(move)
+    stakes = stake_row(move.stakes, move=0)
+    parts = [prose(talk), *stakes, MachineRow(question, faces)]
+    return Scene(key="vote", title="Vote", parts=parts, announcement=f"{talk} {plain(question)}")
 
 
 class ShowTruth(Action, frozen=True):
@@ -116,10 +208,10 @@ class Desk:
     def prepare_scene(self) -> Callable[[], Scene] | Scene:
         """Return the scene or, if it needs the engine's verdict, the slow function that makes it."""
         if vote := self._room.vote:
-            return scenes.vote_scene(vote, self._seat, self._game_name)
+            return vote_scene(vote, self._seat, self._game_name)
         game = self._own_game()
         if game is None:
-            return scenes.notice_scene("Something went wrong", _UNREADABLE)
+            return notice_scene("Something went wrong", _UNREADABLE)
         session = game.session
         has_ended = self._room.has_ended
         is_over = session.is_over or has_ended
@@ -137,11 +229,11 @@ class Desk:
         if here.place == "board":
             return self._board(session)
         if session.header.is_quiet:
-            return scenes.end_of_a_study(session)
+            return end_of_a_study(session)
         if not _is_begun(session):
-            return scenes.notice_scene("Play has ended", "You made no move in this game, so there is no result.")
+            return notice_scene("Play has ended", "You made no move in this game, so there is no result.")
         if not self._may_see_results(has_ended):
-            return scenes.waiting_scene()
+            return waiting_scene()
         if here.place == "whole" and session.header.set:
             return partial(self._result_of_set, session)
         return partial(self._after_a_table, session, here, has_ended)
@@ -174,7 +266,7 @@ class Desk:
         if here.place not in ("table", "whole"):
             return scene
         if table.hides_means:
-            scene = scenes.with_offer_of_the_truth(scene, ShowTruth(self._game_name))
+            scene = with_offer_of_the_truth(scene, ShowTruth(self._game_name))
         onward = on_from_a_result(session, self._game_name, is_over=session.is_over or has_ended)
         return replace(scene, buttons=[*scene.buttons, *onward])
 

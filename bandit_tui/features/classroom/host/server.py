@@ -1,4 +1,4 @@
-"""The web server. It sends the page and each seat's scene, and takes actions, all over plain HTTP.
+"""The web server, which sends the page and each seat's scene, takes actions, and limits how often they come.
 
 Every address in the page is relative, and no header of a proxy is needed, so it works under any path of any proxy.
 """
@@ -7,6 +7,7 @@ import asyncio
 import secrets
 import socket
 import sys
+import time
 from collections.abc import AsyncIterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -19,9 +20,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.classroom.host.connections import Connections
-from bandit_tui.features.classroom.host.desk import Desk, SeatAction
-from bandit_tui.features.classroom.host.scenes import JoinClass, join_scene
-from bandit_tui.features.classroom.host.throttle import Throttle, TooMany
+from bandit_tui.features.classroom.host.desk import Desk, JoinClass, SeatAction, join_scene
 from bandit_tui.features.classroom.model.admission import is_the_code
 from bandit_tui.features.classroom.model.record import MOST_SEATS, Seat
 from bandit_tui.features.classroom.model.room import Room
@@ -44,6 +43,43 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _decode_action = msgspec.json.Decoder(SeatAction | JoinClass).decode
+
+
+class TooMany(Exception):
+    """So many are waiting already that one more is turned away."""
+
+
+class Throttle:
+    """Gives out turns one at a time. After a burst, each turn that is counted holds the next up for an interval."""
+
+    def __init__(self, interval: float, burst: int, most_waiting: int) -> None:
+        self._interval = interval
+        self._burst = burst
+        self._most_waiting = most_waiting
+        self._waiting = 0
+        self._paid_off_at = 0.0  # when all the turns counted so far have been waited for
+        self._lock = asyncio.Lock()
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._waiting and self._paid_off_at <= time.monotonic()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        if self._waiting >= self._most_waiting:
+            raise TooMany
+        self._waiting += 1
+        try:
+            async with self._lock:
+                too_soon = self._paid_off_at - time.monotonic() - (self._burst - 1) * self._interval
+                if too_soon > 0:
+                    await asyncio.sleep(too_soon)
+                yield
+        finally:
+            self._waiting -= 1
+
+    def count(self) -> None:
+        self._paid_off_at = max(self._paid_off_at, time.monotonic()) + self._interval
 
 
 @asynccontextmanager

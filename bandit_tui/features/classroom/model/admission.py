@@ -16,8 +16,16 @@ from bandit_tui.core import clock, limits
 from bandit_tui.core.errors import BanditError, FileError, quoted
 from bandit_tui.core.options import Options
 from bandit_tui.core.text import folded, printable
-from bandit_tui.features.classroom.model.class_game import CLASS_ROUNDS, ClassGame, GameRequest
-from bandit_tui.features.classroom.model.record import MOST_SEATS, RoomRecord, Seat, fresh_seeds, read_room
+from bandit_tui.features.classroom.model.record import (
+    CLASS_ROUNDS,
+    MOST_SEATS,
+    ClassGame,
+    GameRequest,
+    RoomRecord,
+    Seat,
+    fresh_seeds,
+    read_room,
+)
 from bandit_tui.features.classroom.model.roster import Enrolled
 from bandit_tui.storage.folder import SUFFIX, fit_for_a_file_name
 

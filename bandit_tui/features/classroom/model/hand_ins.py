@@ -27,12 +27,11 @@ from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import folded, printable
 from bandit_tui.game.review.model.report import set_score
 from bandit_tui.game.review.model.verdict import Verdict, judge_all
-from bandit_tui.storage.course_sites import site_name_in
 from bandit_tui.storage.disclosure import Disclosure, disclose, shown_if
-from bandit_tui.storage.hand_ins import class_sessions
+from bandit_tui.storage.hand_ins import class_sessions, site_name_in
 from bandit_tui.storage.history import Rejected
+from bandit_tui.storage.reader import first_difference
 from bandit_tui.storage.session import GameSet, Session, encode_header
-from bandit_tui.storage.verify import first_difference
 
 _FEWEST_TIMED_PULLS = 3  # fewer could agree by chance
 _LOSSES_JUDGED_AT_ONCE = 100_000  # games that are judged together share the engine's work

@@ -1,20 +1,26 @@
-"""A class in progress: its seats and their games, whether play is open, and the vote."""
+"""A class in progress: each seat's game, whether play is open, the vote, and what the lobby shows."""
 
+import os
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Self
 from urllib.parse import quote
 
 import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from bandit_tui.core.arrays import Ints
 from bandit_tui.core.errors import BanditError, FileError, os_cause
+from bandit_tui.core.game import FINISH, HUMAN
+from bandit_tui.core.text import folded
 from bandit_tui.features.classroom.model.admission import RoomOptions, hash_of, opening_record, seat_for
-from bandit_tui.features.classroom.model.class_game import GameRequest, RivalsPulls
-from bandit_tui.features.classroom.model.hosted_game import HostedGame
 from bandit_tui.features.classroom.model.record import (
+    GameRequest,
+    RivalsPulls,
     RoomRecord,
     Seat,
     end_path,
@@ -24,9 +30,87 @@ from bandit_tui.features.classroom.model.record import (
     write_room,
 )
 from bandit_tui.game.review.model.move import Move
-from bandit_tui.game.session.live_game import LiveGame
-from bandit_tui.storage.files import FileLock, writing_to
-from bandit_tui.storage.session import Session
+from bandit_tui.game.session.live_game import LiveGame, next_table
+from bandit_tui.storage.files import FileLock, replace_file, writing_to
+from bandit_tui.storage.reader import read_session
+from bandit_tui.storage.session import Session, encode_header, encode_rounds, encode_session
+
+
+class HostedGame:
+    """A game or a set whose `session` never holds a move that its file lacks."""
+
+    def __init__(self, path: Path, begin: Callable[[], Session], rivals_pulls: Callable[[int], Ints | None]) -> None:
+        """Reopen the game at `path`, or else `begin` it. `rivals_pulls` may know them for a table, from 0."""
+        self._path = path
+        self._rivals_pulls = rivals_pulls
+        self._live: LiveGame | None = None
+        self._size: int | None = None  # of the file, while it is known to hold the session and no more
+        self._saved_tables = 0  # those whose header is in the file
+        has_a_header = path.exists() and b"\n" in path.read_bytes()
+        self.session = _as_last_shown(read_session(path)) if has_a_header else begin()
+        self.moves = sum(len(table.game.move_rows) for table in self.session.tables)
+
+    def move(self, machine: int, to_the_end: bool, ms: int) -> None:
+        """Make a move, or all that are left. If that cannot be saved, raise an `OSError` with nothing played."""
+        before = self.session
+        live = self._live or LiveGame(before.game.settings, before.game, self._rivals_pulls(len(before.earlier)))
+        self._live = None  # until the move is safe
+        live.move(machine, FINISH if to_the_end else HUMAN, before.header.show, ms)
+        while to_the_end and not live.finished:
+            live.move(machine, FINISH, before.header.show)
+        self._save(replace(before, game=live.game))
+        self.moves += live.settings.move_at(live.played) - live.settings.move_at(before.game.played)
+        self._live = None if live.finished else live
+
+    def go_to_next_table(self) -> None:
+        """Leave a finished table for the next, which enters the file with its first move."""
+        self.session = next_table(self.session)
+
+    def reveal(self) -> None:
+        """Mark the table in play as one whose true means were seen, or raise an `OSError`."""
+        self._size = None  # a header changes, so the file is written again
+        self._save(replace(self.session, header=replace(self.session.header, revealed=True)))
+
+    def _save(self, session: Session) -> None:
+        size, self._size = self._size, None
+        if size is not None and self._path.is_file() and self._path.stat().st_size == size:
+            is_a_new_table = len(session.earlier) == self._saved_tables
+            header = encode_header(session.header) if is_a_new_table else b""
+            _append(self._path, header + encode_rounds(session.game, slice(self.session.game.played, None)), size)
+        else:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(self._path, b"".join(encode_session(session)))
+        self.session = replace(session, path=self._path)
+        self._saved_tables = len(session.earlier) + 1
+        with suppress(OSError):
+            self._size = self._path.stat().st_size
+
+
+def _append(path: Path, data: bytes, size: int) -> None:
+    """Add data to a file of this size and force it onto the disk, or else leave the file as it was."""
+    try:
+        with path.open("ab") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        with suppress(OSError):
+            os.truncate(path, size)
+        raise
+
+
+def _as_last_shown(session: Session) -> Session:
+    """Return a stored game as it stood after its last whole move, so that this move's outcome can be shown again.
+
+    A move that a crash cut short is dropped. Its outcome was never shown, and the page sends it again.
+    """
+    game = session.game
+    if game.finished:
+        return session
+    whole_rounds = game.settings.rounds_of_move(game.played).start
+    if session.earlier and not whole_rounds:
+        return replace(session.earlier[-1], earlier=session.earlier[:-1])
+    return replace(session, game=game.prefix(whole_rounds), cut_bytes=0)
 
 
 class Invitation(msgspec.Struct, frozen=True):
@@ -203,3 +287,35 @@ def _locked(folder: Path) -> FileLock:
     if not lock.acquire():
         raise FileError(folder, "another host is using this folder")
     return lock
+
+
+class Joined(msgspec.Struct, frozen=True):
+    name: str
+    moves: int
+
+
+class Lobby(msgspec.Struct, frozen=True):
+    record: RoomRecord
+    students: tuple[Joined, ...]
+    moves: int  # of the whole game
+    most_seats: int
+    troubles: tuple[str, ...]
+
+    @classmethod
+    def of(cls, room: Room, shows_names: bool) -> Self:
+        record = room.record
+        seats_with_name = Counter(folded(seat.name) for seat in record.seats)
+
+        def label(seat: Seat) -> str:
+            if not shows_names:
+                return f"Seat {seat.number}"
+            has_a_namesake = seats_with_name[folded(seat.name)] > 1
+            return f"{seat.name} ({seat.student_id or seat.number})" if has_a_namesake else seat.name
+
+        return cls(
+            record=record,
+            students=tuple(Joined(label(seat), room.moves_of(seat)) for seat in record.seats),
+            moves=record.game.moves,
+            most_seats=room.most_seats,
+            troubles=tuple(room.troubles.copy().values()),
+        )

@@ -10,8 +10,7 @@ from textual.binding import Binding
 from bandit_tui.core.command import command_text
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.classroom.model.debrief import debrief_of_sessions
-from bandit_tui.features.classroom.model.lobby import Lobby
-from bandit_tui.features.classroom.model.room import Invitation, Room
+from bandit_tui.features.classroom.model.room import Invitation, Lobby, Room
 from bandit_tui.features.classroom.screens.debrief import AFTER_PLAY, WATCH, HostedDebriefScreen
 from bandit_tui.features.classroom.views.lobby import count_line, lobby_page
 from bandit_tui.game.app import GameApp

@@ -11,13 +11,12 @@ from bandit_tui.features.classroom import words
 from bandit_tui.features.classroom.model.debrief import DEBRIEF_VIEWS, Debrief, Slide
 from bandit_tui.features.puzzles.model.puzzle import MOST_MACHINES, Position
 from bandit_tui.features.puzzles.views import position_cabinets
-from bandit_tui.game.board.stakes import stakes_line
+from bandit_tui.game.board.machines import stakes_line
 from bandit_tui.game.review.model.move import NEGLIGIBLE, Move
 from bandit_tui.game.review.views import price_table
-from bandit_tui.game.review.words.tables import prices_of_a_move
+from bandit_tui.game.review.words.verdict import prices_of_a_move
 from bandit_tui.kit.charts import braille
-from bandit_tui.kit.charts.axes import column_of
-from bandit_tui.kit.charts.ruler import ruler
+from bandit_tui.kit.charts.axes import column_of, ruler
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Figure, Look, Points, Series, axis_covering, error_band
 from bandit_tui.kit.layout import at_most, centred, fit, in_columns, paragraphs, sideways_table, width_of, wrap
 from bandit_tui.kit.numbers import fixed

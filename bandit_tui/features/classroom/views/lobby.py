@@ -7,8 +7,7 @@ from functools import lru_cache
 import segno
 
 from bandit_tui.core.text import counted
-from bandit_tui.features.classroom.model.lobby import Joined, Lobby
-from bandit_tui.features.classroom.model.room import Invitation
+from bandit_tui.features.classroom.model.room import Invitation, Joined, Lobby
 from bandit_tui.features.classroom.words import deadline_sentence
 from bandit_tui.kit.layout import at_most, beside, fit, paragraphs, width_of
 from bandit_tui.kit.pixels import banner, half_blocks

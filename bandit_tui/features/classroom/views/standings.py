@@ -12,7 +12,7 @@ from bandit_tui.features.classroom.model.standings import Absentee, Placing, Ran
 from bandit_tui.features.classroom.words import SCORE_GLOSS
 from bandit_tui.game.review.words.verdict import PSEUDO_REGRET_GLOSS
 from bandit_tui.kit.captions import class_game_sentence
-from bandit_tui.kit.charts.histogram import axis_around, histogram, pointer
+from bandit_tui.kit.charts.axes import axis_around, histogram, pointer
 from bandit_tui.kit.layout import at_most, paragraphs, table, wrap
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed

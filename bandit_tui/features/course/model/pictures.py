@@ -9,7 +9,7 @@ import msgspec
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import Game, Side
 from bandit_tui.features.course.model.summary import all_results, without_marks
-from bandit_tui.features.proof.model.run import ProofRun
+from bandit_tui.features.proof.model.runs import ProofRun
 from bandit_tui.game.long_run.model import ManyGames
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.figure import Figure, Mark

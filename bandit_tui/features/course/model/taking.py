@@ -7,9 +7,8 @@ from functools import partial
 from bandit_tui.core import clock
 from bandit_tui.core.options import random_seed
 from bandit_tui.features.course.model.exercises.exercise import Exercise
-from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
 from bandit_tui.features.course.model.exercises.kinds import exam_kinds, make_exercise, rescheduled
-from bandit_tui.features.course.model.exercises.recall import Recall, all_recalls, recalls_of
+from bandit_tui.features.course.model.exercises.recall import Hypotheses, Recall, all_recalls, recalls_of
 from bandit_tui.features.course.model.lots import Lots
 from bandit_tui.features.course.model.pictures import FormulaCard, WordTable
 from bandit_tui.features.course.model.steps import Ending, Practice, Step, Steps

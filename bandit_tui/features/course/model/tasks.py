@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from bandit_tui.core.errors import BanditError
 from bandit_tui.features.course.model.exercises.exercise import Exercise
 from bandit_tui.features.course.model.exercises.expressions import TwoReadings
-from bandit_tui.features.course.model.exercises.hypotheses import Hypotheses
-from bandit_tui.features.course.model.exercises.recall import Recall
+from bandit_tui.features.course.model.exercises.recall import Hypotheses, Recall
 from bandit_tui.features.course.model.lots import Lots
 from bandit_tui.features.course.model.pictures import Blackboard, Notes, Picture
 from bandit_tui.features.course.model.steps import BETWEEN_CONTROLS, Step

@@ -14,9 +14,8 @@ from bandit_tui.features.lab.words import (
     measured_chance,
     words_of,
 )
-from bandit_tui.kit.charts.axes import HorizontalAxis, VerticalAxis, labelled
+from bandit_tui.kit.charts.axes import HorizontalAxis, VerticalAxis, labelled, runs
 from bandit_tui.kit.charts.braille import GUTTER
-from bandit_tui.kit.charts.histogram import runs
 from bandit_tui.kit.layout import fit, table, wrap
 from bandit_tui.kit.numbers import short
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, line

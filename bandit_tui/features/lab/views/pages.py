@@ -13,8 +13,14 @@ from bandit_tui.features.lab.model.experiment import (
 )
 from bandit_tui.features.lab.model.findings import try_bonuses
 from bandit_tui.features.lab.views.bonus import bonus_view, confidence_view, interval_formula, miss_table
-from bandit_tui.features.lab.views.psi import chernoff_view, proxy_table, subgaussian_view, sums_view
-from bandit_tui.features.lab.views.tails import tails_table, tails_view
+from bandit_tui.features.lab.views.bounds import (
+    chernoff_view,
+    proxy_table,
+    subgaussian_view,
+    sums_view,
+    tails_table,
+    tails_view,
+)
 from bandit_tui.features.lab.words import words_of
 from bandit_tui.kit.captions import family_title
 from bandit_tui.kit.numbers import short

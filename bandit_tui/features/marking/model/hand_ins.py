@@ -27,9 +27,8 @@ from bandit_tui.features.marking.model.layout import (
 )
 from bandit_tui.features.marking.model.submission import Draft, Reading, Submission, own_files, submission_of
 from bandit_tui.storage.assignments import Assignment
-from bandit_tui.storage.course_sites import read_site_name
-from bandit_tui.storage.file_tree import CODE, MOST_FILES_OF_A_STUDENT, Item, leaves
 from bandit_tui.storage.files import is_clutter
+from bandit_tui.storage.hand_ins import CODE, MOST_FILES_OF_A_STUDENT, Item, leaves, read_site_name
 
 MOST_SUBMISSIONS = 5_000
 

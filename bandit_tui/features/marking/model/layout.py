@@ -16,9 +16,17 @@ from bandit_tui.core.errors import FileError
 from bandit_tui.core.text import printable
 from bandit_tui.features.marking.model.submission import OTHER_ARCHIVES, Draft, Reading, undividable
 from bandit_tui.storage.archive import open_zip
-from bandit_tui.storage.course_sites import Receipt, SiteName, read_receipt, read_site_name, without_repeat_number
-from bandit_tui.storage.file_tree import CODE, Item, leaves
 from bandit_tui.storage.files import is_clutter
+from bandit_tui.storage.hand_ins import (
+    CODE,
+    Item,
+    Receipt,
+    SiteName,
+    leaves,
+    read_receipt,
+    read_site_name,
+    without_repeat_number,
+)
 
 _MOST_WRAPPERS = 8
 _MOST_FILES_BESIDE_ONE_POLICY = 200

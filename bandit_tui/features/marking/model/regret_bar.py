@@ -18,7 +18,7 @@ import numpy as np
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.policies.policy import BuiltinPolicy
-from bandit_tui.core.runs.one_at_a_time import Games
+from bandit_tui.core.runs.own_policies import Games
 from bandit_tui.core.runs.runner import play_policies
 from bandit_tui.core.settings import Settings
 

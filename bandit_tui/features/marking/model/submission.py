@@ -11,8 +11,7 @@ from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.text import first_few, printable
 from bandit_tui.core.user_code.choice import Outline, outline_of
 from bandit_tui.storage.assignments import Assignment
-from bandit_tui.storage.course_sites import Site
-from bandit_tui.storage.file_tree import CODE, Item, TreeReader, leaves, why_too_much
+from bandit_tui.storage.hand_ins import CODE, Item, Site, TreeReader, leaves, why_too_much
 
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst")
 _DEEPEST_ZIP = 3

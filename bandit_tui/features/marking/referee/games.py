@@ -16,7 +16,7 @@ from bandit_tui.core.machines.families.continuous import Gaussian
 from bandit_tui.core.machines.families.discrete import Bernoulli
 from bandit_tui.core.observed import Opening
 from bandit_tui.core.options import Options, make_settings
-from bandit_tui.core.runs.one_at_a_time import Games
+from bandit_tui.core.runs.own_policies import Games
 from bandit_tui.core.runs.runner import seeds_from
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.user_code.user_policy import PolicyFault

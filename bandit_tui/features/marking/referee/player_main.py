@@ -13,7 +13,7 @@ import numpy as np
 
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.observed import Opening
-from bandit_tui.core.runs.one_at_a_time import try_out
+from bandit_tui.core.runs.own_policies import try_out
 from bandit_tui.core.text import first_few
 from bandit_tui.core.user_code import findings
 from bandit_tui.core.user_code.child_main import end_with_all_children, take_the_pipes

@@ -1,23 +1,34 @@
-"""Runs a student's entries in a process of their own, on a private copy of their files, and within the limits."""
+"""Shares a class out among workers, and runs each student's entries in their own process, within the limits.
+
+The workers are processes, as threads would spend most of their time waiting for each other.
+A student who meets a fault of this computer is tried again at the end, alone. A second such fault stops the command.
+"""
 
 import errno
 import os
 import shutil
+import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
 from bandit_tui.core.errors import BanditError, os_cause
 from bandit_tui.core.limits import MB
+from bandit_tui.core.progress import Progress, silent
+from bandit_tui.core.runs.workers import ctrl_c_held_back, is_orphan, start_method_left_open, worker_context
 from bandit_tui.core.user_code.processes import end_process, processor_time, takes_more_memory
 from bandit_tui.core.user_code.time_limit import TimeLimit
 from bandit_tui.core.user_code.user_policy import Interface
 from bandit_tui.features.marking.confinement.launch import launch
+from bandit_tui.features.marking.model.submission import Submission
 from bandit_tui.features.marking.referee import wire
 from bandit_tui.features.marking.referee.games import Contest, Performance, RemotePlayer
 
@@ -31,6 +42,7 @@ _SMALLEST_FILE = 4_096  # bytes that even an empty file takes
 _BROKE_OFF = "the policy ended its own process, crashed Python, or wrote to the referee's pipe"
 _FULL_DISK = f"[Errno {errno.ENOSPC}]"
 _FAULTS_OF_A_NAME = (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
+_Result = TypeVar("_Result")
 
 
 class PolicyToPlay(msgspec.Struct, frozen=True):
@@ -182,3 +194,73 @@ def _bytes_in_deleted_files(pid: int) -> int:
             status = descriptor.stat()
             total += status.st_size if status.st_nlink == 0 else 0
     return total
+
+
+_Work: TypeAlias = Callable[[Submission, Sitting], _Result]
+
+
+class Supervisor(msgspec.Struct, frozen=True):
+    timeout: float
+    confined: bool
+    at_once: int
+
+    def for_each(self, work: _Work[_Result], submissions: Sequence[Submission], progress: Progress) -> list[_Result]:
+        """Do the work for each student, several at a time. If it is interrupted, every process is ended."""
+        results = []
+        for submission, result in zip(submissions, self._try(work, submissions, progress), strict=True):
+            if isinstance(result, ComputerFault):
+                (result,) = self._try(work, [submission], silent, is_second_try=True)
+            if isinstance(result, ComputerFault):
+                raise BanditError(f"{result}. That is a fault of this computer, so nobody was marked")
+            results.append(result)
+        return results
+
+    def _try(
+        self, work: _Work[_Result], submissions: Sequence[Submission], progress: Progress, is_second_try: bool = False
+    ) -> list[_Result | ComputerFault]:
+        context = worker_context()
+        stopped = context.RawValue("b", False)
+        workers = min(self.at_once, len(submissions))
+        pool = ProcessPoolExecutor(workers, context, _start_worker, (work, self, is_second_try, stopped))
+        try:
+            with ctrl_c_held_back(), start_method_left_open():
+                futures = [pool.submit(_work_on, submission) for submission in submissions]
+            results = []
+            for done, future in enumerate(futures):
+                while not wait([future], _POLL_SECONDS).done:  # on Windows, a wait with no end is deaf to Ctrl+C
+                    progress(done / len(futures))
+                results.append(future.result())
+            return results
+        except BrokenExecutor:
+            raise BanditError("a worker process was ended from outside, so nobody was marked") from None
+        finally:
+            stopped.value = True
+            pool.shutdown(cancel_futures=True)
+
+
+# The rest runs in the workers.
+
+_work: _Work[Any]
+_sitting: Sitting
+
+
+def _start_worker(work: _Work[Any], supervisor: Supervisor, is_second_try: bool, stopped: Any) -> None:
+    global _work, _sitting
+    _work = work
+    _sitting = Sitting(supervisor.timeout, supervisor.confined, is_second_try, lambda: bool(stopped.value))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    threading.Thread(target=_end_with_the_parent, args=(os.getppid(),), daemon=True).start()
+
+
+def _end_with_the_parent(parent_id: int) -> None:
+    while not is_orphan(parent_id):
+        time.sleep(_POLL_SECONDS)
+    os._exit(1)
+
+
+def _work_on(submission: Submission) -> Any:
+    try:
+        with closing(_sitting):
+            return _work(submission, _sitting)
+    except ComputerFault as fault:
+        return fault

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.settings import Settings
-from bandit_tui.features.proof.model.counts import ProofCounts, checkpoints, guarantee
-from bandit_tui.features.proof.model.run import ProofRun, trace_run
+from bandit_tui.features.proof.model.runs import ProofCounts, ProofRun, checkpoints, guarantee, trace_run
 from bandit_tui.features.proof.model.theory import KnownMachines, chance_bounds, threshold, union_limit
 from bandit_tui.kit.figure import Axis, Band, Figure, Look, Series, axis_covering
 from bandit_tui.kit.notation import Notation

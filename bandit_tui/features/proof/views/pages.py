@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bandit_tui.core import bounds
 from bandit_tui.core.deal import deal_machines
 from bandit_tui.features.proof import words
-from bandit_tui.features.proof.model.counts import MachineCounts, ProofCounts
+from bandit_tui.features.proof.model.runs import MachineCounts, ProofCounts
 from bandit_tui.features.proof.model.state import ProofState
 from bandit_tui.features.proof.views import figures
 from bandit_tui.features.proof.views.run import round_slider, run_picture

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandit_tui.core.arrays import Bools
-from bandit_tui.features.proof.model.run import MachineRun, ProofRun
+from bandit_tui.features.proof.model.runs import MachineRun, ProofRun
 from bandit_tui.features.proof.views.figures import TOO_BAD_STYLE, TOO_GOOD_STYLE
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.axes import HorizontalAxis

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.results import Curve, PolicyResult, Simulation
-from bandit_tui.features.simulate.model.study import Study
-from bandit_tui.features.simulate.model.sweep import GAP, Sweep
+from bandit_tui.features.simulate.model import GAP, Study, Sweep
 from bandit_tui.features.simulate.words import swept_name, symbol_of
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.braille import legend_entry

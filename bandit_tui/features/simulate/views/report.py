@@ -7,7 +7,7 @@ from bandit_tui.core.policies.policy import Policy
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
-from bandit_tui.features.simulate.model.study import Study
+from bandit_tui.features.simulate.model import Study
 from bandit_tui.features.simulate.views.curves import (
     ChartChoice,
     TaggedResult,

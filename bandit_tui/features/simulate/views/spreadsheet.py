@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.runs.runner import Simulated
-from bandit_tui.features.simulate.model.study import Point, Study
+from bandit_tui.features.simulate.model import Point, Study
 from bandit_tui.kit.tables import csv_text
 
 _SUMMARY = ("pseudo_regret", "standard_error", "median", "percentile_95")

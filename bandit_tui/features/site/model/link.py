@@ -17,10 +17,9 @@ from bandit_tui.core.errors import BanditError, FileError
 from bandit_tui.core.options import Options, parse_show
 from bandit_tui.core.parsing import parse_yes_or_no
 from bandit_tui.core.text import canonical_name, printable
-from bandit_tui.game.session.new_game import NewGame
+from bandit_tui.game.session.live_game import NewGame
 from bandit_tui.game.sets.dealing import game_of_scenario, requested_game
-from bandit_tui.storage.scenario_file import TomlFile, parse_toml, read_options, scenario_in
-from bandit_tui.storage.scenarios import BUILTIN_NAMES
+from bandit_tui.storage.scenarios import BUILTIN_NAMES, TomlFile, parse_toml, read_options, scenario_in
 from bandit_tui.storage.session import Header
 
 LONGEST_LINK = 50_000  # characters after the #

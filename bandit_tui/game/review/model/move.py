@@ -11,13 +11,10 @@ from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import FINISH, Game
 from bandit_tui.core.observed import Tally
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.game.engine.beliefs import Model
-from bandit_tui.game.engine.bernoulli import BernoulliModel
+from bandit_tui.game.engine.beliefs import BernoulliModel, Model
 from bandit_tui.game.engine.coverage import model_for
-from bandit_tui.game.engine.exploring import would_explore
-from bandit_tui.game.engine.prices import grade_of, seen_before_each_round
+from bandit_tui.game.engine.prices import expected_losses, grade_of, prices_of, seen_before_each_round, would_explore
 from bandit_tui.game.engine.stakes import TradeOff, grades_from, plain_averages, weigh
-from bandit_tui.game.engine.whittle import expected_losses, prices_of
 from bandit_tui.storage.session import Session
 
 NEGLIGIBLE = 0.005  # a price that would be shown as 0.00

@@ -1,6 +1,11 @@
-"""The verdict on a move, and the one reason for it. A sentence cites no figure that the tables beside it lack."""
+"""The moves in words: each one's verdict, reason and lesson, and their timeline."""
 
-from bandit_tui.core.game import by_autopilot
+from itertools import groupby
+
+import numpy as np
+
+from bandit_tui.core.arrays import Ints
+from bandit_tui.core.game import SIDES, by_autopilot
 from bandit_tui.core.text import counted
 from bandit_tui.game.engine.coverage import why_no_prices
 from bandit_tui.game.engine.prices import GRADES
@@ -10,7 +15,7 @@ from bandit_tui.game.review.model.review import Review
 from bandit_tui.game.session.words import Subject
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
+from bandit_tui.kit.text import GoToRound, Line, OpenLesson, Span, Text, bold, clickable, dim, joined, line
 
 PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
 TRADE_OFF_GLOSS = "Both count from the lowest machine. The best move saves most, less its cost."
@@ -31,6 +36,23 @@ _SENTENCES = {
     Kind.NEEDLESS_EXPLORING: "{you} explored {pulled}, which had too little chance of being better than {best}.",
     Kind.WORSE_BET: "On what was known, {best} was the better bet.",
 }
+AVERAGES, COSTS, SETTLING, BELIEFS, CLOCK = 2, 3, 4, 11, 12
+LESSON_TITLES = {
+    AVERAGES: "Averages lie",
+    COSTS: "What it cost",
+    SETTLING: "When to stop looking",
+    BELIEFS: "What to believe",
+    CLOCK: "The clock",
+}
+_BY_KIND = {
+    Kind.NO_SECOND_CHANCE: AVERAGES,
+    Kind.LEFT_AFTER_ONE_BAD_PULL: AVERAGES,
+    Kind.NOT_EXPLORING: SETTLING,
+    Kind.LEFT_A_GOOD_MACHINE: COSTS,
+    Kind.STAYED_ON_A_POOR_MACHINE: COSTS,
+    Kind.WORSE_BET: BELIEFS,
+}
+_SEVERAL = "·"
 
 
 def reason(move: Move, who: str | None = None) -> str:
@@ -179,3 +201,65 @@ def gloss_of_the_prices(move: Move) -> Span:
     if move.pools_both_players:
         return dim("Pooled: every result that either player saw. Price: expected extra loss.")
     return dim(PRICE_GLOSS)
+
+
+def lesson_for(move: Move) -> int | None:
+    """Return the number of the lesson that is about a costly move, or None for a good one."""
+    if move.price < NEGLIGIBLE or (move.stakes and move.grade == 0):
+        return None
+    if move.grade and move.pull == move.ucb_pull:
+        return CLOCK
+    if move.has_a_misleading_average and move.game.settings.kind == "bernoulli":
+        return BELIEFS
+    if move.stakes:
+        return CLOCK
+    return _BY_KIND.get(move.kind, CLOCK)  # the other kinds explored when too few rounds were left to pay for it
+
+
+def lesson_link(move: Move) -> Line:
+    number = lesson_for(move)
+    if number is None:
+        return []
+    return clickable(
+        line(Span("i", "key"), dim(f" opens lesson {number}, {LESSON_TITLES[number]}.")), OpenLesson(number)
+    )
+
+
+def timeline(review: Review, cells: int) -> list[Line]:
+    """Return a line for each player in sight, with a span for each cell. Your flagged moves are lit."""
+    view = review.whole_game()
+    first_rows = np.arange(cells) * view.played // cells
+    lanes = []
+    for side, player in zip(SIDES, view.players, strict=False):
+        letters = zip(_letters(player.pulls, first_rows), first_rows.tolist(), strict=True)
+        lanes.append([Span(letter, side, GoToRound(row + 1)) for letter, row in letters])
+    for run in sorted(review.moves_of(review.table), key=lambda run: run.price):  # so that the costliest is on top
+        if run.costliest.grade:
+            move = run.moves[0]
+            mark = mark_of(run.costliest)
+            lit = Span(mark.text, f"{mark.style} reverse", GoToRound(move.row + 1))
+            lanes[0][cell_of(move.row, view.played, cells)] = lit
+    return lanes
+
+
+def cell_of(row: int, rounds: int, cells: int) -> int:
+    """Return the first cell that holds the round after `row` rounds."""
+    first_rows = np.arange(cells) * rounds // cells
+    return int(first_rows.searchsorted(first_rows[first_rows <= row][-1]))
+
+
+def _letters(pulls: Ints, first_rows: Ints) -> str:
+    """Write a machine's number where a player comes to it, and a line for as long as they stay.
+
+    A cell that holds several rounds has a dot, unless most of them went to one machine.
+    """
+    numbers = []
+    for start, stop in zip(first_rows, [*first_rows[1:], len(pulls)], strict=True):
+        counts = np.bincount(pulls[start : max(stop, start + 1)])
+        numbers.append(str(counts.argmax() + 1) if 2 * counts.max() > counts.sum() else _SEVERAL)
+    letters = ""
+    for number, stay in groupby(numbers):
+        length = len(list(stay))
+        has_room = number != _SEVERAL and len(number) <= length
+        letters += number.ljust(length, "─") if has_room else _SEVERAL * length
+    return letters

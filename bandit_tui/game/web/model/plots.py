@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.game.board.model.comparison import Tick
+from bandit_tui.game.board.model import Tick
 from bandit_tui.game.web import words
 from bandit_tui.game.web.model.scene import Plot, Trace
 from bandit_tui.kit.figure import Axis, Figure

@@ -3,21 +3,28 @@
 from msgspec.structs import replace
 
 from bandit_tui.core.game import SIDES
-from bandit_tui.game.board.model.curves import figure_of_a_result, regret_figure
+from bandit_tui.game.board.model import figure_of_a_result, regret_figure
 from bandit_tui.game.board.words import totals
 from bandit_tui.game.long_run import words as long_run_words
 from bandit_tui.game.long_run.model import at_their_end, games_like, goes_on, play_on
 from bandit_tui.game.review.model.review import Review
 from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
-from bandit_tui.game.review.words.moves import about_the_move, gloss_of_the_prices
-from bandit_tui.game.review.words.tables import Rows, ledger_of, ledger_rows, prices_of_a_move, set_rows
-from bandit_tui.game.review.words.timeline import timeline
-from bandit_tui.game.review.words.verdict import large_words, lesson_paragraphs, set_paragraphs, table_paragraphs
+from bandit_tui.game.review.words.moves import about_the_move, gloss_of_the_prices, timeline
+from bandit_tui.game.review.words.verdict import (
+    Rows,
+    large_words,
+    ledger_of,
+    ledger_rows,
+    lesson_paragraphs,
+    prices_of_a_move,
+    set_paragraphs,
+    set_rows,
+    table_paragraphs,
+)
 from bandit_tui.game.web import words
-from bandit_tui.game.web.model.board import machine_row, stake_row
+from bandit_tui.game.web.model.board import GoTo, machine_row, stake_row
 from bandit_tui.game.web.model.plots import plot_of
 from bandit_tui.game.web.model.scene import Button, Cell, Grid, Lane, Part, Scene, Slider, prose
-from bandit_tui.game.web.model.way import GoTo
 from bandit_tui.kit.figure import Axis, Figure
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed

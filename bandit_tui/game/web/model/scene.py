@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from bandit_tui.game.board.model.comparison import Comparison, Tick
+from bandit_tui.game.board.model import Comparison, Tick
 from bandit_tui.game.board.words import Labels
 from bandit_tui.kit.figure import Stroke
 from bandit_tui.kit.text import Line, Text, line, plain

@@ -13,7 +13,7 @@ from bandit_tui.features.course.model.exercises.bounds import LOG10, rounded_up
 from bandit_tui.features.course.model.exercises.exercise import Working
 from bandit_tui.features.course.model.lots import Lots
 from bandit_tui.features.proof.model.theory import chance_bounds
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 from bandit_tui.game.engine.stakes import tally_of_records, weigh
 
 _ALPHAS = (2.5, 3, 4)

@@ -13,7 +13,7 @@ from bandit_tui.features.course.model.committing import TwoMachines
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model.experiment import sample_means
-from bandit_tui.game.engine.exploring import exploring_pulls
+from bandit_tui.game.engine.prices import exploring_pulls
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.view import view_of
 from bandit_tui.kit.figure import Mark

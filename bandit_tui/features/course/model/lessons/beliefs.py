@@ -14,7 +14,7 @@ from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.features.course.model.pictures import Histogram, Picture, WordTable, amount_bars
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
-from bandit_tui.game.engine.bernoulli import belief_density, chance_of_loss
+from bandit_tui.game.engine.beliefs import belief_density, chance_of_loss
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import percent

@@ -14,7 +14,7 @@ from bandit_tui.features.course.model.lessons.beliefs import position_table
 from bandit_tui.features.course.model.pictures import Notes, WordTable, amount_bars
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 from bandit_tui.game.engine.stakes import Weighing, tally_of_records, weigh
 from bandit_tui.game.review.model.verdict import judge_table
 from bandit_tui.game.review.words.moves import heading, mark_of, reason

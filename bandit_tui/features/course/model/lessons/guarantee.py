@@ -13,9 +13,7 @@ from bandit_tui.core.text import counted
 from bandit_tui.features.course.model.pictures import Histogram, LuckiestIndex, Picture, ProofPicture, amount_bars
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
-from bandit_tui.features.proof.model.counts import count_runs
-from bandit_tui.features.proof.model.defaults import proof_settings
-from bandit_tui.features.proof.model.run import trace_run
+from bandit_tui.features.proof.model.runs import count_runs, proof_settings, trace_run
 from bandit_tui.features.proof.model.theory import threshold, union_bound, union_limit
 from bandit_tui.features.proof.views.figures import pulls_figure, union_sum_figure
 from bandit_tui.kit.figure import Mark

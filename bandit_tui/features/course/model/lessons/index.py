@@ -15,7 +15,7 @@ from bandit_tui.features.course.model.pictures import IndexTries, PlayersPins, W
 from bandit_tui.features.course.model.steps import Experiment, LessonDial, Practice, Question, Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.lab.model.experiment import sample_means
-from bandit_tui.game.engine.exploring import exploring_pulls
+from bandit_tui.game.engine.prices import exploring_pulls
 from bandit_tui.game.review.words.verdict import headline
 from bandit_tui.game.session.live_game import LiveGame
 from bandit_tui.game.session.view import view_of

@@ -20,9 +20,7 @@ from bandit_tui.features.course.model.steps import Step, Steps
 from bandit_tui.features.course.model.syllabus import LessonText
 from bandit_tui.features.course.model.tasks import NextLine
 from bandit_tui.features.lab.model import theory
-from bandit_tui.features.proof.model.counts import count_runs
-from bandit_tui.features.proof.model.defaults import proof_settings
-from bandit_tui.features.proof.model.run import trace_run
+from bandit_tui.features.proof.model.runs import count_runs, proof_settings, trace_run
 from bandit_tui.features.proof.model.theory import union_limit
 from bandit_tui.kit.numbers import short
 

@@ -15,7 +15,7 @@ from bandit_tui.core.policies.policy import BuiltinPolicy, untried_first
 from bandit_tui.features.marking.model.likeness import moves
 from bandit_tui.features.marking.model.likeness.comparison import PlayComparison, as_it_is
 from bandit_tui.features.marking.model.likeness.moves import PlayedGame, Positions, has_untried, rows_of
-from bandit_tui.game.engine.bernoulli import chance_of_loss
+from bandit_tui.game.engine.beliefs import chance_of_loss
 
 _TELLING_MOVES_PER_MACHINE = 10  # with fewer moves, chance could leave a machine out
 _WIDEST_ESTIMATE = 1.5  # the ratio of the highest factor that fits to the lowest

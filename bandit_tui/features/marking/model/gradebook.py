@@ -1,6 +1,6 @@
-"""Fills the marks into a course site's own export, so that the site can import it again.
+"""A class's marks, whose fields are the keys of their JSON, and how they are filled into a course site's own export.
 
-Both sites take a decimal point and commas between the cells, whatever their language.
+Canvas and Moodle both take a decimal point and commas between the cells, whatever their language.
 """
 
 import re
@@ -13,7 +13,6 @@ import msgspec
 
 from bandit_tui.core.errors import FileError, quoted
 from bandit_tui.core.text import counted, first_few, folded
-from bandit_tui.features.marking.model.marks import Gradebook
 from bandit_tui.features.marking.model.submission import Submission
 from bandit_tui.storage.spreadsheet import read_rows
 
@@ -24,6 +23,32 @@ _CANVAS_TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")  # 
 _EXCUSED = "EX"
 _MOODLE_IDENTIFIER = re.compile(r"\D+(?P<number>\d+)\s*")  # "Participant 501", in any language
 _MOODLE_GRADE = ("grade", "bewertung")
+
+
+class TaskMark(msgspec.Struct, frozen=True):
+    name: str
+    points: float | None  # all of them if it passed, 0 if it failed, and None if it is undecided
+    out_of: float
+    reason: str
+    feedback: tuple[str, ...] = ()  # lines that explain the reason
+
+
+class StudentMarks(msgspec.Struct, frozen=True):
+    student: str
+    id: str | None  # on the course site
+    file: str
+    points: float | None  # None while any task is undecided
+    tasks: tuple[TaskMark, ...]
+    notes: tuple[str, ...]
+
+
+class Gradebook(msgspec.Struct, frozen=True):
+    """The marks of a class."""
+
+    title: str
+    seed: int
+    out_of: float
+    students: list[StudentMarks]
 
 
 class SiteGradebook(msgspec.Struct, frozen=True):

@@ -1,1 +1,0 @@
-"""The state and the findings of rated games, with no terminal."""

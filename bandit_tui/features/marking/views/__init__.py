@@ -1,1 +1,0 @@
-"""A tournament and a gradebook, for print and for files."""
