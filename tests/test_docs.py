@@ -58,6 +58,7 @@ def run_line(line, cli):
 
 
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if EXAMPLE.search(text)])
+@pytest.mark.slow
 def test_the_examples_run(name, cli, monkeypatch):
     monkeypatch.syspath_prepend(Path.cwd())
     shutil.copytree(ROOT / "examples", "examples")

@@ -57,12 +57,14 @@ async def rampage(ui, chance, keys, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(RUNS // 2))
+@pytest.mark.slow
 async def test_no_lesson_crashes(seed, monkeypatch):
     async with opened(Open(Place.LESSON, 1 + seed * 3 % 10, seed)) as ui:
         await rampage(ui, random.Random(seed), LESSON_KEYS, monkeypatch)
 
 
 @pytest.mark.parametrize("seed", range(RUNS // 2))
+@pytest.mark.slow
 async def test_nothing_that_home_offers_crashes(seed, monkeypatch):
     opening = [Open(Place.HOME), Open(Place.PUZZLES), Open(Place.DAILY)][seed % 3]
     async with opened(opening) as ui:
@@ -70,6 +72,7 @@ async def test_nothing_that_home_offers_crashes(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
+@pytest.mark.slow
 async def test_nothing_crashes_and_every_file_is_genuine(seed, home, monkeypatch):
     async with playing(**GAMES[seed % len(GAMES)]) as ui:
         await ui.press("enter")
@@ -89,6 +92,7 @@ async def test_nothing_crashes_and_every_file_is_genuine(seed, home, monkeypatch
     ],
     ids=["menu", "offers", "form", "list in the form", "sessions", "dialog"],
 )
+@pytest.mark.slow
 async def test_text_is_never_wrapped_to_no_columns(keys):
     async with playing() as ui:
         await ui.press(*keys)

@@ -112,6 +112,7 @@ def test_without_matplotlib_a_result_shows_its_table_and_says_what_a_chart_needs
 
 
 @pytest.mark.filterwarnings("ignore:Proactor event loop")  # from zmq, on Windows
+@pytest.mark.slow
 def test_a_real_kernel_shows_a_table_and_a_chart(monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     cells = [

@@ -28,6 +28,7 @@ def restored(terminal):
 
 
 @pytest.mark.parametrize(("quit_key", "environment"), [("q", {}), ("\x03", {"NO_COLOR": "1"})])
+@pytest.mark.slow
 def test_a_burst_of_300_keys_plays_a_whole_game(quit_key, environment, home):
     pulls = [t * t % 5 for t in range(300)]
     with started("--rounds", "300", **environment) as terminal:
@@ -51,6 +52,7 @@ def test_a_signal_ends_it_and_restores_the_terminal(number):
         assert restored(terminal)
 
 
+@pytest.mark.slow
 def test_a_closed_terminal_ends_it():
     with started() as terminal:
         terminal.wait_for("round 1/100")
@@ -65,6 +67,7 @@ def test_a_dumb_terminal_is_told_so():
 
 
 @pytest.mark.parametrize("colours", [{}, {"COLORTERM": "", "TERM": "xterm"}, {"NO_COLOR": "1"}], ids=str)
+@pytest.mark.slow
 def test_updates_that_write_only_what_changed_leave_the_screen_that_a_full_repaint_does(colours):
     with started("--seed", "4866", **colours) as terminal:
         terminal.wait_for("Menu")
@@ -107,6 +110,7 @@ def test_no_color_is_obeyed():
     assert b"38;2;%d;%d;%d" % Color.parse(NIGHT.accent).rgb not in terminal.output
 
 
+@pytest.mark.slow
 def test_after_kill_9_every_shown_round_is_in_the_file_and_it_resumes(tmp_path):
     chance, path, played = random.Random(0), tmp_path / "game.jsonl", 0
     for kill in range(int(os.environ.get("KILLS", 3))):

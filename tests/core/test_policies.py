@@ -58,6 +58,7 @@ def test_gittins_check_values(wins, losses, left, expected):
     assert gittins_index(np.array([float(wins)]), np.array([float(losses)]), left).item() == expected
 
 
+@pytest.mark.slow
 def test_gittins_wins_the_known_share_of_a_two_machine_game():
     rounds = 60
     wins, losses, left = np.meshgrid(*[np.arange(rounds + 1)] * 3, indexing="ij")

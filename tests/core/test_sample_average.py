@@ -18,6 +18,7 @@ def mean_reward_in_round_1000(policy, runs=3_000):
 
 
 @pytest.mark.parametrize(("policy", "reward"), [("sample-average", 1.03), ("sample-average:start-reward=5", 1.43)])
+@pytest.mark.slow
 def test_the_testbed_gives_the_books_figures(policy, reward):
     assert mean_reward_in_round_1000(policy) == pytest.approx(reward, abs=0.04)
 

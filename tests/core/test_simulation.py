@@ -107,6 +107,7 @@ def test_shares_are_against_the_first_policy():
     assert second["won_share"] == 1
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_rounds():
     def peak_memory(rounds):
         tracemalloc.start()

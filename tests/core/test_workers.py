@@ -157,6 +157,7 @@ def test_workers_never_play_a_policy_without_what_the_caller_has_set(method):
 
 
 @pytest.mark.parametrize("forks", ["workers._forks", "lambda: False"])
+@pytest.mark.slow
 def test_the_caller_can_still_choose_a_start_method(forks):
     script = f"""
         if __name__ == "__main__":
@@ -180,6 +181,7 @@ def test_a_worker_of_the_callers_own_pool_plays_alone():
     assert_printed(run_script("spawn", script), results_without_workers(lowest_mean), "played here")
 
 
+@pytest.mark.slow
 def test_spawned_workers_load_a_policy_file():
     write("p.py", "def mine(seen):\n    return seen.means\n")
     script = """
@@ -227,6 +229,7 @@ def test_playing_workers_end_with_a_killed_parent(method):
 
 
 @each_method_but_fork
+@pytest.mark.slow
 def test_starting_workers_end_with_a_killed_parent(method):
     script = """
         if __name__ == "__main__":
@@ -276,6 +279,7 @@ def test_ctrl_c_ends_starting_workers_quietly(method):
 
 
 @each_method
+@pytest.mark.slow
 def test_ctrl_c_lets_a_worker_finish_sending_its_result(method):
     """Otherwise the parent would wait for the rest of it for ever."""
     script = """
@@ -308,6 +312,7 @@ def test_ctrl_c_waits_until_a_worker_has_been_started():
     assert events == ["started", "heard"]
 
 
+@pytest.mark.slow
 def test_progress_counts_the_pulls_made_here_too():
     script = """
         from bandit_tui.core.user_code.fresh_start import PythonPolicy

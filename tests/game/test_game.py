@@ -12,6 +12,7 @@ from tests.games import FIXTURES, game_of, stored_games, write
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+@pytest.mark.slow
 async def test_a_whole_game_by_every_kind_of_pull(size, home):
     async with playing(size=size) as ui:
         assert "Find the machine that costs least" in ui.text
@@ -114,6 +115,7 @@ async def test_the_last_of_fifty_machines_is_one_key_away(home):
     assert stored_games(home)[0].game.pulls["you"].tolist() == [9, 49]
 
 
+@pytest.mark.slow
 async def test_every_screen_is_a_key_away_and_escape_comes_back(home):
     async with playing() as ui:
         for key, screen in (
@@ -152,6 +154,7 @@ async def test_a_click_in_the_menu_runs_its_command_once(home):
     assert stored_games(home)[0].game.by.tolist() == ["ucb"]
 
 
+@pytest.mark.slow
 async def test_the_menu_changes_the_theme():
     async with playing() as ui:
         for text in ("theme", "bandit-day"):

@@ -12,6 +12,7 @@ from tests.driver import playing
 from tests.games import game_of, store, stored_games
 
 
+@pytest.mark.slow
 async def test_one_verdict_stands_on_the_end_screen_in_print_and_in_the_list(cli, home):
     async with playing(seed=109) as ui:
         await ui.press("f")
@@ -37,6 +38,7 @@ def test_a_game_has_one_score_wherever_it_is_shown_and_json_keeps_its_accuracy(g
     assert "accuracy" not in (cli("review").words + cli("sessions").words + cli("standings", path).words).lower()
 
 
+@pytest.mark.slow
 async def test_the_result_leads_to_the_proof_and_the_lab_keeps_its_language():
     async with playing(rewards=True) as ui:
         await ui.press("1", "f")
@@ -90,6 +92,7 @@ async def test_the_result_offers_a_few_keys_and_keeps_them_in_view(size):
         assert ("$" in first_page, "$" in ui.text) == (True, False)
 
 
+@pytest.mark.slow
 async def test_a_retry_ends_beside_its_first_attempt():
     async with playing() as ui:
         await ui.press("5", "f")

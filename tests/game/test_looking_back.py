@@ -17,6 +17,7 @@ def replaying(path):
     return opened(ReviewRequested(read_session(path), at=0))
 
 
+@pytest.mark.slow
 async def test_replay_shows_the_board_before_any_round():
     async with replaying(store("game.jsonl")) as ui:
         steps = ((["left"], 1), (["right", "l"], 3), (["g", "1", "7", "enter"], 17), (["home"], 1), (["end"], 25))

@@ -64,6 +64,7 @@ def test_a_void_guarantee_is_allowed_with_a_note(options, cli):
         },
     ),
 )
+@pytest.mark.slow
 def test_the_printed_command_deals_the_same_game(scenario, options, cli, tmp_path_factory):
     if "noise" in options:
         options = options | {"family": "uniform" if options.get("family") == "uniform" else "gaussian"}

@@ -23,6 +23,7 @@ SLIPS = [int(key) - 1 for key in "123414554454122333335333"]
 
 
 @pytest.mark.parametrize("policy", ["ucb", "thompson", "uniform"])
+@pytest.mark.slow
 def test_a_policys_mean_total_price_is_its_excess_regret_over_gittins(policy):
     sessions = [session_of([0] * 40, rounds=40, rival=policy, seed=seed) for seed in range(400)]
     totals = np.array([prices.rival.total for prices in price_games(sessions)])
@@ -32,6 +33,7 @@ def test_a_policys_mean_total_price_is_its_excess_regret_over_gittins(policy):
     assert totals.mean() == pytest.approx(theirs["pseudo_regret"] - best["pseudo_regret"], abs=4 * error)
 
 
+@pytest.mark.slow
 def test_always_pressing_1_averages_under_25_and_ucb_about_66():
     prices = price_games([session_of([0] * 100, "blind", seed=seed) for seed in range(500)])
     assert np.mean([game.you.accuracy for game in prices]) < 25
@@ -52,6 +54,7 @@ def pulls_of_a_sensible_reader(seed):
     return live.game.pulls["you"].tolist()
 
 
+@pytest.mark.slow
 def test_a_sensible_player_who_reads_ucbs_results_is_seldom_flagged():
     games = judge_all([session_of(pulls_of_a_sensible_reader(seed), seed=seed) for seed in range(100)])
     assert np.mean([sum(move.grade > 0 for move in game.tables[0].moves) for game in games]) < 2

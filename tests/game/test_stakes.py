@@ -266,6 +266,7 @@ def test_ucbs_rule_stands_beside_a_score_and_is_what_ucb_gets_in_your_place():
     assert yours.usual_score == judge_table(session_of("ucb", "blind", **game)).score != yours.score
 
 
+@pytest.mark.slow
 def test_only_a_move_that_went_against_the_best_looking_machine_is_praised():
     praised = []
     for seed in range(12):

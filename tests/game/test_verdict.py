@@ -171,6 +171,7 @@ def sticky_pulls(seed):
     return pulls
 
 
+@pytest.mark.slow
 def test_every_kind_of_reason_occurs_and_what_it_claims_is_true():
     met = set()
     for seed in range(40):

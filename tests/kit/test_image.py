@@ -73,6 +73,7 @@ def test_a_character_without_a_glyph_is_spelled_out():
     assert with_glyphs("Zoë α \U00013000") == "Zoë α \\U00013000"
 
 
+@pytest.mark.slow
 def test_a_long_label_is_wrapped_and_nothing_is_lost():
     label = "folder/" * 40 + "policy.py"
     assert label in "".join(texts_in(image_of([figure_of(label)], "", "svg")))
@@ -80,6 +81,7 @@ def test_a_long_label_is_wrapped_and_nothing_is_lost():
     assert long.width < 1.1 * short.width
 
 
+@pytest.mark.slow
 def test_a_ranking_has_a_row_and_a_bar_for_each_of_a_hundred_entries():
     entries = [Entry(f"student{rank}.py", rank, 0.5, is_baseline=rank == 7) for rank in range(100)]
     figure = Figure.ranking("Ranking", "regret", entries)
@@ -114,6 +116,7 @@ def test_the_same_figure_gives_the_same_bytes(file_format):
     assert image_of([figure_of("a")], "", file_format) == image_of([figure_of("a")], "", file_format)
 
 
+@pytest.mark.slow
 def test_only_a_plot_imports_matplotlib_and_never_pyplot():
     code = """
 import sys

@@ -91,6 +91,7 @@ def test_a_full_disk_leaves_no_file(cli, monkeypatch):
         ("review ../game.jsonl", "24 rounds against ucb"),
     ],
 )
+@pytest.mark.slow
 def test_the_caption_is_true_of_the_game(command, expected, cli):
     assert cli(command, "--plot", "a.svg").code == 0
     assert expected in words_in("a.svg")

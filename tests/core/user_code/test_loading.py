@@ -80,6 +80,7 @@ def test_an_error_in_the_file_is_an_error(text, cause):
 
 
 @pytest.mark.parametrize("command", ["simulate --runs 2 --policy", "--json --autopilot"])
+@pytest.mark.slow
 def test_a_slow_load_names_its_line_and_advises_a_guard(command, cli):
     write("p.py", f"import time\n{MINE.format(0)}def experiment(): time.sleep(3)\nexperiment()")
     ran = cli(command, "p.py")

@@ -173,6 +173,7 @@ def test_annotations_may_name_what_only_a_type_checker_imports(cli):
 # The check of an array function
 
 
+@pytest.mark.slow
 def test_a_function_that_mixes_games_in_one_round_scores_as_it_does_alone(cli):
     ran = cli("simulate --json --policy commit_once.py --means .4,.5,.6,.6,.6 --runs 300")
     assert ran.json["policies"][0]["pseudo_regret"] == pytest.approx(9.36, abs=0.005)
@@ -180,6 +181,7 @@ def test_a_function_that_mixes_games_in_one_round_scores_as_it_does_alone(cli):
 
 
 @pytest.mark.parametrize("fault", ["seen.uniform().mean()", "seen.uniform()[0]", "seen.uniform()[-1]"])
+@pytest.mark.slow
 def test_a_fault_is_found_in_any_round_even_if_it_changes_no_pull(fault, cli):
     for t in range(1, 41):
         write("p.py", f"def policy(seen): return seen.counts * 10 + [0, 1] + (seen.t == {t}) * {fault}")
@@ -200,6 +202,7 @@ def test_whole_games_are_checked_and_the_rest_stay_in_batches(runs, least):
         assert least <= rounds_alone.count(t) <= 40
 
 
+@pytest.mark.slow
 def test_a_fault_that_shows_in_only_two_runs_of_a_thousand_is_found():
     def policy(seen):
         is_rare = (seen.uniform()[:, :1] < 0.004) & (seen.t == 5)

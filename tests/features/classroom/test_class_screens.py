@@ -75,6 +75,7 @@ async def test_the_lecturer_is_told_what_cannot_be_saved(room):
 
 
 @each_size
+@pytest.mark.slow
 async def test_a_vote_shows_its_bars_before_its_answer(size, room, snapshot):
     play_a_class(room, 8)
     async with running(HostApp(room, INVITATION), size) as ui:
@@ -97,6 +98,7 @@ async def test_a_vote_shows_its_bars_before_its_answer(size, room, snapshot):
         assert room.vote is None
 
 
+@pytest.mark.slow
 async def test_the_debrief_of_a_set(room, snapshot):
     play_a_class(room, 12)
     pictures = []
@@ -107,6 +109,7 @@ async def test_the_debrief_of_a_set(room, snapshot):
     assert "\n".join(pictures) == snapshot(extension_class=TextFile)
 
 
+@pytest.mark.slow
 async def test_play_is_reopened_and_the_next_game_begun_after_a_question(room):
     async with running(HostApp(room, INVITATION)) as ui:
         await ui.press("x", "y")
@@ -136,6 +139,7 @@ async def test_reopening_a_game_with_shared_means_asks_first():
 
 
 @pytest.mark.parametrize("seed", range(max(RUNS // 4, 2)))
+@pytest.mark.slow
 async def test_nothing_crashes_the_lecturers_screens(seed, room, monkeypatch):
     if seed % 2:
         play_a_class(room, 3)
@@ -148,6 +152,7 @@ async def test_nothing_crashes_the_lecturers_screens(seed, room, monkeypatch):
         await rampage(ui, random.Random(seed), [*KEYS, "a", "x", "y", "z"], monkeypatch)
 
 
+@pytest.mark.slow
 async def test_homework_tells_namesakes_apart_and_asks_before_a_new_game():
     with room_for(room=RoomOptions(roster=[Enrolled("17", "Ann", ""), Enrolled("18", "Ann", "")])) as room:
         async with running(HostApp(room, replace(INVITATION, links_file=FOLDER / "links.csv"))) as ui:

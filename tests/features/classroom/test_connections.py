@@ -30,6 +30,7 @@ def connect(host, stack):
     return stack.enter_context(socket.create_connection(("127.0.0.1", host.port), PATIENCE))
 
 
+@pytest.mark.slow
 def test_500_browsers_keep_three_connections_each_where_a_process_starts_with_256_files():
     if connections.allow_open_files() < 4_096:
         pytest.skip("this system's hard limit is too low")
@@ -42,6 +43,7 @@ def test_500_browsers_keep_three_connections_each_where_a_process_starts_with_25
 
 
 @has_ulimit
+@pytest.mark.slow
 async def test_under_a_hard_limit_silent_connections_give_way_and_moves_are_saved():
     with Host(FOLDER, "--rounds", "2", program=with_ulimit("-n 64")) as host, ExitStack() as stack:
         for _ in range(70):
@@ -65,6 +67,7 @@ async def play_as_the_page_does(student):
 
 
 @has_ulimit
+@pytest.mark.slow
 def test_a_crowded_host_tells_browsers_not_to_keep_their_connections():
     with Host(FOLDER, program=with_ulimit("-n 64")) as host, ExitStack() as stack:
         heads = [ask_for_the_icon(connect(host, stack)) for _ in range(30)]

@@ -14,6 +14,7 @@ from tests.games import store, store_class, stored_games
 from tests.images import words_in
 
 
+@pytest.mark.slow
 def test_its_figures_are_those_of_the_reviews(cli):
     folder = store_class("class", 12)
     reviews = [cli("review --json", session.path).json for session in stored_games(folder)]
@@ -66,6 +67,7 @@ def test_the_engine_does_not_explore_in_the_last_round():
     [(1, {}), (3, {"family": "gaussian"}), (3, {"family": "uniform"}), (2, {"rounds": 1}), (3, {"arms": 50})],
     ids=str,
 )
+@pytest.mark.slow
 def test_any_class_is_printed_and_plotted_without_names(students, game, cli):
     printed = cli("debrief --plot a.svg", store_class("class", students, **game)).words
     assert f"of {students} beat UCB" in printed

@@ -100,6 +100,7 @@ def test_open_homework_goes_on_unasked_only_with_its_own_roster_and_deadline(cli
     ("answer", "count", "note"),
     [("1", "1 joined", "Continuing the class in {}."), ("2", "0 joined", "This is a new class, in {}-2.")],
 )
+@pytest.mark.slow
 def test_a_lecturer_at_a_terminal_is_asked(answer, count, note):
     morning = a_class()
     with Terminal((*BANDIT_TUI, *HOST.split()), (160, 30)) as terminal:

@@ -29,6 +29,7 @@ def positions(session):
     return [(table.settings.records, table.settings.stakes) for table in session.header.set.tables]
 
 
+@pytest.mark.slow
 async def test_by_default_a_class_faces_one_set_with_means_of_their_own(cli):
     async with served() as room, seated(room.url) as ann, seated(room.url, " ann") as namesake:
         assert (ann.scene["player"], namesake.scene["player"]) == ("Ann", "ann (2)")
@@ -244,6 +245,7 @@ async def test_an_unfinished_set_shows_its_finished_tables_and_keeps_the_other_h
             assert any(face["truth"] for face in student.machines["faces"]) == shows_means
 
 
+@pytest.mark.slow
 async def test_the_next_game_needs_no_typing_and_survives_a_restart(cli):
     async with Student("") as student:
         async with served() as room:
@@ -348,6 +350,7 @@ def test_a_default_class_of_format_1_opens_with_no_option():
     assert (game.settings.seed, game.settings.rounds) == (3555237199331801, 40)
 
 
+@pytest.mark.slow
 async def test_a_study_shows_only_outcomes_and_exports_a_row_for_each_move(cli):
     async with served("horizon") as room, seated(room.url) as student, seated(room.url, "Bo") as other:
         assert sum(len(face["outcomes"]) for face in student.machines["faces"]) == 4
@@ -441,6 +444,7 @@ async def test_back_goes_up_one_screen_as_far_as_the_machines():
     assert titles == ["Table 2 of 4: result", "Your result", "Table 4 of 4"]
 
 
+@pytest.mark.slow
 def test_a_move_does_the_same_work_at_any_table_of_any_set():
     calls = []
     for tables in (5, 500):

@@ -36,6 +36,7 @@ def scores_of(name, games):
 
 
 @pytest.mark.parametrize("level", RIVAL_LEVELS, ids=lambda level: level.name)
+@pytest.mark.slow
 def test_a_level_is_its_rivals_mean_score(level):
     name = next(name for name, policy in CATALOG.items() if policy.title == level.name)
     scores = scores_of(name, LADDER_GAMES)

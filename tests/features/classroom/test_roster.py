@@ -105,6 +105,7 @@ def key_of(student_id):
     return links()[student_id]["link"].partition("#seat=")[2]
 
 
+@pytest.mark.slow
 async def test_a_link_leads_to_one_seat_from_any_device_and_standings_list_everyone(cli):
     write("r.csv", "id,name,email\n17,Ann,a@example.org\n18,Ann,b@example.org\n19,=1+1,c@example.org\n")
     with Host(FOLDER, "--roster", "r.csv", "--rounds", "5") as host:
@@ -157,6 +158,7 @@ def people():
     return [(row["id"], row["name"], row["email"], key_of(row["id"])) for row in links().values()]
 
 
+@pytest.mark.slow
 def test_a_corrected_roster_changes_names_and_emails_but_no_link():
     assert "No email" not in host_once("id,name,email\n1,Ann Lee,ann@exmaple.org\n2,Bob,bob@example.org\n")
     corrected = [("1", "Ann Li", "ann@example.org", key_of("1")), ("2", "Bob", "bob@example.org", key_of("2"))]
@@ -170,6 +172,7 @@ def test_a_roster_without_emails_is_said_to_have_none():
     assert "No email was found in the roster" in host_once("id,name\n1,Ann\n")
 
 
+@pytest.mark.slow
 def test_a_folder_keeps_its_column_of_ids():
     canvas = "Student,ID,SIS User ID,Section\nAnn,11,13,A\nBo,12,14,A\n"
     host_once(canvas)
@@ -196,12 +199,14 @@ def test_seats_are_not_given_to_other_people(names):
         room_for(room=numbered(names))
 
 
+@pytest.mark.slow
 def test_surnames_can_be_added_to_a_whole_class():
     host_once("id,name\n1,Ann\n2,Bob\n")
     host_once("id,name\n1,Ann Lee\n2,Bob Kim\n")
     assert [name for _, name, _, _ in people()] == ["Ann Lee", "Bob Kim"]
 
 
+@pytest.mark.slow
 def test_a_mended_email_that_was_the_id_gives_no_second_seat(cli):
     host_once("name,email\nAnn,a@exmaple.org\nBo,b@example.org\n")
     write("mended.csv", "name,email\nAnn,a@example.org\nBo,b@example.org\n")

@@ -92,6 +92,7 @@ async def test_a_few_wrong_codes_hold_no_one_up_and_a_guesser_gets_one_try_a_sec
         assert sum(waits) == pytest.approx(30)
 
 
+@pytest.mark.slow
 async def test_a_whole_hall_behind_one_address_gets_in_after_a_wrong_code():
     async with served(rounds=9) as room, AsyncExitStack() as stack:
         students = [await stack.enter_async_context(Student(room.url)) for _ in range(250)]
@@ -114,6 +115,7 @@ async def test_too_many_who_wait_are_turned_away():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a terminated process says nothing more")
+@pytest.mark.slow
 async def test_a_host_that_stops_names_only_a_debrief_that_opens(cli):
     with room_for(rounds=2) as room:
         seat_and_play(room, "a", [0])
@@ -129,6 +131,7 @@ async def test_a_host_that_stops_names_only_a_debrief_that_opens(cli):
     assert "of 1 beat UCB" in cli(command).words
 
 
+@pytest.mark.slow
 async def test_a_killed_host_loses_no_move_and_has_no_other_process():
     with Host(FOLDER) as host:
         async with seated(host.url) as student:
@@ -160,6 +163,7 @@ def test_a_move_that_a_crash_cut_short_was_not_played(lost_bytes, cli):
 
 @pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs a limit on a running process's files")
 @pytest.mark.parametrize("moves_before", [0, 1])
+@pytest.mark.slow
 async def test_a_move_that_cannot_be_saved_is_not_played(moves_before, cli):
     with Host(FOLDER, "--stakes", "20,200") as host:
         async with seated(host.url) as student, Student(host.url) as newcomer:
@@ -234,6 +238,7 @@ def test_what_cannot_be_hosted_is_refused(cli, monkeypatch):
 
 
 @pytest.mark.skipif(not HAS_PSEUDO_TERMINALS, reason="needs a pseudo-terminal")
+@pytest.mark.slow
 async def test_the_lecturer_sees_the_room_and_then_the_debrief():
     with Terminal((*BANDIT_TUI, "host", "--port", "0", "--code", CODE, "--plot", "a.svg"), (80, 24)) as terminal:
         terminal.wait_for("Only this computer")

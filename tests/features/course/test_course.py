@@ -49,6 +49,7 @@ async def by_mouse(ui, step):
 
 @pytest.mark.parametrize("act", [by_keys, by_mouse])
 @pytest.mark.parametrize("number", [1, 4, 12, 13])  # which have every kind of step between them
+@pytest.mark.slow
 async def test_a_whole_lesson(number, act, home):
     async with opened(Open(Place.LESSON, number, 7)) as ui:
         await ui.finish_work()
@@ -65,6 +66,7 @@ async def test_a_whole_lesson(number, act, home):
     assert not list(home.rglob("*.jsonl"))
 
 
+@pytest.mark.slow
 async def test_enter_checks_a_dial_and_a_lesson_is_taken_up_where_it_was_left():
     async with opened(Open(Place.LESSON, 6, 7)) as ui:
         for key in ("", "enter", "enter", "enter"):

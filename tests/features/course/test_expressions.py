@@ -162,6 +162,7 @@ PRINTED = st.recursive(
 
 @settings(max_examples=1_000)
 @given(PRINTED)
+@pytest.mark.slow
 def test_a_printed_expression_has_its_value_unless_it_is_asked_about(piece):
     text, work_out, _ = piece
     try:

@@ -296,6 +296,7 @@ def test_lesson_8_shows_a_real_miss_and_says_how_loose_the_bound_is():
     assert times == round(558 / pulls)
 
 
+@pytest.mark.slow
 def test_lesson_9_breaks_ucb_and_then_its_proof():
     steps = take(9, answer=1)
     alpha, total, sigma = of_kind(Experiment, steps)
@@ -381,6 +382,7 @@ def by_the_finales_advice(prose):
     return int(np.argmax([int(belief) + to_add * int(doubt) for belief, doubt in re.findall(r"(\d+) ± (\d+)", prose)]))
 
 
+@pytest.mark.slow
 def test_the_finale_rewards_what_was_taught_and_not_one_key(monkeypatch):
     monkeypatch.setattr(clock, "_GUIDED_TABLES", 4)
     scores = {by_the_finales_advice: [], (lambda prose: 0): []}
@@ -395,6 +397,7 @@ def test_the_finale_rewards_what_was_taught_and_not_one_key(monkeypatch):
 
 
 @pytest.mark.parametrize("width", [58, 78, 100])
+@pytest.mark.slow
 def test_no_line_of_prose_ends_within_a_formula(width, all_steps):
     for step in all_steps:
         for before, after in itertools.pairwise(map(plain, prose_lines(step.prose, width))):

@@ -53,6 +53,7 @@ def begun(number):
     return lesson
 
 
+@pytest.mark.slow
 def test_the_whole_course_needs_no_terminal():
     taken = subprocess.run([sys.executable, "-c", WITH_NO_TERMINAL], capture_output=True, text=True, timeout=120)
     assert taken.stdout.split() == [

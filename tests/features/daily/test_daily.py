@@ -44,6 +44,7 @@ async def finish(ui):
     await ui.until("Streak")
 
 
+@pytest.mark.slow
 async def test_a_week_of_dailies(set_clock, cli, home):
     def standing():
         report = cli("sessions --json").json
@@ -103,6 +104,7 @@ async def test_a_week_of_dailies(set_clock, cli, home):
     assert cli("sessions --json").json["rating"] == pytest.approx(mean)
 
 
+@pytest.mark.slow
 async def test_the_lines_to_share_are_copied_and_printed_and_name_no_machine(set_clock):
     async with daily() as ui:
         await finish(ui)
@@ -157,6 +159,7 @@ def rated_files(cli):
     return [game["file"] for game in cli("sessions --json").json["sessions"] if game["rated"]]
 
 
+@pytest.mark.slow
 async def test_a_copy_or_a_clock_set_back_changes_no_rating(set_clock, cli, home):
     async with daily() as ui:
         await finish(ui)
@@ -188,6 +191,7 @@ def test_the_dailys_seed_is_pinned_and_is_not_the_date():
     assert daily_seed(MONDAY.date()) == 13_265_056_127_591_548_139
 
 
+@pytest.mark.slow
 async def test_a_daily_that_cannot_be_saved_says_so(set_clock, monkeypatch):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -68,6 +68,7 @@ async def test_a_sum_follows_its_machines():
         assert "σ² = 2.25" in ui.text
 
 
+@pytest.mark.slow
 async def test_rewards_are_spoken_in_every_view_and_turn_the_right_way():
     async with opened(Open(Place.LAB, make_lab(mean=0.8, rewards=True))) as ui:
         await ui.press("left", "up")

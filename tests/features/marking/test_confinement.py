@@ -27,6 +27,7 @@ def test_the_probe_finds_confinement_and_would_find_every_way_out_without_it():
 
 
 @on_linux
+@pytest.mark.slow
 def test_no_entry_reaches_a_file_a_listener_or_a_process_outside(cli):
     marks = write("marks.txt", "secret").resolve()
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -50,6 +51,7 @@ def test_no_entry_reaches_a_file_a_listener_or_a_process_outside(cli):
 
 
 @on_linux
+@pytest.mark.slow
 def test_the_usual_libraries_threads_and_its_own_folder_work(cli):
     science = (
         "import scipy.stats, matplotlib.pyplot as plt; plt.plot([scipy.stats.beta.rvs(1, 2)]); plt.savefig('a.png')"
@@ -62,6 +64,7 @@ def test_the_usual_libraries_threads_and_its_own_folder_work(cli):
 
 
 @pytest.mark.parametrize("command", ["tournament", "mark a.toml"])
+@pytest.mark.slow
 def test_without_confinement_no_code_runs_unless_it_is_trusted(command, cli, monkeypatch):
     write("a.toml", '[[tasks]]\nname = "A"\npoints = 1\nregret_below = 1\nruns = 2')
     sign = Path("ran").resolve()
@@ -141,6 +144,7 @@ def test_each_entry_has_files_of_its_own(cli):
 
 @on_linux
 @patches_workers
+@pytest.mark.slow
 def test_memory_that_processes_share_counts_once(cli, monkeypatch):
     monkeypatch.setattr("bandit_tui.features.marking.referee.sitting.MOST_MB", 400)
     shares = "held = b'x' * 150_000_000; [os.fork() or (time.sleep(1), os._exit(0)) for _ in range(4)]; time.sleep(0.5)"

@@ -328,6 +328,7 @@ def test_what_a_drawing_policy_is_said_to_do_leaves_out_the_students_own_pulls()
 
 
 @pytest.mark.parametrize("case", ["thompson", "from zero"])
+@pytest.mark.slow
 def test_right_play_fails_no_more_often_than_the_bound(case, monkeypatch):
     monkeypatch.setattr(frequencies, "FALSE_FAILURE_ODDS", 5)
     spec, student, _ = RIGHT[case]

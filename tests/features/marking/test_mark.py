@@ -41,12 +41,14 @@ def mark(cli):
     return lambda options, path="class": cli(f"mark hw.toml {path} --seed 987654321 {TRUST} {options}")
 
 
+@pytest.mark.slow
 def test_the_examples_solution_gets_every_point_and_its_template_none(cli):
     shutil.copytree(EXAMPLE, "hw")
     book = cli(f"mark hw/assignment.toml hw/solution.py hw/template.py --seed 1 --json {TRUST}").json
     assert [(each["student"], each["points"]) for each in book["students"]] == [("solution", 10), ("template", 0)]
 
 
+@pytest.mark.slow
 def test_careful_exploring_wins_the_examples_and_the_manuals_task_and_greed_loses_it(cli):
     manual = (ROOT / "docs" / "marking.md").read_text(encoding="utf-8")
     solution = (EXAMPLE / "solution.py").read_text(encoding="utf-8")
@@ -58,6 +60,7 @@ def test_careful_exploring_wins_the_examples_and_the_manuals_task_and_greed_lose
         assert [each["points"] for each in book["students"]] == [book["out_of"], 0]
 
 
+@pytest.mark.slow
 def test_every_student_has_a_row_points_and_feedback(mark):
     hand_in(
         {
@@ -84,6 +87,7 @@ def test_every_student_has_a_row_points_and_feedback(mark):
     assert "987654" not in ann + bo + cy + di
 
 
+@pytest.mark.slow
 def test_a_student_sees_their_own_feedback(mark):
     write("mine.py", STAYS.format(0))
     words = mark("", "mine.py").words
@@ -103,6 +107,7 @@ def test_gradescopes_file_is_for_one_students_folder(mark):
     assert "one student" in mark("--output again.json", "class/anything.py class/experiment.py").refusal
 
 
+@pytest.mark.slow
 def test_a_course_names_its_methods_and_gives_a_module_once(cli):
     interface = '[interface]\nselect = "give_pull"\nupdate = "get_reward"\nhears = "reward"\n'
     write("hw.toml", 'given = ["scoring.py"]\n' + HOMEWORK.replace("[[tasks]]", interface + "[[tasks]]", 1))
@@ -135,6 +140,7 @@ LIKE_UCB1 = 'plays_like = "ucb:alpha=4"\nruns = 10\ngame = { arms = 3, rounds = 
 WRONG = UCB1.replace("max(index)", "min(index)")
 
 
+@pytest.mark.slow
 def test_a_0_needs_evidence_against_the_students_own_work(cli):
     cases = {
         "wrong": (WRONG, 0, "worst index"),
@@ -162,6 +168,7 @@ def test_a_0_needs_evidence_against_the_students_own_work(cli):
     assert_marks(one_task(cli, LIKE_UCB1, files, "--timeout 6"), cases)
 
 
+@pytest.mark.slow
 def test_a_seed_in_the_students_code_never_fails_a_correct_random_policy(cli):
     def thompson(init="pass", select="pass", rng="np.random"):
         draws = f"[{rng}.beta(1 + s, 1 + n - s) for n, s in zip(self.n, self.s)]"
@@ -190,6 +197,7 @@ def test_a_seed_in_the_students_code_never_fails_a_correct_random_policy(cli):
     assert_marks(one_task(cli, task, {f"{name}.py": code for name, (code, _, _) in cases.items()}), cases)
 
 
+@pytest.mark.slow
 def test_attempts_in_an_unknown_order_and_rival_files_count_only_if_their_marks_agree(cli):
     files = {
         "1-5 - Ann - 9 okt 2026 0900/a.py": WRONG,
@@ -212,6 +220,7 @@ def test_attempts_in_an_unknown_order_and_rival_files_count_only_if_their_marks_
     assert_marks(one_task(cli, LIKE_UCB1, files), expected)
 
 
+@pytest.mark.slow
 def test_the_limit_is_on_processor_time_and_a_sleeper_is_stopped_much_later(cli):
     def waits(seconds):
         return "import time\n" + UCB1.replace("self.t += 1", f"self.t += 1; time.sleep({seconds})")
@@ -259,6 +268,7 @@ def test_a_file_is_run_once_for_all_tasks_and_each_task_starts_afresh(cli):
     assert (student["points"], student["notes"]) == (5.5, [])
 
 
+@pytest.mark.slow
 def test_more_games_are_played_until_a_copy_of_the_policy_to_beat_has_failed(cli):
     task = 'regret_below = "ucb:alpha=4"\nruns = 20\ngame = { means = [0.2, 0.8], rounds = 10 }'
     points, said = one_task(cli, task, {"a.py": UCB1})["a"]
@@ -285,6 +295,7 @@ class Whole: select = update = print
 """
 
 
+@pytest.mark.slow
 def test_a_task_takes_variants_and_the_lecturers_own_functions(cli):
     write("solution.py", SOLUTION)
     index = "s / n + math.sqrt(2 * math.log(self.t) / n)"
@@ -298,6 +309,7 @@ def test_a_task_takes_variants_and_the_lecturers_own_functions(cli):
     assert_marks(one_task(cli, task, {f"{name}.py": code for name, (code, _, _) in cases.items()}), cases)
 
 
+@pytest.mark.slow
 def test_a_functions_t_may_lag_only_throughout_and_a_tie_break_is_no_draw(cli):
     write("solution.py", SOLUTION)
     turns = UCB1.replace("        if 0 in", "        return {}\n        if 0 in")
@@ -372,6 +384,7 @@ def test_nothing_is_overwritten(mark):
     assert "already exists" in mark("--feedback class").refusal
 
 
+@pytest.mark.slow
 def test_packages_and_a_notebook_with_a_scratch_cell_are_played(mark):
     cells = [{"cell_type": "code", "source": text} for text in (UCB1, "plot(results,")]
     hand_in(

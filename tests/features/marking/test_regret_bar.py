@@ -45,6 +45,7 @@ def verdict(regrets, bars, game):
 
 
 @pytest.mark.parametrize(("row", "lead", "expected"), [(1, 0.0, False), (2, 0.1, True)])
+@pytest.mark.slow
 def test_the_reference_fails_and_a_lead_of_a_tenth_passes_in_199_markings_of_200(
     row, lead, expected, real_regrets, game
 ):

@@ -36,6 +36,7 @@ def fill(cli):
     return filled
 
 
+@pytest.mark.slow
 def test_canvas_gets_only_this_assignments_column_and_keeps_what_is_not_decided(fill):
     code = {"samplezoe_41": UCB1, "testerbo_LATE_42": STAYS.format(0), "unsurecy_43": "", "di_44": UCB1, "flo_9": UCB1}
     said = fill(CANVAS, {f"{name}_900_a.py": text for name, text in code.items()}).err

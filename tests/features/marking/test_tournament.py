@@ -19,6 +19,7 @@ from tests.images import texts_in, words_in
 ON_TWO = f"--means 0.2,0.7 --runs 10 --json {TRUST}"
 
 
+@pytest.mark.slow
 def test_a_folder_is_ranked_on_the_simulators_seeds(cli, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     left_out = shutil.ignore_patterns("never*", "class_state.py", "commit_once.py", "own_seed.py", "__pycache__")
@@ -47,6 +48,7 @@ def test_neighbours_are_compared_seed_by_seed(differences, apart):
     assert [entry.apart_from_next for entry in found.entries] == [apart, None]
 
 
+@pytest.mark.slow
 def test_each_fault_costs_only_its_own_entry(cli):
     faults = {
         "crash.py": (STAYS.format("1 / 0"), "ZeroDivisionError: division by zero (line 2)"),
@@ -74,6 +76,7 @@ def test_each_fault_costs_only_its_own_entry(cli):
 
 
 @pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.slow
 def test_each_subfolder_is_one_student(zipped, cli):
     hand_in(
         {
@@ -99,6 +102,7 @@ def test_each_subfolder_is_one_student(zipped, cli):
     assert reasons == {}
 
 
+@pytest.mark.slow
 def test_no_failure_hides_behind_another_file(cli):
     hand_in(
         {
@@ -119,6 +123,7 @@ def test_no_failure_hides_behind_another_file(cli):
     assert "Bo" in texts_in(Path("a.svg").read_bytes())
 
 
+@pytest.mark.slow
 def test_listed_machines_are_shuffled_so_that_keeping_to_the_first_does_not_win(cli):
     hand_in({"a.py": STAYS.format(0)})
     (entry,) = cli(f"tournament class --means 0.3,0.5,0.7 --no-shuffle --seed 1 --json {TRUST}").json["entries"]
@@ -132,6 +137,7 @@ def test_stakes_and_an_opening_are_played_as_in_a_simulation(cli):
     assert entry["pseudo_regret"] == cli(f"simulate --policy class/a.py {game}").json["policies"][0]["pseudo_regret"]
 
 
+@pytest.mark.slow
 def test_the_table_and_the_spreadsheet(cli):
     hand_in({"=a.py": STAYS.format(0), "b.py": STAYS.format(0), "c.py": ""})
     alike = f"--means 0.2,0.2 --runs 5 {TRUST}"
@@ -151,6 +157,7 @@ def test_a_bad_number_of_runs_is_quoted_as_it_was_given(cli):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals")
 @pytest.mark.parametrize("ending", [None, "SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.slow
 def test_nothing_is_left_running(ending):
     starts_another = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
     hand_in({"a.py": f"import subprocess, sys\ndef policy(seen):\n    {starts_another}\n    while True: pass"})

@@ -55,6 +55,7 @@ def test_one_run_has_its_check_values_and_its_t_star():
     alpha=st.sampled_from([0.01, 0.03, 0.05]),
     sigma=st.sampled_from([0.1, 0.3]),
 )
+@pytest.mark.slow
 def test_no_late_pull_is_ever_unexplained(seed, family, others, alpha, sigma):
     options = {"family": family, "means": (0.6, 0.3, *others), "alpha": alpha, "sigma": sigma}
     if family != "bernoulli":

@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from bandit_tui.core.options import Options
 from bandit_tui.features.proof.model.runs import count_runs, proof_settings
 from bandit_tui.kit.ui.requests import Open, Place
@@ -39,6 +41,7 @@ async def test_the_formulas_answer_while_the_runs_are_still_being_counted(monkey
         await ui.until("looks too")
 
 
+@pytest.mark.slow
 async def test_keys_find_a_late_pull_and_step_around_it():
     async with proof(alpha=0.25, seed=5, runs=3) as ui:
         await press(ui, "/")
@@ -75,6 +78,7 @@ async def test_by_mouse():
         await ui.until("Measured over 20 runs")
 
 
+@pytest.mark.slow
 async def test_the_gap_dial_follows_the_machine():
     async with proof(means=(0, 1, 0.5), runs=2) as ui:
         assert "Δ₃ 0.5" in ui.text
@@ -83,6 +87,7 @@ async def test_the_gap_dial_follows_the_machine():
         assert "Pulls of machine 2" in ui.text
 
 
+@pytest.mark.slow
 async def test_machines_that_are_alike_can_be_given_a_gap():
     async with proof(means=(1, 1), runs=2) as ui:
         await press(ui, "enter", "3", "right", "right", "down")

@@ -31,6 +31,7 @@ async def test_the_longest_reason_leaves_room_for_the_stakes_and_the_way_on(size
             assert [" 6 of 10 " in row for row in ui.rows] == [" 6 of 10 " in row for row in asked]
 
 
+@pytest.mark.slow
 def test_every_answer_fits_the_smallest_screen():
     for puzzle in deal_puzzles(0, 200):
         for chosen in range(len(puzzle.wins)):
@@ -59,6 +60,7 @@ async def test_a_missed_puzzle_with_stakes_is_asked_again_and_then_solved():
     assert load_profile().own_puzzles == {key: True}
 
 
+@pytest.mark.slow
 def test_puzzles_open_in_a_real_terminal():
     pytest.importorskip("termios", reason="needs a pseudo-terminal")
     with Terminal((*BANDIT_TUI, "puzzles", "--seed", "1"), (80, 24)) as terminal:

@@ -39,6 +39,7 @@ def keys(verdicts, asked):
     return [puzzle.key for puzzle in waiting_puzzles(verdicts, asked)]
 
 
+@pytest.mark.slow
 def test_the_bank_has_exact_prices_and_answers_that_are_clear_by_a_quarter_of_par():
     for puzzle in (puzzle for puzzles in SETS for puzzle in puzzles if puzzle.stakes):
         weighing = weigh(tally_of_records(list(zip(puzzle.wins, puzzle.losses, strict=True))), puzzle.stakes)

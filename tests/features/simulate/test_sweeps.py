@@ -146,6 +146,7 @@ def test_a_sweep_charts_the_reward_of_the_whole_game(cli):
     assert all(row in rows for row in (["1", "0.900"], ["2", "0.800"], ["4", "0.600"]))
 
 
+@pytest.mark.slow
 def test_the_example_classes_show_what_the_book_shows(cli):
     specs = ["Step:q0=5", "Gradient:shift=4,step=0.4", "Gradient:shift=4,step=0.4,baseline=no"]
     policies = " ".join(f"--policy book.py:{spec}" for spec in specs)

@@ -134,6 +134,7 @@ def test_ones_own_daily_goes_on_from_a_file_and_replaces_its_earlier_stage():
     assert (len(tab.storage), "Continue" in tab.buttons, standing(tab)) == (1, False, standing(elsewhere))
 
 
+@pytest.mark.slow
 def test_all_games_move_to_another_phone_with_the_rating_and_the_streak(regular):
     name, content = all_games_of(regular)
     phone = Tab({}).open_file(content, name, is_own=True).open_file(content, name, is_own=True)
@@ -144,6 +145,7 @@ def test_all_games_move_to_another_phone_with_the_rating_and_the_streak(regular)
     assert standing(Tab({}).open_file(content, name)) == ""
 
 
+@pytest.mark.slow
 def test_all_games_move_to_the_terminal_and_back(regular, cli):
     Path("phone.zip").write_bytes(all_games_of(regular)[1])
     assert "Added 3 games. Left out as someone else's: 1." in cli("sessions --unpack phone.zip").err

@@ -97,6 +97,7 @@ def test_the_daily_has_the_terminals_tables_rating_and_streak(home, monkeypatch)
     assert plain(standing_line(read_career())) in Tab(storage).words
 
 
+@pytest.mark.slow
 def test_a_result_is_passed_on_as_a_link_to_the_same_game():
     for link in ("", "#scenario=high-stakes&rewards"):
         tab = Tab({}, link).play_to_the_end()
@@ -123,6 +124,7 @@ def test_a_review_leads_to_a_retry_from_the_move_on_show():
     assert "6 pulls left" in tab.words
 
 
+@pytest.mark.slow
 def test_the_long_run_is_one_tap_from_the_result_and_leads_on():
     tab = Tab({}, "#seed=674016").pull(0, 1, 2, 3, 4).play_to_the_end().press("What if it went on?")
     assert "in a straight line up to 709.4. UCB ends at 170.3" in tab.words
