@@ -5,7 +5,7 @@ import re
 
 import msgspec
 
-from bandit_tui.game.board.model import comparison
+from bandit_tui.game.board import model as comparison
 from bandit_tui.game.board.words import Labels
 from bandit_tui.game.review.model.verdict import judge_table
 from bandit_tui.game.session.view import view_of
