@@ -148,3 +148,14 @@ def test_runs_of_an_earlier_position_of_the_dials_are_ignored():
     state = DIALS["alpha"].turned(before, 1)
     assert state.with_run(trace_run(before.settings)).run is None
     assert state.with_counts(count_runs(before.settings, 2)).counts is None
+
+
+def test_runs_count_the_same_alone_and_side_by_side():
+    settings = proof_settings(Options(seed=5, alpha=0.25, rounds=800))
+    together = count_runs(settings, 4)
+    halves = [count_runs(replace(settings, seed=seed), 2) for seed in (5, 7)]
+    for name in ("too_bad", "too_bad_shares", "too_good_shares", "pull_curves"):
+        assert np.array_equal(getattr(together, name), sum(getattr(half, name) for half in halves) / 2)
+    for name in ("pulls", "late_pulls", "too_good", "unexplained"):
+        assert getattr(together.machines[0], name) == sum(getattr(half.machines[0], name) for half in halves) / 2
+    assert together.machines[0].late_pulls > 0

@@ -30,6 +30,9 @@ MAX_WORK = 2_000_000_000  # runs × rounds × machines
 _NO_SCENARIO = Options()
 _CURVE_POINTS = 120
 _ROUNDS_PER_REPORT = 8
+# A few long runs are faster one after another. Both limits are on runs × machines.
+_ROUNDS_PER_TRACE = 200
+_MOST_TRACED = 150
 
 
 def proof_settings(options: Options) -> Settings:
@@ -235,6 +238,19 @@ class _Totals:
         self.too_good_by_round = np.zeros(rounds)
         self.pull_curves = np.zeros((len(self.checkpoints), truth.settings.arms))
 
+    def add(self, row: int, run: ProofRun) -> None:
+        """Count a run that has been played alone."""
+        events = run.events
+        is_pulled = run.pulled[:, None] == np.arange(self.truth.settings.arms)
+        self.pulls[row] = run.counts[-1]
+        self.late_pulls[row] = (is_pulled & events.is_late).sum(axis=0)
+        self.unexplained[row] = (is_pulled & events.unexplained).sum(axis=0)
+        self.too_good[row] = events.too_good.sum(axis=0)
+        self.too_bad[row] = run.too_bad
+        self.too_bad_by_round += events.too_bad
+        self.too_good_by_round += events.too_good.sum(axis=1)
+        self.pull_curves += run.counts[self.checkpoints]
+
     def play(self, runs: range, progress: Progress) -> None:
         settings = self.truth.settings
         rows = slice(runs.start, runs.stop)
@@ -280,8 +296,13 @@ def count_runs(settings: Settings, runs: int, progress: Progress = silent) -> Pr
     settings = dealt_once(settings)
     truth = KnownMachines.of(settings)
     totals = _Totals(truth, runs)
-    for batch in split_seeds(range(runs), settings.arms):
-        totals.play(batch, part(progress, batch.start / runs, batch.stop / runs))
+    if runs * settings.arms <= min(settings.rounds // _ROUNDS_PER_TRACE, _MOST_TRACED):
+        for row in range(runs):
+            its_part = part(progress, row / runs, (row + 1) / runs)
+            totals.add(row, trace_run(replace(settings, seed=settings.seed + row), its_part))
+    else:
+        for batch in split_seeds(range(runs), settings.arms):
+            totals.play(batch, part(progress, batch.start / runs, batch.stop / runs))
 
     bound = guarantee(settings, settings.rounds)
     machines = [_machine_counts(totals, machine, bound) for machine in truth.bad_machines]
