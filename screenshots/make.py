@@ -55,7 +55,8 @@ async def game(size: tuple[int, int], seed: int = SEED) -> AsyncIterator[Pilot[N
 async def settle(pilot: Pilot[None], keys: str) -> None:
     await pilot.press(*keys)
     await pilot.pause(0.8)  # until the reels rest
-    await pilot.app.workers.wait_for_complete([worker for worker in pilot.app.workers if not worker.is_cancelled])
+    while any(not worker.is_finished and not worker.is_cancelled for worker in pilot.app.workers):
+        await pilot.pause(0.05)
     await pilot.pause(0.1)
 
 

@@ -18,10 +18,10 @@ install_python() {
     micromamba create -q -y -p "$python_home" --platform win-64 -c conda-forge "python=$python_version"
     rm -rf "${python_home:?}/lib" # it hides Lib/ from Windows
 
-    # pip reads environment markers for this system, so it would leave out colorama.
+    # pip reads environment markers for this system, so it would leave out cffi and colorama.
     python3 -m pip install -q --target "$python_home/Lib/site-packages" --no-compile \
         --platform win_amd64 --python-version "$python_version" --only-binary=:all: \
-        ".[test]" colorama "numpy${NUMPY_VERSION:+==$NUMPY_VERSION}"
+        ".[test]" cffi colorama "numpy${NUMPY_VERSION:+==$NUMPY_VERSION}"
     rm -r "$python_home/Lib/site-packages/bandit_tui" # the checkout is tested, not a copy
     cp pyproject.toml "$python_home/installed-for.toml"
 }

@@ -62,7 +62,7 @@ def test_a_bad_file_is_refused_before_any_work(command, cli):
 def test_without_the_extra_it_says_how_to_install_it(command, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     refusal = cli(command, "--plot", "a.png").refusal
-    assert re.search(r"`uv pip install --python \S+ matplotlib`.*`pipx inject bandit-tui matplotlib`", refusal)
+    assert re.search(r"`pipx inject bandit-tui matplotlib`.*`uv pip install --python \S+ matplotlib`", refusal)
     assert "-m pip install matplotlib" in refusal
 
 

@@ -74,7 +74,7 @@ def swept_name(study: Study, place: int, in_words: bool = False) -> str:
     has_its_own = len(plan.sweeps) > 1 and point.policies[point.places.index(place)].spec != name
     if plan.labels:
         name = plan.labels[place]
-    elif in_words:
+    elif in_words and len(set(map(_spec_in_words, plan.names))) == len(set(plan.names)):  # or two would look alike
         name = _spec_in_words(name)
     if point.sweep and has_its_own:
         return f"{name}, by {symbol_of(point.sweep.name) if in_words else point.sweep.name}"

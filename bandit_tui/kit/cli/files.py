@@ -111,9 +111,10 @@ def require_extra(extra: str, modules: Sequence[str], needed_by: str) -> None:
                 importlib.import_module(module)
     except ImportError as error:
         with_pip = command_text([sys.executable, "-m", "pip", "install", *modules])
+        with_pipx = command_text(["pipx", "inject", "bandit-tui", *modules])
         with_uv = command_text(["uv", "pip", "install", "--python", sys.executable, *modules])
         raise BanditError(
             f"{needed_by} needs {' and '.join(modules)}, from the {extra} extra ({error}). "
-            f"If pip installed bandit-tui, run `{with_pip}`. With uv, run `{with_uv}`. "
-            f"With pipx, run `pipx inject bandit-tui {' '.join(modules)}`"
+            f"If pip installed bandit-tui, run `{with_pip}`. With pipx, run `{with_pipx}`. "
+            f'With uv, run `{with_uv}`, or `uv tool install ".[{extra}]"` in your clone, which lasts through upgrades'
         ) from None

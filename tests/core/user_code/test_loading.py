@@ -68,7 +68,7 @@ def test_a_file_runs_whole(case):
         (MINE.format(0) + "print(results)", "'results' is not defined (line 6)"),
         (MINE.format(0) + "return", "'return' outside function (line 6)"),
         (MINE.format(0).replace("select", "pick"), "it has pick, update"),
-        ("x = " + "1 + " * 20_000 + "1\ndef f(): pass", "loading it failed"),
+        ("x = " + "1+" * 300_000 + "1\ndef f(): pass", "loading it failed"),
     ],
     ids=range(7),
 )

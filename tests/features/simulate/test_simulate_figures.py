@@ -33,25 +33,37 @@ def legend_of(axes):
 
 
 @pytest.mark.parametrize(
-    ("game", "scale"),
+    ("game", "is_divided"),
     [
-        ({"policies": ["ucb", "uniform"], "means": [0.1, 0.9]}, "linear"),
-        ({"policies": "ucb", "means": [0.5, 0.55]}, "log"),
-        ({"policies": "ucb", "means": [0.3, 0.5], "sweep": {"rounds": [50, 500]}}, "log"),
+        ({"policies": ["ucb", "uniform"], "means": [0.1, 0.9]}, False),
+        ({"policies": "ucb", "means": [0.5, 0.55]}, True),
+        ({"policies": "ucb", "means": [0.3, 0.5], "sweep": {"rounds": [50, 500]}}, True),
     ],
 )
-def test_a_regret_bound_is_drawn_whole_on_a_scale_that_flattens_nothing(game, scale):
+def test_a_regret_bound_is_drawn_whole_on_a_scale_that_flattens_nothing(game, is_divided):
     result = bandit_tui.simulate(runs=9, **game)
     (axes,) = result.figure(ax=matplotlib.figure.Figure().add_subplot()).axes
-    assert ("regret bound of UCB" in legend_of(axes), axes.get_yscale()) == (True, scale)
+    label = next(text for text in legend_of(axes) if text.startswith("regret bound of UCB"))
+    divisor = float(label.partition(" ÷ ")[2] or 1)
+    assert (divisor > 1, axes.get_yscale()) == (is_divided, "linear")
     bound = max(row["bound"] or 0 for row in result.table())
-    assert bound in [line.get_ydata()[-1] for line in axes.lines]
-    assert bound < axes.get_ylim()[1]
+    measured = max(row["pseudo_regret"] for row in result.table())
+    assert pytest.approx(bound / divisor) in [line.get_ydata()[-1] for line in axes.lines]
+    assert bound / divisor < axes.get_ylim()[1] < 4 * measured
 
 
 def test_the_terminal_draws_a_regret_bound_too(cli):
     words = cli("simulate --means 0.5,0.55 --runs 9 --policy ucb --policy ucb-delta").words
-    assert all(text in words for text in ("regret bound of UCB ", "regret bound of UCB-δ", "logarithmic axis"))
+    assert ("regret bound of UCB ÷" in words, "regret bound of UCB-δ ÷" in words) == (True, True)
+
+
+def test_a_legend_keeps_apart_two_policies_of_one_title():
+    def UCB(seen):
+        return seen.means
+
+    result = bandit_tui.simulate(["ucb", UCB], runs=1)
+    (axes,) = result.figure(ax=matplotlib.figure.Figure().add_subplot()).axes
+    assert legend_of(axes) == ["ucb", "UCB"]
 
 
 def test_a_legend_is_in_words_and_symbols():

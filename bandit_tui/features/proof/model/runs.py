@@ -33,6 +33,7 @@ _ROUNDS_PER_REPORT = 8
 # A few long runs are faster one after another. Both limits are on runs × machines.
 _ROUNDS_PER_TRACE = 200
 _MOST_TRACED = 150
+_LARGEST_TRACE = 1_000_000  # machines × rounds, at about 60 bytes each
 
 
 def proof_settings(options: Options) -> Settings:
@@ -296,7 +297,8 @@ def count_runs(settings: Settings, runs: int, progress: Progress = silent) -> Pr
     settings = dealt_once(settings)
     truth = KnownMachines.of(settings)
     totals = _Totals(truth, runs)
-    if runs * settings.arms <= min(settings.rounds // _ROUNDS_PER_TRACE, _MOST_TRACED):
+    are_few = runs * settings.arms <= min(settings.rounds // _ROUNDS_PER_TRACE, _MOST_TRACED)
+    if are_few and settings.arms * settings.rounds <= _LARGEST_TRACE:
         for row in range(runs):
             its_part = part(progress, row / runs, (row + 1) / runs)
             totals.add(row, trace_run(replace(settings, seed=settings.seed + row), its_part))

@@ -16,17 +16,16 @@ from bandit_tui.features.simulate.words import swept_name, symbol_of
 from bandit_tui.kit.charts import braille
 from bandit_tui.kit.charts.braille import legend_entry
 from bandit_tui.kit.figure import REGRET_LABEL, Axis, Band, Figure, Look, Series, Stroke, axis_covering, error_band
-from bandit_tui.kit.layout import wrap
+from bandit_tui.kit.layout import paragraphs, wrap
 from bandit_tui.kit.notation import Notation
-from bandit_tui.kit.numbers import widened
+from bandit_tui.kit.numbers import nice_steps, short, widened
 from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
 
 _STYLES = ("you", "rival", "good", "bad", "gold", "")
 _STROKES: tuple[Stroke, ...] = ("solid", "dotted", "dashed")
 CHARTS = ("regret", "reward", "best")
 BANDS = ("error", "spread", "none")
-_MOST_FLATTENING = 4  # a regret bound that is more times as high as the rest makes the axis logarithmic
-_LOWEST_SHARE = 0.02  # of the lowest curve's top, at which such an axis begins
+_MOST_FLATTENING = 3  # a regret bound is scaled down to at most this many times the height of the rest
 _CHART_HEIGHT = 14
 _THINNEST_BAND = 1.5  # rows; in a terminal, a thinner one would only blur its curve
 _SWEPT_LABELS = {
@@ -70,7 +69,7 @@ class ChartChoice(msgspec.Struct, frozen=True):
         if "best" in self.charts and sweeps:
             raise BanditError("a sweep charts the whole game's regret or reward, and has no chart of the best machine")
         if self.charts != ("regret",) and self.band == "spread":
-            raise BanditError("--band spread is for the chart of regret only")
+            raise BanditError("the band of the spread is for the chart of regret only")
         if self.log and any(min(sweep.values) <= 0 for sweep in sweeps):
             raise BanditError("--log cannot show a value of 0 or less; leave it out of --sweep")
 
@@ -96,8 +95,8 @@ def _figure_by_round(study: Study, chart: str, choice: ChartChoice) -> Figure:
     title, label = _words(chart, notation)
     y_axis = axis_covering(label, series, bands)
     if chart == "regret":
-        y_axis = _regret_axis(series, bands, bounds)
-        series += bounds
+        series += _scaled_down(bounds, y_axis.high)
+        y_axis = axis_covering(label, series, bands)
     elif chart == "best":
         y_axis = Axis(label, 0, 1, percentages=True)
     first_round = 1 if choice.log else 0
@@ -132,14 +131,16 @@ def _bound_of(measured: Series, bounds: Sequence[float | None]) -> Series:
     return Series(f"regret bound of {measured.label}", measured.x, np.array(bounds, float), look, is_guide=True)
 
 
-def _regret_axis(measured: list[Series], bands: list[Band], bounds: list[Series]) -> Axis:
-    """Return an axis that holds everything. It is logarithmic if the bounds would flatten the measured curves."""
-    whole = axis_covering(REGRET_LABEL, measured + bounds, bands)
-    tops = [float(series.y.max()) for series in measured if series.y.max() > 0]
-    if not tops or whole.high <= _MOST_FLATTENING * axis_covering("", measured, bands).high:
-        return whole
-    lowest = min(float(series.y.min()) for series in measured)
-    return Axis(REGRET_LABEL, max(lowest / 2, _LOWEST_SHARE * min(tops)), whole.high, logarithmic=True)
+def _scaled_down(bounds: list[Series], top: float) -> list[Series]:
+    """Divide the bounds by a round number, if they would flatten measured curves that reach the height `top`.
+
+    A logarithmic axis would hold both, but it would make regret that grows like T look much like ln T.
+    """
+    highest = max((float(bound.y.max()) for bound in bounds), default=0)
+    if top <= 0 or highest <= _MOST_FLATTENING * top:
+        return bounds
+    divisor = nice_steps(highest / (_MOST_FLATTENING * top))[0]
+    return [replace(bound, label=f"{bound.label} ÷ {short(divisor)}", y=bound.y / divisor) for bound in bounds]
 
 
 def chart_lines(figure: Figure, width: int) -> list[Line]:
@@ -149,13 +150,11 @@ def chart_lines(figure: Figure, width: int) -> list[Line]:
         figure = replace(figure, bands=())
     note = f" against {figure.x_axis.label}"
     if figure.x_axis.logarithmic:
-        note += ", on logarithmic axes" if figure.y_axis.logarithmic else ", on a logarithmic axis"
-    elif figure.y_axis.logarithmic:
-        note = f", on a logarithmic axis,{note}"
-    keys = [braille.legend_entry(series.look, series.label) for series in figure.series if series.is_guide]
-    keys += [dim(f"░ {band.label}") for band in figure.bands[:1]]
-    heading = joined([line(bold(figure.title), dim(note)), *keys], "   ")
-    return [*wrap(heading, width), *braille.draw(figure, width, _CHART_HEIGHT)]
+        note += ", on a logarithmic axis"
+    heading = [line(bold(figure.title), dim(note)), *(dim(f"░ {band.label}") for band in figure.bands[:1])]
+    guides = [series for series in figure.series if series.is_guide]
+    keys = paragraphs([Span(f"Curve {one.look.tag} is the {one.label}.", one.look.style) for one in guides], width)
+    return [*wrap(joined(heading, "   "), width), *braille.draw(figure, width, _CHART_HEIGHT), *keys]
 
 
 def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
@@ -189,8 +188,9 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
     x_axis = Axis(x_label, min(all_values), max(all_values), choice.log or doubles, plan.sweeps[0].is_whole)
     x_axis = replace(x_axis, powers_of_two=doubles)
     if chart == "regret":
-        y_axis = _regret_axis(series, bands, bounds)
-        return Figure("Final pseudo-regret", x_axis, y_axis, (*series, *bounds), tuple(bands))
+        series += _scaled_down(bounds, axis_covering("", series, bands).high)
+        y_axis = axis_covering(REGRET_LABEL, series, bands)
+        return Figure("Final pseudo-regret", x_axis, y_axis, tuple(series), tuple(bands))
     noun = notation.words.noun
     heights = np.concatenate([*(one.y for one in series), *(edge for band in bands for edge in (band.low, band.high))])
     y_axis = Axis(f"mean {noun}", *widened(heights.min(), heights.max()))  # a mean has no natural 0 to start from

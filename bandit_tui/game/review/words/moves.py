@@ -18,7 +18,7 @@ from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import GoToRound, Line, OpenLesson, Span, Text, bold, clickable, dim, joined, line
 
 PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
-TRADE_OFF_GLOSS = "Both count from the lowest machine. The best move saves most, less its cost."
+TRADE_OFF_GLOSS = "Both count from the column's least. The best move saves most, less its cost."
 GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
 _ABOUT_EQUAL = 0.02  # a price below which no reason would show in two decimals
 
