@@ -80,8 +80,9 @@ async def stills() -> None:
         await shoot(pilot, "", "long-run")
     async with BanditApp(PLAYER, Open(Place.LESSON, 8, SEED)).run_test(size=(120, 40)) as pilot:
         await settle(pilot, "")
-        for key in " 1   ":
-            await settle(pilot, key)
+        for key in ("tab", "1", "tab", "tab", "enter"):
+            await pilot.press(key)
+            await settle(pilot, "")
         await shoot(pilot, "", "lesson")
 
 

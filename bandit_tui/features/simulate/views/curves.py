@@ -19,7 +19,7 @@ from bandit_tui.kit.figure import REGRET_LABEL, Axis, Band, Figure, Look, Series
 from bandit_tui.kit.layout import paragraphs, wrap
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import nice_steps, short, widened
-from bandit_tui.kit.text import Line, Span, bold, dim, joined, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
 _STYLES = ("you", "rival", "good", "bad", "gold", "")
 _STROKES: tuple[Stroke, ...] = ("solid", "dotted", "dashed")
@@ -151,7 +151,7 @@ def chart_lines(figure: Figure, width: int) -> list[Line]:
     note = f" against {figure.x_axis.label}"
     if figure.x_axis.logarithmic:
         note += ", on a logarithmic axis"
-    heading = [line(bold(figure.title), dim(note)), *(dim(f"░ {band.label}") for band in figure.bands[:1])]
+    heading: list[Text] = [line(bold(figure.title), dim(note)), *(dim(f"░ {band.label}") for band in figure.bands[:1])]
     guides = [series for series in figure.series if series.is_guide]
     keys = paragraphs([Span(f"Curve {one.look.tag} is the {one.label}.", one.look.style) for one in guides], width)
     return [*wrap(joined(heading, "   "), width), *braille.draw(figure, width, _CHART_HEIGHT), *keys]
