@@ -45,7 +45,10 @@ class HorizontalAxis(msgspec.Struct, frozen=True):
         if self.logarithmic:
             first = math.ceil(math.log10(self.low))
             last = math.floor(math.log10(self.high))
-            return [10.0**exponent for exponent in range(first, last + 1)]
+            if last > first:
+                return [10.0**exponent for exponent in range(first, last + 1)]
+            steps = nice_steps(max(self.low, self.least_step))  # one power of ten would give no scale
+            return [step for step in steps if step <= self.high]
         low, high = widened(self.low, self.high)
         return ticks(low, high, max(width // _COLUMNS_PER_TICK, 3), self.least_step)
 

@@ -172,3 +172,8 @@ def test_each_chart_is_drawn_in_the_games_language(cli):
     cli("simulate --runs 5 --rewards --chart reward --chart best --plot a.svg")
     assert "Mean reward in each round" in words_in("a.svg")
     assert "100%" in words_in("a.svg")
+
+
+def test_a_short_logarithmic_axis_has_a_scale_in_the_terminal(cli):
+    axis = next(row for row in cli("simulate --runs 2 --sweep alpha=1/4..4").out.splitlines() if "└" in row)
+    assert re.findall(r"[\d.]+", axis) == ["0.5", "1", "2"]
