@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bandit_tui.core import draws
 from bandit_tui.core.arrays import Bits, Floats, Ints
 from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.observed import Observed, Rules, Tally, empirical_means, paid
@@ -139,9 +138,8 @@ def rollout_stretches(
         played += 1
     if played == len(losses):
         return
-    streams = draws.streams(settings.seed, draws.Purpose.POLICY, settings.arms)
     on_record = opening.tally[None] if opening else None
-    game = Rollout(policy, settings.rules, streams, own[None], on_record, played, losses[None, played:])
+    game = Rollout(policy, settings.rules, settings.policy_streams, own[None], on_record, played, losses[None, played:])
     given = 0
     for certain in game.work_out():
         yield game.pulls[0, given:certain]

@@ -242,7 +242,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return bounds.failed_conditions(self.guaranteed_policy, self.valid_sigma, self.rounds)
 
     @cached_property
-    def _policy_streams(self) -> Bits:
+    def policy_streams(self) -> Bits:
         return draws.streams(self.seed, draws.Purpose.POLICY, self.arms)
 
     def observed(self, tally: Tally, played: int, opening: Opening | None = None) -> Observed:
@@ -251,4 +251,4 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         `tally` holds the player's own pulls, and `opening` must be the game's, if it has one.
         """
         assert (opening is not None) == bool(self.opening_counts)
-        return observed_after(tally, played, opening, self.rules, self._policy_streams)
+        return observed_after(tally, played, opening, self.rules, self.policy_streams)

@@ -51,7 +51,7 @@ class BatchOfMachines(msgspec.Struct, frozen=True, eq=False):
         blocks = self._blocks_of_losses(cells, self._flat_streams[cells], rounds)
         return np.concatenate([np.empty((0, arms)), *blocks])
 
-    def losses(self, cells: Ints, t: int | Ints) -> Floats:
+    def losses(self, cells: Ints, t: int) -> Floats:
         """Draw the losses of these cells only, in round t."""
         return self._losses_from(draws.absorb(self._flat_streams[cells], t), cells)
 

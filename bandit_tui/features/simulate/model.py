@@ -167,11 +167,16 @@ class Study(msgspec.Struct, frozen=True):
     def first(self) -> Simulated:
         return self.simulations[0]
 
+    @property
+    def played_points(self) -> list[tuple[Point, Simulated]]:
+        """Each point with its simulation."""
+        return list(zip(self.plan.points, self.simulations, strict=True))
+
     def results_of(self, place: int) -> list[tuple[Point, PolicyResult]]:
         """Return one policy's result at each point that it played."""
         return [
             (point, simulated.report.policies[point.places.index(place)])
-            for point, simulated in zip(self.plan.points, self.simulations, strict=True)
+            for point, simulated in self.played_points
             if place in point.places
         ]
 

@@ -39,7 +39,7 @@ def per_run_columns(point: Simulated) -> dict[str, NDArray[Any]]:
 
 
 def per_run_rows(study: Study) -> Iterator[Sequence[object]]:
-    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
+    for point, simulated in study.played_points:
         swept = _swept_cells(point)
         columns = per_run_columns(simulated)
         if simulated is study.first:
@@ -51,7 +51,7 @@ def per_run_rows(study: Study) -> Iterator[Sequence[object]]:
 def per_run_arrays(study: Study) -> dict[str, NDArray[Any]]:
     """Return the columns of `per_run_rows`."""
     parts = []
-    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
+    for point, simulated in study.played_points:
         columns = per_run_columns(simulated)
         parts.append(
             {name: np.full(len(columns["seed"]), cell) for name, cell in _swept_cells(point).items()} | columns
@@ -77,17 +77,15 @@ def study_report(study: Study) -> dict[str, object]:
     """Return a study as the data of its JSON."""
     if not study.plan.sweeps:
         return asdict(study.first.report)
-    pairs = zip(study.plan.points, study.simulations, strict=True)
-    reports = [_swept_cells(point) | asdict(simulated.report) for point, simulated in pairs]
+    reports = [_swept_cells(point) | asdict(simulated.report) for point, simulated in study.played_points]
     return {"sweep": ",".join(sweep.name for sweep in study.plan.sweeps), "points": reports}
 
 
 def table_records(study: Study) -> list[dict[str, object]]:
     """Return a record for each policy, at each value of a sweep."""
-    pairs = zip(study.plan.points, study.simulations, strict=True)
     return [
         _swept_cells(point) | _record(simulated.report, result)
-        for point, simulated in pairs
+        for point, simulated in study.played_points
         for result in simulated.report.policies
     ]
 
@@ -95,7 +93,7 @@ def table_records(study: Study) -> list[dict[str, object]]:
 def curve_records(study: Study) -> list[dict[str, object]]:
     """Return a record for each point of each policy's curves."""
     records = []
-    for point, simulated in zip(study.plan.points, study.simulations, strict=True):
+    for point, simulated in study.played_points:
         for result in simulated.report.policies:
             curves = asdict(result.curve)
             for row in range(len(result.curve.t)):
