@@ -11,14 +11,20 @@ import numpy as np
 from bandit_tui.core.arrays import Bits, Floats, Ints
 from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.observed import Observed, Rules, Tally, empirical_means, paid
+from bandit_tui.core.play_ahead import play_ahead
 from bandit_tui.core.policies.policy import BuiltinPolicy
 from bandit_tui.core.settings import Settings
 
 _NO_PULLS = np.zeros(0, np.int64)
-_RESTLESS_PULLS = 50  # for each machine, before guessing pays with a restless policy
 _SHORTEST_GUESS = 4
 _FREE_ENTRIES = 500  # so many indices cost little more than one
 _MOST_ENTRIES = 16_000  # stay in the processor's cache, and take a few milliseconds at most
+_MOST_CELLS_PLAYED_AHEAD = 75  # runs × machines. With more, rough guesses for all runs at once cost less.
+
+
+def is_played_ahead(policy: BuiltinPolicy, runs: int, arms: int) -> bool:
+    """Tell whether the guesses come from `play_ahead`, and so are nearly always right."""
+    return policy.has_a_plain_bonus and runs * arms <= _MOST_CELLS_PLAYED_AHEAD
 
 
 class Rollout:
@@ -41,6 +47,7 @@ class Rollout:
         runs, self._rounds, arms = losses.shape
         self.pulls = np.empty((runs, self._rounds), np.int64)
         self._policy = policy
+        self._is_played_ahead = is_played_ahead(policy, runs, arms)
         self._rules = rules
         self._streams = streams
         self._first_t = rules.opening_pulls + played + 1
@@ -77,8 +84,12 @@ class Rollout:
             yield min(reached, default=self._rounds - 1) + 1
             if not reached:
                 return
-            length = min(self._next_length(guess.shape[1], last), self._rounds - max(reached))
-            guess = self._next_guess(answers, rows, last, length)
+            rounds_left = self._rounds - max(reached)
+            if self._is_played_ahead:
+                guess = self._played_ahead(tally, runs, settled, rounds_left)
+                guess[:, 0] = answers[rows, last]
+            else:
+                guess = self._next_guess(answers, rows, last, settled, rounds_left)
 
     def _future(self, tally: Floats, guess: Ints, cells: Ints) -> Floats:
         """Return the tallies before each guessed pull."""
@@ -101,6 +112,14 @@ class Rollout:
         t = rounds.reshape(-1, 1) + self._first_t
         return Observed(counts, sums, empirical_means(counts, sums), t, self._rules, streams)
 
+    def _played_ahead(self, tally: Floats, runs: Ints, settled: Ints, rounds_left: int) -> Ints:
+        length = min(_MOST_ENTRIES // len(self._machines), rounds_left)
+        guesses = []
+        for row, first in enumerate(runs * self._rounds + settled):
+            seen = self._seen(tally[:, :, row, None, None], runs[row, None], settled[row, None, None])
+            guesses.append(play_ahead(self._policy, seen, self._losses[first : first + length]))
+        return np.array(guesses)
+
     def _next_length(self, length: int, kept: Ints) -> int:
         """Let the guess grow while guesses come true, and shrink when they fail early."""
         entries_per_round = len(kept) * len(self._machines)
@@ -110,13 +129,16 @@ class Rollout:
             wanted = max(wanted, _FREE_ENTRIES // entries_per_round)
         return max(min(wanted, _MOST_ENTRIES // entries_per_round), _SHORTEST_GUESS)
 
-    def _next_guess(self, answers: Ints, rows: Ints, last: Ints, length: int) -> Ints:
-        """Guess that a policy stays on its last machine, unless it draws: its draws are the same in any future."""
-        if self._policy.draws_its_index or self._policy.random_share:
-            leftover = np.minimum(last[:, None] + np.arange(length), answers.shape[1] - 1)
-            return np.asarray(answers[rows[:, None], leftover])
-        staying: Ints = answers[rows, last]
-        return staying[:, None].repeat(length, axis=1)
+    def _next_guess(self, answers: Ints, rows: Ints, last: Ints, settled: Ints, rounds_left: int) -> Ints:
+        """Guess that a policy stays on its last machine, unless it draws, or its schedule goes round the machines."""
+        arms = len(self._machines)
+        ahead = np.arange(min(self._next_length(answers.shape[1], last), rounds_left))
+        if self._policy.draws_its_index or self._policy.random_share:  # its draws are the same in any future
+            return np.asarray(answers[rows[:, None], np.minimum(last[:, None] + ahead, answers.shape[1] - 1)])
+        latest: Ints = answers[rows, last, None]
+        if self._first_t + settled[0] < self._policy.scheduled_pulls * arms:
+            return (latest + ahead) % arms
+        return latest.repeat(len(ahead), axis=1)
 
 
 def rollout(policy: BuiltinPolicy, settings: Settings, losses: Floats, past: Ints = _NO_PULLS) -> Ints:
@@ -131,11 +153,6 @@ def rollout_stretches(
     own = Tally.of(past, paid(losses, past), settings.arms)
     opening = deal_opening(settings)
     played = len(past)
-    while policy.is_restless and played < min(_RESTLESS_PULLS * settings.arms, len(losses)):
-        pull = policy.choose(settings.observed(own, played, opening))
-        yield pull
-        own.add(pull[0], losses[played, pull[0]])
-        played += 1
     if played == len(losses):
         return
     on_record = opening.tally[None] if opening else None

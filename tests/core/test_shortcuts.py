@@ -9,8 +9,9 @@ from bandit_tui.core import draws, regret
 from bandit_tui.core.confidence import kl_lower_bound, may_reach
 from bandit_tui.core.deal import deal_losses, deal_machines
 from bandit_tui.core.options import Options, make_settings
+from bandit_tui.core.play_ahead import play_ahead
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.rollout import rollout
+from bandit_tui.core.rollout import rollout, rollout_stretches
 from bandit_tui.core.runs.side_by_side import Runs
 
 
@@ -78,6 +79,10 @@ def one_by_one(settings, policy, seeds):
         *((name, {}) for name in CATALOG if name != "gittins"),
         ("ucb", {"family": "gaussian", "opening": (3, 0, 40)}),
         ("ucb", {"means": (0, 0)}),
+        ("ucb", {"arms": 40}),  # too many to be played ahead side by side, but not alone
+        ("moss", {"arms": 2, "family": "uniform", "opening": (900, 0)}),
+        ("ucb-delta", {"means": (0.5, 0.5, 0.5)}),
+        ("etc:m=100", {}),
         ("thompson", {"family": "gaussian", "arms": 9}),
         ("thompson", {"records": ((2, 1), (0, 0), (9, 9))}),
     ],
@@ -106,3 +111,22 @@ def test_a_long_game_asks_its_policy_far_less_often_than_once_a_round(monkeypatc
     bandit_tui.simulate("ucb", runs=5, rounds=30_000, seed=0)
     bandit_tui.play("ucb", rounds=30_000, seed=0)
     assert 0 < len(calls) < 6_000
+
+
+@pytest.mark.parametrize("spec", [name for name, policy in CATALOG.items() if policy.has_a_plain_bonus])
+@pytest.mark.parametrize("options", [{}, {"family": "gaussian", "arms": 12}, {"means": (0.5, 0.5), "opening": (7, 0)}])
+def test_playing_ahead_guesses_every_pull_of_a_policy_with_a_plain_bonus(spec, options):
+    settings = make_settings(Options(seed=1, rounds=600, **options))
+    policy = settings.policy(spec)
+    runs = Runs(settings, np.array([1]))
+    runs.pull(policy.choose(runs.seen(1)), 1)
+    guess = play_ahead(policy, runs.seen(2), deal_losses(1, deal_machines(settings), 600)[1:])
+    _, rounds = one_by_one(settings, policy, np.array([1]))
+    assert guess.tolist() == [cells[0] for cells, _ in rounds.values()][1:]
+
+
+@pytest.mark.parametrize("spec", ["ucb", "etc:m=2000"])
+def test_one_long_game_takes_few_guesses(spec):
+    settings = make_settings(Options(seed=0, rounds=20_000))
+    losses = deal_losses(0, deal_machines(settings), 20_000)
+    assert len(list(rollout_stretches(settings.policy(spec), settings, losses))) < 40

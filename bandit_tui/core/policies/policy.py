@@ -105,7 +105,7 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     follows_a_schedule: ClassVar[bool] = False  # of single pulls from round 1, which stakes or an opening would upset
     plans_ahead: ClassVar[bool] = False  # slow in a new position, but remembers what it has worked out
-    is_restless: ClassVar[bool] = False  # quick to ask, and at first changes machines in nearly every round
+    has_a_plain_bonus: ClassVar[bool] = False  # one that is a factor of the round times a factor of the pulls
     # What marking needs to know, to tell whether someone else's code plays this policy:
     has_a_bonus: ClassVar[bool] = False  # its index is the average less a bonus
     takes_log_of_time: ClassVar[bool] = False  # so ln t and ln(t − 1) are both right

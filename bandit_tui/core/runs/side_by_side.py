@@ -18,7 +18,7 @@ from bandit_tui.core.arrays import Bits, Floats, Ints
 from bandit_tui.core.deal import deal_means, deal_opening, deal_order
 from bandit_tui.core.observed import Observed, Tally, empirical_means
 from bandit_tui.core.policies.policy import BuiltinPolicy
-from bandit_tui.core.rollout import Rollout
+from bandit_tui.core.rollout import Rollout, is_played_ahead
 from bandit_tui.core.settings import Settings
 
 _DRAWS_AT_ONCE = 20_000
@@ -181,9 +181,9 @@ class Runs:
             return
         cost_of_a_guess = 2 + cells / 100  # in rounds that are played one by one
         played = 0
-        pays = False
+        always_pays = pays = is_played_ahead(policy, *self.gaps.shape)
         while played < rounds:
-            stretch = 10 * played
+            stretch = rounds if always_pays else 10 * played
             if not pays:  # a policy settles down in time, so try a short stretch again later
                 later = min(max(2 * played, 10 * cells), rounds)
                 for t in range(played + 1, later + 1):
@@ -195,7 +195,7 @@ class Runs:
                 pulls, losses, guesses = self._guess(policy, coming)
                 yield from self._add_up(coming, pulls, losses, stops)
                 played = coming[-1]
-                pays = guesses * cost_of_a_guess <= len(coming)
+                pays = always_pays or guesses * cost_of_a_guess <= len(coming)
 
     def _guess(self, policy: BuiltinPolicy, coming: range) -> tuple[Ints, Floats, int]:
         """Return each run's coming pulls and their losses, and the number of guesses that it took to find them."""

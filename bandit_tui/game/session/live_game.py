@@ -105,7 +105,7 @@ class LiveGame:
     def play_out(self, policy: Policy, show: Show = "open") -> None:
         if isinstance(policy, UserPolicy):
             list(self.played_by(policy, show))
-        elif isinstance(policy, BuiltinPolicy) and not self.settings.stakes and not policy.follows_a_schedule:
+        elif isinstance(policy, BuiltinPolicy) and not self.settings.stakes:
             self._play_out_at_once(policy, show)
         while not self.finished:
             self.move(self.advice(policy), policy.spec, show)

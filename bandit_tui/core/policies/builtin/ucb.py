@@ -33,7 +33,7 @@ class UCB(GuaranteedPolicy, frozen=True):
     parameters = (ALPHA, SIGMA)
     statement = "E[{count}(T)] ≤ 8σ²α·ln T/Δᵢ² + α/(α − 2)"
     condition = "α > 2"
-    is_restless = True
+    has_a_plain_bonus = True
     has_a_bonus = True
     takes_log_of_time = True
 
@@ -65,7 +65,7 @@ class UCBDelta(GuaranteedPolicy, frozen=True):
     parameters = (Parameter("delta", "δ", limits.check_risk, lambda rules: rules.horizon**-2), SIGMA)
     statement = "E[{count}(T)] ≤ 16σ²·ln T/Δᵢ² + 3"
     condition = "δ = 1/T²"
-    is_restless = True
+    has_a_plain_bonus = True
     has_a_bonus = True
 
     delta: float
@@ -150,7 +150,7 @@ class MOSS(BuiltinPolicy, frozen=True):
     full_name = "Minimax Optimal Strategy in the Stochastic case"
     summary = "plays UCB, with no bonus for a well-tried machine"
     parameters = (SIGMA,)
-    is_restless = True
+    has_a_plain_bonus = True
     has_a_bonus = True
 
     sigma: float
