@@ -10,12 +10,13 @@ from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.deal import deal_losses, deal_machines, deal_means, dealt_once
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.machines.families.continuous import Gaussian
-from bandit_tui.core.observed import Observed, Tally
+from bandit_tui.core.observed import Tally
 from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.progress import Progress, part, silent
 from bandit_tui.core.regret import gaps
 from bandit_tui.core.rollout import rollout_stretches
 from bandit_tui.core.runs.batch import split_seeds
+from bandit_tui.core.runs.runner import seeds_from
 from bandit_tui.core.runs.side_by_side import Runs
 from bandit_tui.core.settings import Settings
 from bandit_tui.features.proof.model.theory import LARGEST_THRESHOLD, Events, KnownMachines, threshold, union_bound
@@ -86,8 +87,7 @@ def most_runs(settings: Settings) -> int:
 
 def check_size(settings: Settings, runs: int) -> None:
     limits.check_whole("runs", runs, 1, MAX_RUNS)
-    if settings.seed + runs - 1 > limits.MAX_SEED:
-        raise BanditError(f"{runs:,} runs from this seed would pass the last seed, {limits.MAX_SEED}; lower the seed")
+    seeds_from(settings.seed, runs)
     if runs > most_runs(settings):
         raise BanditError(
             f"runs × rounds × machines may be at most {MAX_WORK:,}: "
@@ -231,9 +231,9 @@ class _Totals:
         shape = (runs, truth.settings.arms)
         self.checkpoints = checkpoints(rounds)
         self.pulls = np.zeros(shape)
-        self.late_pulls = np.zeros(shape, order="F")
-        self.unexplained = np.zeros(shape, order="F")
-        self.too_good = np.zeros(shape, order="F")
+        self.late_pulls = np.zeros(shape)
+        self.unexplained = np.zeros(shape)
+        self.too_good = np.zeros(shape)
         self.too_bad = np.zeros(runs)
         self.too_bad_by_round = np.zeros(rounds)
         self.too_good_by_round = np.zeros(rounds)
@@ -241,27 +241,19 @@ class _Totals:
 
     def add(self, row: int, run: ProofRun) -> None:
         """Count a run that has been played alone."""
-        events = run.events
-        is_pulled = run.pulled[:, None] == np.arange(self.truth.settings.arms)
+        self._count(np.full(len(run.pulled), row), np.arange(len(run.pulled)), run.pulled, run.events)
         self.pulls[row] = run.counts[-1]
-        self.late_pulls[row] = (is_pulled & events.is_late).sum(axis=0)
-        self.unexplained[row] = (is_pulled & events.unexplained).sum(axis=0)
-        self.too_good[row] = events.too_good.sum(axis=0)
-        self.too_bad[row] = run.too_bad
-        self.too_bad_by_round += events.too_bad
-        self.too_good_by_round += events.too_good.sum(axis=1)
         self.pull_curves += run.counts[self.checkpoints]
 
     def play(self, runs: range, progress: Progress) -> None:
         settings = self.truth.settings
-        rows = slice(runs.start, runs.stop)
-        seeds = settings.seed + np.arange(runs.start, runs.stop, dtype=np.int64)
-        games = Runs(settings, seeds)
+        rows = np.arange(runs.start, runs.stop, dtype=np.int64)
+        games = Runs(settings, settings.seed + rows)
         curve_row = {int(t): row for row, t in enumerate(self.checkpoints)}
         for t in range(1, settings.rounds + 1):
             seen = games.seen(t)
             pulls = settings.ucb.choose(seen)
-            self._count_round(rows, seen, pulls, t)
+            self._count(rows, np.full(len(rows), t - 1), pulls, self.truth.events(seen))
             games.pull(pulls, t)
             if t in curve_row:
                 self.pull_curves[curve_row[t]] += games.tally.counts.sum(axis=0)
@@ -269,16 +261,17 @@ class _Totals:
                 progress(t / settings.rounds)
         self.pulls[rows] = games.tally.counts
 
-    def _count_round(self, rows: slice, seen: Observed, pulls: Ints, t: int) -> None:
-        events = self.truth.events(seen)
-        self.too_bad[rows] += events.too_bad
-        self.too_good[rows] += events.too_good
-        self.too_bad_by_round[t - 1] += np.count_nonzero(events.too_bad)
-        self.too_good_by_round[t - 1] += np.count_nonzero(events.too_good)
-        if events.is_late.any():
-            is_pulled = pulls[:, None] == np.arange(self.truth.settings.arms)
-            self.late_pulls[rows] += is_pulled & events.is_late
-            self.unexplained[rows] += is_pulled & events.unexplained
+    def _count(self, runs: Ints, rounds: Ints, pulls: Ints, events: Events) -> None:
+        """Count the events. For each of their rows, the other arrays give its run, its round from 0 and its pull."""
+        rows = np.flatnonzero(events.too_bad)
+        np.add.at(self.too_bad, runs[rows], 1.0)
+        np.add.at(self.too_bad_by_round, rounds[rows], 1.0)
+        machines, rows = np.nonzero(events.too_good.T)
+        np.add.at(self.too_good, (runs[rows], machines), 1.0)
+        np.add.at(self.too_good_by_round, rounds[rows], 1.0)
+        for table, holds in ((self.late_pulls, events.is_late), (self.unexplained, events.unexplained)):
+            rows = np.flatnonzero(holds[np.arange(len(pulls)), pulls])
+            np.add.at(table, (runs[rows], pulls[rows]), 1.0)
 
 
 def checkpoints(rounds: int) -> Ints:

@@ -134,8 +134,7 @@ def _two_charts(
 
 def _legend(figure: Figure, width: int) -> list[Line]:
     rows: list[Line] = [[]]
-    for series in figure.series:
-        entry = braille.legend_entry(series.look, series.label)
+    for entry in braille.legend(figure):
         longer = joined([rows[-1], entry], "  ")
         if width_of(longer) <= width:
             rows[-1] = longer
