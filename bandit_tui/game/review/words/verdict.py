@@ -14,15 +14,16 @@ from bandit_tui.core.observed import Tally, paid
 from bandit_tui.core.text import counted
 from bandit_tui.game.board.model import has_bands
 from bandit_tui.game.engine.coverage import why_no_prices
+from bandit_tui.game.engine.prices import GRADES
 from bandit_tui.game.engine.stakes import TradeOff
 from bandit_tui.game.review.model.move import NEGLIGIBLE, Move
 from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
-from bandit_tui.game.review.words.moves import heading, mark_of
+from bandit_tui.game.review.words.moves import GRADE_MARKS, heading, mark_of
 from bandit_tui.game.session.view import view_of
 from bandit_tui.game.session.words import Subject
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
-from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.session import Session
 
 PSEUDO_REGRET_GLOSS = "Pseudo-regret: how far each pull's mean was from the best mean, added up."
@@ -56,7 +57,15 @@ def set_paragraphs(verdict: Verdict) -> list[Text]:
     if finished:
         beaten = f"{Subject.of(first).name} beat {first.settings.rival_policy.title}"
         paragraphs.append(f"{beaten} at {wins} of {counted(len(finished), 'table')}{_total_of_a_set(verdict, wins)}.")
-    return [paragraph for paragraph in [*paragraphs, _no_credit(verdict.session)] if paragraph]
+    paragraphs += [_no_credit(verdict.session), _key_to_the_marks(verdict)]
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _key_to_the_marks(verdict: Verdict) -> Line:
+    """Name the grades whose marks stand in the list of a set's tables."""
+    grades = {move.grade for table in verdict.tables for move in table.moves[:_MOST_MARKS] if move.stakes}
+    entries = joined([line(GRADE_MARKS[grade], dim(f" {GRADES[grade]}")) for grade in sorted(grades)], "  ")
+    return line(dim("Each move is marked: "), entries) if grades else []
 
 
 def _total_of_a_set(verdict: Verdict, wins: int) -> str:
