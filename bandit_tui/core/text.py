@@ -35,6 +35,17 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{count:,.0f} {plural or noun + 's'}"
 
 
+def duration(seconds: float) -> str:
+    """Say roughly how long so many seconds are, as in "about 3 minutes"."""
+    if seconds < 1:
+        return "under a second"
+    if seconds < 120:
+        return f"about {counted(round(seconds), 'second')}"
+    if seconds < 2 * 3600:
+        return f"about {counted(round(seconds / 60), 'minute')}"
+    return f"about {counted(round(seconds / 3600), 'hour')}"
+
+
 def first_few(names: Sequence[str]) -> str:
     """Join the first few of these names, and count the rest."""
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""

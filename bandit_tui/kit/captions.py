@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from bandit_tui.core.policies.policy import ALPHA, SIGMA, Policy
 from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted
 from bandit_tui.kit.notation import Notation
@@ -10,11 +11,6 @@ from bandit_tui.kit.numbers import short
 _MOST_LISTED = 10
 _NAMED_AFTER_PEOPLE = ("bernoulli", "gaussian")
 _PLURALS = {"loss": "losses", "reward": "rewards"}
-
-
-def runs_caption(settings: Settings, runs: int) -> str:
-    parameters = parameters_sentences(settings, ("alpha", "sigma"))
-    return " ".join([machines_sentence(settings), runs_sentence(settings, runs), *parameters])
 
 
 def class_game_sentence(settings: Settings) -> str:
@@ -59,13 +55,20 @@ def means_phrase(means: Sequence[float], settings: Settings) -> str:
     return f"mean {_PLURALS[notation.words.noun]} {listed}"
 
 
-def runs_sentence(settings: Settings, runs: int, varied: Collection[str] = ()) -> str:
-    """Describe the runs, and then their stakes and their opening, if they have any."""
+def runs_sentence(settings: Settings, runs: int, policies: Sequence[Policy] = (), varied: Collection[str] = ()) -> str:
+    """Describe the runs, any stakes and opening, and those of the game's parameters that the policies read."""
     size = f"Runs: {runs:,}"
     if "rounds" not in varied:
         size += f" of {counted(settings.rounds, 'round')}"
     seeds = f"seed {settings.seed}" if runs == 1 else f"seeds {settings.seed} to {settings.seed + runs - 1}"
-    return " ".join([f"{size}, on {seeds}.", *stakes_and_opening(settings)])
+    sentences = [f"{size}, on {seeds}.", *stakes_and_opening(settings)]
+    read = {name for policy in policies for name in policy.read_from_the_game(settings.rules)} - set(varied)
+    values = [
+        f"{each.symbol} = {short(getattr(settings, each.name), 6)}" for each in (ALPHA, SIGMA) if each.name in read
+    ]
+    if values:
+        sentences.append(f"Unless a policy sets its own, {' and '.join(values)}.")
+    return " ".join(sentences)
 
 
 def stakes_and_opening(settings: Settings) -> list[str]:
@@ -92,10 +95,3 @@ def _counts_phrase(counts: Sequence[int], noun: str) -> str:
     if len(counts) > _MOST_LISTED:
         return f"{min(counts):,} to {max(counts):,} {noun}s each"
     return f"{', '.join(map(str, counts))} {noun}s"
-
-
-def parameters_sentences(settings: Settings, read: Collection[str]) -> list[str]:
-    """Give the values of the game's parameters that are `read` by a policy, in one sentence or none."""
-    parameters = {"alpha": f"α = {short(settings.alpha, 6)}", "sigma": f"σ = {short(settings.sigma, 6)}"}
-    values = [text for name, text in parameters.items() if name in read]
-    return [f"Unless a policy sets its own, {' and '.join(values)}."] if values else []

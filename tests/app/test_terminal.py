@@ -10,6 +10,7 @@ import pytest
 from textual.color import Color
 from textual.theme import BUILTIN_THEMES
 
+from bandit_tui.kit.cli.output import time_left
 from bandit_tui.kit.ui.themes import DAY, NIGHT
 from bandit_tui.storage.reader import first_difference, read_session
 from benchmarks.terminal import BANDIT_TUI, Terminal
@@ -82,6 +83,32 @@ def test_updates_that_write_only_what_changed_leave_the_screen_that_a_full_repai
         terminal.wait_for("A pin's head")
         terminal.settle(1)
         assert terminal.cells == updated
+
+
+@pytest.mark.slow
+def test_a_long_simulation_says_how_long_it_will_take():
+    with started("simulate", "--runs", "100000", "--rounds", "100000", "--jobs", "1") as terminal:
+        terminal.wait_for(" left")
+
+
+@pytest.mark.parametrize(
+    ("share", "seconds", "said"),
+    [
+        (0, 9, ""),
+        (0.5, 1, ""),
+        (0.25, 10, "about 30 seconds"),
+        (0.99, 10, "under a second"),
+        (0.1, 20, "about 3 minutes"),
+        (0.001, 18, "about 5 hours"),
+    ],
+)
+def test_the_time_left_follows_from_the_pace_so_far(share, seconds, said):
+    assert time_left(share, seconds) == (said and f"  {said} left")
+
+
+def test_the_lab_opens_on_a_view_of_the_epsilon_that_was_given():
+    with started("tails", "--epsilon", "0.2") as terminal:
+        terminal.wait_for("At ε = 0.2")
 
 
 def test_ctrl_c_stops_a_simulation_cleanly():

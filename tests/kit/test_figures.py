@@ -6,7 +6,8 @@ import numpy as np
 import bandit_tui
 from bandit_tui.features.lab.model.experiment import draw_deviations, make_lab, measured_spread
 from bandit_tui.features.lab.model.findings import psi_curves, tail_curves
-from bandit_tui.features.lab.views.bounds import psi_figure, tails_figure
+from bandit_tui.features.lab.views.bounds import tails_figure
+from bandit_tui.features.lab.views.figures import draws_figure
 from bandit_tui.game.board.model import regret_figure
 from bandit_tui.game.session.view import view_of
 from tests.games import game_of
@@ -49,7 +50,7 @@ def test_the_tails_figure_holds_chances_and_marks_epsilon():
 
 
 def test_the_exponential_leaves_the_psi_figure_at_a_finite_height():
-    figure = psi_figure(psi_curves(make_lab(), n=1, points=20), exponential=True)
+    figure = draws_figure(psi_curves(make_lab(), n=1, points=20), exponential=True)
     exponential = values_by_label(figure)["exponential"]
     assert np.isfinite(exponential).all()
     assert exponential[-1] > figure.y_axis.high

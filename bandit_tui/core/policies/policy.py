@@ -94,6 +94,10 @@ class Policy:
         """Return the parameters that the spec leaves at their defaults, each with its other spellings."""
         raise NotImplementedError
 
+    def read_from_the_game(self, rules: Rules) -> set[str]:
+        """Return those of the game's `alpha` and `sigma` that may make a difference to the policy."""
+        return {ALPHA.name, SIGMA.name} & set(self.open_parameters())
+
 
 class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     """A policy that comes with the package. A subclass has a field for each of its `parameters`."""
@@ -120,10 +124,6 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     def unsuited(cls, rules: Rules) -> str | None:
         """Return why the policy cannot play under these rules, or None if it can."""
         return None
-
-    def read_from_the_game(self, rules: Rules) -> set[str]:
-        """Return those of the game's `alpha` and `sigma` that make a difference to the policy."""
-        return {ALPHA.name, SIGMA.name} & set(self.open_parameters())
 
     def reason(self, seen: Observed) -> Reason:
         """Explain the policy's next pull in one game."""

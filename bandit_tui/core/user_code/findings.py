@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from bandit_tui.core.text import counted
+from bandit_tui.core.text import duration
 
 # Why an array function cannot play its games in a batch. Each follows its name.
 MIXES_GAMES = (
@@ -38,11 +38,11 @@ def slow_load(file: str, place: str) -> Finding:
 
 
 def slow_class(name: str, seconds: float) -> Finding:
-    return Finding(f"{name} is a class, so it plays one game at a time, which takes {_duration(seconds)}.", True)
+    return Finding(f"{name} is a class, so it plays one game at a time, which takes {duration(seconds)}.", True)
 
 
 def not_for_batches(name: str, cause: str, seconds: float) -> Finding:
-    return Finding(f"{name} {cause}. So it plays one game at a time, which takes {_duration(seconds)}.")
+    return Finding(f"{name} {cause}. So it plays one game at a time, which takes {duration(seconds)}.")
 
 
 def replaced_seed(name: str) -> Finding:
@@ -65,13 +65,3 @@ def not_repeatable(name: str) -> Finding:
         "or it takes chance from the clock or from a generator that it makes without a seed as it plays. Keep all "
         "state in the policy's own object, and draw from the functions of random or numpy.random."
     )
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 1:
-        return "under a second"
-    if seconds < 120:
-        return f"about {counted(round(seconds), 'second')}"
-    if seconds < 2 * 3600:
-        return f"about {counted(round(seconds / 60), 'minute')}"
-    return f"about {counted(round(seconds / 3600), 'hour')}"

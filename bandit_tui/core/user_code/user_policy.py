@@ -10,7 +10,8 @@ from typing import Any, ClassVar, Literal, TypeAlias
 import msgspec
 
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.policies.policy import Policy
+from bandit_tui.core.observed import Rules
+from bandit_tui.core.policies.policy import SIGMA, Policy
 
 PolicyCode: TypeAlias = Callable[..., Any]  # the class or the function
 
@@ -52,6 +53,9 @@ class UserPolicy(Policy, msgspec.Struct, frozen=True):
     def with_arguments(self, listed: str) -> "UserPolicy":
         """Return the policy with more of its parameters set, from a text such as `q0=5,step=0.1`."""
         raise NotImplementedError
+
+    def read_from_the_game(self, rules: Rules) -> set[str]:
+        return set() if self.is_class else {SIGMA.name}  # an array function is told it
 
     def describe(self, error: BaseException) -> str:
         return describe_failure(error)

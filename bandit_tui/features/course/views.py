@@ -11,6 +11,7 @@ from bandit_tui.features.course.model import pictures
 from bandit_tui.features.course.model.steps import Step
 from bandit_tui.features.course.model.summary import read_summary, without_marks
 from bandit_tui.features.course.model.tasks import TypedAnswer
+from bandit_tui.features.lab.views.bonus import bonus_bar
 from bandit_tui.features.proof.model.runs import ProofRun
 from bandit_tui.features.proof.views.run import interval_bars, run_picture
 from bandit_tui.game.board.cabinet import HUGE, REGULAR, TALL
@@ -21,7 +22,7 @@ from bandit_tui.game.long_run.model import ManyGames
 from bandit_tui.game.long_run.views import many_games_picture
 from bandit_tui.game.session.view import View
 from bandit_tui.kit.charts import braille
-from bandit_tui.kit.charts.axes import HorizontalAxis, histogram, pointer, runs
+from bandit_tui.kit.charts.axes import HorizontalAxis, histogram, pointer
 from bandit_tui.kit.figure import Figure
 from bandit_tui.kit.layout import at_most, beside, boxed, centred, fit, indent, padded, table, width_of, wrap
 from bandit_tui.kit.notation import Notation
@@ -155,8 +156,7 @@ def summary_page(width: int) -> list[Line]:
 
 
 def _chart(figure: Figure, width: int, height: int) -> list[Line]:
-    legend = joined([braille.legend_entry(one.look, one.label) for one in figure.series if one.label], "  ")
-    heading = wrap(joined([bold(figure.title), legend], "   "), width)
+    heading = wrap(joined([bold(figure.title), joined(braille.legend(figure), "  ")], "   "), width)
     x_label = fit(dim(figure.x_axis.label), width, ">")
     return [*heading, *braille.draw(figure, width, height - len(heading) - 1), x_label]
 
@@ -189,14 +189,8 @@ def _index_tries(picture: pictures.IndexTries, width: int, height: int) -> list[
     rows = []
     for average in picture.averages[: height - 3].tolist():
         index = average - picture.bonus
-        start, end, truth = (axis.column(value, width) for value in (index, average, picture.true_mean))
-        cells = [" "] * width
-        cells[start : end + 1] = f"├{'─' * (end - start - 1)}●"[start - end - 1 :]
-        styles = ["bad" if index >= picture.true_mean else "you"] * width
-        if cells[truth] in " ─":
-            cells[truth] = "┼" if cells[truth] == "─" else "│"
-            styles[truth] = "gold"
-        rows.append(runs(cells, styles))
+        head, tip, truth = (axis.column(value, width) for value in (average, index, picture.true_mean))
+        rows.append(bonus_bar(head, tip, truth, width, is_short=index >= picture.true_mean))
     title = line(bold(f"{len(rows)} of the tries"), dim("   ├ index   ● average   ── bonus = σ·√(2·ln(1/δ) / n)"))
     return [title, *rows, axis.draw(width), pointer(axis, width, picture.true_mean, Span("true mean", "gold"))]
 

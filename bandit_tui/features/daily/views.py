@@ -20,7 +20,7 @@ from bandit_tui.kit.charts.axes import column_of, labelled, ruler
 from bandit_tui.kit.figure import Axis, Figure, Level, Look, Points, Series
 from bandit_tui.kit.layout import paragraphs, table
 from bandit_tui.kit.numbers import fixed, percent
-from bandit_tui.kit.text import Line, Span, Text, bold, dim, line
+from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 
 _LEAST_CHART = 6
 _TALLEST_CHART = 20
@@ -75,9 +75,7 @@ def _chart(career: Career, width: int, height: int) -> list[Line]:
     if len(career.latest) < 2:
         return [[dim("The rating's history is charted from your second game on.")], []]
     figure = history_figure(career)
-    rating = braille.legend_entry(figure.series[0].look, figure.series[0].label)
-    legend = line(bold(figure.title), "  ", rating, dim(f"  · {figure.points[0].label}"))
-    return [legend, *braille.draw(figure, width, height - 1)]
+    return [joined([bold(figure.title), *braille.legend(figure)], "  "), *braille.draw(figure, width, height - 1)]
 
 
 def _habits(habits: Habits, games: int, width: int) -> list[Line]:

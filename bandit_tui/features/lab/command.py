@@ -39,7 +39,8 @@ def tails(as_json: bool, plot: Path | None, **given: Any) -> int | Launch:
     """Open the lab: UCB's bonus and tail bounds against real draws."""
     lab = make_lab(**{name: value for name, value in given.items() if value is not None})
     if has_terminal() and not as_json and plot is None:
-        return Launch(Open(Place.LAB, lab))
+        view = None if given["epsilon"] is None else "tails"  # the first view has no ε
+        return Launch(Open(Place.LAB, lab, view))
     shown = lab_in_rewards(lab)
     if plot:
         save_plot(plot, [tails_plot(shown, shown_spread(lab))], tails_caption(shown))

@@ -25,8 +25,8 @@ class LabScreen(DialPage[LabControls]):
         Binding(LAB.key, "stay"),
     ]
 
-    def __init__(self, lab: Lab) -> None:
-        super().__init__("Lab", LabControls(lab), FIRST_DIALS)
+    def __init__(self, lab: Lab, view: str | None) -> None:
+        super().__init__("Lab", LabControls(lab), FIRST_DIALS, view)
         self.deviations = next(draw_deviations(lab))
 
     @property
@@ -59,6 +59,6 @@ class LabScreen(DialPage[LabControls]):
         """Do nothing, so that the key that opens the lab does not reset its dials."""
 
 
-def open_lab(lab: Lab | None = None, *, speaks_of_rewards: bool) -> LabScreen:
+def open_lab(lab: Lab | None = None, view: str | None = None, *, speaks_of_rewards: bool) -> LabScreen:
     """Return the lab's screen: with the given experiment, or else the usual one in the language of the last screen."""
-    return LabScreen(lab or make_lab(rewards=speaks_of_rewards))
+    return LabScreen(lab or make_lab(rewards=speaks_of_rewards), view)

@@ -34,7 +34,7 @@ from bandit_tui.features.marking.views import (
     tournament_rows,
     tournament_text,
 )
-from bandit_tui.kit.captions import runs_caption
+from bandit_tui.kit.captions import machines_sentence, runs_sentence
 from bandit_tui.kit.cli import options
 from bandit_tui.kit.cli.assignment import assignment_option
 from bandit_tui.kit.cli.files import new_file_option, plot_option, save_file, save_plot, send_csv, spreadsheet_options
@@ -222,7 +222,8 @@ def tournament(
     unranked = sorted((each for each in outcomes if isinstance(each, Rejected)), key=lambda each: each.file)
     found = rank_policies(contest.games.seeds, played, unranked)
     if plot:
-        save_plot(plot, [tournament_figure(found)], runs_caption(settings, runs))
+        caption = f"{machines_sentence(settings)} {runs_sentence(settings, runs, baselines)}"
+        save_plot(plot, [tournament_figure(found)], caption)
     if as_json:
         print_json(found)
     elif as_csv:

@@ -1,17 +1,16 @@
 """What a simulation's report says about its figures, and about theory."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bandit_tui.core import bounds
 from bandit_tui.core.policies.catalog import CATALOG, has_parameters
-from bandit_tui.core.policies.policy import BuiltinPolicy, GuaranteedPolicy, Policy
+from bandit_tui.core.policies.policy import GuaranteedPolicy, Policy
 from bandit_tui.core.runs.results import PolicyResult, Simulation
 from bandit_tui.core.runs.summary import why_no_bounds
 from bandit_tui.core.settings import Settings
-from bandit_tui.core.user_code.user_policy import UserPolicy
 from bandit_tui.features.proof.words import lai_robbins_remark
 from bandit_tui.features.simulate.model import GAP, Study
-from bandit_tui.kit.captions import machines_sentence, parameters_sentences, runs_sentence
+from bandit_tui.kit.captions import machines_sentence, runs_sentence
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import short
 
@@ -95,17 +94,6 @@ def symbol_of(parameter: str) -> str:
     return symbols.get(parameter, parameter)
 
 
-def parameters_read(policies: Iterable[Policy], settings: Settings) -> set[str]:
-    """Return those of the game's `alpha` and `sigma` that any of the policies reads, or may read."""
-    read = set()
-    for policy in policies:
-        if isinstance(policy, BuiltinPolicy):
-            read |= policy.read_from_the_game(settings.rules)
-        elif isinstance(policy, UserPolicy) and not policy.is_class:
-            read.add("sigma")  # an array function is told it
-    return read
-
-
 def study_caption(study: Study) -> str:
     """Describe the machines, the runs and the policies' defaults, but for what a sweep varies."""
     first = study.first.settings
@@ -116,6 +104,5 @@ def study_caption(study: Study) -> str:
     if any(sweep.name == GAP for sweep in study.plan.sweeps):
         best = "½ − Δ/2" if first.kind == "bernoulli" else "0"
         sentences.append(f"The best machine's mean loss is {best}, and every other's is higher by the gap Δ.")
-    read = parameters_read((policy for point in points for policy in point.policies), first)
-    sentences += [runs_sentence(first, study.first.report.runs, varied), *parameters_sentences(first, read - varied)]
-    return " ".join(sentences)
+    policies = [policy for point in points for policy in point.policies]
+    return " ".join([*sentences, runs_sentence(first, study.first.report.runs, policies, varied)])

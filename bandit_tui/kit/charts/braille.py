@@ -239,6 +239,12 @@ def legend_entry(look: Look, text: str) -> Span:
     return Span(f"{sample} {text}", look.style)
 
 
+def legend(figure: Figure) -> list[Span]:
+    """Return an entry for each of the figure's curves and scatters that has a label."""
+    drawn: list[Series | Points] = [*figure.series, *figure.points]
+    return [legend_entry(each.look, each.label) for each in drawn if each.label]
+
+
 def points_across(width: int) -> int:
     """Return how many points of a curve a figure of this width can tell apart."""
     return DOT_COLUMNS * (width - GUTTER)

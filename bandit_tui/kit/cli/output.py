@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bandit_tui.core.progress import Progress, silent
-from bandit_tui.core.text import printable
+from bandit_tui.core.text import duration, printable
 from bandit_tui.kit.text import Line
 from bandit_tui.storage.history import Rejected
 
@@ -29,6 +29,7 @@ _STYLES = {
 BAD_INPUT = 2  # the exit code
 _BAR_DELAY = 0.3  # seconds before a progress bar appears
 _BAR_WIDTH = 30
+_SECONDS_TO_FIND_THE_PACE = 3
 
 
 class _Console(Console):
@@ -73,23 +74,31 @@ def progress_on_stderr(label: str, shown: bool = True) -> Iterator[Progress]:
     if not (shown and sys.stderr.isatty()):
         yield silent
         return
-    due = time.monotonic() + _BAR_DELAY
+    started = time.monotonic()
+    due = started + _BAR_DELAY
     drawn = 0
 
     def draw(share: float) -> None:
         nonlocal due, drawn
         if time.monotonic() > due:
             done = "━" * round(share * _BAR_WIDTH)
-            bar = f"{label} {done.ljust(_BAR_WIDTH, '─')} {share:4.0%}"
+            bar = f"{label} {done.ljust(_BAR_WIDTH, '─')} {share:4.0%}{time_left(share, time.monotonic() - started)}"
             due = time.monotonic() + 0.1
-            drawn = len(bar)
-            click.echo(f"\r{bar}", err=True, nl=False)
+            drawn = max(drawn, len(bar))
+            click.echo(f"\r{bar.ljust(drawn)}", err=True, nl=False)
 
     try:
         yield draw
     finally:
         if drawn:
             click.echo(f"\r{' ' * drawn}\r", err=True, nl=False)
+
+
+def time_left(share: float, seconds: float) -> str:
+    """Say how long work will still take at the pace at which it has done this share, once that pace is known."""
+    if share <= 0 or seconds < _SECONDS_TO_FIND_THE_PACE:
+        return ""
+    return f"  {duration(seconds * (1 - share) / share)} left"
 
 
 def say_rejected(rejected: Sequence[Rejected]) -> None:

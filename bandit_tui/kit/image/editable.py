@@ -24,8 +24,5 @@ def editable_figure(figures: Sequence[Figure], given: Sequence[Axes]) -> matplot
         for number, figure in enumerate(figures):
             axes = given[number] if given else page.add_subplot(1, len(figures), number + 1)
             keys = draw_chart(axes, figure)
-            legend = axes.legend([key.sample for key in keys], [" "] * len(keys), fontsize="small")
-            # Set afterwards, since matplotlib may leave out a label that starts with an underscore.
-            for text, key in zip(legend.get_texts(), keys, strict=True):
-                text.set_text(key.label)
+            axes.legend([key.sample for key in keys], [key.label for key in keys], fontsize="small")
     return page

@@ -109,17 +109,14 @@ def _draw_legend(page: Page, keys: Sequence[Key], top_left: tuple[float, float],
     labels = [wrapped(key.label, _LEGEND_SIZE, room - _AROUND_A_LABEL) for key in keys]
     widths = [inches_of(lines, _LEGEND_SIZE) + _AROUND_A_LABEL for lines in labels]
     left, top = top_left
-    legend = page.legend(
+    page.legend(
         [key.sample for key in keys],
-        [" "] * len(keys),
+        ["\n".join(lines) for lines in labels],
         loc="upper center",
         bbox_to_anchor=(left + width / 2, top),
         ncols=_columns_that_fit(widths, room),
         fontsize=_LEGEND_SIZE,
     )
-    # Set afterwards, since matplotlib may leave out a label that starts with an underscore.
-    for text, lines in zip(legend.get_texts(), labels, strict=True):
-        text.set_text("\n".join(lines))
 
 
 def _columns_that_fit(widths: Sequence[float], room: float) -> int:

@@ -37,11 +37,11 @@ class DialPage(Page, Generic[State]):
     VIEWS: Mapping[str, str]  # each view's label
     DIALS: Mapping[str, Dial[State]]
 
-    def __init__(self, title: str, state: State, chosen: Mapping[str, str]) -> None:
+    def __init__(self, title: str, state: State, chosen: Mapping[str, str], view: str | None = None) -> None:
         super().__init__()
         self.state = state
         self.chosen = dict(chosen)  # each view remembers its dial
-        self.tabs = ViewTabs(self.VIEWS)
+        self.tabs = ViewTabs(self.VIEWS, view)
         self.picture = Canvas(lambda width, height: indent(self.draw_view(width - 2, height)), id="picture")
         self._heading = Title(title, dim(f"seed {self.seed}"))
         self._dial_row = Canvas(self._draw_dials, id="dials")

@@ -38,6 +38,7 @@ def test_a_folder_is_ranked_on_the_simulators_seeds(cli, monkeypatch):
     assert [row["apart_from_next"] for row in found["entries"]][::2] == [True, False, None]
     assert found["failed"] == found["undecided"] == []
     assert "step_size.py" in words_in("a.svg")
+    assert "Unless a policy sets its own, σ = 0.5." in words_in("a.svg")  # the only α is the baseline's own
     assert not Path("class/__pycache__").exists()
 
 

@@ -139,9 +139,7 @@ def _names(debrief: Debrief, width: int) -> list[Line]:
 
 
 def _above_a_chart(texts: list[Text], figure: Figure, width: int, height: int) -> list[Line]:
-    keys = [braille.legend_entry(series.look, series.label) for series in figure.series]
-    keys += [braille.legend_entry(points.look, points.label) for points in figure.points]
-    keys += [dim(f"░ {band.label}") for band in figure.bands[:1]]
+    keys = [*braille.legend(figure), *(dim(f"░ {band.label}") for band in figure.bands[:1])]
     title = figure.title if figure.series else f"The {figure.y_axis.label}, against {figure.x_axis.label}"
     above = [*paragraphs(texts, width), [], *wrap(joined([bold(title), *keys], "   "), width)]
     return [*above, *braille.draw(figure, width, max(height - len(above), _LEAST_CHART))]

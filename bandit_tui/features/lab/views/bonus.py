@@ -55,13 +55,16 @@ def _bonus_picture(lab: Lab, deviations: Floats, bars: int, width: int) -> list[
     heading = Span(f"true mean {words_of(lab).true_mean} = {short(mean)}", "gold")
     lines = [line(" " * _LABEL_WIDTH, labelled([(truth, heading)], columns, Span(" ")))]
     for label, average, end, is_short in zip(labels, averages, ends, too_short, strict=True):
-        cells = _bar(axis.column(average, columns), axis.column(end, columns), truth, columns, is_short, lab.rewards)
+        cells = bonus_bar(
+            axis.column(average, columns), axis.column(end, columns), truth, columns, is_short, lab.rewards
+        )
         note = Span(_TOO_SMALL, "bad") if is_short else ""
         lines.append(line(fit(dim(label), _LABEL_WIDTH), cells, note))
     return [*lines, line(" " * _LABEL_WIDTH, axis.draw(columns))]
 
 
-def _bar(average: int, end: int, truth: int, columns: int, is_short: bool, points_right: bool) -> Line:
+def bonus_bar(average: int, end: int, truth: int, columns: int, is_short: bool, points_right: bool = False) -> Line:
+    """Draw a bonus from the column of an average to that of its index, and mark the column of the true mean."""
     if is_short and end == truth:  # rounding to cells must not let it reach the mean
         end = min(max(truth + (-1 if points_right else 1), 0), columns - 1)
     characters = [" "] * columns

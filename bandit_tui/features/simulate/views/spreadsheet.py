@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from bandit_tui.core.runs.results import PolicyResult, Simulation
-from bandit_tui.core.runs.runner import Simulated
 from bandit_tui.features.simulate.model import Point, Study
 from bandit_tui.kit.tables import csv_text
 
@@ -25,38 +24,25 @@ def simulation_rows(study: Study) -> Iterator[Sequence[object]]:
         yield [record.get(heading) for heading in headings]
 
 
-def per_run_columns(point: Simulated) -> dict[str, NDArray[Any]]:
-    """Return columns that have an entry for each run of each policy."""
-    report = point.report
-    seeds = np.arange(report.seed, report.seed + report.runs, dtype=np.int64)
-    return {
-        "policy": np.repeat(np.array([result.policy for result in report.policies], object), report.runs),
-        "seed": np.tile(seeds, len(report.policies)),
-        "total_loss": np.concatenate([runs.total_loss for runs in point.runs]),
-        "regret": np.concatenate([runs.regret for runs in point.runs]),
-        "pseudo_regret": np.concatenate([runs.pseudo_regret for runs in point.runs]),
-    }
+def per_run_arrays(study: Study) -> dict[str, NDArray[Any]]:
+    """Return columns that have an entry for each run of each policy, at each value of a sweep."""
+    parts = []
+    for point, simulated in study.played_points:
+        report = simulated.report
+        for result, runs in zip(report.policies, simulated.runs, strict=True):
+            columns = {name: np.full(report.runs, cell) for name, cell in _swept_cells(point).items()}
+            columns["policy"] = np.full(report.runs, result.policy, object)
+            columns["seed"] = np.arange(report.seed, report.seed + report.runs, dtype=np.int64)
+            parts.append(columns | {name: getattr(runs, name) for name in ("total_loss", "regret", "pseudo_regret")})
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def per_run_rows(study: Study) -> Iterator[Sequence[object]]:
-    for point, simulated in study.played_points:
-        swept = _swept_cells(point)
-        columns = per_run_columns(simulated)
-        if simulated is study.first:
-            yield (*swept, *columns)
-        for policy, *numbers in zip(*columns.values(), strict=True):
-            yield (*swept.values(), csv_text(policy), *(number.item() for number in numbers))
-
-
-def per_run_arrays(study: Study) -> dict[str, NDArray[Any]]:
-    """Return the columns of `per_run_rows`."""
-    parts = []
-    for point, simulated in study.played_points:
-        columns = per_run_columns(simulated)
-        parts.append(
-            {name: np.full(len(columns["seed"]), cell) for name, cell in _swept_cells(point).items()} | columns
-        )
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    """Yield the headings of `per_run_arrays`, and then its rows."""
+    columns = per_run_arrays(study)
+    yield list(columns)
+    for row in zip(*columns.values(), strict=True):
+        yield [csv_text(cell) if isinstance(cell, str) else cell.item() for cell in row]
 
 
 def _swept_cells(point: Point) -> dict[str, object]:

@@ -1,10 +1,11 @@
 """Lessons 5 and 6: bounds on the chance that an average is far off, and the sub-Gaussian σ that they need."""
 
 import math
+from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.machines.concentration import parabola
 from bandit_tui.core.machines.families.continuous import Gaussian, Uniform
 from bandit_tui.features.course.model.pictures import (
@@ -29,6 +30,7 @@ from bandit_tui.features.lab.model.experiment import (
     sample_means,
 )
 from bandit_tui.features.lab.model.findings import exponential_mean, psi_curves, sum_curves
+from bandit_tui.features.lab.views.figures import chernoff_figure, draws_figure, psi_figure, sum_figure
 from bandit_tui.kit.figure import Axis, Figure, Look, Mark, Series
 from bandit_tui.kit.numbers import fixed, one_in, short
 
@@ -125,14 +127,9 @@ def _find_lambda(text: LessonText) -> Experiment:
         reading = "useless" if np.isclose(bound, 1) else "chernoff"
         return text(reading, "found" if is_best(lam) else "find", bound=one_in(bound))
 
-    def picture(lam: float) -> Picture:
-        lams = np.linspace(0, 126, _POINTS)
-        bounds = theory.chernoff_at(lams, SIGMA, PULLS, MISS).clip(max=1)
-        curve = Series("", lams, bounds, Look("rival"))
-        chances = Axis("chance", float(bounds.min()), 1, logarithmic=True)
-        return Figure("Chernoff's bound", Axis("λ", 0, lams[-1]), chances, (curve,), marks=(Mark("λ", lam),))
-
-    return Experiment(prose, picture, LessonDial("λ", range(10, 121, 10), 10), goal=is_best)
+    return Experiment(
+        prose, partial(chernoff_figure, SIGMA, PULLS, MISS), LessonDial("λ", range(10, 121, 10), 10), goal=is_best
+    )
 
 
 def _which_is_best(text: LessonText, tails: Tails) -> str:
@@ -141,7 +138,8 @@ def _which_is_best(text: LessonText, tails: Tails) -> str:
 
 def what_sigma_is(text: LessonText, seed: int) -> Steps:
     """Teach sub-Gaussian losses, Hoeffding's lemma, and the σ of a sum."""
-    yield Step(text("psi"), _fit_figure(make_lab(), with_parabola=False))
+    covered = _fit_figure(make_lab())
+    yield Step(text("psi"), replace(covered, series=covered.series[:1]))
     yield Step(text("gaussian"), proof_of("gaussian-mgf"))
     yield Experiment(
         lambda sigma: text("fit", _fit_of(sigma)),
@@ -178,30 +176,18 @@ def what_sigma_is(text: LessonText, seed: int) -> Steps:
         text.options["sum"],
     )
     yield bet
-    curves = sum_curves(UNLIKE)
-    covered = _psi_figure("The sum of the two losses", curves.lam, curves.psi, curves.parabola, curves.parabola.max())
-    yield Step(f"{bet.reply(right_answer=1)} {text('squares_add', **figures)}", covered)
+    yield Step(f"{bet.reply(right_answer=1)} {text('squares_add', **figures)}", sum_figure(sum_curves(UNLIKE)))
 
 
-def _psi_figure(title: str, lam: Floats, psi: Floats, cover: Floats | None, top: float) -> Figure:
-    """Return a chart of the curve ψ up to the height `top`, with the parabola `cover` if there is one."""
-    series = [Series("ψ(λ)", lam, psi, Look("you"))]
-    if cover is not None:
-        series.append(Series("the parabola λ²σ²/2", lam, cover, Look("rival", "dotted")))
-    return Figure(title, Axis("λ", lam[0], lam[-1]), Axis("ψ", 0, top), tuple(series))
-
-
-def _fit_figure(lab: Lab, with_parabola: bool = True) -> Figure:
-    curves = psi_curves(lab, 1, _POINTS)
-    cover = curves.parabola if with_parabola else None
-    return _psi_figure("One pull", curves.lam, curves.psi, cover, curves.highest_psi)
+def _fit_figure(lab: Lab) -> Figure:
+    return draws_figure(psi_curves(lab, 1, _POINTS))
 
 
 def _exponential_figure(mean: float, sigma: float) -> Figure:
     lam = np.linspace(0, 1.3 / mean, 400)
     cover = parabola(sigma**2, lam)
     top = 1.2 * float(cover[-1])  # the axis grows with the parabola, and the curve leaves it all the same
-    return _psi_figure("One exponential loss", lam, np.minimum(theory.exponential_psi(mean, lam), 2 * top), cover, top)
+    return psi_figure("One exponential loss", lam, np.minimum(theory.exponential_psi(mean, lam), 2 * top), cover, top)
 
 
 def _least_sigma(lab: Lab) -> float:
