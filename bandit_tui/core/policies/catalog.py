@@ -42,6 +42,11 @@ def builtin_policy(spec: str, rules: Rules, is_stored: bool = False) -> BuiltinP
     name, listed = _split(spec, ":")
     if "=" in name:
         raise BanditError(f"write parameters after a colon, as in {DEFAULT_POLICY}:alpha=0.5, not {quoted(spec)}")
+    for each in CATALOG.values():
+        if parameters := each.textbook_variants.get(re.sub(r"[\W_]", "", name.lower())):
+            raise BanditError(
+                f"for {quoted(name)}, write {each.name}:{parameters}, since {each.name} has other defaults"
+            )
     names = {policy.name: (policy.title, *policy.other_names) for policy in CATALOG.values()}
     policy = CATALOG[canonical_name("policy", name, names)]
     given = _parse_parameters(policy, listed)

@@ -105,6 +105,8 @@ class BuiltinPolicy(Policy, msgspec.Struct, frozen=True):
     name: ClassVar[str]
     other_names: ClassVar[tuple[str, ...]] = ()  # that people may type, besides its name and its title
     full_name: ClassVar[str | None] = None  # what its title is short for
+    long_title: ClassVar[str | None] = None  # for a legend, where that has room for a plainer one
+    textbook_variants: ClassVar[dict[str, str]] = {}  # the parameters of each, by its name
     summary: ClassVar[str]  # follows "it"
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     follows_a_schedule: ClassVar[bool] = False  # of single pulls from round 1, which stakes or an opening would upset

@@ -92,7 +92,7 @@ class Sweep(msgspec.Struct, frozen=True):
             limits.check_not_negative(self.name, value)
             try:
                 if self.name == GAP:
-                    found.append(_with_gap(resolve(given), value))
+                    found.append(_with_gap(resolve(given), value, shuffle=given.shuffle is not False))
                 else:
                     found.append(resolve(replace(given, **{self.name: value})))
             except BanditError as error:
@@ -121,14 +121,15 @@ def _with_noise_to_vary(settings: Settings) -> Settings:
     return settings
 
 
-def _with_gap(settings: Settings, gap: float) -> Settings:
+def _with_gap(settings: Settings, gap: float, shuffle: bool) -> Settings:
+    """List one machine that is better than the others by `gap`. Unless shuffled, it is first, and so wins every tie."""
     if settings.family is None:
         raise BanditError("machines that are listed one by one have no gap to vary; give a family in their place")
     best = 0.0
     if settings.kind == "bernoulli":
         limits.check_probability("the gap of Bernoulli machines", gap)
         best = 0.5 - gap / 2
-    changed = replace(settings, means=(best, *[best + gap] * (settings.arms - 1)))
+    changed = replace(settings, means=(best, *[best + gap] * (settings.arms - 1)), shuffle=shuffle)
     changed.check(limits.SIMULATION)
     return changed
 

@@ -14,6 +14,10 @@ from bandit_tui.kit.captions import machines_sentence, runs_sentence
 from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import short
 
+_IN_ONE_ORDER = (
+    "The machines keep their order in every run, which helps or harms a policy that gives ties to the first. "
+    "For a fair comparison, add --shuffle."
+)
 SCORE_GLOSS = (
     "Pseudo-regret adds up the gaps of the machines pulled; a gap is how far a machine's mean is from the best. "
     "Lower is better. s.e. is the standard error of the mean."
@@ -84,7 +88,9 @@ def _spec_in_words(spec: str) -> str:
     """Write a policy for a legend: "ucb:alpha=0.5" becomes "UCB, α = 0.5"."""
     name = spec.rpartition(":")[0] if has_parameters(spec) else spec
     listed = spec[len(name) + 1 :]
-    title = CATALOG[name].title if name in CATALOG else name.rpartition(".py:")[2]
+    title = name.rpartition(".py:")[2]
+    if name in CATALOG:
+        title = CATALOG[name].long_title or CATALOG[name].title
     values = [f"{symbol_of(key)} = {value}" for key, _, value in (part.partition("=") for part in listed.split(","))]
     return ", ".join([title, *values]) if listed else title
 
@@ -92,6 +98,20 @@ def _spec_in_words(spec: str) -> str:
 def symbol_of(parameter: str) -> str:
     symbols = {each.name: each.symbol for policy in CATALOG.values() for each in policy.parameters}
     return symbols.get(parameter, parameter)
+
+
+def _gap_sentence(settings: Settings) -> str:
+    noun, sign, worse = ("reward", "+", "lower") if settings.rewards else ("loss", "−", "higher")
+    best = f"½ {sign} Δ/2" if settings.kind == "bernoulli" else "0"
+    place = "Its place is shuffled" if settings.shuffle else "It comes first"
+    return f"The best machine's mean {noun} is {best}, and every other's is {worse} by the gap Δ. {place}."
+
+
+def score_glosses(settings: Settings) -> list[str]:
+    """Explain the scores, and warn where the order of the machines may have a part in them."""
+    if settings.listed is None or settings.shuffle or settings.records:
+        return [SCORE_GLOSS]
+    return [SCORE_GLOSS, _IN_ONE_ORDER]
 
 
 def study_caption(study: Study) -> str:
@@ -102,7 +122,6 @@ def study_caption(study: Study) -> str:
     varied = {name for name in names for point in points if getattr(point.settings, name) != getattr(first, name)}
     sentences = [machines_sentence(first, varied)]
     if any(sweep.name == GAP for sweep in study.plan.sweeps):
-        best = "½ − Δ/2" if first.kind == "bernoulli" else "0"
-        sentences.append(f"The best machine's mean loss is {best}, and every other's is higher by the gap Δ.")
+        sentences.append(_gap_sentence(first))
     policies = [policy for point in points for policy in point.policies]
     return " ".join([*sentences, runs_sentence(first, study.first.report.runs, policies, varied)])

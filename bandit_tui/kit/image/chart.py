@@ -213,7 +213,7 @@ def label_axis(drawn: DrawnAxis, axis: Axis) -> None:
     if not axis.logarithmic:
         drawn.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=axis.whole_numbers))
     elif axis.powers_of_two:
-        drawn.set_major_locator(LogLocator(base=2, numticks=_MOST_POWERS))
+        drawn.set_major_locator(LogLocator(base=2, subs=[2 ** (math.log2(axis.low) % 1)], numticks=_MOST_POWERS))
         drawn.set_minor_locator(NullLocator())
     elif axis.high < 100 * axis.low:  # there may be no power of ten in so short a range
         drawn.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -223,7 +223,8 @@ def _tick_label(value: float, ticks: Floats, axis: Axis) -> str:
     if axis.percentages:
         return f"{short(100 * value)}%"
     if axis.powers_of_two:
-        return f"1/{1 / value:.0f}" if value < 1 else short(value, 6)
+        is_a_fraction = value < 1 and math.log2(value).is_integer()
+        return f"1/{1 / value:.0f}" if is_a_fraction else short(value, 6)
     if axis.logarithmic:
         return _logarithmic_label(value)
     step = ticks[1] - ticks[0]

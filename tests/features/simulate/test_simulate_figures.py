@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import bandit_tui
-from tests.images import words_in
+from bandit_tui.features.course.model.committing import TwoMachines
+from tests.images import texts_in, words_in
 
 
 def test_the_curves_are_those_of_the_single_games():
@@ -132,8 +133,9 @@ def test_per_run_rows_are_the_games_and_the_apis_arrays(cli):
         ("--sweep sigma=1,2 --scenario testbed --rounds 9", "--noise 1 --sigma 2 --scenario testbed --rounds 9"),
         ("--sweep rounds=5,20", "--rounds 20"),
         ("--sweep arms=2,7", "--arms 7"),
-        ("--sweep gap=0,0.5 --arms 3", "--means 0.25,0.75,0.75"),
-        ("--sweep gap=0,2 --arms 2 --family gaussian", "--means 0,2 --family gaussian"),
+        ("--sweep gap=0,0.5 --arms 3", "--means 0.25,0.75,0.75 --shuffle"),
+        ("--sweep gap=0,0.5 --arms 3 --no-shuffle", "--means 0.25,0.75,0.75"),
+        ("--sweep gap=0,2 --arms 2 --family gaussian", "--means 0,2 --family gaussian --shuffle"),
     ],
 )
 def test_a_point_of_a_sweep_is_the_simulation_with_that_value(swept, same, cli):
@@ -177,3 +179,41 @@ def test_each_chart_is_drawn_in_the_games_language(cli):
 def test_a_short_logarithmic_axis_has_a_scale_in_the_terminal(cli):
     axis = next(row for row in cli("simulate --runs 2 --sweep alpha=1/4..4").out.splitlines() if "└" in row)
     assert re.findall(r"[\d.]+", axis) == ["0.5", "1", "2"]
+
+
+def test_in_a_sweep_of_the_gap_the_best_machine_wins_only_its_share_of_the_ties(cli):
+    (point,) = cli("simulate --arms 2 --sweep gap=0.2 --policy etc:m=5 --runs 4000 --json").json["points"]
+    (etc,) = point["policies"]
+    expected = TwoMachines(0.4, 0.6).expected_regret(5, 100)  # 5.8, and 4.0 if it won them all
+    assert etc["pseudo_regret"] == pytest.approx(expected, abs=3 * etc["standard_error"])
+
+
+@pytest.mark.parametrize(
+    ("options", "is_warned"),
+    [
+        ("--means 0.4,0.6", True),
+        ("--means 0.4,0.6 --sweep alpha=1,2", True),
+        ("--means 0.4,0.6 --shuffle", False),
+        ("", False),
+    ],
+)
+def test_a_report_says_when_the_order_of_the_machines_may_count(options, is_warned, cli):
+    assert ("keep their order" in cli(f"simulate --runs 5 {options}").words) == is_warned
+
+
+def test_the_caption_of_a_gap_speaks_of_rewards_in_a_game_of_rewards(cli):
+    words = cli("simulate --rewards --sweep gap=0.2,0.4 --runs 5").words
+    assert "mean reward is ½ + Δ/2, and every other's is lower by the gap" in words
+
+
+@pytest.mark.parametrize(
+    ("swept", "ticks"), [("rounds=25..100", {"25", "50", "100"}), ("alpha=0.1..0.8", {"0.1", "0.2", "0.4", "0.8"})]
+)
+def test_values_that_double_each_have_a_tick(swept, ticks, cli):
+    cli(f"simulate --sweep {swept} --runs 2 --policy ucb --policy sample-average --chart reward --plot a.svg")
+    assert {*ticks, "Sample average"} <= set(texts_in(Path("a.svg").read_bytes()))
+
+
+@pytest.mark.parametrize("name", ["ucb1", "UCB-1"])
+def test_ucb1_is_not_taken_for_ucb(name, cli):
+    assert "write ucb:alpha=4,sigma=0.5" in cli(f"simulate --policy {name}").refusal

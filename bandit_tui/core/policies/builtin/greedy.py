@@ -66,6 +66,7 @@ class SampleAverage(BuiltinPolicy, frozen=True):
 
     name = "sample-average"
     title = "Averager"
+    long_title = "Sample average"
     summary = "plays ε-greedy without first trying every machine"
     parameters = (
         Parameter("epsilon", "ε", limits.check_probability, lambda rules: 0.0, other_names=("eps",)),

@@ -29,6 +29,7 @@ class UCB(GuaranteedPolicy, frozen=True):
     title = "UCB"
     other_names = ("upper-confidence-bound",)
     full_name = "Upper Confidence Bound"
+    textbook_variants = {"ucb1": "alpha=4,sigma=0.5"}
     summary = "judges each machine by its index: its best case"
     parameters = (ALPHA, SIGMA)
     statement = "E[{count}(T)] ≤ 8σ²α·ln T/Δᵢ² + α/(α − 2)"

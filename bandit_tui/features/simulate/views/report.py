@@ -19,9 +19,9 @@ from bandit_tui.features.simulate.views.curves import (
     tagged_results,
 )
 from bandit_tui.features.simulate.words import (
-    SCORE_GLOSS,
     on_the_bounds,
     on_the_two_regrets,
+    score_glosses,
     study_caption,
     swept_name,
     with_error,
@@ -43,7 +43,7 @@ def simulation_text(study: Study, choice: ChartChoice, width: int) -> list[Line]
     notation = Notation.of(settings)
     sections = [
         wrap(study_caption(study), width),
-        [*_scores(result, notation), *wrap(dim(SCORE_GLOSS), width)],
+        [*_scores(result, notation), *paragraphs(map(dim, score_glosses(settings)), width)],
         *(chart_lines(figure, width) for figure in study_figures(study, choice)),
         _pulls_section(result, notation),
     ]
@@ -143,7 +143,7 @@ def sweep_text(study: Study, choice: ChartChoice, width: int) -> list[Line]:
         lines += [[], [bold("Pseudo-regret ± s.e." if chart == "regret" else f"{figure.title} ± s.e.")]]
         lines += _sweep_table(study, chart)
         if chart == "regret":
-            lines += wrap(dim(SCORE_GLOSS), width)
+            lines += paragraphs(map(dim, score_glosses(study.first.settings)), width)
         lines += [[], *chart_lines(figure, width)]
     return lines
 
