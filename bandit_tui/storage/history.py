@@ -184,11 +184,12 @@ def _checksum(content: bytes) -> bytes:
     return b"%08x" % zlib.crc32(content)
 
 
-def make_history(entries: Iterable[Summary | Rejected]) -> History:
+def make_history(entries: Iterable[Summary | Rejected], are_one_players: bool = True) -> History:
     entries = list(entries)
     summaries = [entry for entry in entries if isinstance(entry, Summary)]
     rejected = [entry for entry in entries if isinstance(entry, Rejected)]
-    sessions = _each_rated_once(sorted(summaries, key=lambda session: session.started, reverse=True))
+    newest_first = sorted(summaries, key=lambda session: session.started, reverse=True)
+    sessions = _each_rated_once(_with_repeats_marked(newest_first) if are_one_players else newest_first)
     return History(sessions, _records(sessions, by=lambda session: session.rival), rejected)
 
 
@@ -209,6 +210,19 @@ def _rated_id(header: Header) -> str | None:
 
     first = header.set.tables[0].settings if header.set else header.settings
     return hashlib.sha256(b"%d" % first.seed).hexdigest()[:16]
+
+
+def _with_repeats_marked(newest_first: list[Summary]) -> list[Summary]:
+    """Mark a game as retried if its seed dealt the same kind of machines before, since its player then knew them."""
+    dealt = set()
+    sessions = []
+    for session in reversed(newest_first):
+        deal = (session.seed, session.family, session.scenario)
+        if session.seed is not None and "retried" not in session.marks:
+            session = replace(session, marks=(*session.marks, "retried")) if deal in dealt else session
+            dealt.add(deal)
+        sessions.append(session)
+    return sessions[::-1]
 
 
 def _each_rated_once(sessions: list[Summary]) -> list[Summary]:

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ from tests.games import edit, store, write
 
 def test_games_are_listed_newest_first_with_a_record_and_damage_hides_nothing(cli, home):
     edit(store(home / "won.jsonl", rounds=24), 0, started="2026-01-01T10:00:00Z")
-    edit(store(home / "lost.jsonl", [4] * 100, rival="moss"), 0, started="2026-01-03T10:00:00Z")
+    edit(store(home / "lost.jsonl", [4] * 100, rival="moss", seed=2), 0, started="2026-01-03T10:00:00Z")
     edit(store(home / "going.jsonl"), 0, started="2026-01-02T10:00:00Z")
     write(home / "broken.jsonl", "oops\n")
     listed = cli("sessions --json").json
@@ -21,14 +22,14 @@ def test_games_are_listed_newest_first_with_a_record_and_damage_hides_nothing(cl
     assert listed["record"] == {"moss": {"won": 0, "tied": 0, "lost": 1}, "ucb": {"won": 1, "tied": 0, "lost": 0}}
     text = cli("sessions")
     assert "won by 3" in text.out
-    assert "24/100" in text.out
+    assert "round 25" in text.out
     assert "broken.jsonl: line 1" in text.err
 
 
 def test_an_unfinished_blind_game_stays_blind(cli, home):
     store(home / "blind.jsonl", show="blind")
     assert cli("sessions --json").json["sessions"][0]["rival_total_loss"] is None
-    assert cli("sessions").out.splitlines()[1].split()[3:] == ["5×100", "UCB", "24/100", "blind"]
+    assert cli("sessions").out.splitlines()[1].split()[3:] == ["5×100", "UCB", "round", "25", "blind"]
     for command in ("replay", "review"):
         assert "--reveal" in cli(f"{command} --json").refusal
         assert cli(f"{command} --json --reveal").json["rival"]["total_loss"] == 13
@@ -59,20 +60,33 @@ def test_the_cache_follows_the_files_and_survives_damage(cli, home):
 
 def test_the_record_counts_only_games_without_marks(cli, home):
     store(home / "honest.jsonl", rounds=24)
-    edit(store(home / "revealed.jsonl", rounds=24), 5, show="all")
-    edit(store(home / "autopilot.jsonl", rounds=24), 5, by="ucb")
-    edit(store(home / "scripted.jsonl", rounds=24), 5, by="script")
-    edit(store(home / "retried.jsonl", rounds=24), 0, retry_of={"session": "honest", "round": 3})
-    store(home / "unfinished.jsonl")
+    edit(store(home / "revealed.jsonl", rounds=24, seed=1), 5, show="all")
+    edit(store(home / "autopilot.jsonl", rounds=24, seed=2), 5, by="ucb")
+    edit(store(home / "scripted.jsonl", rounds=24, seed=3), 5, by="script")
+    edit(store(home / "retried.jsonl", rounds=24, seed=4), 0, retry_of={"session": "honest", "round": 3})
+    store(home / "unfinished.jsonl", seed=5)
     assert cli("sessions --json").json["record"] == {"ucb": {"won": 1, "tied": 0, "lost": 0}}
+
+
+def test_a_seed_that_was_played_before_is_no_first_attempt(cli, home):
+    edit(store(home / "first.jsonl", [4] * 100), 0, started="2026-01-01T10:00:00Z")
+    edit(store(home / "knowing.jsonl", [2] * 100, show="blind"), 0, started="2026-01-02T10:00:00Z")
+    listed = cli("sessions --json").json
+    assert [(each["result"], each["marks"]) for each in listed["sessions"]] == [("won", ["retried"]), ("lost", [])]
+    assert listed["record"] == {"ucb": {"won": 0, "tied": 0, "lost": 1}}
+
+
+def test_the_printed_list_fits_80_columns(cli, home):
+    store(home / "20270104-090026-somebody-4866.jsonl", [4] * 100, show="blind")
+    assert max(map(len, cli("sessions").out.splitlines())) <= 80
 
 
 def test_on_screen_the_record_is_split_by_kind_of_game(cli, home):
     store(home / "full.jsonl", [2] * 100)
     store(home / "another seed.jsonl", [0] * 100, seed=109)
-    store(home / "tiny.jsonl", [0, 1], rounds=2)
-    store(home / "blind.jsonl", [4] * 100, show="blind")
-    assert sorted(row for row in cli("sessions").out.splitlines() if "without help" in row) == [
+    store(home / "tiny.jsonl", [0, 1], rounds=2, seed=1)
+    store(home / "blind.jsonl", [4] * 100, show="blind", seed=2)
+    assert sorted(re.findall(r"\d won, .*?\)", cli("sessions").words)) == [
         "0 won, 0 tied, 1 lost without help in this kind of game (5 bernoulli machines, 100 rounds, ucb, blind)",
         "0 won, 1 tied, 0 lost without help in this kind of game (5 bernoulli machines, 2 rounds, ucb, open)",
         "2 won, 0 tied, 0 lost without help in this kind of game (5 bernoulli machines, 100 rounds, ucb, open)",

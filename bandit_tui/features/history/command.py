@@ -18,7 +18,15 @@ from bandit_tui.game.review.command import open_session, reveal_option
 from bandit_tui.game.review.model.verdict import latest_verdicts
 from bandit_tui.kit.cli.files import new_file_option, save_file, send_csv, spreadsheet_options
 from bandit_tui.kit.cli.options import json_option
-from bandit_tui.kit.cli.output import BAD_INPUT, print_json, print_lines, progress_on_stderr, say, say_rejected
+from bandit_tui.kit.cli.output import (
+    BAD_INPUT,
+    print_json,
+    print_lines,
+    progress_on_stderr,
+    report_width,
+    say,
+    say_rejected,
+)
 from bandit_tui.kit.text import Span, line
 from bandit_tui.storage.archive import is_zip
 from bandit_tui.storage.disclosure import disclose, disclosure_of
@@ -57,7 +65,7 @@ def sessions(as_json: bool, pack: Path | None, unpack: Path | None) -> None:
         return
     with progress_on_stderr("Judging") as progress:
         verdicts = latest_verdicts(history.sessions, progress)
-    print_lines(history_text(history, verdicts))
+    print_lines(history_text(history, verdicts, report_width()))
     if standing := standing_line(career):
         print_lines([standing])
     for entry in history.rejected:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from bandit_tui.features.history.words import NO_RECORD, game_cell, notes_on, record_line, result_cell, score_cell
 from bandit_tui.game.review.model.verdict import Verdict
-from bandit_tui.kit.layout import at_most, fit, table
+from bandit_tui.kit.layout import at_most, fit, paragraphs, table, width_of
 from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.history import History, Rejected, Summary, records_by_conditions
 
@@ -29,7 +29,7 @@ def _fixed_row(cells: Sequence[Text]) -> Line:
     return joined([fit(cell, width) for cell, width in zip(cells, _COLUMNS.values(), strict=True)], "  ")
 
 
-def history_text(history: History, verdicts: Mapping[str, Verdict]) -> list[Line]:
+def history_text(history: History, verdicts: Mapping[str, Verdict], width: int) -> list[Line]:
     """Draw the list for print, with the ids that other commands take."""
     if not history.sessions:
         return [line("No saved games yet. Play one with: bandit-tui")]
@@ -40,7 +40,10 @@ def history_text(history: History, verdicts: Mapping[str, Verdict]) -> list[Line
         rows.append([summary.id, date, *_cells(summary, verdict), dim(" ".join(notes_on(summary)))])
     examples = {summary.conditions: summary for summary in history.sessions}
     records = [record_line(examples[kind], record) for kind, record in records_by_conditions(history.sessions).items()]
-    return [*table(rows, "<<<<<><"), [], *(records or [line(bold("No record yet. "), dim(NO_RECORD))])]
+    lines = table(rows, "<<<<<><")
+    if max(map(width_of, lines)) > width:  # an id begins with its date
+        lines = table([[game_id, *cells] for game_id, _, *cells in rows], "<<<<><", gap=1)
+    return [*lines, [], *paragraphs(records or [line(bold("No record yet. "), dim(NO_RECORD))], width)]
 
 
 def _cells(summary: Summary, verdict: Verdict | None) -> list[Text]:

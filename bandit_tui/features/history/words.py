@@ -14,7 +14,7 @@ from bandit_tui.kit.text import Line, Span, Text, bold, dim, joined, line
 from bandit_tui.storage.history import History, Rejected, Summary
 
 _RESULT_STYLES = {"won": "good", "lost": "bad"}
-NO_RECORD = "A record counts finished first attempts that were played without help."
+NO_RECORD = "Only finished first attempts without help count."
 
 
 def count_line(history: History) -> Line:
@@ -60,7 +60,7 @@ def result_cell(summary: Summary) -> Span:
     if summary.result is None and summary.tables:
         return Span(f"table {summary.table} of {summary.tables}", "warn")
     if summary.result is None or summary.rival_total_loss is None:
-        return Span(f"{summary.played:,}/{summary.rounds:,}", "warn")
+        return Span(f"round {min(summary.played + 1, summary.rounds):,}", "warn")
     if summary.watched:
         return dim("watched")
     if summary.result == "tied":

@@ -132,7 +132,8 @@ class BrowserStore:
 
     def listing(self) -> History:
         """Return a summary of every game, also of the guests."""
-        return make_history(self._summary(name) for name in self._records if name != _PREFERENCES)
+        summaries = [self._summary(name) for name in self._records if name != _PREFERENCES]
+        return make_history(summaries, are_one_players=False)
 
     def _readable_summaries(self) -> list[Summary]:
         summaries = (self._summary(name) for name in self._records if name != _PREFERENCES)
