@@ -62,7 +62,7 @@ def _offered_name(names: Mapping[str, Any], interface: Interface) -> str:
     if classes:
         raise BanditError(
             f"it has several classes with {interface.select} and {interface.update} ({first_few(classes)}). "
-            f"Choose one with a last line such as: {CHOSEN} = {classes[-1]}"
+            f"Choose one by its name, as in FILE:{classes[-1]}, or with a last line: {CHOSEN} = {classes[-1]}"
         )
     reason = _other_method_names(_classes_in(names), interface)
     if reason and not any(map(inspect.isfunction, _defined_here(names).values())):

@@ -404,3 +404,9 @@ def test_a_tournament_plays_the_class_of_the_last_task(cli):
         f"tournament --runs 2 --json {TRUST} --assignment", EXAMPLE / "assignment.toml", EXAMPLE / "solution.py"
     )
     assert [entry["policy"] for entry in ranked.json["entries"]] == ["Better"]
+
+
+def test_a_task_may_have_more_machines_than_a_game(mark):
+    write("hw.toml", HOMEWORK.replace("arms = 3", "arms = 51").replace("runs = 20", "runs = 2", 1))
+    hand_in({"ann.py": UCB1})
+    assert mark("--json").json["students"][0]["tasks"][0]["points"] == 4

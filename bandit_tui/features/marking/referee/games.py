@@ -125,7 +125,8 @@ class Contest(msgspec.Struct, frozen=True):
         """A game of the same size that tells nothing of these."""
         settings = self.settings
         family = Bernoulli if settings.kind == "bernoulli" else Gaussian
-        return make_settings(Options(seed=0, arms=settings.arms, rounds=settings.rounds, family=family.family_name()))
+        options = Options(seed=0, arms=settings.arms, rounds=settings.rounds, family=family.family_name())
+        return make_settings(options, limits.SIMULATION)
 
     def referee(self, player: RemotePlayer, played: Performance, restart_the_time: Callable[[], None]) -> None:
         """Play the games into `played`. Loading has a time limit of its own, and so has every stretch of `runs`."""
