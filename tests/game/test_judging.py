@@ -59,7 +59,7 @@ async def test_a_flagged_move_that_ucb_would_make_too_is_said_to_be_its_insuranc
     async with playing(seed=3) as ui:
         await ui.hold(str(pull + 1) for pull in game_of("ucb", seed=3).pulls["you"])
         await ui.press("e")
-        await ui.until("UCB would have done the same, as insurance for a longer game.")
+        await ui.until(" too, as insurance for a longer game.")
 
 
 async def test_good_choices_with_more_pseudo_regret_are_explained(home):
@@ -129,7 +129,7 @@ async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
 async def test_the_coach_says_when_the_marker_was_wrong():
     async with playing(coached=True, means=(0, 0.5)) as ui:
         await ui.press("1", "1", "1", "2")
-        await ui.until("UCB would have done the same, as insurance for a longer game.")
+        await ui.until("Machine 1 was better. UCB would have pulled machine 2 too, as insurance for a longer game.")
 
 
 async def test_keys_play_on_while_the_coach_thinks(monkeypatch):

@@ -209,12 +209,12 @@ def check_claims(sentence, move, earlier, losses):
 
 def test_a_flagged_move_of_ucbs_says_why_they_differ():
     for move in judge_table(session_of("ucb", "blind")).moves:
-        assert why_ucb_agrees(move).startswith("In this position, UCB would have done the same") == (move.grade > 0)
+        assert why_ucb_agrees(move).startswith(f"UCB would have pulled machine {move.pull + 1} too") == (move.grade > 0)
 
 
 def test_a_rival_that_is_another_ucb_is_told_apart_from_the_games_own(cli):
     moves = judge_table(session_of("ucb", "blind", rival="ucb:alpha=0.1")).moves
-    assert any(why_ucb_agrees(move).startswith("In this position, UCB (α = 2.5, σ = 0.5) would") for move in moves)
+    assert any(why_ucb_agrees(move).startswith("UCB (α = 2.5, σ = 0.5) would") for move in moves)
     review = cli("review", store("game.jsonl", [0] * 100, rival="ucb:alpha=0.1")).words
     assert len(re.findall("UCB's cost", review)) == 1
 

@@ -35,8 +35,11 @@ def deadline_sentence(deadline: datetime) -> str:
 
 def debrief_caption(debrief: Debrief) -> str:
     game = class_game_sentence(debrief.settings)
+    seeds = [verdict.session.game.settings.seed for verdict in debrief.verdicts]
     if debrief.set:
         game = f"{printable(debrief.set.title)}: {counted(len(debrief.set.tables), 'table')} against {debrief.rival}."
+    elif len(seeds) > 1 and len(set(seeds)) == 1:
+        game += " All played the same seed."
     return f"{counted(len(debrief.verdicts), 'student')}. {game}"
 
 
@@ -45,6 +48,13 @@ def position_question(move: Move) -> Line:
     if move.stakes:
         return which_machine_gets_the_stake(move.stakes)
     return which_machine(move.rounds_left)
+
+
+def on_the_records(debrief: Debrief) -> str:
+    """Say what a record such as "4 of 15" counts, in a game that has such records."""
+    if debrief.settings.kind != "bernoulli":
+        return ""
+    return f"A record counts the pulls that {'paid' if debrief.settings.rewards else 'were free'}."
 
 
 def on_the_result(debrief: Debrief) -> list[Text]:
@@ -81,10 +91,14 @@ def on_exploring(debrief: Debrief) -> list[Text]:
 
 def on_the_scores(debrief: Debrief) -> list[Text]:
     mean = bold(f"The class's mean score was {fixed(fmean(debrief.scores), 0)} of 100.", "gold")
-    texts: list[Text] = [line(mean, " Each ● is a student."), dim(SCORE_GLOSS)]
+    usual = debrief.usual_level
+    beside = f" In the same games, {usual.name} got {usual.value}." if usual and not debrief.set else ""
+    levels = ""
     if debrief.set and debrief.rival_levels:
-        texts.append(dim("Under the line are rules of thumb, with their mean scores over many such sets."))
-    return texts
+        levels = " Under the line are rules of thumb, with their mean scores over many such sets."
+    elif len(debrief.rival_levels) > 1:
+        levels = " Under the line are policies' means over many other seeds."
+    return [line(mean, beside), dim(SCORE_GLOSS), dim(f"Each ● is a student.{levels}")]
 
 
 def on_luck(debrief: Debrief) -> list[Text]:

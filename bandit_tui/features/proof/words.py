@@ -27,6 +27,7 @@ TABLE_MEANING = (
     f"{EVENTS} Every late pull needs a misleading average: one without would be unexplained. "
     "The bound on a machine's average pulls is E[nᵢ(T)] ≤ 8σ²α·ln T/Δᵢ² + α/(α − 2)."
 )
+WITHOUT_A_BOUND = "So there is no bound to work out. Press 2 to see what UCB does without one, in a real run."
 RUNNING = dim("Running…")
 NO_GAP = "All machines have the same mean, so no pull is a mistake and the regret is 0."
 
@@ -123,7 +124,7 @@ def threshold_sentence(state: ProofState) -> str:
     )
     if _is_out_of_reach(pulls, state.settings):
         return f"{start} This game is too short to pass that threshold."
-    return f"{start} Any more, after t*, are late, and need a misleading average."
+    return f"{start} Any more are late, and need a misleading average."
 
 
 def _is_out_of_reach(threshold: int, settings: Settings) -> bool:

@@ -238,9 +238,12 @@ def _axis(
     first = rows - len(labels.axis) if points_up else 0
     words[first : first + len(labels.axis)] = map(Span, labels.axis)
     if level_row is not None:
-        pairs = [row for row in range(rows - 1) if not (numbers[row] or numbers[row + 1])] or [level_row - 1]
-        first = max(min(pairs, key=lambda row: abs(row + 0.4 - level_row)), 0)
-        words[first : first + len(labels.level)] = [Span(word, "rival") for word in labels.level]
+        pairs = [row for row in range(rows - 1) if not (numbers[row] or numbers[row + 1])]
+        first = max(min(pairs, key=lambda row: abs(row + 0.4 - level_row), default=level_row - 1), 0)
+        name = list(labels.level)
+        if name and not pairs and numbers[level_row]:  # the second word would have no room beside that number
+            first, name = level_row, [name[0].removesuffix("'s")]
+        words[first : first + len(name)] = [Span(word, "rival") for word in name]
     lines = []
     for row, (word, number) in enumerate(zip(words, numbers, strict=True)):
         edge = {0: "┐", rows - 1: "┘"}.get(row, "┤") if number else "│"

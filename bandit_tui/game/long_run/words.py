@@ -66,8 +66,9 @@ def answer_for_this_game(run: LongRun) -> list[Text]:
 
 def about_many_games(game: Game) -> Line:
     k = settling_round(game)
+    settled = f"made no switch after round {k:,}" if np.ptp(game.pulls["you"]) else "never switched machines"
     return line(
-        bold(f"{Subject.of(game).name} made no switch after round {k:,}. What does that risk?"),
+        bold(f"{Subject.of(game).name} {settled}. What does that risk?"),
         f" {how_a_settler_plays(k)} Here are {GAMES:,} games like this one.",
     )
 

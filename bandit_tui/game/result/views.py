@@ -8,7 +8,7 @@ from bandit_tui.core.game import Game
 from bandit_tui.game.board.cabinet import REGULAR, TALL, Cabinet, draw_cabinets
 from bandit_tui.game.board.layout import chart_beside_its_title
 from bandit_tui.game.board.model import SPIN_FRAMES, compare, figure_of_a_result, resting_symbols
-from bandit_tui.game.board.pins import Columns, arrange
+from bandit_tui.game.board.pins import GUTTER, Columns, arrange
 from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
 from bandit_tui.game.review.words.verdict import (
     Account,
@@ -113,7 +113,8 @@ def _machines(ledger: Ledger, columns: Columns, frame: int) -> list[Line]:
     labels: list[Text] = [""] * len(rows)
     labels[-2] = Span(ledger.mean_label, "gold")
     if len(columns.machines) < len(ledger.means):
-        labels[0] = dim(f"‹ of {len(ledger.means)} ›")
+        counts = [f"‹{len(columns.machines)}{between}{len(ledger.means)}›" for between in (" of ", "/")]
+        labels[0] = first_fit(GUTTER - 1, *map(dim, counts))
     return [columns.row(label, [row]) for label, row in zip(labels, rows, strict=True)]
 
 

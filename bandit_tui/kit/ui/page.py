@@ -1,12 +1,13 @@
 """The base of all full screens: the key bar, the keys that work everywhere, a least size, and a clock for rounds."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from bandit_tui.core.settings import Settings
 from bandit_tui.kit.notation import Notation
@@ -87,6 +88,8 @@ class Page(Screen[None]):
         least_width_for_quit = 100 if BACK in offered else 80
         if width >= least_width_for_quit and QUIT in offered:
             always.append(QUIT)
+        if isinstance(self.focused, Input):  # which takes ? and q as text
+            always = [replace(key, key_display="F1") if key is HELP else key for key in always if key is not QUIT]
         wanted += [key for key in self.keys_in_the_bar if key in offered]
         return [key_bar(wanted, always, width)]
 

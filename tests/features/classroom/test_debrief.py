@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandit_tui.features.classroom.model.debrief import Slide, make_debrief
+from bandit_tui.features.classroom.model.debrief import RIVAL_LEVELS, Slide, make_debrief
 from bandit_tui.features.classroom.screens.debrief import DebriefApp
 from bandit_tui.game.engine.prices import explores
 from bandit_tui.game.review.model.verdict import judge
@@ -116,3 +116,13 @@ def test_a_sets_figures_are_those_of_its_tables():
     pairs = [(a, b) for a in range(3) for b in range(3) if scores[a] > scores[b]]
     assert found.share_of_upsets == pytest.approx(np.mean([leads[a] < leads[b] for a, b in pairs]))
     assert found.mistake.example.grade > 0
+
+
+def test_a_class_on_one_seed_is_set_beside_the_rivals_score_on_that_seed(cli):
+    for student in range(2):
+        store(f"class/{student}.jsonl", [student] * 40, f"student {student}", "blind", rounds=40, seed=4866)
+    rivals = round(judge(stored_games(Path("class"))[0]).usual_score)
+    words = cli("debrief class").words
+    assert f"In the same games, UCB got {rivals}." in words
+    assert "All played the same seed." in words
+    assert all(f"{level.name} {level.value}" in words for level in RIVAL_LEVELS)

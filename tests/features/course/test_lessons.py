@@ -10,7 +10,7 @@ import pytest
 import scipy.stats
 
 from bandit_tui.features.course.model.committing import TwoMachines
-from bandit_tui.features.course.model.lessons import clock
+from bandit_tui.features.course.model.lessons import averages, clock
 from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
 from bandit_tui.features.course.model.syllabus import LESSONS, text_of
 from bandit_tui.features.course.model.taking import LessonInProgress
@@ -148,7 +148,7 @@ def test_lesson_2_has_the_error_shrink_with_the_root():
     steps = take(2, answer=2)
     assert steps[4].options[2] == "Once in 3"
     assert steps[5].prose.startswith("Right. After 3 pulls of each, you are wrong 32% of the time.")
-    assert "After 30 pulls of each, you are wrong 6%" in steps[5].prose
+    assert "After 30, you are wrong 6%" in steps[5].prose
     for position in every_position(steps[6]):
         assert stressed(position)[0] == pytest.approx(math.sqrt(0.24 / position.dials[0].value), rel=0.06)
 
@@ -415,3 +415,16 @@ def test_a_picture_grows_with_the_terminal(number, place):
     page = step_page(take(number)[place], [], 160, 48, frame=0)[4:]
     used = [row for row, text in enumerate(page) if plain(text).strip()]
     assert used[-1] - used[0] >= 22
+
+
+def test_a_wrong_guess_that_the_pulls_supported_is_called_unlucky():
+    replies = set()
+    for seed in range(12):
+        for answer in (0, 1):
+            steps = averages.averages_lie(text_of(2), seed)
+            next(steps).give_answer(answer)
+            prose = next(steps).prose
+            is_wrong = f"Machine {answer + 1} is the better" not in prose
+            assert prose.startswith("A fair guess") == (is_wrong and "told the truth" not in prose)
+            replies.add(prose.partition(".")[0])
+    assert replies == {"Right", "Not quite", "A fair guess, but unlucky"}

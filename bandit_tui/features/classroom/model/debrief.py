@@ -223,9 +223,14 @@ class Debrief(msgspec.Struct, frozen=True, eq=False):
         usual_game = make_settings(Options(seed=self.settings.seed, rounds=CLASS_ROUNDS))
         if self.settings == usual_game and self.verdicts[0].session.header.show == "blind":
             return RIVAL_LEVELS
-        rivals = [verdict.usual_score for verdict in self.verdicts if verdict.usual_score is not None]
+        return [self.usual_level] if self.usual_level else []
+
+    @property
+    def usual_level(self) -> Level | None:
+        """The rival's mean score in the students' own games or, with stakes, that of UCB's rule in their places."""
+        scores = [verdict.usual_score for verdict in self.verdicts if verdict.usual_score is not None]
         name = f"{UCB.title}'s rule" if self.settings.stakes else self.rival
-        return [Level(name, round(fmean(rivals)))] if rivals else []
+        return Level(name, round(fmean(scores))) if scores else None
 
 
 class Slide(msgspec.Struct, frozen=True):

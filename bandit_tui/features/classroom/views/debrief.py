@@ -46,7 +46,7 @@ def debrief_page(debrief: Debrief, slide: Slide, width: int, height: int) -> lis
         return wrap(words.NO_SCORE, width)
     if slide.view == "Luck":
         return _above_a_chart(words.on_luck(debrief), _luck_figure(debrief), width, height)
-    scale = [*_stacks(debrief.scores, width), *ruler(debrief.rival_levels, width)]
+    scale = [*_stacks(debrief.scores, width), *ruler(debrief.rival_levels, width, label_rows=2 if slide.names else 4)]
     names = [[], *_names(debrief, width)] if slide.names else []
     return [*paragraphs(words.on_the_scores(debrief), width), [], *scale, *names]
 
@@ -64,7 +64,10 @@ def _mistake_page(debrief: Debrief, slide: Slide, width: int, tall: bool) -> lis
     if mistake is None:
         return wrap(words.why_no_mistake(debrief), width)
     whose = f"{mistake.made_by}'s game" if slide.names else "a game of this class"
-    question: list[Text] = [words.position_question(mistake.example), dim(f"From {whose}.")]
+    question: list[Text] = [
+        words.position_question(mistake.example),
+        dim(f"From {whose}. {words.on_the_records(debrief)}".strip()),
+    ]
     below: list[Text] = [button("Enter", "Show the answer", "enter")]
     if slide.answer:
         below = words.on_the_mistake(mistake, len(debrief.verdicts))

@@ -87,7 +87,8 @@ def _weighted_pulls(title: str, unit: str, settings: Settings, counts: ProofCoun
     else:
         gaps = KnownMachines.of(settings).gaps[bad].tolist()
         thresholds = [[threshold(settings.sigma, settings.alpha, t, gap) for gap in gaps] for t in horizons.tolist()]
-        series.append(Series("threshold", x, np.array(thresholds, np.float64) @ weights[bad], _LIMIT))
+        label = "threshold" if set(weights[bad]) == {1} else "threshold × gap"
+        series.append(Series(label, x, np.array(thresholds, np.float64) @ weights[bad], _LIMIT))
     return _figure(title, unit, settings.rounds, series)
 
 

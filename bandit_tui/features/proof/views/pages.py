@@ -41,7 +41,7 @@ def _guarantee_view(state: ProofState, width: int, height: int) -> list[Line]:
     above = [*_air(height), *paragraphs(introduction, width), *_air(height)]
     bound = bounds.guarantee(policy, deal_machines(settings), settings.rounds)
     if bound is None:
-        return padded(above, height)
+        return padded([*above, [], *wrap(words.WITHOUT_A_BOUND, width)], height)
     room = height - len(above) - 2  # for machines and remarks, beside the table's first and last rows
     below, *others = ([*_air(height), *wrap(remark, width)] for remark in words.guarantee_remarks(state, bound))
     for remark in others:

@@ -17,8 +17,8 @@ from bandit_tui.kit.notation import Notation
 from bandit_tui.kit.numbers import fixed
 from bandit_tui.kit.text import GoToRound, Line, OpenLesson, Span, Text, bold, clickable, dim, joined, line
 
-PRICE_GLOSS = "Price: expected extra loss, compared with the best pull."
-TRADE_OFF_GLOSS = "Both count from the column's least. The best move saves most, less its cost."
+PRICE_GLOSS = "Price: how much worse a total to expect than after the best pull."
+TRADE_OFF_GLOSS = "Each figure is the excess over the lowest one. Saving minus cost decides."
 GRADE_MARKS = (Span("■", "good"), Span("!", "warn"), Span("?", "bad"), Span("×", "bad bold"))
 _ABOUT_EQUAL = 0.02  # a price below which no reason would show in two decimals
 
@@ -78,7 +78,7 @@ def deciding_reason(trade_off: TradeOff, chosen: int) -> str:
     better, worse = f"machine {best + 1}", f"machine {other + 1}"
     if prices[other] < _ABOUT_EQUAL:
         return f"Machines {best + 1} and {other + 1} are about equally good here."
-    cheaper = f"{better} costs less now than {worse} ({fixed(costs[best])} against {fixed(costs[other])})"
+    cheaper = f"{better} costs less now than {worse} ({fixed(costs[best])} extra against {fixed(costs[other])})"
     if trade_off.is_last:
         return f"Nothing is left to learn for, and {cheaper}."
     saving = costs[other] - costs[best]
@@ -95,7 +95,7 @@ def why_ucb_agrees(move: Move) -> str:
     """Explain a flagged move that UCB would have made too. Return nothing for any other move."""
     if not move.grade or move.pull != move.ucb_pull:
         return ""
-    same = f"In this position, {move.game.settings.ucb_title} would have done the same"
+    same = f"{move.game.settings.ucb_title} would have pulled machine {move.pull + 1} too"
     if move.stakes:
         return f"{same}: it ignores the stakes and the rounds left."
     if move.explores or move.pull not in move.game.pulls["you"][: move.row]:
@@ -134,7 +134,9 @@ def heading_of_a_run(run: MoveRun) -> Line:
 
 def coach_remark(move: Move) -> list[Line]:
     """Judge the latest move. The board has moved on, so the records before a costly one are given too."""
-    remark = line(bold("Coach: ", "gold"), heading(move), " ", why_ucb_agrees(move) or reason(move))
+    agrees = why_ucb_agrees(move)
+    why = f"Machine {move.best_pull + 1} was better. {agrees}" if agrees else reason(move)
+    remark = line(bold("Coach: ", "gold"), heading(move), " ", why)
     return [remark, [records_before(move)]] if move.price >= NEGLIGIBLE else [remark]
 
 
@@ -199,7 +201,7 @@ def gloss_of_the_prices(move: Move) -> Span:
     if move.stakes:
         return dim(TRADE_OFF_GLOSS)
     if move.pools_both_players:
-        return dim("Pooled: every result that either player saw. Price: expected extra loss.")
+        return dim("Pooled: all that either player saw. Price: how much worse than the best pull.")
     return dim(PRICE_GLOSS)
 
 

@@ -42,12 +42,20 @@ def two_machines(text: LessonText, seed: int) -> Steps:
     best = int(game.means.argmin())
     figures = {"best": best + 1, "better": percent(1 - game.means.min()), "worse": percent(1 - game.means.max())}
     truth = text("truth", _what_the_pulls_showed(game), **figures)
-    yield Step(f"{guess.reply(best)} {truth}", pictures.records_table(game, revealed=True))
+    yield Step(f"{_reply_to(guess, game)} {truth}", pictures.records_table(game, revealed=True))
 
     explored = exploring_pulls(game, "you", "blind")
     how_often = counted(int(np.count_nonzero(explored)), "time")
     yield Step(text("two_kinds", explored=how_often), _exploring_table(game, explored))
     yield Step(text("two_numbers"), pictures.PlayersPins(view_of(game, "blind", hints=False), "you"))
+
+
+def _reply_to(guess: Question, game: Game) -> str:
+    """Judge a guess at the better machine. A wrong one is only unlucky unless the pulls spoke against it."""
+    best = int(game.means.argmin())
+    seen = game.observed("you")
+    had_reason = seen.counts.min() == 0 or seen.means[0, 1 - best] <= seen.means[0, best]
+    return "A fair guess, but unlucky." if guess.answer != best and had_reason else guess.reply(best)
 
 
 def _what_the_pulls_showed(game: Game) -> str:
@@ -126,7 +134,7 @@ def _guess(text: LessonText, key: str, pulls: int, seed: int) -> Steps:
     losses = game.tally("you").sums
     outcome = {-1: "told_truth", 0: "said_nothing", 1: "lied"}[int(np.sign(losses[best] - losses[1 - best]))]
     truth = text("truth", outcome, best=best + 1)
-    yield Step(f"{guess.reply(best)} {truth}", pictures.records_table(game, revealed=True))
+    yield Step(f"{_reply_to(guess, game)} {truth}", pictures.records_table(game, revealed=True))
 
 
 def _leads(pulls: int, seed: int) -> Floats:
