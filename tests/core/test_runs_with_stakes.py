@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from bandit_tui import BanditError, play, simulate
 from bandit_tui.core.deal import deal_opening
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.runs import runner
 from bandit_tui.core.runs.side_by_side import Runs
 from tests.games import settings_of, write
 
@@ -112,9 +111,7 @@ def test_memory_does_not_grow_with_the_opening():
     assert peak_memory(10_000) < 1.2 * peak_memory(500)
 
 
-def test_jobs_never_change_the_output(monkeypatch):
-    monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
-    monkeypatch.setattr(runner, "available_cores", lambda: 2)
+def test_jobs_never_change_the_output(eager_workers):
     game = {"family": "gaussian", "runs": 130} | OPENING | STAKES
     assert simulate("thompson", jobs=1, **game) == simulate("thompson", jobs=2, **game)
 

@@ -8,7 +8,7 @@ import pytest
 
 from bandit_tui import play, simulate
 from bandit_tui.core.policies.catalog import CATALOG
-from bandit_tui.core.runs import runner, workers
+from bandit_tui.core.runs import workers
 from bandit_tui.core.runs.results import BatchCurves, CurveTotals
 
 
@@ -62,9 +62,7 @@ def test_the_worst_runs_command_opens_that_game(cli):
     assert result["worst_pseudo_regret"] >= result["percentile_95"] >= result["median"]
 
 
-def test_jobs_never_change_the_output(cli, monkeypatch):
-    monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
-    monkeypatch.setattr(runner, "available_cores", lambda: 3)
+def test_jobs_never_change_the_output(cli, eager_workers):
     command = "simulate --family gaussian --policy ucb --policy thompson --runs 777 --json --jobs"
     assert cli(command, 1).json == cli(command, 2).json == cli(command, 3).json
 

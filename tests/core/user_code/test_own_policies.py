@@ -14,7 +14,6 @@ import numpy as np
 import pytest
 
 import bandit_tui
-from bandit_tui.core.runs import runner
 from tests.games import FIXTURES, write
 
 
@@ -29,8 +28,7 @@ def result(cli, spec, options="--runs 200"):
 
 @pytest.mark.parametrize("spec", ["total_pulls.py:policy", "own_clock.py:policy", "plain_class.py:Optimist"])
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_three_ways_to_write_ucb1_all_score_as_it_does(spec, jobs, cli, monkeypatch):
-    monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
+def test_three_ways_to_write_ucb1_all_score_as_it_does(spec, jobs, cli, eager_workers):
     assert result(cli, spec, f"--runs 200 --jobs {jobs}")["curve"] == result(cli, "ucb:alpha=4")["curve"]
 
 
@@ -220,9 +218,7 @@ def test_rounding_in_a_batch_is_no_fault(cli):
     assert cli("simulate --json --policy p.py --arms 30 --runs 100").err == ""
 
 
-def test_jobs_never_change_a_functions_batches(cli, monkeypatch):
-    monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
-    monkeypatch.setattr(runner, "available_cores", lambda: 2)
+def test_jobs_never_change_a_functions_batches(cli, eager_workers):
     write("p.py", "def policy(seen): return seen.means if len(seen.means) < 600 else seen.counts")
     alone, in_workers = (cli(f"simulate --json --policy p.py --runs 1000 --jobs {jobs}") for jobs in (1, 2))
     assert alone == in_workers

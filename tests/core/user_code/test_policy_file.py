@@ -1,6 +1,5 @@
 import pytest
 
-from bandit_tui.core.runs import runner
 from bandit_tui.storage.reader import read_session
 from tests.games import write
 
@@ -19,8 +18,7 @@ def test_a_file_plays_on_the_same_draws_as_the_built_in_policy(cli):
     assert mine == built_in
 
 
-def test_a_file_is_simulated_in_workers_too(cli, monkeypatch):
-    monkeypatch.setattr(runner, "_WORTH_WORKERS", 0)
+def test_a_file_is_simulated_in_workers_too(cli, eager_workers):
     write("p.py", GREEDY)
     mine, built_in = cli("simulate --policy p.py:mine --policy greedy --runs 200 --jobs 2 --json").json["policies"]
     assert mine["curve"] == built_in["curve"]
