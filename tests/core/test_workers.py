@@ -11,6 +11,7 @@ import sys
 import textwrap
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,14 +25,16 @@ each_method = pytest.mark.parametrize("method", METHODS)
 each_method_but_fork = pytest.mark.parametrize("method", [method for method in METHODS if method != "fork"])
 
 PREAMBLE = """
-import ctypes, multiprocessing, os, signal, sys, time
+import ctypes, math, multiprocessing, os, signal, sys, time
 from pathlib import Path
 
 import bandit_tui
+from bandit_tui.core.options import Options, make_settings
 from bandit_tui.core.runs import runner, workers
+from bandit_tui.core.user_code.fresh_start import PythonPolicy
 
 multiprocessing.set_start_method(os.environ["START_METHOD"], force=True)
-runner._WORTH_WORKERS = 0
+runner.work_per_run = lambda settings: math.inf  # so that even a small job gets workers
 runner.available_cores = lambda: 2
 
 def note_process():
@@ -57,11 +60,12 @@ def wait_for(pattern, count=1):
     while len(list(Path().glob(pattern))) < count:
         time.sleep(0.01)
 
-def once_both_workers_run(action):
-    def report(pool):
+def interrupt_two_workers(action):
+    def progress(share):
         wait_for("*.pid", 2)
         action()
-    workers._Pool._report_progress = report
+    settings = make_settings(Options(seed=0, rounds=5))
+    runner.run_simulation(settings, [PythonPolicy.of(endless)], 200, None, progress)
 
 def press_ctrl_c():
     if sys.platform == "win32":
@@ -156,13 +160,13 @@ def test_workers_never_play_a_policy_without_what_the_caller_has_set(method):
     assert_printed(run_script(method, script), results_without_workers(lowest_mean))
 
 
-@pytest.mark.parametrize("forks", ["workers._forks", "lambda: False"])
+@pytest.mark.parametrize("methods", [METHODS, ["spawn"]], ids=["as here", "as on Windows"])
 @pytest.mark.slow
-def test_the_caller_can_still_choose_a_start_method(forks):
+def test_the_caller_can_still_choose_a_start_method(methods):
     script = f"""
         if __name__ == "__main__":
             multiprocessing.set_start_method(None, force=True)
-            workers._forks = {forks}
+            multiprocessing.get_all_start_methods = lambda: {methods}
             simulate("ucb")
             multiprocessing.set_start_method("spawn")
             simulate("ucb")
@@ -183,16 +187,17 @@ def test_a_worker_of_the_callers_own_pool_plays_alone():
 
 @pytest.mark.slow
 def test_spawned_workers_load_a_policy_file():
-    write("p.py", "def mine(seen):\n    return seen.means\n")
+    write("p.py", "import os\ndef mine(seen):\n    open(f'{os.getpid()}.pid', 'w').close()\n    return seen.means\n")
     script = """
         if __name__ == "__main__":
             from bandit_tui.app.main import run
-            run("simulate --policy p.py:mine --runs 200 --json --jobs 1".split())
-            workers._Pool._count_pulls_here = None
-            run("simulate --policy p.py:mine --runs 200 --json --jobs 2".split())
+            for jobs in (2, 1):
+                run(f"simulate --policy p.py:mine --runs 200 --json --jobs {jobs}".split())
+                print("played here" if Path(f"{os.getpid()}.pid").exists() else "played in workers")
     """
-    alone, in_workers = run_script("spawn", script).stdout.splitlines()
-    assert in_workers == alone
+    ran = run_script("spawn", script)
+    result = ran.stdout.splitlines()[0]
+    assert_printed(ran, result, "played in workers", result, "played here")
 
 
 @each_method_but_fork
@@ -220,8 +225,7 @@ def test_a_policy_that_ends_its_worker_is_not_taken_for_a_missing_guard(method):
 def test_playing_workers_end_with_a_killed_parent(method):
     script = """
         if __name__ == "__main__":
-            once_both_workers_run(lambda: os._exit(9))
-            simulate(endless)
+            interrupt_two_workers(lambda: os._exit(9))
     """
     ran = run_script(method, script)
     assert ran.returncode == 9
@@ -233,8 +237,7 @@ def test_playing_workers_end_with_a_killed_parent(method):
 def test_starting_workers_end_with_a_killed_parent(method):
     script = """
         if __name__ == "__main__":
-            once_both_workers_run(lambda: os._exit(9))
-            simulate(endless)
+            interrupt_two_workers(lambda: os._exit(9))
         else:
             note_process()
             time.sleep(0.5)
@@ -243,26 +246,6 @@ def test_starting_workers_end_with_a_killed_parent(method):
 
 
 STOPPED_BY_CTRL_C = """
-        if __name__ == "__main__":
-            listen_for_ctrl_c()
-            try:
-                simulate(endless)
-            except KeyboardInterrupt:
-                print("stopped")
-"""
-
-
-@each_method
-def test_ctrl_c_ends_playing_workers_quietly(method):
-    script = """
-        once_both_workers_run(lambda: (press_ctrl_c(), time.sleep(30)))
-    """
-    assert_printed(run_script(method, script + STOPPED_BY_CTRL_C), "stopped")
-
-
-@each_method_but_fork
-def test_ctrl_c_ends_starting_workers_quietly(method):
-    script = """
         def press():
             try:
                 press_ctrl_c()
@@ -270,7 +253,23 @@ def test_ctrl_c_ends_starting_workers_quietly(method):
             finally:
                 Path("pressed").touch()
 
-        once_both_workers_run(press)
+        if __name__ == "__main__":
+            listen_for_ctrl_c()
+            try:
+                interrupt_two_workers(press)
+            except KeyboardInterrupt:
+                print("stopped")
+"""
+
+
+@each_method
+def test_ctrl_c_ends_playing_workers_quietly(method):
+    assert_printed(run_script(method, STOPPED_BY_CTRL_C), "stopped")
+
+
+@each_method_but_fork
+def test_ctrl_c_ends_starting_workers_quietly(method):
+    script = """
         if __name__ != "__main__":
             note_process()
             wait_for("pressed")
@@ -286,17 +285,23 @@ def test_ctrl_c_lets_a_worker_finish_sending_its_result(method):
         class SlowToSend:
             def __reduce__(self):
                 note_process()
-                while not workers._shared.cancelled.value:
-                    time.sleep(0.01)
+                wait_for("pressed")
                 time.sleep(0.5)
                 Path("sent").touch()
                 return (int, ())
 
         workers.play_batch = lambda *_: SlowToSend()
-        once_both_workers_run(lambda: (press_ctrl_c(), time.sleep(30)))
     """
     assert_printed(run_script(method, script + STOPPED_BY_CTRL_C), "stopped")
     assert Path("sent").exists()
+
+
+def test_ctrl_c_reaches_the_caller_of_simulate():
+    def interrupted(seen):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        simulate(interrupted)
 
 
 def test_ctrl_c_waits_until_a_worker_has_been_started():
@@ -315,7 +320,6 @@ def test_ctrl_c_waits_until_a_worker_has_been_started():
 @pytest.mark.slow
 def test_progress_counts_the_pulls_made_here_too():
     script = """
-        from bandit_tui.core.user_code.fresh_start import PythonPolicy
         from tests.games import settings_of
 
         if __name__ == "__main__":
@@ -328,11 +332,14 @@ def test_progress_counts_the_pulls_made_here_too():
     assert_printed(run_script("spawn", script), "True 1.0")
 
 
-@pytest.mark.parametrize(("platform", "workers"), [("win32", 61), ("linux", 128)])
-def test_windows_gets_no_more_workers_than_it_allows(platform, workers, monkeypatch):
+@pytest.mark.parametrize(("platform", "most"), [("win32", 61), ("linux", 128)])
+def test_windows_gets_no_more_workers_than_it_allows(platform, most, monkeypatch):
+    def refuse(count, *_):
+        raise OSError(f"no room for {count} workers")
+
     settings = settings_of()
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", refuse)
     monkeypatch.setattr(runner, "available_cores", lambda: 128)
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", platform)
-        counted = runner._count_workers(settings, limits.MAX_RUNS, None)
-    assert counted == workers
+    monkeypatch.setattr(runner, "sys", SimpleNamespace(platform=platform))
+    with pytest.raises(OSError, match=f"for {most} workers"):
+        runner.run_simulation(settings, [settings.ucb], limits.MAX_RUNS, None)
