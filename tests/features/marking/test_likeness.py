@@ -341,5 +341,6 @@ def test_right_play_fails_no_more_often_than_the_bound(case, monkeypatch):
 def test_the_evidence_against_right_play_averages_at_most_1(p):
     made = np.arange(201.0)
     chances = [math.comb(200, k) * p**k * (1 - p) ** (200 - k) for k in range(201)]
+    # A rejection shows only the evidence of one kind of pull, and only if it is large. The mean needs all of it.
     evidence = np.exp(frequencies._log_evidence(made, 200 * p, 200 * p * (1 - p)))
     assert 0.5 < evidence @ chances <= 1

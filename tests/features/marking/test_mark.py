@@ -276,10 +276,10 @@ def test_more_games_are_played_until_a_copy_of_the_policy_to_beat_has_failed(cli
     assert 100 < int(re.search(r"in ([\d,]+) games", said)[1].replace(",", "")) < 2_000
 
 
-def test_a_policy_on_the_bar_itself_is_undecided_at_the_cap(cli, monkeypatch):
-    monkeypatch.setattr("bandit_tui.features.marking.model.regret_bar._MOST_GAMES", 300)
+@pytest.mark.slow
+def test_a_policy_on_the_bar_itself_is_undecided_at_the_cap(cli):
     found = one_task(cli, "regret_below = 0.5\ngame = { means = [0, 1], rounds = 1 }", {"a.py": STAYS.format(0)})
-    assert_marks(found, {"a": ("", None, "in 300 games")})
+    assert_marks(found, {"a": ("", None, "in 20,000 games")})
 
 
 SOLUTION = """import numpy as np

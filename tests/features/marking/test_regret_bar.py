@@ -1,6 +1,8 @@
 """`regret_below` plays on until it is sure, and is seldom wrong however often it looks."""
 
 from collections import Counter, deque
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -36,12 +38,16 @@ def real_regrets(game):
     return regrets
 
 
-def verdict(regrets, bars, game):
-    """Look after 200 games and then after every 25, as the referee does."""
-    bar = RegretBar(settings_of().policy("thompson"), Games(settings_of(**game), range(200)))
-    bar._policys_regrets = bars
-    looks = (bar.compare(regrets[:games]).is_below for games in range(200, len(regrets) + 1, 25))
-    return next((is_below for is_below in looks if is_below is not None), None)
+def verdict(regrets, bars, games):
+    """Look after 200 games and then after every 25, as the referee does. The policy to beat scores `bars`."""
+
+    def play_policies(settings, policies, seeds, jobs):
+        return [SimpleNamespace(pseudo_regret=bars[seeds.start : seeds.stop])]
+
+    bar = RegretBar(settings_of().policy("thompson"), games)
+    with patch.object(regret_bar, "play_policies", play_policies):
+        looks = (bar.compare(regrets[:played]).is_below for played in range(200, len(regrets) + 1, 25))
+        return next((is_below for is_below in looks if is_below is not None), None)
 
 
 @pytest.mark.parametrize(("row", "lead", "expected"), [(1, 0.0, False), (2, 0.1, True)])
@@ -51,8 +57,10 @@ def test_the_reference_fails_and_a_lead_of_a_tenth_passes_in_199_markings_of_200
 ):
     bars = real_regrets[0]
     regrets = real_regrets[row] * (1 - lead) * bars.mean() / real_regrets[row].mean()  # so the true lead is exact
-    markings = np.random.default_rng(1).integers(len(bars), size=(200, most_games(settings_of(**game))))
-    assert Counter(verdict(regrets[games], bars[games], game) for games in markings)[expected] >= 199
+    settings = settings_of(**game)
+    games = Games(settings, range(most_games(settings)))
+    markings = np.random.default_rng(1).integers(len(bars), size=(200, len(games.seeds)))
+    assert Counter(verdict(regrets[drawn], bars[drawn], games) for drawn in markings)[expected] >= 199
 
 
 def test_rare_disasters_do_not_fool_it_however_often_it_looks(monkeypatch):
