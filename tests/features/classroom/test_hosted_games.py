@@ -53,10 +53,11 @@ async def test_by_default_a_class_faces_one_set_with_means_of_their_own(cli):
 def test_a_position_is_solved_once_for_the_whole_class(monkeypatch):
     solved = []
     solve = stakes.expected_totals
-    with room_for() as room:
-        games = [seat_and_play(room, name, [0] * 15) for name in "abc"]
-    monkeypatch.setattr(stakes, "_solved", {})
     monkeypatch.setattr(stakes, "expected_totals", lambda *given: solved.append(tuple(given[1])) or solve(*given))
+    # Solutions last as long as the process, so these are positions that no other test meets.
+    tables = "".join(f"[[tables]]\nstakes = [{first}, 13, 47]\n" for first in (2, 3, 5, 7))
+    with room_for(str(write("set.toml", f"records = [[23, 19], [1, 2]]\n{tables}"))) as room:
+        games = [seat_and_play(room, name, [0] * 12) for name in "abc"]
     for game in games:
         judge(game.session)
     assert [solved.count(table.settings.stakes) for table in room.record.game.tables] == [1] * 4
