@@ -10,7 +10,6 @@ import pytest
 import scipy.stats
 
 from bandit_tui.features.course.model.committing import TwoMachines
-from bandit_tui.features.course.model.lessons import clock
 from bandit_tui.features.course.model.steps import Ending, Experiment, Practice, Question
 from bandit_tui.features.course.model.syllabus import LESSONS, text_of
 from bandit_tui.features.course.model.taking import LessonInProgress
@@ -377,21 +376,32 @@ def test_lesson_12_works_a_price_out():
     assert 1 < sum(pays) < len(pays)
 
 
-def by_the_finales_advice(prose):
-    to_add = float(re.search(r"add \*([\d.]+)\* doubts", prose)[1])
-    return int(np.argmax([int(belief) + to_add * int(doubt) for belief, doubt in re.findall(r"(\d+) ± (\d+)", prose)]))
+def by_the_finales_advice(step):
+    """Only the first two tables print the rule's numbers, so they are worked out here, and compared where printed."""
+    seen = step.game.observed("you")
+    stakes = step.game.settings.stakes[len(step.game.move_rows) :]
+    to_add = round(0.7 * math.log(sum(stakes) / stakes[0]), 1)
+    beliefs = scipy.stats.beta(1 + seen.counts[0] - seen.sums[0], 1 + seen.sums[0])
+    bands = np.rint(100 * np.column_stack([beliefs.mean(), beliefs.std()]))
+    if re.search("table [12] of 4", step.prose):
+        assert float(re.search(r"add \*([\d.]+)\* doubts", step.prose)[1]) == to_add
+        assert np.array(re.findall(r"(\d+) ± (\d+)", step.prose), float).tolist() == bands.tolist()
+    return int(np.argmax(bands[:, 0] + to_add * bands[:, 1]))
 
 
 @pytest.mark.slow
-def test_the_finale_rewards_what_was_taught_and_not_one_key(monkeypatch):
-    monkeypatch.setattr(clock, "_GUIDED_TABLES", 4)
-    scores = {by_the_finales_advice: [], (lambda prose: 0): []}
+def test_the_finale_rewards_what_was_taught_and_not_one_key():
+    scores = {by_the_finales_advice: [], (lambda step: 0): []}
     for seed, (choose, found) in itertools.product(range(12), scores.items()):
-        for step in clock._finale(text_of(12), seed):
-            while not step.may_go_on:
+        lesson = LessonInProgress(12, seed)
+        while not isinstance(lesson.step, Ending):
+            lesson.go_on()
+            step = lesson.step
+            while isinstance(step, Practice) and not step.may_go_on:
                 step.finish()
-                assert step.pull(choose(step.prose))
-        found += stressed(step)
+                assert step.pull(choose(step))
+            do(step, random.Random(seed), pulls=[])
+        found += stressed(lesson.steps[-2])
     taught, one_key = scores.values()
     assert (np.mean(taught) > 75, np.mean(one_key) < 35, max(one_key) < 70) == (True, True, True)
 
