@@ -20,6 +20,7 @@ from bandit_tui.storage.session import Aids
 PLAYER = Player("zoe")
 if sys.platform != "win32":  # whose clocks tick every 16 ms
     # Pilot sleeps at least four times for each key, to see whether the app is idle. That was most of these tests' time.
+    # Textual has no public setting for how long.
     _wait.SLEEP_GRANULARITY = 0.004
     _wait.SLEEP_IDLE = _wait.SLEEP_GRANULARITY / 10
 
@@ -36,10 +37,10 @@ class Driver:
     @property
     def segments(self):
         """What the terminal shows, as a list of styled pieces for each row."""
-        with self.app._context():
-            update = self.app.screen._compositor.render_update(full=True, screen_stack=self.app._background_screens)
-            rendered = self.app.console.render(update)
-            return list(Segment.split_lines(piece for piece in rendered if not piece.control))
+        # In public, Textual gives the whole screen only as an SVG picture, which has no cells.
+        update = self.app.screen._compositor.render_update(full=True, screen_stack=self.app.screen_stack[:-1])
+        rendered = self.app.console.render(update)
+        return list(Segment.split_lines(piece for piece in rendered if not piece.control))
 
     @property
     def rows(self):

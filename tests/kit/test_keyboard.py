@@ -9,11 +9,15 @@ from tests.driver import playing
 from tests.games import ROOT, stored_games
 
 
-async def send(ui, sequence):
-    """As a terminal would."""
+def post(ui, sequence):
+    """As a terminal would. Pilot takes only the names of keys, and Textual's parser has no public counterpart."""
     for event in XTermParser().feed(sequence):
         assert isinstance(event, events.Key)
         ui.app.post_message(event)
+
+
+async def send(ui, sequence):
+    post(ui, sequence)
     await ui.settle()
 
 
@@ -47,8 +51,7 @@ async def test_a_key_that_does_nothing_says_which_keys_pull(sequence, is_idle):
 @pytest.mark.parametrize("letter", "c\u0441\u03c8", ids=ascii)
 async def test_ctrl_c_quits_on_any_layout(letter):
     async with playing() as ui:
-        for event in XTermParser().feed(f"\x1b[{ord(letter)};5u"):
-            ui.app.post_message(event)
+        post(ui, f"\x1b[{ord(letter)};5u")
         await ui.until_it_has_quit()
         assert ui.app.return_code == 0
 
