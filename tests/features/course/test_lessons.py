@@ -383,7 +383,7 @@ def by_the_finales_advice(step):
     to_add = round(0.7 * math.log(sum(stakes) / stakes[0]), 1)
     beliefs = scipy.stats.beta(1 + seen.counts[0] - seen.sums[0], 1 + seen.sums[0])
     bands = np.rint(100 * np.column_stack([beliefs.mean(), beliefs.std()]))
-    if re.search("table [12] of 4", step.prose):
+    if "judge by the bands" not in step.prose:
         assert float(re.search(r"add \*([\d.]+)\* doubts", step.prose)[1]) == to_add
         assert np.array(re.findall(r"(\d+) ± (\d+)", step.prose), float).tolist() == bands.tolist()
     return int(np.argmax(bands[:, 0] + to_add * bands[:, 1]))
