@@ -14,7 +14,7 @@ from PIL import Image
 
 from bandit_tui.kit.figure import Axis, Band, Entry, Figure, Look, Mark, Points, Series
 from bandit_tui.kit.image.chart import draw_chart
-from bandit_tui.kit.image.page import image_of, with_glyphs
+from bandit_tui.kit.image.page import image_of, with_glyphs, wrapped
 from tests.images import texts_in
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -128,3 +128,8 @@ assert run(["tails", "--n", "2", "--plot", "a.png", "--json"]) == 0
 assert "matplotlib.pyplot" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+def test_a_line_never_breaks_beside_an_equals_sign():
+    for inches in np.linspace(0.7, 2, 14):
+        assert any("α = 2.5" in row for row in wrapped("Unless it sets its own, α = 2.5 holds.", 10, inches))

@@ -9,6 +9,7 @@ import bisect
 import io
 import itertools
 import math
+import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -38,6 +39,7 @@ _AROUND_A_LABEL = 0.85  # its sample, and the space to the next column
 _CAPTION_SIZE = 10
 _WITHOUT_A_DATE: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _POINTS_PER_INCH = 72
+_BREAKING_SPACE = re.compile(r"(?<!=) (?!=)")  # α = 2.5 stays on one line
 _OWN_FAMILY = "DejaVu Sans"  # comes with matplotlib
 # Linux, macOS and Windows have some of these, for the scripts that DejaVu lacks.
 _OTHER_FAMILIES = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
@@ -167,7 +169,8 @@ def wrapped(text: str, size: float, inches: float) -> list[str]:
     lines = []
     while inches_of([text], size) > inches:
         end = _characters_that_fit(text, size, inches)
-        end = text.rfind(" ", 0, end) + 1 or end
+        spaces = [space.end() for space in _BREAKING_SPACE.finditer(text) if space.end() <= end]
+        end = max(spaces, default=end)
         lines.append(text[:end].rstrip())
         text = text[end:]
     return [*lines, text]
