@@ -23,7 +23,7 @@ def family_title(family: str) -> str:
 
 
 def machines_sentence(settings: Settings, varied: Collection[str] = ()) -> str:
-    """Describe the machines in a sentence that leaves out what is `varied`: arms, noise or means."""
+    """Describe the machines in a sentence that leaves out what is `varied`: arms, noise or spoken_means."""
     sentence = "Machines:"
     if "arms" not in varied:
         sentence += f" {settings.arms:,}"
@@ -33,12 +33,14 @@ def machines_sentence(settings: Settings, varied: Collection[str] = ()) -> str:
         sentence += f" from the scenario {settings.scenario or 'file'}"
     if settings.noise is not None and "noise" not in varied:
         sentence += f" ({settings.machine_class.noise_label} {short(settings.noise, 6)})"
-    if "means" in varied:
+    if "spoken_means" in varied:
         return f"{sentence}."
     if settings.listed is None and settings.records:
         return f"{sentence}, with means dealt from their records for each seed."
     if settings.listed is None:
-        return f"{sentence}, with means dealt {settings.machine_class.dealt_from} for each seed."
+        family = settings.machine_class
+        dealt_from = family.negated_dealt_from if settings.reward_offset == 0 else family.dealt_from
+        return f"{sentence}, with means dealt {dealt_from} for each seed."
     sentence += f", with {means_phrase([machine.mean for machine in settings.listed], settings)}"
     if settings.shuffle:
         sentence += " in a shuffled order"

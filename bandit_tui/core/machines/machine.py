@@ -70,6 +70,7 @@ class SimpleMachine(Machine, frozen=True):
     default_noise: ClassVar[float | None] = None  # None if the mean alone describes it
     noise_label: ClassVar[str] = ""
     dealt_from: ClassVar[str] = "uniformly from 0 to 1"  # what `deal_means` does, after "dealt"
+    negated_dealt_from: ClassVar[str] = "uniformly from −1 to 0"  # the same, where a reward is −loss
     usual_means: ClassVar[tuple[float, float]] = (0.0, 1.0)  # between which it deals nearly all of them
 
     @classmethod

@@ -209,6 +209,10 @@ def tournament(
     options.at_most_one(json=as_json, csv=as_csv)
     if game["seed"] is None:  # also where the scenario has one, which students may know
         game["seed"] = secret_seed()
+    if game["shuffle"] is False:
+        raise BanditError(
+            "leave out --no-shuffle: a tournament always shuffles, or an entry could guess the best place"
+        )
     contest = Contest.of(options.read_game(game, limits.SIMULATION).settings, runs)
     settings = contest.settings
     baselines = load_policies(specs, settings, assignment)

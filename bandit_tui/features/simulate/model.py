@@ -22,7 +22,7 @@ from bandit_tui.core.user_code.user_policy import UserPolicy
 from bandit_tui.storage.scenarios import load_scenario
 
 GAP = "gap"
-GAME_SETTINGS = {"alpha": ("α",), "sigma": ("σ",), "noise": (), "rounds": (), "arms": (), GAP: ("Δ",)}
+GAME_SETTINGS = {"alpha": ("α",), "sigma": ("σ",), "noise": (), "rounds": (), "arms": (), GAP: ()}
 _WHOLE = ("rounds", "arms")
 MOST_VALUES = 100
 _FOR_POLICIES = ("alpha", "sigma")  # the settings of a game that only policies read
@@ -53,7 +53,7 @@ class Sweep(msgspec.Struct, frozen=True):
         limits.check_whole("the number of values in --sweep", len(values), 1, MOST_VALUES)
         for value in values:
             limits.check_number(name, value)
-        return cls(name, tuple(values), doubles)
+        return cls(GAP if name == "Δ" else name, tuple(values), doubles)  # other names ignore case, but δ is no gap
 
     def named(self, names: Names) -> "Sweep":
         """Return the sweep under the one of `names` that was meant."""
@@ -213,11 +213,23 @@ def _sweep_of_the_game(request: StudyRequest, sweep: Sweep) -> StudyPlan:
     points = []
     for value, settings in zip(sweep.values, sweep.settings(request.given, request.resolve), strict=True):
         loaded = request.load(settings)
-        if sweep.name == "alpha" and not any("alpha" in policy.open_parameters() for policy in loaded):
-            raise BanditError("no policy leaves alpha open for a sweep")
+        _check_who_has(sweep.name, loaded, settings)
         policies = [_following_the_game(policy, sweep.name, value) for policy in loaded]
         points.append(Point(settings, policies, list(range(len(policies))), sweep, value))
     return StudyPlan([sweep], _specs(loaded), points)
+
+
+def _check_who_has(name: str, policies: Sequence[Policy], settings: Settings) -> None:
+    """Refuse to sweep an α or a σ that no policy reads, or another setting whose name a policy's parameter has too."""
+    own = [each for each in policies if isinstance(each, UserPolicy) and name in each.open_parameters()]
+    if name in _FOR_POLICIES:
+        if not own and not any(name in each.read_from_the_game(settings.rules) for each in policies):
+            raise BanditError(f"no policy leaves {name} open for a sweep")
+    elif own:
+        raise BanditError(
+            f"both the game and {own[0].spec} have {name}. To sweep the game's, hold the policy's fixed, as in "
+            f"{spec_with(own[0].spec, f'{name}=VALUE')}. To sweep the policy's, give it another name"
+        )
 
 
 def _following_the_game(policy: Policy, name: str, value: float) -> Policy:

@@ -118,10 +118,12 @@ def study_caption(study: Study) -> str:
     """Describe the machines, the runs and the policies' defaults, but for what a sweep varies."""
     first = study.first.settings
     points = study.plan.points
-    names = ("arms", "rounds", "means", "noise", "sigma", "alpha")
+    names = ("arms", "rounds", "spoken_means", "noise", "sigma", "alpha")
     varied = {name for name in names for point in points if getattr(point.settings, name) != getattr(first, name)}
     sentences = [machines_sentence(first, varied)]
     if any(sweep.name == GAP for sweep in study.plan.sweeps):
         sentences.append(_gap_sentence(first))
+    if len({point.settings.rules.reward_offset for point in points}) > 1:
+        sentences.append("Within this sweep a reward changes from 1 − loss to −loss, which can change a policy's play.")
     policies = [policy for point in points for policy in point.policies]
     return " ".join([*sentences, runs_sentence(first, study.first.report.runs, policies, varied)])

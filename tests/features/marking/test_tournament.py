@@ -127,7 +127,8 @@ def test_no_failure_hides_behind_another_file(cli):
 @pytest.mark.slow
 def test_listed_machines_are_shuffled_so_that_keeping_to_the_first_does_not_win(cli):
     hand_in({"a.py": STAYS.format(0)})
-    (entry,) = cli(f"tournament class --means 0.3,0.5,0.7 --no-shuffle --seed 1 --json {TRUST}").json["entries"]
+    assert "always shuffles" in cli(f"tournament class --means 0.3,0.5,0.7 --no-shuffle {TRUST}").refusal
+    (entry,) = cli(f"tournament class --means 0.3,0.5,0.7 --seed 1 --json {TRUST}").json["entries"]
     assert entry["pseudo_regret"] == pytest.approx(20, abs=3 * entry["standard_error"])
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import bandit_tui
 from bandit_tui.features.course.model.committing import TwoMachines
+from tests.games import write
 from tests.images import texts_in, words_in
 
 
@@ -217,3 +218,34 @@ def test_values_that_double_each_have_a_tick(swept, ticks, cli):
 @pytest.mark.parametrize("name", ["ucb1", "UCB-1"])
 def test_ucb1_is_not_taken_for_ucb(name, cli):
     assert "write ucb:alpha=4,sigma=0.5" in cli(f"simulate --policy {name}").refusal
+
+
+@pytest.mark.parametrize(("symbol", "name"), [("δ", "delta"), ("Δ", "gap")])
+def test_small_delta_is_no_gap(symbol, name, cli):
+    assert cli(f"simulate --runs 2 --policy ucb-delta --sweep {symbol}=0.01,0.1 --json").json["sweep"] == name
+
+
+def test_a_sweep_that_could_mean_the_game_or_a_policy_is_refused(cli):
+    write("p.py", "def policy(seen, noise=0.1): return seen.means + noise * seen.normal()")
+    swept = "simulate --runs 2 --family gaussian --sweep noise=1,2 --json --policy p.py"
+    assert "both the game and p.py have noise" in cli(swept).refusal
+    assert cli(f"{swept}:noise=0.1").json["sweep"] == "noise"
+
+
+def test_a_sweep_of_a_sigma_that_no_policy_reads_is_refused(cli):
+    assert "no policy leaves sigma open" in cli("simulate --sweep sigma=1,2 --policy thompson").refusal
+
+
+def test_rewards_are_charted_as_they_were_given_at_every_noise(cli):
+    game = {"family": "uniform", "means": [0.4, 0.6], "rewards": True, "runs": 20}
+    axes = matplotlib.figure.Figure().add_subplot()
+    bandit_tui.simulate(sweep={"noise": [0.1, 0.5]}, **game).figure("reward", ax=axes)
+    assert axes.lines[0].get_ydata() == pytest.approx([0.55, 0.55], abs=0.02)
+    words = cli("simulate --family uniform --means 0.4,0.6 --rewards --sweep noise=0.1,0.5 --runs 2").words
+    assert "mean rewards 0.4, 0.6" in words
+    assert "a reward changes from 1 − loss to −loss" in words
+
+
+@pytest.mark.parametrize(("family", "dealt"), [("uniform", "from −1 to 0"), ("bernoulli", "from 0 to 1")])
+def test_a_caption_gives_the_range_of_dealt_mean_rewards(family, dealt, cli):
+    assert dealt in cli(f"simulate --family {family} --rewards --runs 2").words

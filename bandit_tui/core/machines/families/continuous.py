@@ -15,7 +15,7 @@ class Gaussian(SimpleMachine, frozen=True):
     other_names = ("normal", "gauss")
     default_noise = 1.0
     noise_label = "sd"
-    dealt_from = "from a standard normal"
+    dealt_from = negated_dealt_from = "from a standard normal"
     usual_means = (-2.0, 2.0)
 
     mean: float

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.errors import BanditError
 from bandit_tui.core.runs.results import Curve, PolicyResult, Simulation
+from bandit_tui.core.settings import Settings
 from bandit_tui.features.simulate.model import GAP, Study, Sweep
 from bandit_tui.features.simulate.words import swept_name, symbol_of
 from bandit_tui.kit.charts import braille
@@ -165,10 +166,10 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
     bands = []
     bounds = []
     for place, look in enumerate(looks(len(plan.names))):
-        by_value = {point.value: result for point, result in study.results_of(place)}
+        by_value = {point.value: (result, point.settings) for point, result in study.results_of(place)}
         values = sorted(by_value)
-        results = [by_value[value] for value in values]
-        scores = [final_score(result, chart, notation) for result in results]
+        results = [by_value[value][0] for value in values]
+        scores = [final_score(*by_value[value], chart) for value in values]
         label = swept_name(study, place, in_words=True)
         series.append(Series(label, np.array(values, float), np.array([mean for mean, _ in scores]), look))
         if plan.sweeps[0].name == "rounds" and all(result.bound is not None for result in results):
@@ -197,10 +198,10 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
     return Figure(f"Mean {noun} over the whole game", x_axis, y_axis, tuple(series), tuple(bands))
 
 
-def final_score(result: PolicyResult, chart: str, notation: Notation) -> tuple[float, float | None]:
+def final_score(result: PolicyResult, settings: Settings, chart: str) -> tuple[float, float | None]:
     """Return what a sweep charts of a policy's whole game, with its standard error."""
     if chart == "reward":
-        return notation.value(result.mean_loss), result.mean_loss_standard_error
+        return Notation.of(settings).value(result.mean_loss), result.mean_loss_standard_error
     return result.pseudo_regret, result.standard_error
 
 

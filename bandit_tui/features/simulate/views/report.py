@@ -164,8 +164,7 @@ def _sweep_table(study: Study, chart: str) -> list[Line]:
 
 
 def score_text(result: PolicyResult, chart: str, settings: Settings) -> str:
-    notation = Notation.of(settings)
-    score, error = final_score(result, chart, notation)
+    score, error = final_score(result, settings, chart)
     if chart == "regret":
-        return with_error(score, error, notation)
+        return with_error(score, error, Notation.of(settings))
     return " ± ".join(fixed(number, 3) for number in (score, error) if number is not None)
