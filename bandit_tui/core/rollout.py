@@ -19,11 +19,13 @@ _NO_PULLS = np.zeros(0, np.int64)
 _SHORTEST_GUESS = 4
 _FREE_ENTRIES = 500  # so many indices cost little more than one
 _MOST_ENTRIES = 16_000  # stay in the processor's cache, and take a few milliseconds at most
+_PULLS_PER_SWITCH = 300  # in steadier play than that, to guess that a policy stays costs less than to play ahead
+_MEMORY = 0.8  # the weight that the pulls and switches so far keep after each guess
 _MOST_CELLS_PLAYED_AHEAD = 75  # runs × machines. With more, rough guesses for all runs at once cost less.
 
 
 def is_played_ahead(policy: BuiltinPolicy, runs: int, arms: int) -> bool:
-    """Tell whether the guesses come from `play_ahead`, and so are nearly always right."""
+    """Tell whether `play_ahead` makes the guesses while the policy often switches, so that few of them ever fail."""
     return policy.has_a_plain_bonus and runs * arms <= _MOST_CELLS_PLAYED_AHEAD
 
 
@@ -48,6 +50,7 @@ class Rollout:
         self.pulls = np.empty((runs, self._rounds), np.int64)
         self._policy = policy
         self._is_played_ahead = is_played_ahead(policy, runs, arms)
+        self._lately = np.array([4.0 * _PULLS_PER_SWITCH, 0])  # pulls and switches; a few at first mean nothing
         self._rules = rules
         self._streams = streams
         self._first_t = rules.opening_pulls + played + 1
@@ -85,7 +88,7 @@ class Rollout:
             if not reached:
                 return
             rounds_left = self._rounds - max(reached)
-            if self._is_played_ahead:
+            if self._is_played_ahead and self._switches_often(answers[rows], last):
                 guess = self._played_ahead(tally, runs, settled, rounds_left)
                 guess[:, 0] = answers[rows, last]
             else:
@@ -111,6 +114,14 @@ class Rollout:
             streams = streams.T[:, runs].repeat(rounds.shape[1], axis=1).T
         t = rounds.reshape(-1, 1) + self._first_t
         return Observed(counts, sums, empirical_means(counts, sums), t, self._rules, streams)
+
+    def _switches_often(self, answers: Ints, last: Ints) -> bool:
+        """Count the switches among the answers that were kept, and tell whether there have been many lately."""
+        is_kept = np.arange(answers.shape[1] - 1) < last[:, None]
+        is_a_switch = answers[:, 1:] != answers[:, :-1]
+        self._lately = _MEMORY * self._lately + (last.sum(), np.count_nonzero(is_a_switch & is_kept))
+        pulls, switches = self._lately.tolist()
+        return bool(switches * _PULLS_PER_SWITCH > pulls)
 
     def _played_ahead(self, tally: Floats, runs: Ints, settled: Ints, rounds_left: int) -> Ints:
         length = min(_MOST_ENTRIES // len(self._machines), rounds_left)

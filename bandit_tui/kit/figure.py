@@ -78,7 +78,7 @@ class Axis(msgspec.Struct, frozen=True):
     logarithmic: bool = False
     whole_numbers: bool = False  # no tick lies between two of them
     percentages: bool = False  # the values are shares, from 0 to 1
-    powers_of_two: bool = False  # the ticks of an image's logarithmic axis double, from `low` on
+    doubles_from: float | None = None  # a tick of an image's logarithmic axis, which the others double or halve
 
     @classmethod
     def covering(cls, label: str, curves: Sequence[Floats]) -> Self:

@@ -25,7 +25,7 @@ from bandit_tui.storage.session import Header, Session
 
 _CACHE = ".history-cache-5"
 _LONGEST_PLAY_MS = 300 * 86_400_000  # so that an edited file cannot overflow the date
-_CACHE_FORMAT = 2  # raise it when a file's summary changes, as its conditions do if a policy gains a parameter
+_CACHE_FORMAT = 3  # raise it when a file's summary changes, as its conditions do if a policy gains a parameter
 _WORTH_CACHING = MB  # bytes of sessions; fewer are read in no time
 
 
@@ -51,6 +51,7 @@ class Summary(msgspec.Struct, frozen=True):
     marks: tuple[str, ...]
     watched: bool
     conditions: str  # the same for games that differ only in their seed
+    deal_id: str | None  # the same for games on one seed and the same means, though one may have more machines
     rated: bool
     rated_format: int | None
     rated_id: str | None
@@ -116,6 +117,7 @@ def summarize(session: Session) -> Summary:
         marks=session.marks,
         watched=session.game.watched,
         conditions=_conditions(session),
+        deal_id=shown_if(allowed.seed, _deal_id(session.tables[0].game)),
         rated=header.rated is True and (header.was_begun_as_rated or session.is_over),
         rated_format=None if header.rated is UNSET else header.rated_format or 1,
         rated_id=_rated_id(header),
@@ -138,6 +140,10 @@ def _conditions(session: Session) -> str:
     if session.header.set:
         rules = (session.header.set.title,)
     return _checksum(msgspec.json.encode([rules, settings.rival_policy.identity, session.header.show])).decode()
+
+
+def _deal_id(game: Game) -> str:
+    return _checksum(msgspec.json.encode([game.settings.seed, game.settings.listed, game.means[:2].tolist()])).decode()
 
 
 def read_summaries() -> Iterator[Summary | Rejected]:
@@ -213,12 +219,12 @@ def _rated_id(header: Header) -> str | None:
 
 
 def _with_repeats_marked(newest_first: list[Summary]) -> list[Summary]:
-    """Mark a game as retried if its seed dealt the same kind of machines before, since its player then knew them."""
+    """Mark a game as retried if its player had been dealt its machines before, and so knew them."""
     dealt = set()
     sessions = []
     for session in reversed(newest_first):
-        deal = (session.seed, session.family, session.scenario)
-        if session.seed is not None and "retried" not in session.marks:
+        deal = (session.player, session.deal_id)
+        if session.deal_id and "retried" not in session.marks:
             session = replace(session, marks=(*session.marks, "retried")) if deal in dealt else session
             dealt.add(deal)
         sessions.append(session)

@@ -130,3 +130,12 @@ def test_one_long_game_takes_few_guesses(spec):
     settings = make_settings(Options(seed=0, rounds=20_000))
     losses = deal_losses(0, deal_machines(settings), 20_000)
     assert len(list(rollout_stretches(settings.policy(spec), settings, losses))) < 40
+
+
+def test_a_policy_that_has_settled_is_no_longer_played_ahead(monkeypatch):
+    rounds = []
+    monkeypatch.setattr(
+        "bandit_tui.core.rollout.play_ahead", lambda *given: rounds.append(len(given[-1])) or play_ahead(*given)
+    )
+    bandit_tui.simulate("ucb", means=[0.3, 0.7], runs=3, rounds=200_000)
+    assert 0 < sum(rounds) < 3 * 40_000

@@ -129,7 +129,9 @@ async def test_the_coach_prices_the_last_move_and_marks_the_game(home):
 async def test_the_coach_says_when_the_marker_was_wrong():
     async with playing(coached=True, means=(0, 0.5)) as ui:
         await ui.press("1", "1", "1", "2")
-        await ui.until("Machine 1 was better. UCB would have pulled machine 2 too, as insurance for a longer game.")
+        await ui.until(
+            "Machine 1 was the better bet. UCB would have pulled machine 2 too, as insurance for a longer game."
+        )
 
 
 async def test_keys_play_on_while_the_coach_thinks(monkeypatch):

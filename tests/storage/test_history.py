@@ -76,6 +76,22 @@ def test_a_seed_that_was_played_before_is_no_first_attempt(cli, home):
     assert listed["record"] == {"ucb": {"won": 0, "tied": 0, "lost": 1}}
 
 
+@pytest.mark.parametrize(
+    ("other", "marks"),
+    [
+        ({"family": "uniform"}, ["retried"]),  # which is dealt the same means
+        ({"arms": 3}, ["retried"]),
+        ({"means": (0.9, 0.1)}, []),
+        ({"family": "gaussian"}, []),
+        ({"name": "bob"}, []),
+    ],
+)
+def test_only_a_players_own_game_on_the_same_means_makes_another_a_retry(other, marks, cli, home):
+    edit(store(home / "first.jsonl", [0, 1], rounds=2), 0, started="2026-01-01T10:00:00Z")
+    edit(store(home / "second.jsonl", [0, 1], rounds=2, **other), 0, started="2026-01-02T10:00:00Z")
+    assert cli("sessions --json").json["sessions"][0]["marks"] == marks
+
+
 def test_the_printed_list_fits_80_columns(cli, home):
     store(home / "20270104-090026-somebody-4866.jsonl", [4] * 100, show="blind")
     assert max(map(len, cli("sessions").out.splitlines())) <= 80

@@ -3,6 +3,7 @@
 from datetime import datetime
 from statistics import fmean
 
+from bandit_tui.core.settings import Settings
 from bandit_tui.core.text import counted, printable
 from bandit_tui.features.classroom.model.debrief import Debrief, Mistake
 from bandit_tui.features.puzzles.words import which_machine, which_machine_gets_the_stake
@@ -50,11 +51,11 @@ def position_question(move: Move) -> Line:
     return which_machine(move.rounds_left)
 
 
-def on_the_records(debrief: Debrief) -> str:
+def on_the_records(settings: Settings) -> str:
     """Say what a record such as "4 of 15" counts, in a game that has such records."""
-    if debrief.settings.kind != "bernoulli":
+    if settings.kind != "bernoulli":
         return ""
-    return f"A record counts the pulls that {'paid' if debrief.settings.rewards else 'were free'}."
+    return f"A record counts the pulls that {'paid' if settings.rewards else 'were free'}."
 
 
 def on_the_result(debrief: Debrief) -> list[Text]:

@@ -41,7 +41,8 @@ def history_text(history: History, verdicts: Mapping[str, Verdict], width: int) 
     examples = {summary.conditions: summary for summary in history.sessions}
     records = [record_line(examples[kind], record) for kind, record in records_by_conditions(history.sessions).items()]
     lines = table(rows, "<<<<<><")
-    if max(map(width_of, lines)) > width:  # an id begins with its date
+    ids_have_dates = all(summary.id[:8].isdigit() for summary in history.sessions)
+    if ids_have_dates and max(map(width_of, lines)) > width:
         lines = table([[game_id, *cells] for game_id, _, *cells in rows], "<<<<><", gap=1)
     return [*lines, [], *paragraphs(records or [line(bold("No record yet. "), dim(NO_RECORD))], width)]
 

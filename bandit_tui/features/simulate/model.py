@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bandit_tui.core import limits
 from bandit_tui.core.errors import BanditError
-from bandit_tui.core.options import Options
+from bandit_tui.core.options import Options, overlay
 from bandit_tui.core.parsing import as_typed, parse_number, parse_numbers
 from bandit_tui.core.policies.catalog import spec_with
 from bandit_tui.core.policies.policy import Policy
@@ -207,11 +207,14 @@ def run_study(plan: StudyPlan, runs: int, jobs: int | None, progress: Progress, 
 
 
 def _sweep_of_the_game(request: StudyRequest, sweep: Sweep) -> StudyPlan:
-    sweep.check_is_free(request.given)
+    given = request.given
+    sweep.check_is_free(given)
     if request.scenario is not None:
-        sweep.check_is_free(load_scenario(request.scenario))
+        scenario = load_scenario(request.scenario)
+        sweep.check_is_free(scenario)
+        given = replace(given, shuffle=overlay(given, scenario).shuffle)
     points = []
-    for value, settings in zip(sweep.values, sweep.settings(request.given, request.resolve), strict=True):
+    for value, settings in zip(sweep.values, sweep.settings(given, request.resolve), strict=True):
         loaded = request.load(settings)
         _check_who_has(sweep.name, loaded, settings)
         policies = [_following_the_game(policy, sweep.name, value) for policy in loaded]

@@ -13,6 +13,7 @@ from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
 from bandit_tui.game.review.words.verdict import (
     Account,
     Ledger,
+    key_to_the_marks,
     large_words,
     ledger_of,
     set_paragraphs,
@@ -151,7 +152,9 @@ def set_page(verdict: Verdict, last: Sequence[Line], width: int, height: int) ->
 
 
 def tables_list(verdict: Verdict) -> list[Line]:
-    return table([[at_most(name, _WIDEST_TITLE), *cells] for name, *cells in set_rows(verdict)], "<<>>>", gap=3)
+    rows = table([[at_most(name, _WIDEST_TITLE), *cells] for name, *cells in set_rows(verdict)], "<<>>>", gap=3)
+    key = key_to_the_marks(verdict)
+    return [*rows, key] if key else rows
 
 
 def same_game(session: Session) -> Text:

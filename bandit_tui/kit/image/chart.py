@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
+from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.kit.figure import Axis, Band, Entry, Figure, Look, Mark, Points, Series, Stroke
@@ -68,7 +68,7 @@ _BAND_EDGE_OPACITY = 0.4
 _TOP_LAYER = 3
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PLAIN_EXPONENTS = range(-2, 5)
-_MOST_POWERS = 13
+_MOST_POWERS = 11
 _SMALLEST_PLAIN = 1e-4
 _MARGIN = 0.025  # of the range, at each end, so that the frame cuts no marker
 
@@ -212,8 +212,11 @@ def label_axis(drawn: DrawnAxis, axis: Axis) -> None:
     drawn.set_minor_formatter(NullFormatter())
     if not axis.logarithmic:
         drawn.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=axis.whole_numbers))
-    elif axis.powers_of_two:
-        drawn.set_major_locator(LogLocator(base=2, subs=[2 ** (math.log2(axis.low) % 1)], numticks=_MOST_POWERS))
+    elif axis.doubles_from:
+        lowest, highest = (math.log2(end / axis.doubles_from) for end in (axis.low, axis.high))
+        powers = np.arange(round(lowest), round(highest) + 1.0)
+        ticks = axis.doubles_from * 2 ** powers[:: math.ceil(len(powers) / _MOST_POWERS)]
+        drawn.set_major_locator(FixedLocator(ticks.tolist()))
         drawn.set_minor_locator(NullLocator())
     elif axis.high < 100 * axis.low:  # there may be no power of ten in so short a range
         drawn.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -222,7 +225,7 @@ def label_axis(drawn: DrawnAxis, axis: Axis) -> None:
 def _tick_label(value: float, ticks: Floats, axis: Axis) -> str:
     if axis.percentages:
         return f"{short(100 * value)}%"
-    if axis.powers_of_two:
+    if axis.doubles_from:
         is_a_fraction = value < 1 and math.log2(value).is_integer()
         return f"1/{1 / value:.0f}" if is_a_fraction else short(value, 6)
     if axis.logarithmic:

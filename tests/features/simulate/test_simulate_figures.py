@@ -208,11 +208,18 @@ def test_the_caption_of_a_gap_speaks_of_rewards_in_a_game_of_rewards(cli):
 
 
 @pytest.mark.parametrize(
-    ("swept", "ticks"), [("rounds=25..100", {"25", "50", "100"}), ("alpha=0.1..0.8", {"0.1", "0.2", "0.4", "0.8"})]
+    ("swept", "ticks"),
+    [
+        ("rounds=25..100", {"25", "50", "100"}),
+        ("alpha=0.001..16.384", {"0.001", "0.064", "16.384"}),
+        ("alpha=1/4..4 --sweep epsilon=0.01,0.1", {"1/4", "1", "4"}),
+        ("alpha=0.1..0.8", {"0.1", "0.2", "0.4", "0.8"}),
+    ],
 )
 def test_values_that_double_each_have_a_tick(swept, ticks, cli):
     cli(f"simulate --sweep {swept} --runs 2 --policy ucb --policy sample-average --chart reward --plot a.svg")
-    assert {*ticks, "Sample average"} <= set(texts_in(Path("a.svg").read_bytes()))
+    assert ticks <= set(texts_in(Path("a.svg").read_bytes()))
+    assert "Sample average" in words_in("a.svg")
 
 
 @pytest.mark.parametrize("name", ["ucb1", "UCB-1"])
@@ -249,3 +256,8 @@ def test_rewards_are_charted_as_they_were_given_at_every_noise(cli):
 @pytest.mark.parametrize(("family", "dealt"), [("uniform", "from −1 to 0"), ("bernoulli", "from 0 to 1")])
 def test_a_caption_gives_the_range_of_dealt_mean_rewards(family, dealt, cli):
     assert dealt in cli(f"simulate --family {family} --rewards --runs 2").words
+
+
+def test_a_scenario_can_keep_a_sweep_of_the_gap_from_shuffling(cli):
+    write("plain.toml", "arms = 3\nshuffle = false")
+    assert "It comes first." in cli("simulate --scenario plain.toml --sweep gap=0.1 --runs 2").words

@@ -64,10 +64,8 @@ def _mistake_page(debrief: Debrief, slide: Slide, width: int, tall: bool) -> lis
     if mistake is None:
         return wrap(words.why_no_mistake(debrief), width)
     whose = f"{mistake.made_by}'s game" if slide.names else "a game of this class"
-    question: list[Text] = [
-        words.position_question(mistake.example),
-        dim(f"From {whose}. {words.on_the_records(debrief)}".strip()),
-    ]
+    origin = f"From {whose}. {words.on_the_records(mistake.example.game.settings)}"
+    question: list[Text] = [words.position_question(mistake.example), dim(origin.strip())]
     below: list[Text] = [button("Enter", "Show the answer", "enter")]
     if slide.answer:
         below = words.on_the_mistake(mistake, len(debrief.verdicts))

@@ -185,9 +185,9 @@ def sweep_figure(study: Study, chart: str, choice: ChartChoice) -> Figure:
     x_label = " / ".join(symbol_of(sweep.name) for sweep in plan.sweeps)
     if len(plan.sweeps) == 1:
         x_label = _SWEPT_LABELS.get(plan.sweeps[0].name, x_label)
-    doubles = any(sweep.doubles for sweep in plan.sweeps) and min(all_values) > 0
-    x_axis = Axis(x_label, min(all_values), max(all_values), choice.log or doubles, plan.sweeps[0].is_whole)
-    x_axis = replace(x_axis, powers_of_two=doubles)
+    starts = [sweep.values[0] for sweep in plan.sweeps if sweep.doubles and min(all_values) > 0]
+    x_axis = Axis(x_label, min(all_values), max(all_values), choice.log or bool(starts), plan.sweeps[0].is_whole)
+    x_axis = replace(x_axis, doubles_from=min(starts, default=None))
     if chart == "regret":
         series += _scaled_down(bounds, axis_covering("", series, bands).high)
         y_axis = axis_covering(REGRET_LABEL, series, bands)

@@ -135,7 +135,7 @@ def heading_of_a_run(run: MoveRun) -> Line:
 def coach_remark(move: Move) -> list[Line]:
     """Judge the latest move. The board has moved on, so the records before a costly one are given too."""
     agrees = why_ucb_agrees(move)
-    why = f"Machine {move.best_pull + 1} was better. {agrees}" if agrees else reason(move)
+    why = f"Machine {move.best_pull + 1} was the better bet. {agrees}" if agrees else reason(move)
     remark = line(bold("Coach: ", "gold"), heading(move), " ", why)
     return [remark, [records_before(move)]] if move.price >= NEGLIGIBLE else [remark]
 

@@ -57,15 +57,13 @@ def set_paragraphs(verdict: Verdict) -> list[Text]:
     if finished:
         beaten = f"{Subject.of(first).name} beat {first.settings.rival_policy.title}"
         paragraphs.append(f"{beaten} at {wins} of {counted(len(finished), 'table')}{_total_of_a_set(verdict, wins)}.")
-    paragraphs += [_no_credit(verdict.session), _key_to_the_marks(verdict)]
-    return [paragraph for paragraph in paragraphs if paragraph]
+    return [paragraph for paragraph in [*paragraphs, _no_credit(verdict.session)] if paragraph]
 
 
-def _key_to_the_marks(verdict: Verdict) -> Line:
+def key_to_the_marks(verdict: Verdict) -> Line:
     """Name the grades whose marks stand in the list of a set's tables."""
     grades = {move.grade for table in verdict.tables for move in table.moves[:_MOST_MARKS] if move.stakes}
-    entries = joined([line(GRADE_MARKS[grade], dim(f" {GRADES[grade]}")) for grade in sorted(grades)], "  ")
-    return line(dim("Each move is marked: "), entries) if grades else []
+    return joined([line(GRADE_MARKS[grade], dim(f" {GRADES[grade]}")) for grade in sorted(grades)], "  ")
 
 
 def _total_of_a_set(verdict: Verdict, wins: int) -> str:

@@ -54,7 +54,8 @@ def _reply_to(guess: Question, game: Game) -> str:
     """Judge a guess at the better machine. A wrong one is only unlucky unless the pulls spoke against it."""
     best = int(game.means.argmin())
     seen = game.observed("you")
-    had_reason = seen.counts.min() == 0 or seen.means[0, 1 - best] <= seen.means[0, best]
+    looks = np.where(seen.counts[0] > 0, seen.means[0], 0.5)  # an untried machine is an even bet
+    had_reason = looks[1 - best] <= looks[best]
     return "A fair guess, but unlucky." if guess.answer != best and had_reason else guess.reply(best)
 
 
