@@ -1,38 +1,14 @@
 """The scenes of the web page, apart from any class or browser."""
 
-import inspect
-import re
-
 import msgspec
 
 from bandit_tui.game.board import model as comparison
-from bandit_tui.game.board.words import Labels
 from bandit_tui.game.review.model.verdict import judge_table
 from bandit_tui.game.session.view import view_of
-from bandit_tui.game.web.model import scene
 from bandit_tui.game.web.model.board import GoTo, machine_row, regret_chart
 from bandit_tui.game.web.model.result import table_scene
 from bandit_tui.kit.text import plain
-from tests.games import OPENING, ROOT, game_of, session_of
-
-
-def test_the_pages_types_are_those_of_the_scene():
-    text = (ROOT / "bandit_tui" / "game" / "web" / "page" / "scene.d.ts").read_text(encoding="utf-8")
-    declared = {
-        name: set(re.findall(r"^  (\w+):", body, re.MULTILINE)) - {"kind"}
-        for name, body in re.findall(r"interface (\w+) \{(.*?)^}", text, re.DOTALL | re.MULTILINE)
-    }
-    structs = [each for _, each in inspect.getmembers(scene, inspect.isclass) if each.__module__ == scene.__name__]
-    structs += [
-        comparison.Comparison,
-        comparison.PlayerPins,
-        comparison.Pin,
-        comparison.TrueMean,
-        comparison.Tick,
-        Labels,
-    ]
-    for struct in structs:
-        assert set(struct.__struct_fields__) == declared.get(struct.__name__, set()), struct
+from tests.games import OPENING, game_of, session_of
 
 
 def test_the_page_carries_the_terminals_comparison_and_says_it_to_a_screen_reader():

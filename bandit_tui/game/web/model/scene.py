@@ -1,4 +1,4 @@
-"""A scene is everything that the web page shows at one moment. It is sent as JSON, and `page/scene.d.ts` mirrors it.
+"""A scene is everything that the web page shows at one moment. It is sent as JSON.
 
 The page knows no rule of the game. It draws the parts of a scene, and sends back the action of whatever was pressed.
 Positions on a scale are shares of it, from 0 to 1.

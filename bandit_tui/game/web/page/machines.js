@@ -9,14 +9,11 @@ const MOST_IN_A_ROW = 6;
 const PASSING_SYMBOLS = [..."♠♦7$♦♠7"];
 /** @type {Record<string, string>} */
 const SYMBOL_NAMES = { 7: "seven", $: "dollar", "♦": "diamond", "♠": "spade" };
-/** @type {Record<string, string>} */
 const STAKE_STATES = { past: ", played", now: ", this move", coming: "" };
 
 /** @param {StakeRow} row */
 export function drawStakes(row) {
-  const chips = row.chips.map((chip) =>
-    element(`li.${chip.state}`, {}, chip.text, unseen(STAKE_STATES[chip.state] ?? "")),
-  );
+  const chips = row.chips.map((chip) => element(`li.${chip.state}`, {}, chip.text, unseen(STAKE_STATES[chip.state])));
   return element("div.stakes", {}, element("span.dim", {}, row.label), element("ol", {}, ...chips));
 }
 

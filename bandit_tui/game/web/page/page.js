@@ -5,7 +5,16 @@ import { patchChildren } from "./dom.js";
 import { followInHistory } from "./history.js";
 import { drawScene } from "./parts.js";
 
-/** @import { Action, Connection, Scene } from "./scene.js" */
+/** @import { Action, Scene } from "./scene.js" */
+/**
+ * @typedef {object} Connection The page's only way to the game's model.
+ * @property {(action: Action) => Promise<Scene>} act Gives the scene after an action. It keeps trying until it has one.
+ * @property {(show: (scene: Scene) => void, say: (words: string) => void) => Promise<void>} watch
+ *   Calls `show` with the first scene and with any that comes unasked, and `say` with the state of the connection.
+ *   If the game cannot start, it fails with the cause in a player's words.
+ * @property {string} waitingWords What to say while an action is unanswered.
+ * @property {URLSearchParams} prefilled What a form's fields hold at first, by their names.
+ */
 
 const NAME = document.title;
 const PATIENCE_MS = 400; // before the page says that it is waiting

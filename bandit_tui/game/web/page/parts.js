@@ -88,7 +88,7 @@ function drawCell(cell, column) {
 /** The curves stretch with the screen, so their labels are HTML, which keeps its size. @param {Plot} plot */
 function drawPlot(plot) {
   const curves = plot.traces.map((trace) => {
-    const points = trace.points.map(([x = 0, y = 0]) => `${x},${1 - y}`).join(" ");
+    const points = trace.points.map(([x, y]) => `${x},${1 - y}`).join(" ");
     return element(`polyline.${trace.stroke} ${trace.style}`, { points });
   });
   const marks = plot.marks.map((x) => element("polyline.mark", { points: `${x},0 ${x},1` }));
