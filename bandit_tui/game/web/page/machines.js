@@ -34,7 +34,7 @@ export function drawMachines(row) {
       ...columns,
     );
     const rules = pins.welcome.map((line) => element("p", {}, ...spans(line)));
-    const welcome = element("div.welcome.prose", { hidden: rules.length === 0 }, ...rules);
+    const welcome = rules.length > 0 && element("div.welcome.prose", {}, ...rules);
     const floor = [prompt, machines, welcome, drawExplanation(pins), onward];
     return element("div.floor.compared", { "data-key": "machines" }, ...floor);
   }
@@ -67,7 +67,7 @@ function drawMachine(face) {
   const facts = element(
     "span.facts",
     {},
-    face.record ? element("span.record", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
+    face.record ? element("span.bold", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
     face.truth && element("span.gold", {}, face.truth, unseen(". ")),
     element("span.outcome", { "data-key": face.spin }, face.outcome, face.outcome && unseen(". ")),
   );
