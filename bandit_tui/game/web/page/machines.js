@@ -9,14 +9,11 @@ const MOST_IN_A_ROW = 6;
 const PASSING_SYMBOLS = [..."♠♦7$♦♠7"];
 /** @type {Record<string, string>} */
 const SYMBOL_NAMES = { 7: "seven", $: "dollar", "♦": "diamond", "♠": "spade" };
-/** @type {Record<string, string>} */
 const STAKE_STATES = { past: ", played", now: ", this move", coming: "" };
 
 /** @param {StakeRow} row */
 export function drawStakes(row) {
-  const chips = row.chips.map((chip) =>
-    element(`li.${chip.state}`, {}, chip.text, unseen(STAKE_STATES[chip.state] ?? "")),
-  );
+  const chips = row.chips.map((chip) => element(`li.${chip.state}`, {}, chip.text, unseen(STAKE_STATES[chip.state])));
   return element("div.stakes", {}, element("span.dim", {}, row.label), element("ol", {}, ...chips));
 }
 
@@ -37,7 +34,7 @@ export function drawMachines(row) {
       ...columns,
     );
     const rules = pins.welcome.map((line) => element("p", {}, ...spans(line)));
-    const welcome = element("div.welcome.prose", { hidden: rules.length === 0 }, ...rules);
+    const welcome = rules.length > 0 && element("div.welcome.prose", {}, ...rules);
     const floor = [prompt, machines, welcome, drawExplanation(pins), onward];
     return element("div.floor.compared", { "data-key": "machines" }, ...floor);
   }
@@ -70,7 +67,7 @@ function drawMachine(face) {
   const facts = element(
     "span.facts",
     {},
-    face.record ? element("span.record", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
+    face.record ? element("span.bold", {}, face.record, unseen(". ")) : element("span.outcomes", {}, ...outcomes),
     face.truth && element("span.gold", {}, face.truth, unseen(". ")),
     element("span.outcome", { "data-key": face.spin }, face.outcome, face.outcome && unseen(". ")),
   );
