@@ -26,7 +26,7 @@ OPEN_FILES = 256  # the limit with which the host starts, as on macOS
 SECONDS_PER_STEP = 3
 SECONDS_PER_LOOK = 1.5  # as the page asks whether there is anything new
 LONGEST = 240  # seconds, for each of the two classes
-PAGE = [file.name for file in (files("bandit_tui.game.web") / "page").iterdir() if not file.name.endswith(".ts")]
+PAGE = [file.name for file in (files("bandit_tui.game.web") / "page").iterdir()]
 PAGE.append("connection.js")
 
 Times: TypeAlias = dict[str, list[float]]  # by the kind of step

@@ -138,7 +138,7 @@ class Notation(msgspec.Struct, frozen=True):
     def record(self, pulls: float, losses: float) -> str:
         """Say what a machine has shown so far, such as "3 free of 5"."""
         if not pulls:
-            return "untried, so 50:50" if self.is_bernoulli else "untried"
+            return "untried"
         if not self.is_bernoulli:
             return f"average {self.shown(losses / pulls)} in {pulls:.0f}"
         if self.rewards:

@@ -51,7 +51,6 @@ class Summary(msgspec.Struct, frozen=True):
     marks: tuple[str, ...]
     watched: bool
     conditions: str  # the same for games that differ only in their seed
-    deal_id: str | None  # the same for games on one seed and the same means, though one may have more machines
     rated: bool
     rated_format: int | None
     rated_id: str | None
@@ -59,6 +58,7 @@ class Summary(msgspec.Struct, frozen=True):
     last_played: datetime  # by its start and its times to decide
     table: int | None  # in a set, the one that has been reached
     tables: int | None
+    deal_id: str | None = None  # the same for games on one seed and the same means, though one may have more machines
 
     @property
     def rival_title(self) -> str:

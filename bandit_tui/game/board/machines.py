@@ -205,7 +205,8 @@ def _table_cabinet(view: View, state: BoardState, machine: int, size: CabinetSiz
     if last and view.is_counting and view.you.last:
         was_free = view.you.last.loss == 0
     briefest = f"{pulls - losses:.0f}/{pulls:.0f}" if pulls else "new"
-    wordings = (notation.record(pulls, losses), notation.short_record(pulls, losses), briefest)
+    fullest = notation.record(pulls, losses) if pulls or not notation.is_bernoulli else "untried, so 50:50"
+    wordings = (fullest, notation.short_record(pulls, losses), briefest)
     record = first_fit(size.inner, *map(bold, wordings))
     latest: Line = []
     if last:

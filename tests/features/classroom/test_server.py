@@ -47,7 +47,7 @@ async def test_no_way_in_but_the_code():
         for name in (" ", "x" * 41):
             await stranger.join(name)
             assert "Give a name of 1 to 40 characters." in stranger.words
-        for path in (".room.json", "static/x", "%2e%2e/server.py", "scene.d.ts", "links.csv"):
+        for path in (".room.json", "static/x", "%2e%2e/server.py", "desk.py", "links.csv"):
             assert (await stranger.browser.get(room.url + path)).status == 404
         for body, headers, status in ((b"{", JSON, 400), (b"x" * 2_000, JSON, 413), (b"[" * 999, JSON, 400)):
             assert (await ann.browser.post(f"{room.url}act", data=body, headers=headers)).status == status

@@ -132,7 +132,7 @@ def records_table(game: Game, revealed: bool = False) -> WordTable:
     rows: list[list[Text]] = []
     for machine in range(game.settings.arms):
         losses = game.paid("you")[game.pulls["you"] == machine][-_LATEST_SHOWN:]
-        record = Notation().record(tally.counts[machine], tally.sums[machine]) if tally.counts[machine] else "untried"
+        record = Notation().record(tally.counts[machine], tally.sums[machine])
         truth = Span(f"truly {percent(1 - game.means[machine])} free", "gold") if revealed else ""
         rows += [[bold(f"Machine {machine + 1}"), [result_sign(loss) for loss in losses], record, truth], []]
     return WordTable(rows, "<<<<")

@@ -325,7 +325,7 @@ def price_rows(
         if prices[machine] < NEGLIGIBLE:
             price = bold("0.00 ✓", "good")
         weights = _weights(trade_off, machine, bar) if trade_off else []
-        known = notation.record(seen.counts[machine], seen.sums[machine]) if seen.counts[machine] else "untried"
+        known = notation.record(seen.counts[machine], seen.sums[machine])
         rows.append([name, known, *weights, price])
     return rows
 

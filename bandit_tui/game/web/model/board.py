@@ -285,7 +285,7 @@ def _face(view: View, machine: int) -> MachineFace:
     face = MachineFace(
         number=machine + 1,
         reels=resting_symbols(machine, int(pulls), has_won, was_free=notation.is_bernoulli),
-        record=notation.record(pulls, losses) if pulls else "untried",
+        record=notation.record(pulls, losses),
         outcome=words.outcome_on_the_machine(view) if is_latest else "",
         truth=words.true_mean(view, machine),
         spin=spin if is_latest else "",
@@ -321,7 +321,7 @@ def position_faces(seen: Tally, notation: Notation, choose: Callable[[int], Acti
         MachineFace(
             number=machine + 1,
             reels=resting_symbols(machine, pulls=0, won=False),
-            record=notation.record(pulls, losses) if pulls else "untried",
+            record=notation.record(pulls, losses),
             action=choose(machine),
         )
         for machine, (pulls, losses) in enumerate(zip(seen.counts, seen.sums, strict=True))

@@ -12,6 +12,7 @@ from bandit_tui.game.review.model.verdict import TableVerdict, Verdict
 from bandit_tui.game.review.words.moves import about_the_move, gloss_of_the_prices, timeline
 from bandit_tui.game.review.words.verdict import (
     Rows,
+    key_to_the_marks,
     large_words,
     ledger_of,
     ledger_rows,
@@ -171,10 +172,11 @@ def set_scene(verdict: Verdict, game: str) -> Scene:
         [Button(f"Table {place + 1}", GoTo(game, "table", place)), *row[1:]] for place, row in enumerate(tables.rows)
     ]
     played = [row for row, table in zip(rows, verdict.tables, strict=True) if table.game.played]
+    key = [prose(marks)] if (marks := key_to_the_marks(verdict)) else []
     headline = [] if verdict.score is None else [prose(Span(f"{fixed(verdict.score, 0)}/100", "gold headline"))]
     return Scene(
         key=f"{game} result",
         title="Your result",
-        parts=[*headline, prose(*paragraphs), replace(tables, rows=played)],
+        parts=[*headline, prose(*paragraphs), replace(tables, rows=played), *key],
         announcement=plain(joined(paragraphs, " ")),
     )

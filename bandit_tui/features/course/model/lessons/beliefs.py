@@ -68,7 +68,7 @@ def position_table(records: Sequence[tuple[int, int]], with_beliefs: bool = True
     rows: list[list[Text]] = [[dim(heading) for heading in headings]]
     for machine, (free, losses) in enumerate(records):
         pulls = free + losses
-        record = Notation().record(pulls, losses) if pulls else "untried"
+        record = Notation().record(pulls, losses)
         row: list[Text] = [bold(f"Machine {machine + 1}"), record, percent(free / pulls) if pulls else ""]
         if with_beliefs:
             row.append(Span(f"({free} + 1)/({pulls} + 2) = {percent(belief_of_record((free, losses)))}", "you"))
