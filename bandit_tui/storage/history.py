@@ -97,6 +97,7 @@ def summarize(session: Session) -> Summary:
     games = [table.game for table in session.tables]
     total_loss, rival_total_loss = (sum(game.total_loss(side) for game in games) for side in SIDES)
     allowed = disclosure_of(session)
+    means_can_be_known = allowed.means or session.tables[0].game.settings.listed is None  # given the seed
     return Summary(
         id=session.id,
         file=printable(str(session.path)),
@@ -117,7 +118,7 @@ def summarize(session: Session) -> Summary:
         marks=session.marks,
         watched=session.game.watched,
         conditions=_conditions(session),
-        deal_id=shown_if(allowed.seed, _deal_id(session.tables[0].game)),
+        deal_id=shown_if(allowed.seed and means_can_be_known, _deal_id(session.tables[0].game)),
         rated=header.rated is True and (header.was_begun_as_rated or session.is_over),
         rated_format=None if header.rated is UNSET else header.rated_format or 1,
         rated_id=_rated_id(header),
