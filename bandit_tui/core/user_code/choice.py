@@ -18,7 +18,7 @@ _LONGEST_FILE_NAME = 255
 
 
 class NoPolicy(BanditError):
-    """The file runs, but has no class to play and no function named `policy`."""
+    """The file runs, but has no single class to play and no function named `policy`."""
 
 
 class ChosenPolicy(msgspec.Struct, frozen=True):
@@ -60,9 +60,9 @@ def _offered_name(names: Mapping[str, Any], interface: Interface) -> str:
     if CHOSEN in names:
         return CHOSEN
     if classes:
-        raise BanditError(
+        raise NoPolicy(
             f"it has several classes with {interface.select} and {interface.update} ({first_few(classes)}). "
-            f"Choose one by its name, as in FILE:{classes[-1]}, or with a last line: {CHOSEN} = {classes[-1]}"
+            f"Choose one with a last line such as: {CHOSEN} = {classes[-1]}"
         )
     reason = _other_method_names(_classes_in(names), interface)
     if reason and not any(map(inspect.isfunction, _defined_here(names).values())):

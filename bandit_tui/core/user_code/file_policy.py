@@ -122,7 +122,7 @@ def policy_from_spec(
         if any(_UNSEEDED.search(cell.code) for cell in file.cells) and not policy.loads_alike_again():
             raise BanditError("its top level draws from a generator without a seed, so no seed could repeat its games")
     except BanditError as error:
-        advice = f". Or name the function too, as in {path}:my_policy" if isinstance(error, NoPolicy) else ""
+        advice = f". Or name the class or function too, as in {path}:NAME" if isinstance(error, NoPolicy) else ""
         raise FileError(path, f"{error}{advice}") from None
     if policy.choice.others:
         classes = " or ".join([policy.choice.title, *policy.choice.others])

@@ -50,7 +50,7 @@ def test_a_fault_names_the_file_and_the_round_and_keeps_the_game(fault, cause, c
     ("text", "spec", "cause"),
     [
         (GREEDY, "other.py:mine", "no such file"),
-        (GREEDY, "p.py", "name the function too"),
+        (GREEDY, "p.py", "name the class or function too, as in p.py:NAME"),
         (GREEDY, "p.py:mien", "Did you mean mine?"),
         ("def mine(:", "p.py:mine", "SyntaxError"),
         ("import no_such_module", "p.py:mine", "no_such_module"),
