@@ -1,4 +1,4 @@
-"""Axes on a terminal's columns and rows, and the rulers and histograms that stand on them."""
+"""Axes on a terminal's columns and rows, and the rulers, histograms and rankings that stand on them."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -10,12 +10,17 @@ import msgspec
 import numpy as np
 
 from bandit_tui.core.arrays import Floats
-from bandit_tui.kit.figure import Level
+from bandit_tui.kit.figure import Entry, Figure, Level
+from bandit_tui.kit.layout import fit, width_of
 from bandit_tui.kit.numbers import nice_steps, tick_label, ticks, widened
 from bandit_tui.kit.text import Line, Span, dim, line
 
 _COLUMNS_PER_TICK = 9
 _STEPS_TO_TRY = 7
+ENTRY = "●"
+BASELINE = "◇"
+_NARROWEST_RANKING = 16
+_SHORTEST_RANKING = 3
 _MOST_ROWS_PER_STEP = 6
 _OVERHANG = 0.4  # how far past its middle a row still shows a value, in rows
 EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -237,3 +242,33 @@ def pointer(axis: HorizontalAxis, width: int, x: float, label: Span) -> Line:
         start = column + 1 - len(text)
     middle = start + len(text) // 2
     return labelled([(middle, Span(text, label.style))], width, Span(" "))
+
+
+def draw_ranking(figure: Figure, width: int, height: int) -> list[Line]:
+    """Draw each entry as a point with an error bar, above an axis. If rows run out, say how many are left out."""
+    entries = figure.entries
+    if width < _NARROWEST_RANKING or height < min(len(entries) + 1, _SHORTEST_RANKING):
+        return []
+    name_width = min(max(width_of(entry.name) for entry in entries), width * 2 // 5)
+    columns = width - name_width - 2
+    axis = HorizontalAxis(figure.x_axis.low, figure.x_axis.high)
+
+    if len(entries) >= height:
+        entries = entries[: height - 2]
+    edge = Span(" ┤", "frame")
+    lines = [line(fit(entry.name, name_width, ">"), edge, _error_bar(entry, axis, columns)) for entry in entries]
+    if left_out := len(figure.entries) - len(entries):
+        lines.append(fit(line(" " * name_width, Span(" │", "frame"), dim(f"{left_out:,} more")), width))
+    corner = Span("└".rjust(name_width + 2), "frame")
+    return [*lines, [corner, *axis.draw(columns)]]
+
+
+def _error_bar(entry: Entry, axis: HorizontalAxis, columns: int) -> Line:
+    start = axis.column(entry.value - entry.error, columns)
+    middle = axis.column(entry.value, columns)
+    end = axis.column(entry.value + entry.error, columns)
+    cells = ["─"] * (end - start + 1)
+    cells[0] = "├"
+    cells[-1] = "┤"
+    cells[middle - start] = BASELINE if entry.is_baseline else ENTRY
+    return line(" " * start, Span("".join(cells), "rival" if entry.is_baseline else "you"))

@@ -1,4 +1,4 @@
-"""Draws a figure in the terminal: curves in braille dots, and a ranking in rows."""
+"""Draws a figure in the terminal, with its curves in braille dots."""
 
 import math
 from collections.abc import Sequence
@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_tui.core.arrays import Bools, Floats, Ints
-from bandit_tui.kit.charts.axes import HorizontalAxis, VerticalAxis
-from bandit_tui.kit.figure import Axis, Band, Entry, Figure, Look, Points, Series, Stroke
-from bandit_tui.kit.layout import fit, width_of
+from bandit_tui.kit.charts.axes import HorizontalAxis, VerticalAxis, draw_ranking
+from bandit_tui.kit.figure import Axis, Band, Figure, Look, Points, Series, Stroke
 from bandit_tui.kit.numbers import power_of_ten, short
-from bandit_tui.kit.text import Line, Span, dim, line
+from bandit_tui.kit.text import Line, Span, dim
 
 _BLANK = ord(" ")
 Dots: TypeAlias = NDArray[np.uint8]  # the bits of each cell, with the top row first
@@ -35,10 +34,6 @@ _LABEL_WIDTH = GUTTER - 1
 _FEWEST_COLUMNS = 4
 _FEWEST_ROWS = 2
 _LEAST_MARGIN = 9  # for names, so that a longer number seldom squeezes the plot
-ENTRY = "●"
-BASELINE = "◇"
-_NARROWEST_RANKING = 16
-_SHORTEST_RANKING = 3
 
 
 class CellGrid:
@@ -373,33 +368,3 @@ def _band_dots(band: Band, figure: Figure, area: PlotArea) -> Dots:
         low = np.log10(np.maximum(low, 1e-300))
         high = np.log10(np.maximum(high, 1e-300))
     return area.between(x, low, high)
-
-
-def draw_ranking(figure: Figure, width: int, height: int) -> list[Line]:
-    """Draw each entry as a point with an error bar, above an axis. If rows run out, say how many are left out."""
-    entries = figure.entries
-    if width < _NARROWEST_RANKING or height < min(len(entries) + 1, _SHORTEST_RANKING):
-        return []
-    name_width = min(max(width_of(entry.name) for entry in entries), width * 2 // 5)
-    columns = width - name_width - 2
-    axis = HorizontalAxis(figure.x_axis.low, figure.x_axis.high)
-
-    if len(entries) >= height:
-        entries = entries[: height - 2]
-    edge = Span(" ┤", "frame")
-    lines = [line(fit(entry.name, name_width, ">"), edge, _error_bar(entry, axis, columns)) for entry in entries]
-    if left_out := len(figure.entries) - len(entries):
-        lines.append(fit(line(" " * name_width, Span(" │", "frame"), dim(f"{left_out:,} more")), width))
-    corner = Span("└".rjust(name_width + 2), "frame")
-    return [*lines, [corner, *axis.draw(columns)]]
-
-
-def _error_bar(entry: Entry, axis: HorizontalAxis, columns: int) -> Line:
-    start = axis.column(entry.value - entry.error, columns)
-    middle = axis.column(entry.value, columns)
-    end = axis.column(entry.value + entry.error, columns)
-    cells = ["─"] * (end - start + 1)
-    cells[0] = "├"
-    cells[-1] = "┤"
-    cells[middle - start] = BASELINE if entry.is_baseline else ENTRY
-    return line(" " * start, Span("".join(cells), "rival" if entry.is_baseline else "you"))
