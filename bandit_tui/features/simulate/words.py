@@ -109,7 +109,7 @@ def _gap_sentence(settings: Settings) -> str:
 
 def score_glosses(settings: Settings) -> list[str]:
     """Explain the scores, and warn where the order of the machines may have a part in them."""
-    if settings.listed is None or settings.shuffle or settings.records:
+    if settings.listed is None or settings.shuffle:
         return [SCORE_GLOSS]
     return [SCORE_GLOSS, _IN_ONE_ORDER]
 
