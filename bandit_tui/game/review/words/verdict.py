@@ -63,7 +63,7 @@ def set_paragraphs(verdict: Verdict) -> list[Text]:
 def key_to_the_marks(verdict: Verdict) -> Line:
     """Name the grades whose marks stand in the list of a set's tables."""
     grades = {move.grade for table in verdict.tables for move in table.moves[:_MOST_MARKS] if move.stakes}
-    return joined([line(GRADE_MARKS[grade], dim(f" {GRADES[grade]}")) for grade in sorted(grades)], "  ")
+    return joined([line(GRADE_MARKS[grade], dim(f" {GRADES[grade]}")) for grade in sorted(grades)], dim(", "))
 
 
 def _total_of_a_set(verdict: Verdict, wins: int) -> str:
